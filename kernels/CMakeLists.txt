@@ -1,0 +1,13 @@
+set(sources copy.cl double.cl index.cl lanes.cl limits_trial.cl single.cl)
+list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+set(script "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake")
+set(header "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.hpp")
+
+add_custom_command(
+  OUTPUT "${header}"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}" "-DOUTPUT=${header}" -P "${script}"
+  DEPENDS ${sources} "${script}"
+  COMMENT "Embedding OpenCL C sources"
+  VERBATIM)
+add_library(clfft_kernels INTERFACE "${header}")
+target_include_directories(clfft_kernels INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")

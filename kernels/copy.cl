@@ -1,0 +1,6 @@
+// One trip through memory and nothing else: the ceiling that transforms are measured against.
+__kernel void clfft_copy(__global const float4* restrict in, __global float4* restrict out,
+                         const ulong count) {
+  const size_t i = get_global_id(0);
+  if (i < count) out[i] = in[i];
+}

@@ -1,0 +1,2 @@
+typedef float clfft_real;
+typedef float2 clfft_complex;

@@ -1,0 +1,28 @@
+# api -> runtime -> {plan, codegen} -> model -> math. Only the first two know of OpenCL.
+clfft_add_layer(math
+  SOURCES chirp.cpp integers.cpp roots.cpp sha256.cpp)
+clfft_add_layer(model
+  SOURCES describe.cpp device_facts.cpp pass.cpp phase.cpp problem.cpp schedule.cpp table.cpp
+  LINKS clfft_math)
+clfft_add_layer(plan
+  SOURCES aliasing.cpp cost_model.cpp planner.cpp radices.cpp route_real.cpp route_split.cpp
+          route_tile.cpp router.cpp scheduler.cpp sweep.cpp workload.cpp
+  LINKS clfft_model)
+clfft_add_layer(codegen
+  SOURCES butterfly.cpp callbacks.cpp emitter.cpp factors.cpp geometry.cpp index.cpp kernel.cpp
+          lanes.cpp operations.cpp serial_body.cpp serial_staging.cpp serial_tile.cpp source.cpp
+          threaded_body.cpp tile_layout.cpp values.cpp view.cpp
+  LINKS clfft_model clfft_kernels)
+clfft_add_layer(runtime
+  SOURCES compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp limits_trial.cpp
+          posix.cpp routine.cpp scratch_pool.cpp
+  LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
+
+clfft_add_public_library(clFFT
+  SOURCES api/baked_plan.cpp api/boundary.cpp api/buffer_checks.cpp api/library.cpp
+          api/lifetime_api.cpp api/plan_api.cpp api/settings.cpp api/settings_api.cpp
+          api/status_text.cpp api/to_problem.cpp api/user_plan.cpp
+  HEADERS include/clFFT.h include/clFFT.ext.h include/clFFT.version.h include/clAmdFft.h
+          include/clAmdFft.version.h)
+target_include_directories(clFFT PRIVATE .)
+target_link_libraries(clFFT PRIVATE $<BUILD_INTERFACE:clfft_runtime>)

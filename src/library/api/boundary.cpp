@@ -1,0 +1,43 @@
+#include "api/boundary.hpp"
+
+#include <span>
+
+#include "api/library.hpp"
+#include "model/text.hpp"
+
+namespace clfft {
+
+FixedMessage& lastError() noexcept {
+  thread_local FixedMessage message;
+  return message;
+}
+
+void logFailure() noexcept {
+  try {
+    Library::instance().environment()->log(lastError().text());
+  } catch (const std::exception&) {
+    // Without memory there is no log, but the caller still gets the status and the message.
+  }
+}
+
+void requirePointer(const void* pointer, std::string_view name) {
+  if (pointer == nullptr) throw Error(CLFFT_INVALID_HOST_PTR, concat("the pointer to ", name, " is null"));
+}
+
+void requireEnumerator(int value, int end, std::string_view name) {
+  if (value < 1 || value >= end) {
+    throw Error(CLFFT_INVALID_ARG_VALUE, concat(value, " is not a valid ", name));
+  }
+}
+
+void returnText(std::string_view value, size_t capacity, char* text, size_t* needed) {
+  if (needed != nullptr) *needed = value.size() + 1;
+  if (text == nullptr) return;
+  if (capacity <= value.size()) {
+    throw Error(CLFFT_INVALID_VALUE,
+                concat("the text needs ", value.size() + 1, " bytes, and there is room for ", capacity));
+  }
+  *std::copy(value.begin(), value.end(), text) = '\0';
+}
+
+}  // namespace clfft

@@ -1,0 +1,78 @@
+#include "api/library.hpp"
+
+#include <array>
+
+#include "model/text.hpp"
+
+namespace clfft {
+namespace {
+
+/// A compiler holds its context, so this bounds how long a context outlives its plans.
+constexpr CacheBound kRecentCompilers{.values = 4};
+
+Error unknownHandle(clfftPlanHandle handle) {
+  return {CLFFT_INVALID_PLAN, concat("no plan has the handle ", handle,
+                                     ": it was never created, or has been destroyed")};
+}
+
+}  // namespace
+
+Library::Library() noexcept : compilers_(kRecentCompilers) {}
+
+Library& Library::instance() noexcept {
+  alignas(Library) static std::array<std::byte, sizeof(Library)> storage;
+  static auto* const library = new (storage.data()) Library;
+  return *library;
+}
+
+void Library::setUp(bool dumpKernels) {
+  auto environment = std::make_shared<Environment>(Environment::read());
+  environment->dumpsKernels = dumpKernels;
+  const std::lock_guard lock(mutex_);
+  environment_ = std::move(environment);
+}
+
+void Library::tearDown() {
+  decltype(plans_) plans;
+  {
+    const std::lock_guard lock(mutex_);
+    plans.swap(plans_);
+    environment_.reset();
+  }
+  plans.clear();
+  compilers_.clear();
+}
+
+std::shared_ptr<const Environment> Library::environment() {
+  const std::lock_guard lock(mutex_);
+  if (!environment_) environment_ = std::make_shared<const Environment>(Environment::read());
+  return environment_;
+}
+
+clfftPlanHandle Library::add(const std::shared_ptr<UserPlan>& plan) {
+  const std::lock_guard lock(mutex_);
+  plans_.emplace(lastHandle_ + 1, plan);
+  return ++lastHandle_;
+}
+
+std::shared_ptr<UserPlan> Library::find(clfftPlanHandle handle) {
+  const std::lock_guard lock(mutex_);
+  const auto found = plans_.find(handle);
+  if (found == plans_.end()) throw unknownHandle(handle);
+  return found->second;
+}
+
+void Library::remove(clfftPlanHandle handle) {
+  decltype(plans_)::node_type removed;
+  const std::lock_guard lock(mutex_);
+  removed = plans_.extract(handle);
+  if (removed.empty()) throw unknownHandle(handle);
+}
+
+std::shared_ptr<Compiler> Library::compilerFor(cl_context context, cl_device_id device,
+                                               KernelStyle style) {
+  return compilers_.get({context, device, style},
+                        [&] { return std::make_shared<Compiler>(context, device, style); });
+}
+
+}  // namespace clfft

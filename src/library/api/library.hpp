@@ -1,0 +1,54 @@
+// The process-wide state: the table of plans, the compilers, and the environment.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <map>
+
+#include "clFFT.h"
+#include "runtime/compiler.hpp"
+
+namespace clfft {
+
+class UserPlan;
+
+/// Its lock is never held across an OpenCL call.
+class Library {
+ public:
+  /// Made on first use and never destroyed, so it works from static constructors and destructors,
+  /// and the end of the process makes no OpenCL call.
+  static Library& instance() noexcept;
+
+  void setUp(bool dumpKernels);
+  void tearDown();
+
+  /// As the last Setup read it; without a Setup, as it was on first use.
+  std::shared_ptr<const Environment> environment();
+
+  clfftPlanHandle add(const std::shared_ptr<UserPlan>& plan);
+
+  /// The result keeps the plan alive, whatever another thread destroys.
+  std::shared_ptr<UserPlan> find(clfftPlanHandle handle);
+  void remove(clfftPlanHandle handle);
+
+  std::shared_ptr<Compiler> compilerFor(cl_context context, cl_device_id device, KernelStyle style);
+
+ private:
+  struct Target {
+    cl_context context;
+    cl_device_id device;
+    KernelStyle style;
+
+    bool operator==(const Target&) const = default;
+  };
+
+  Library() noexcept;
+
+  std::mutex mutex_;
+  std::shared_ptr<const Environment> environment_;
+  std::map<clfftPlanHandle, std::shared_ptr<UserPlan>> plans_;
+  clfftPlanHandle lastHandle_ = 0;
+  SharedCache<Target, Compiler> compilers_;
+};
+
+}  // namespace clfft

@@ -1,0 +1,62 @@
+// The exported functions that concern the library as a whole.
+#include "api/boundary.hpp"
+#include "api/library.hpp"
+#include "model/text.hpp"
+#include "runtime/disk_cache.hpp"
+
+using namespace clfft;
+
+clfftStatus clfftInitSetupData(clfftSetupData* data) {
+  return guarded([&] {
+    required(data, "the setup data") = {clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, 0};
+  });
+}
+
+clfftStatus clfftSetup(const clfftSetupData* data) {
+  return guarded([&] {
+    Library::instance().setUp(data != nullptr && (data->debugFlags & CLFFT_DUMP_PROGRAMS) != 0);
+  });
+}
+
+clfftStatus clfftTeardown() {
+  return guarded([] { Library::instance().tearDown(); });
+}
+
+clfftStatus clfftGetVersion(cl_uint* major, cl_uint* minor, cl_uint* patch) {
+  return guarded([&] {
+    std::tie(required(major, "the major version"), required(minor, "the minor version"),
+             required(patch, "the patch version")) =
+        std::tuple(clfftVersionMajor, clfftVersionMinor, clfftVersionPatch);
+  });
+}
+
+const char* clfftGetLastErrorMessage() {
+  return lastError().text();
+}
+
+clfftStatus clfftGetCachePath(size_t capacity, char* text, size_t* needed) {
+  return guarded(
+      [&] { returnText(Library::instance().environment()->cacheDirectory, capacity, text, needed); });
+}
+
+clfftStatus clfftGetCacheUsage(cl_ulong* entries, cl_ulong* bytes, cl_ulong* limitBytes) {
+  return guarded([&] {
+    const auto environment = Library::instance().environment();
+    const std::vector<FileStatus> files = DiskCache(*environment).entries();
+    cl_ulong total = 0;
+    for (const FileStatus& file : files) total += file.bytes;
+    if (entries != nullptr) *entries = files.size();
+    if (bytes != nullptr) *bytes = total;
+    if (limitBytes != nullptr) *limitBytes = environment->cacheBytes;
+  });
+}
+
+clfftStatus clfftClearCache() {
+  return guarded([] {
+    const auto environment = Library::instance().environment();
+    if (!DiskCache(*environment).clear()) {
+      throw Error(CLFFT_FILE_CREATE_FAILURE,
+                  concat("cannot remove the entries in ", environment->cacheDirectory));
+    }
+  });
+}

@@ -1,0 +1,127 @@
+// The exported functions that create, bake, run and destroy plans.
+#include <algorithm>
+
+#include "api/boundary.hpp"
+#include "api/library.hpp"
+#include "api/user_plan.hpp"
+#include "model/text.hpp"
+#include "opencl/query.hpp"
+
+using namespace clfft;
+
+namespace {
+
+std::shared_ptr<UserPlan> find(clfftPlanHandle plan) {
+  return Library::instance().find(plan);
+}
+
+void requireOneQueue(cl_uint count) {
+  if (count > 1) throw Error(CLFFT_NOTIMPLEMENTED, concat("a plan runs on one queue, not ", count));
+}
+
+/// A count of 0 acts as 1, so the count is not needed.
+cl_command_queue firstQueue(const cl_command_queue* queues) {
+  cl_command_queue queue = required(queues, "the queues");
+  if (queue == nullptr) throw Error(CLFFT_INVALID_COMMAND_QUEUE, "the queue is null");
+  return queue;
+}
+
+std::span<const cl_event> waitListOf(cl_uint count, const cl_event* events) {
+  if (count == 0) return {};
+  if (events == nullptr || std::find(events, std::next(events, count), nullptr) != std::next(events, count)) {
+    throw Error(CLFFT_INVALID_EVENT_WAIT_LIST,
+                concat("the wait list of ", count, " events is null or holds a null event"));
+  }
+  return {events, count};
+}
+
+}  // namespace
+
+clfftStatus clfftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim,
+                                   const size_t* lengths) {
+  return guarded([&] {
+    clfftPlanHandle& handle = required(plan, "the plan handle");
+    handle = Library::instance().add(
+        std::make_shared<UserPlan>(context, Settings(lengthsArgument(dim, lengths))));
+  });
+}
+
+clfftStatus clfftCopyPlan(clfftPlanHandle* copy, cl_context context, clfftPlanHandle source) {
+  return guarded([&] {
+    std::shared_ptr<UserPlan> plan;
+    find(source)->read([&](const Settings& settings) {
+      requirePointer(copy, "the plan handle");
+      plan = std::make_shared<UserPlan>(context, settings);
+    });
+    *copy = Library::instance().add(plan);
+  });
+}
+
+clfftStatus clfftDestroyPlan(clfftPlanHandle* plan) {
+  return guarded([&] {
+    Library::instance().remove(required(plan, "the plan handle"));
+    *plan = 0;
+  });
+}
+
+clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_queue* queues,
+                          void(CL_CALLBACK* notify)(clfftPlanHandle, void*), void* userData) {
+  return guarded([&] {
+    requireOneQueue(queueCount);
+    const auto found = find(plan);
+    found->bake(plan, queueCount == 0 && queues == nullptr ? nullptr : firstQueue(queues));
+    if (notify != nullptr) notify(plan, userData);
+  });
+}
+
+clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction,
+                                  cl_uint queueCount, cl_command_queue* queues, cl_uint waitCount,
+                                  const cl_event* waitList, cl_event* done, cl_mem* inputs,
+                                  cl_mem* outputs, cl_mem scratch) {
+  return guarded([&] {
+    requireOneQueue(queueCount);
+    const auto found = find(plan);
+    found->enqueue(plan, {.direction = valueOf(direction),
+                          .queue = firstQueue(queues),
+                          .wait = waitListOf(waitCount, waitList),
+                          .done = done,
+                          .inputs = inputs,
+                          .outputs = outputs,
+                          .scratch = scratch});
+  });
+}
+
+clfftStatus clfftGetPlanContext(clfftPlanHandle plan, cl_context* context) {
+  return guarded([&] { required(context, "the context") = find(plan)->context(); });
+}
+
+clfftStatus clfftGetTmpBufSize(clfftPlanHandle plan, size_t* bytes) {
+  return guarded([&] {
+    find(plan)->readRoutine(
+        [&](const Routine& routine) { required(bytes, "the size") = routine.scratchBytes; });
+  });
+}
+
+clfftStatus clfftGetPlanDescription(clfftPlanHandle plan, size_t capacity, char* text,
+                                    size_t* needed) {
+  return guarded([&] {
+    find(plan)->readRoutine(
+        [&](const Routine& routine) { returnText(describe(routine), capacity, text, needed); });
+  });
+}
+
+clfftStatus clfftSetPlanObserver(clfftPlanHandle plan, clfftObserver observer, void* userData) {
+  return guarded([&] { find(plan)->observe(observer, userData); });
+}
+
+/// clFFT exports this without declaring it in any header.
+extern "C" CLFFTAPI clfftStatus clfftLocalMemSize(clfftPlanHandle plan, cl_ulong* bytes) {
+  return guarded([&] {
+    const auto found = find(plan);
+    cl_ulong least = 32768;
+    for (cl_device_id device : queryList<cl_device_id>(found->context(), CL_CONTEXT_DEVICES)) {
+      least = std::min(least, query<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
+    }
+    required(bytes, "the size") = least;
+  });
+}

@@ -1,0 +1,69 @@
+// A plan as the C interface shows it: independent settings that need agree only when it is baked.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "clFFT.h"
+#include "model/problem.hpp"
+
+namespace clfft {
+
+/// Three lists that are set separately, and so may differ in size.
+struct Shape {
+  std::vector<size_t> lengths;
+  std::vector<size_t> inStrides;
+  std::vector<size_t> outStrides;
+};
+
+struct UserCallback {
+  std::optional<Callback> code;
+  cl_mem data = nullptr;
+};
+
+class Settings {
+ public:
+  /// The defaults for these lengths.
+  explicit Settings(std::span<const size_t> lengths);
+
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+
+  /// For a setter that speaks of this many dimensions.
+  Shape& editShape(size_t dimensions);
+
+  /// clFFT's Bake drops the length-1 axes of a complex plan, and the getters show it. They come
+  /// back if a later setter needs them, so that the plan behaves like a new one.
+  void dropUnitAxes();
+  void restoreUnitAxes();
+
+  [[nodiscard]] bool isReal() const { return inLayout == CLFFT_REAL || outLayout == CLFFT_REAL; }
+
+  clfftPrecision precision = CLFFT_SINGLE;
+  clfftLayout inLayout = CLFFT_COMPLEX_INTERLEAVED;
+  clfftLayout outLayout = CLFFT_COMPLEX_INTERLEAVED;
+  clfftResultLocation location = CLFFT_INPLACE;
+  clfftResultTransposed transposed = CLFFT_NOTRANSPOSE;
+  size_t batch = 1;
+  size_t inDistance = 1;
+  size_t outDistance = 1;
+  double forwardScale = 1;
+  double backwardScale = 1;
+  UserCallback pre;
+  UserCallback post;
+
+ private:
+  Shape shape_;
+  std::optional<Shape> withUnitAxes_;
+};
+
+/// The number of dimensions that a clfftDim argument names.
+size_t dimensionCount(const clfftDim& dim);
+
+/// A lengths argument, checked.
+std::span<const size_t> lengthsArgument(const clfftDim& dim, const size_t* lengths);
+
+/// The value, or kUnbounded if that is less.
+Count saturated(size_t value);
+
+}  // namespace clfft

@@ -1,0 +1,15 @@
+// The checks that Bake makes, and the translation of settings into a Problem.
+#pragma once
+
+#include "api/settings.hpp"
+#include "model/device_facts.hpp"
+
+namespace clfft {
+
+/// Throws if the settings contradict one another.
+Problem toProblem(const Settings& settings);
+
+/// Throws if the device cannot hold or compute the problem. It is cheap whatever the sizes.
+void requireDeviceCanRun(const Problem& problem, const DeviceFacts& device);
+
+}  // namespace clfft

@@ -1,0 +1,117 @@
+#include "api/user_plan.hpp"
+
+#include <algorithm>
+
+#include "api/boundary.hpp"
+#include "api/to_problem.hpp"
+#include "model/text.hpp"
+#include "opencl/query.hpp"
+
+namespace clfft {
+namespace {
+
+ContextHandle retainContext(cl_context context) {
+  if (context == nullptr) throw Error(CLFFT_INVALID_CONTEXT, "the context is null");
+  return ContextHandle::retain(context);
+}
+
+Planes planesOf(const cl_mem* buffers, clfftLayout layout, std::string_view name) {
+  requirePointer(buffers, name);
+  const bool planar = layout == CLFFT_COMPLEX_PLANAR || layout == CLFFT_HERMITIAN_PLANAR;
+  Planes planes{};
+  std::copy_n(buffers, planar ? 2 : 1, planes.begin());
+  return planes;
+}
+
+void tell(clfftObserver observer, void* userData, const Routine& routine,
+          const std::vector<EventHandle>& events) {
+  for (cl_uint i = 0; i < events.size(); ++i) {
+    const Launch& launch = routine.launches[i];
+    const clfftKernelInfo info{.event = events[i].get(),
+                               .name = launch.name.c_str(),
+                               .index = i,
+                               .count = static_cast<cl_uint>(events.size()),
+                               .globalWorkSize = launch.globalSize,
+                               .localWorkSize = static_cast<size_t>(launch.schedule.threads),
+                               .bytesRead = static_cast<cl_ulong>(launch.bytesRead),
+                               .bytesWritten = static_cast<cl_ulong>(launch.bytesWritten)};
+    observer(&info, userData);
+  }
+}
+
+}  // namespace
+
+UserPlan::UserPlan(cl_context context, Settings settings)
+    : context_(retainContext(context)), settings_(std::move(settings)) {}
+
+void UserPlan::observe(clfftObserver observer, void* userData) {
+  const std::lock_guard lock(mutex_);
+  observer_ = observer;
+  observerData_ = userData;
+}
+
+cl_device_id UserPlan::deviceOf(cl_command_queue queue) const {
+  if (query<cl_context>(queue, CL_QUEUE_CONTEXT) != context()) {
+    throw Error(CLFFT_INVALID_CONTEXT, "the queue belongs to another context than the plan");
+  }
+  return query<cl_device_id>(queue, CL_QUEUE_DEVICE);
+}
+
+void UserPlan::bakeFor(clfftPlanHandle handle, cl_device_id device) {
+  if (baked_ && (tiedToDevice_ || baked_->device() == device)) return;
+  auto baked = std::make_unique<BakedPlan>(toProblem(settings_), context(), device);
+  baked->report(handle);
+  settings_.dropUnitAxes();
+  baked_ = std::move(baked);
+  tiedToDevice_ = false;
+}
+
+void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
+  cl_device_id device = queue != nullptr ? deviceOf(queue)
+                                         : queryList<cl_device_id>(context(), CL_CONTEXT_DEVICES).at(0);
+  const std::lock_guard lock(mutex_);
+  bakeFor(handle, device);
+  tiedToDevice_ = tiedToDevice_ || queue != nullptr;
+}
+
+Run UserPlan::runFor(const EnqueueRequest& request) const {
+  int direction = request.direction;
+  if (settings_.isReal()) direction = settings_.inLayout == CLFFT_REAL ? CLFFT_FORWARD : CLFFT_BACKWARD;
+  if (direction != CLFFT_FORWARD && direction != CLFFT_BACKWARD) {
+    throw Error(CLFFT_INVALID_ARG_VALUE, concat(direction, " is not a valid direction"));
+  }
+  const Planes input = planesOf(request.inputs, settings_.inLayout, "the input buffers");
+  return {.queue = request.queue,
+          .wait = request.wait,
+          .input = input,
+          .output = settings_.location == CLFFT_INPLACE
+                        ? input
+                        : planesOf(request.outputs, settings_.outLayout, "the output buffers"),
+          .scratch = request.scratch,
+          .preData = settings_.pre.data,
+          .postData = settings_.post.data,
+          .orientation = direction == CLFFT_FORWARD ? 1.0 : -1.0,
+          .scale = direction == CLFFT_FORWARD ? settings_.forwardScale : settings_.backwardScale};
+}
+
+void UserPlan::enqueue(clfftPlanHandle handle, const EnqueueRequest& request) {
+  cl_device_id device = deviceOf(request.queue);
+  std::unique_lock lock(mutex_);
+  bakeFor(handle, device);
+  tiedToDevice_ = true;
+  if (baked_->device() != device) {
+    throw Error(CLFFT_DEVICE_MISMATCH, "the plan was baked for another device than the queue's");
+  }
+  Run run = runFor(request);
+  Executor& executor = baked_->prepare(run);
+  if (observer_ == nullptr) return executor.enqueue(run, request.done);
+
+  const std::shared_ptr<const Routine> routine = executor.routine();
+  const auto [observer, userData] = std::pair(observer_, observerData_);
+  std::vector<EventHandle> events;
+  executor.enqueue(run, request.done, &events);
+  lock.unlock();
+  tell(observer, userData, *routine, events);
+}
+
+}  // namespace clfft

@@ -1,0 +1,75 @@
+// What a clfftPlanHandle names.
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "api/baked_plan.hpp"
+#include "api/settings.hpp"
+#include "clFFT.ext.h"
+
+namespace clfft {
+
+/// The arguments of clfftEnqueueTransform.
+struct EnqueueRequest {
+  int direction = 0;
+  cl_command_queue queue = nullptr;
+  std::span<const cl_event> wait;
+  cl_event* done = nullptr;
+  const cl_mem* inputs = nullptr;
+  const cl_mem* outputs = nullptr;
+  cl_mem scratch = nullptr;
+};
+
+/// Thread-safe. User code is never called with its lock held.
+class UserPlan {
+ public:
+  UserPlan(cl_context context, Settings settings);
+
+  [[nodiscard]] cl_context context() const { return context_.get(); }
+
+  template <class Reader>
+  void read(const Reader& reader) {
+    const std::lock_guard lock(mutex_);
+    reader(std::as_const(settings_));
+  }
+
+  /// Unbakes the plan. If `editor` throws, nothing changes.
+  template <class Editor>
+  void edit(const Editor& editor) {
+    const std::lock_guard lock(mutex_);
+    Settings edited = settings_;
+    editor(edited);
+    settings_ = std::move(edited);
+    baked_.reset();
+  }
+
+  /// Throws unless the plan is baked.
+  template <class Reader>
+  void readRoutine(const Reader& reader) {
+    const std::lock_guard lock(mutex_);
+    if (!baked_) throw Error(CLFFT_INVALID_OPERATION, "the plan is not baked");
+    reader(baked_->routine());
+  }
+
+  void observe(clfftObserver observer, void* userData);
+
+  /// With a null queue, bakes for the context's first device but stays open to the others.
+  void bake(clfftPlanHandle handle, cl_command_queue queue);
+  void enqueue(clfftPlanHandle handle, const EnqueueRequest& request);
+
+ private:
+  [[nodiscard]] cl_device_id deviceOf(cl_command_queue queue) const;
+  void bakeFor(clfftPlanHandle handle, cl_device_id device);
+  [[nodiscard]] Run runFor(const EnqueueRequest& request) const;
+
+  ContextHandle context_;
+  std::mutex mutex_;
+  Settings settings_;
+  std::unique_ptr<BakedPlan> baked_;
+  bool tiedToDevice_ = false;
+  clfftObserver observer_ = nullptr;
+  void* observerData_ = nullptr;
+};
+
+}  // namespace clfft

@@ -1,0 +1,123 @@
+#include "codegen/callbacks.hpp"
+
+namespace clfft {
+namespace {
+
+std::string_view adapterName(Side side) {
+  return side == Side::In ? "clfft_pre" : "clfft_post";
+}
+
+std::string_view elementType(const View& view) {
+  return view.storage == Storage::Real ? "clfft_real" : "clfft_complex";
+}
+
+/// The parameters that clFFT's callback of this kind takes. The adapter takes the same.
+std::vector<Parameter> parametersOf(const View& view, const Callback& callback, Side side) {
+  const bool planar = view.storage == Storage::Planar;
+  std::vector<Parameter> parameters{{"__global void*", "clfft_data"}};
+  if (planar) parameters.push_back({"__global void*", "clfft_imaginary_data"});
+  parameters.insert(parameters.end(), {{"uint", "clfft_offset"}, {"__global void*", "clfft_user"}});
+  if (side == Side::Out && planar) {
+    parameters.insert(parameters.end(), {{"clfft_real", "clfft_re"}, {"clfft_real", "clfft_im"}});
+  } else if (side == Side::Out) {
+    parameters.push_back({elementType(view), "clfft_value"});
+  }
+  if (callback.localBytes > 0) parameters.push_back({"__local void*", "clfft_local"});
+  return parameters;
+}
+
+std::string signature(const View& view, const Callback& callback, Side side) {
+  std::vector<std::string> declarations;
+  for (const auto& [type, name] : parametersOf(view, callback, side)) {
+    declarations.push_back(concat(type, " ", name));
+  }
+  return concat(side == Side::In ? elementType(view) : "void", " ", adapterName(side), "(",
+                join(declarations, ", "), ")");
+}
+
+std::string adapter(const View& view, const Callback& callback, Side side) {
+  std::vector<std::string_view> names;
+  for (const Parameter& parameter : parametersOf(view, callback, side)) {
+    names.push_back(parameter.name);
+  }
+  return concat(signature(view, callback, side), " {\n  ", side == Side::In ? "return " : "",
+                callback.name, "(", join(names, ", "), ");\n}\n");
+}
+
+std::string call(Emitter& emitter, Side side, const Index& offset,
+                 const std::vector<std::string>& values = {}) {
+  const Pass& pass = emitter.pass();
+  std::vector<std::string> arguments = emitter.dataPointers(side);
+  arguments.push_back(concat("(uint)(", offset.text(), ")"));
+  arguments.push_back(emitter.use(side == Side::In ? Argument::PreData : Argument::PostData));
+  arguments.insert(arguments.end(), values.begin(), values.end());
+  if (pass.view(side).callback.value().localBytes > 0) {
+    const auto& pre = pass.source.callback;
+    arguments.push_back(concat("(__local char*)callback_memory + ",
+                               side == Side::Out && pre ? pre->localBytes : 0));
+  }
+  return concat(adapterName(side), "(", join(arguments, ", "), ")");
+}
+
+}  // namespace
+
+std::string callbackDeclarations(const Pass& pass) {
+  std::string text;
+  for (const Side side : {Side::In, Side::Out}) {
+    const View& view = pass.view(side);
+    if (view.callback) text += signature(view, *view.callback, side) + ";\n";
+  }
+  return text;
+}
+
+std::string callbackDefinitions(const Pass& pass) {
+  std::string text;
+  const auto& pre = pass.source.callback;
+  for (const Side side : {Side::In, Side::Out}) {
+    const View& view = pass.view(side);
+    if (!view.callback) continue;
+    // One text may define both functions.
+    if (side == Side::In || !pre || pre->source != view.callback->source) {
+      text += concat("\n#line 1 \"", side == Side::In ? "pre" : "post", "-callback\"\n",
+                     view.callback->source, "\n\n");
+    }
+    text += adapter(view, *view.callback, side);
+  }
+  return text;
+}
+
+void declareCallbackMemory(Emitter& emitter) {
+  constexpr Count kWordBytes = 16;
+  if (const Count bytes = callbackLocalBytes(emitter.pass()); bytes > 0) {
+    emitter.declareLocal("uint4", "callback_memory", bytes / kWordBytes, kWordBytes);
+  }
+}
+
+Complex loadByCallback(Emitter& emitter, const Index& offset, const Condition& wanted) {
+  Source& source = emitter.source();
+  const View& view = emitter.pass().source;
+  const std::string first = call(emitter, Side::In, offset);
+  if (view.storage != Storage::Real) return loadComplex(source, first, wanted);
+  Complex value{loadReal(source, first, wanted), {}};
+  if (view.pairStride) {
+    value.im = loadReal(source, call(emitter, Side::In, offset + *view.pairStride), wanted);
+  }
+  return value;
+}
+
+void storeByCallback(Emitter& emitter, const Index& offset, const Condition& wanted,
+                     const Complex& value) {
+  Source& source = emitter.source();
+  const View& view = emitter.pass().sink;
+  const auto store = [&](const Index& at, const std::vector<std::string>& values) {
+    runIf(source, wanted, call(emitter, Side::Out, at, values) + ";");
+  };
+  if (view.storage == Storage::Interleaved) return store(offset, {packed(value, source)});
+  if (view.storage == Storage::Planar) {
+    return store(offset, {value.re.text(source), value.im.text(source)});
+  }
+  store(offset, {value.re.text(source)});
+  if (view.pairStride) store(offset + *view.pairStride, {value.im.text(source)});
+}
+
+}  // namespace clfft

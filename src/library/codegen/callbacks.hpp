@@ -1,0 +1,23 @@
+// Calls to the user's code. A kernel calls small adapters, which are defined after the user's
+// source at the end of the program, so that the user's macros cannot reach generated code.
+#pragma once
+
+#include "codegen/emitter.hpp"
+
+namespace clfft {
+
+/// The adapters' prototypes, to go before the kernel.
+std::string callbackDeclarations(const Pass& pass);
+
+/// The user's source and the adapters, to go after the kernel.
+std::string callbackDefinitions(const Pass& pass);
+
+/// Declares the local memory that the callbacks asked for, if any.
+void declareCallbackMemory(Emitter& emitter);
+
+Complex loadByCallback(Emitter& emitter, const Index& offset, const Condition& wanted);
+
+void storeByCallback(Emitter& emitter, const Index& offset, const Condition& wanted,
+                     const Complex& value);
+
+}  // namespace clfft

@@ -1,0 +1,105 @@
+#include "codegen/emitter.hpp"
+
+#include <array>
+
+namespace clfft {
+
+Parameter parameterFor(Argument argument) {
+  // The data pointers are not `restrict`: in place they are the same buffer.
+  static constexpr std::array<Parameter, 12> kParameters{{
+      {"__global clfft_real*", "source"},
+      {"__global clfft_real*", "source_imaginary"},
+      {"__global clfft_real*", "sink"},
+      {"__global clfft_real*", "sink_imaginary"},
+      {"__global void*", "pre_data"},
+      {"__global void*", "post_data"},
+      {"__global const clfft_complex* restrict", "tables"},
+      {"const ulong", "source_offset"},
+      {"const ulong", "sink_offset"},
+      {"const ulong", "lines"},
+      {"const clfft_real", "orientation"},
+      {"const clfft_real", "scale"},
+  }};
+  return kParameters.at(static_cast<std::size_t>(argument));
+}
+
+Emitter::Emitter(const Pass& pass, const Schedule& schedule)
+    : pass_(pass),
+      schedule_(schedule),
+      source_(pass.precision),
+      group_(Index::variable(source_,
+                             source_.define("clfft_index", "(clfft_index)get_group_id(0)"))) {}
+
+std::string Emitter::use(Argument argument) {
+  arguments_.insert(argument);
+  return std::string(parameterFor(argument).name);
+}
+
+std::vector<std::string> Emitter::dataPointers(Side side) {
+  std::vector<std::string> pointers{use(side == Side::In ? Argument::Source : Argument::Sink)};
+  if (pass_.view(side).storage == Storage::Planar) {
+    pointers.push_back(use(side == Side::In ? Argument::SourceImaginary : Argument::SinkImaginary));
+  }
+  return pointers;
+}
+
+void Emitter::declareLocal(std::string_view type, std::string_view name, Count count,
+                           Count elementBytes) {
+  source_.effect(concat("__local ", type, " ", name, "[", count, "];"));
+  source_.flush();
+  localBytes_ += count * elementBytes;
+}
+
+Line Emitter::line(const Index& number) {
+  const std::vector<Axis> loops = scheduledLoops(pass_, schedule_);
+  if (loops.empty()) return {};
+  const auto lineCount = [&] {
+    return Index::variable(source_,
+                           source_.define("clfft_index", "(clfft_index)" + use(Argument::Lines)));
+  };
+
+  // The outermost length stays out of the source, so that one kernel serves every batch count.
+  const bool openEnded = !loops.back().isPartOfLine();
+  const std::span<const Axis> fixedLoops(loops.begin(), loops.size() - (openEnded ? 1 : 0));
+  Line line;
+  Index rest = group_ * schedule_.lines + number;
+  if (elementCount(fixedLoops) % schedule_.lines != 0) {
+    line.exists = less(rest, lineCount());
+    if (schedule_.execution == Execution::Threaded) rest = minimum(rest, lineCount() - 1, source_);
+  }
+
+  for (std::size_t i = 0; i < loops.size(); ++i) {
+    Index index = rest;
+    if (i < fixedLoops.size()) {
+      const Index::Division parts = rest.divide(loops[i].length);
+      index = parts.remainder;
+      rest = parts.quotient;
+      line.exists = line.exists && less(index, pass_.loops[i].length);
+    }
+    line.in = line.in + index * loops[i].in;
+    line.out = line.out + index * loops[i].out;
+    line.position = line.position + index * loops[i].position;
+    line.column = line.column + index * loops[i].column;
+    line.residue = line.residue + index * loops[i].residue;
+  }
+  return line;
+}
+
+Unit Emitter::unit(const Phase& phase, const Coordinates& at) {
+  Unit unit{.at = at};
+  for (Count lane = 0; lane < schedule_.lanes; ++lane) {
+    unit.lines.push_back(line(at.back() * schedule_.lanes + lane));
+  }
+  for (Place& place : inputsOf(phase, at)) unit.elements.push_back({std::move(place), {}});
+  return unit;
+}
+
+Index Emitter::position(const Coordinates& at, const Line& line) const {
+  Index sum = line.position;
+  for (std::size_t axis = 0; axis < pass_.tile.size(); ++axis) {
+    sum = sum + at[axis] * pass_.tile[axis].position;
+  }
+  return sum;
+}
+
+}  // namespace clfft

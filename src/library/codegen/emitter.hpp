@@ -1,0 +1,84 @@
+// The state that the parts of the generator share while they write one kernel.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <vector>
+
+#include "codegen/geometry.hpp"
+#include "codegen/kernel.hpp"
+#include "codegen/values.hpp"
+
+namespace clfft {
+
+/// What the loop indices of one line add to each of the linear functions that Axis lists.
+struct Line {
+  Index in;
+  Index out;
+  Index position;
+  Index column;
+  Index residue;
+  Condition exists;  ///< false in the surplus of the last group
+};
+
+struct Element {
+  Place place;
+  Complex value;
+};
+
+/// A butterfly, a mirror pair or a single element.
+struct Unit {
+  Coordinates at;
+  std::vector<Line> lines;  ///< one for each vector lane
+  Condition active;         ///< false for a work-item that only repeats another's unit
+  std::vector<Element> elements;
+};
+
+class Emitter {
+ public:
+  Emitter(const Pass& pass, const Schedule& schedule);
+
+  [[nodiscard]] const Pass& pass() const { return pass_; }
+  [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+  [[nodiscard]] Width width() const { return schedule_.lanes > 1 ? Width::Lanes : Width::Scalar; }
+  [[nodiscard]] const std::set<Argument>& arguments() const { return arguments_; }
+  [[nodiscard]] Count localBytes() const { return localBytes_; }
+  Source& source() { return source_; }
+  TableSet& tables() { return tables_; }
+
+  /// The argument's name. Asking for it makes it a parameter of the kernel.
+  std::string use(Argument argument);
+
+  /// The names of a view's buffers, the real plane first.
+  std::vector<std::string> dataPointers(Side side);
+
+  void declareLocal(std::string_view type, std::string_view name, Count count, Count elementBytes);
+
+  /// The group's line with this number. In a threaded schedule a line that does not exist stands
+  /// for the last one, so that it can be loaded without a guard.
+  Line line(const Index& number);
+
+  /// The unit with these coordinates, its elements placed but not yet read.
+  Unit unit(const Phase& phase, const Coordinates& at);
+
+  /// The element's index along the line before it was split.
+  [[nodiscard]] Index position(const Coordinates& at, const Line& line) const;
+
+ private:
+  const Pass& pass_;
+  const Schedule& schedule_;
+  Source source_;
+  TableSet tables_;
+  std::set<Argument> arguments_;
+  Index group_;
+  Count localBytes_ = 0;
+};
+
+struct Parameter {
+  std::string_view type;
+  std::string_view name;
+};
+
+Parameter parameterFor(Argument argument);
+
+}  // namespace clfft

@@ -1,0 +1,21 @@
+// The constants that elements are multiplied by, fetched from the kernel's tables.
+#pragma once
+
+#include "codegen/emitter.hpp"
+
+namespace clfft {
+
+/// An entry that is the same for every lane.
+Complex lookUp(Emitter& emitter, const Table& table, const Index& entry);
+
+/// An entry that may depend on the line, and so on the lane.
+Complex lookUp(Emitter& emitter, const Table& table, const Unit& unit,
+               const std::function<Index(const Line&)>& entry);
+
+/// The twiddle of input r of a stage's butterfly, whose results start at bin k.
+Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count r);
+
+/// The twiddle of each of the unit's elements between the passes of a split.
+std::vector<Complex> splitTwiddles(Emitter& emitter, const Twiddle& twiddle, const Unit& unit);
+
+}  // namespace clfft

@@ -1,0 +1,62 @@
+#include "codegen/kernel.hpp"
+
+#include "codegen/callbacks.hpp"
+#include "codegen/serial_body.hpp"
+#include "codegen/threaded_body.hpp"
+#include "codegen/view.hpp"
+#include "embedded_kernels.hpp"
+#include "model/describe.hpp"
+
+namespace clfft {
+namespace {
+
+std::string heading(const Pass& pass, const Schedule& schedule, const TableSet& tables) {
+  std::string text = concat("// ", describeSteps(pass), "\n// ", describe(schedule), "\n");
+  for (const auto& [table, offset] : tables.tables()) {
+    text += concat("// tables[", offset, "]: ", describe(table), "\n");
+  }
+  return text;
+}
+
+std::string prelude(Precision precision, const Schedule& schedule) {
+  const bool single = precision == Precision::Single;
+  const char* index = schedule.wideIndices ? "long" : "int";
+  std::string text = concat(single ? kernels::kSingle : kernels::kDouble, "typedef ", index,
+                            " clfft_index;\ntypedef u", index, " clfft_unsigned;\n", kernels::kIndex);
+  if (schedule.lanes > 1) {
+    text += concat("typedef ", single ? "float" : "double", schedule.lanes, " clfft_lanes;\n",
+                   kernels::kLanes);
+  }
+  return text;
+}
+
+}  // namespace
+
+KernelSource generateKernel(const Pass& pass, const Schedule& schedule) {
+  Emitter emitter(pass, schedule);
+  declareCallbackMemory(emitter);
+  openViews(emitter);
+  if (schedule.execution == Execution::Threaded) {
+    emitThreadedBody(emitter);
+  } else {
+    emitSerialBody(emitter);
+  }
+
+  KernelSource kernel{.name = "clfft_" + shortName(pass),
+                      .arguments = {emitter.arguments().begin(), emitter.arguments().end()},
+                      .precision = pass.precision,
+                      .tables = emitter.tables(),
+                      .localBytes = emitter.localBytes()};
+  std::vector<std::string> parameters;
+  for (const Argument argument : kernel.arguments) {
+    const auto [type, name] = parameterFor(argument);
+    parameters.push_back(concat("\n    ", type, " ", name));
+  }
+  kernel.text = concat(heading(pass, schedule, kernel.tables), "\n", prelude(pass.precision, schedule),
+                       callbackDeclarations(pass), "\n__kernel __attribute__((reqd_work_group_size(",
+                       schedule.threads, ", 1, 1))) void ", kernel.name, "(", join(parameters, ","),
+                       ") {\n", emitter.source().text(), "}\n", callbackDefinitions(pass));
+  return kernel;
+}
+
+}  // namespace clfft

@@ -1,0 +1,86 @@
+#include "codegen/lanes.hpp"
+
+#include <algorithm>
+
+namespace clfft {
+namespace {
+
+Real vectorOf(Source& source, const std::vector<std::string>& components) {
+  const std::string_view type = typeName(Width::Lanes);
+  return {source, source.define(type, concat("(", type, ")(", join(components, ", "), ")")),
+          Width::Lanes};
+}
+
+/// Lane i of the result is lane pick(i) of a and b laid end to end.
+Real shuffle(Source& source, const Real& a, const Real& b, Count lanes,
+             const std::function<Count(Count)>& pick) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  const std::string first = source.define(typeName(Width::Lanes), a.text(source, Width::Lanes));
+  const std::string second = source.define(typeName(Width::Lanes), b.text(source, Width::Lanes));
+  std::vector<std::string> components;
+  for (Count lane = 0; lane < lanes; ++lane) {
+    const Count from = pick(lane);
+    components.push_back(concat(from < lanes ? first : second, ".s", kDigits.substr(from % lanes, 1)));
+  }
+  return vectorOf(source, components);
+}
+
+}  // namespace
+
+Real loadLanes(Source& source, const std::string& pointer, const Index& offset) {
+  return loadReal(source, concat("CLFFT_LOAD_LANES(&", offset.subscript(pointer), ")"), {},
+                  Width::Lanes);
+}
+
+void storeLanes(Source& source, const std::string& pointer, const Index& offset,
+                const Real& value) {
+  source.effect(concat("CLFFT_STORE_LANES(&", offset.subscript(pointer), ", ",
+                       value.text(source, Width::Lanes), ");"));
+}
+
+Complex loadComplexLanes(Source& source, const std::string& pointer, const Index& offset,
+                         Count lanes) {
+  const Real low = loadLanes(source, pointer, offset);
+  const Real high = loadLanes(source, pointer, offset + lanes);
+  return {shuffle(source, low, high, lanes, [](Count lane) { return 2 * lane; }),
+          shuffle(source, low, high, lanes, [](Count lane) { return 2 * lane + 1; })};
+}
+
+void storeComplexLanes(Source& source, const std::string& pointer, const Index& offset,
+                       const Complex& value, Count lanes) {
+  for (const Count start : {Count{0}, lanes}) {
+    const auto pick = [&](Count lane) { return (start + lane) / 2 + lane % 2 * lanes; };
+    storeLanes(source, pointer, offset + start, shuffle(source, value.re, value.im, lanes, pick));
+  }
+}
+
+Real gatherLanes(Source& source, const std::vector<Real>& scalars) {
+  std::vector<std::string> components;
+  components.reserve(scalars.size());
+  for (const Real& scalar : scalars) components.push_back(scalar.text(source));
+  return vectorOf(source, components);
+}
+
+std::vector<Real> transposeLanes(Source& source, std::vector<Real> rows) {
+  // Each round moves one bit of the lane number into the row number. The first rounds stay within
+  // 16-byte blocks and the rest move whole blocks, because those are single instructions.
+  const Count lanes = std::ssize(rows);
+  const Count block = std::min(lanes, 16 / scalarBytes(source.precision()));
+  for (Count bit = 1; bit < lanes; bit *= 2) {
+    const auto pick = [&](Count half, Count lane) {
+      if (bit >= block) return (lane & ~bit) + half * bit + ((lane & bit) != 0 ? lanes : 0);
+      const Count within = 2 * (lane % block) + half;
+      return lane / block * block + within % block + within / block * lanes;
+    };
+    for (Count row = 0; row < lanes; ++row) {
+      if ((row & bit) != 0) continue;
+      const Real a = rows[row];
+      const Real b = rows[row + bit];
+      rows[row] = shuffle(source, a, b, lanes, [&](Count lane) { return pick(0, lane); });
+      rows[row + bit] = shuffle(source, a, b, lanes, [&](Count lane) { return pick(1, lane); });
+    }
+  }
+  return rows;
+}
+
+}  // namespace clfft

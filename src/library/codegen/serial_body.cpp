@@ -1,0 +1,72 @@
+#include "codegen/serial_body.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "codegen/operations.hpp"
+#include "codegen/serial_staging.hpp"
+#include "codegen/view.hpp"
+
+namespace clfft {
+namespace {
+
+constexpr std::array<const char*, 2> kArrays{"ping", "pong"};
+
+/// Loops over a phase's units. A stage's butterflies take two loops, so that the index of their
+/// twiddles needs no division.
+void forEachUnit(Emitter& emitter, const Phase& phase, const std::function<void(Unit)>& body) {
+  const Schedule& schedule = emitter.schedule();
+  const auto* stage = std::get_if<Stage>(phase.opening());
+  const Count blocks = stage != nullptr ? stage->span() / stage->done : 1;
+  Extents box = withLines(phase.units, schedule.lines / schedule.lanes);
+  box[phase.axis] /= blocks;
+  forEach(emitter.source(), blocks, [&](const Index& block) {
+    forEachIn(emitter.source(), box, serialOrder(box.size()), [&](Coordinates at) {
+      at[phase.axis] = block * box[phase.axis] + at[phase.axis];
+      body(emitter.unit(phase, at));
+    });
+  });
+}
+
+/// A missing tile stands for the pass's view on that side.
+void emitPhase(Emitter& emitter, const Phase& phase, const SerialTile* from, const SerialTile* to) {
+  forEachUnit(emitter, phase, [&](Unit unit) {
+    if (from == nullptr) {
+      loadUnit(emitter, unit, unit.lines.front().exists);
+    } else {
+      for (auto& [place, value] : unit.elements) value = from->read(place.at, place.used);
+    }
+    applyOperations(emitter, phase, unit);
+    if (to == nullptr) return storeUnit(emitter, unit);
+    for (const auto& [place, value] : unit.elements) to->write(place.at, value, place.used);
+  });
+  emitter.source().flush();
+}
+
+}  // namespace
+
+void emitSerialBody(Emitter& emitter) {
+  const Schedule& schedule = emitter.schedule();
+  const std::vector<Phase> phases = phasesOf(emitter.pass(), schedule);
+  std::vector<SerialTile> tiles;
+  for (std::size_t i = 0; i + 1 < phases.size(); ++i) {
+    tiles.emplace_back(emitter, kArrays.at(i % 2), phases[i].after);
+    if (i >= kArrays.size()) continue;
+    emitter.declareLocal(typeName(emitter.width()), kArrays.at(i),
+                         2 * exchangedElements(phases) * schedule.lines / schedule.lanes,
+                         schedule.lanes * scalarBytes(emitter.pass().precision));
+  }
+
+  for (std::size_t i = 0; i < phases.size(); ++i) {
+    if (i == 0 && schedule.stageLoad) {
+      emitStaging(emitter, Side::In, tiles.front());
+    } else if (i == tiles.size() && schedule.stageStore) {
+      emitStaging(emitter, Side::Out, tiles.back());
+    } else {
+      emitPhase(emitter, phases[i], i > 0 ? &tiles[i - 1] : nullptr,
+                i < tiles.size() ? &tiles[i] : nullptr);
+    }
+  }
+}
+
+}  // namespace clfft

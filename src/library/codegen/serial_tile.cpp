@@ -1,0 +1,70 @@
+#include "codegen/serial_tile.hpp"
+
+namespace clfft {
+
+SerialTile::SerialTile(Emitter& emitter, std::string array, const Extents& extents)
+    : emitter_(emitter),
+      array_(std::move(array)),
+      box_(withLines(extents, emitter.schedule().lines / emitter.schedule().lanes)),
+      layout_(box_, serialOrder(box_.size()), {}) {}
+
+Index SerialTile::vectorIndex(const Coordinates& at, Count part) const {
+  return layout_.address(at) * 2 + part;
+}
+
+std::string SerialTile::scalarSlot(const Coordinates& at, Count part, const Index& lane) const {
+  return (vectorIndex(at, part) * emitter_.schedule().lanes + lane)
+      .subscript(concat("((__local clfft_real*)", array_, ")"));
+}
+
+Real SerialTile::readPart(const Coordinates& at, Count part, const Condition& wanted) const {
+  return loadReal(emitter_.source(), vectorIndex(at, part).subscript(array_), wanted,
+                  emitter_.width());
+}
+
+void SerialTile::writePart(const Coordinates& at, Count part, const Real& value,
+                           const Condition& wanted) const {
+  Source& source = emitter_.source();
+  runIf(source, wanted,
+        concat(vectorIndex(at, part).subscript(array_), " = ", value.text(source, emitter_.width()),
+               ";"));
+}
+
+Complex SerialTile::read(const Coordinates& at, const Condition& wanted) const {
+  return {readPart(at, 0, wanted), readPart(at, 1, wanted)};
+}
+
+void SerialTile::write(const Coordinates& at, const Complex& value, const Condition& wanted) const {
+  writePart(at, 0, value.re, wanted);
+  writePart(at, 1, value.im, wanted);
+}
+
+Complex SerialTile::readLane(const Coordinates& at, const Index& lane) const {
+  Source& source = emitter_.source();
+  return {loadReal(source, scalarSlot(at, 0, lane)), loadReal(source, scalarSlot(at, 1, lane))};
+}
+
+void SerialTile::writeLane(const Coordinates& at, const Index& lane, const Complex& value) const {
+  Source& source = emitter_.source();
+  source.effect(concat(scalarSlot(at, 0, lane), " = ", value.re.text(source), ";"));
+  source.effect(concat(scalarSlot(at, 1, lane), " = ", value.im.text(source), ";"));
+}
+
+std::vector<std::size_t> serialOrder(std::size_t dimensions) {
+  std::vector<std::size_t> order{dimensions - 1};
+  for (std::size_t axis = 0; axis + 1 < dimensions; ++axis) order.push_back(axis);
+  return order;
+}
+
+void forEachIn(Source& source, const Extents& box, std::span<const std::size_t> order,
+               const std::function<void(const Coordinates&)>& body) {
+  if (order.empty()) return body(Coordinates(box.size()));
+  forEach(source, box[order.back()], [&](const Index& index) {
+    forEachIn(source, box, order.first(order.size() - 1), [&](Coordinates at) {
+      at[order.back()] = index;
+      body(at);
+    });
+  });
+}
+
+}  // namespace clfft

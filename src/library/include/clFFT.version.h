@@ -1,0 +1,9 @@
+/* The version of these headers. clfftGetVersion gives the version of the library. */
+#ifndef CLFFT_VERSION_H
+#define CLFFT_VERSION_H
+
+#define clfftVersionMajor 2
+#define clfftVersionMinor 15
+#define clfftVersionPatch 0
+
+#endif

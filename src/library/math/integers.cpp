@@ -1,0 +1,40 @@
+#include "math/integers.hpp"
+
+#include <algorithm>
+
+namespace clfft {
+
+Count product(std::span<const Count> values) {
+  Count result = 1;
+  for (const Count value : values) result = saturatingProduct(result, value);
+  return result;
+}
+
+Count powerOfTwoNearRoot(Count n) {
+  Count root = 1;
+  while (root * root < n) root *= 2;
+  return root;
+}
+
+std::vector<Count> primeFactors(Count n) {
+  std::vector<Count> factors;
+  for (Count candidate = 2; candidate * candidate <= n; ++candidate) {
+    for (; n % candidate == 0; n /= candidate) factors.push_back(candidate);
+  }
+  if (n > 1) factors.push_back(n);
+  return factors;
+}
+
+Count largestPrimeFactor(Count n) {
+  return n == 1 ? 1 : primeFactors(n).back();
+}
+
+std::vector<Count> divisorsUpTo(Count n, Count limit) {
+  std::vector<Count> divisors;
+  for (Count candidate = 1; candidate <= std::min(n, limit); ++candidate) {
+    if (n % candidate == 0) divisors.push_back(candidate);
+  }
+  return divisors;
+}
+
+}  // namespace clfft

@@ -1,0 +1,48 @@
+// Integer arithmetic that planning and code generation share.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace clfft {
+
+/// A length, stride or offset. Signed, so that differences need no care.
+using Count = std::int64_t;
+
+/// Larger than any real size, yet small enough that adding two cannot overflow.
+inline constexpr Count kUnbounded = Count{1} << 60;
+
+constexpr Count ceilDiv(Count value, Count divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+constexpr Count roundUp(Count value, Count multiple) {
+  return ceilDiv(value, multiple) * multiple;
+}
+
+/// The product of two non-negative numbers, or kUnbounded if that is less.
+constexpr Count saturatingProduct(Count a, Count b) {
+  return b != 0 && a > kUnbounded / b ? kUnbounded : a * b;
+}
+
+/// The sum of two numbers in [0, kUnbounded], or kUnbounded if that is less.
+constexpr Count saturatingSum(Count a, Count b) {
+  return a + b > kUnbounded ? kUnbounded : a + b;
+}
+
+Count product(std::span<const Count> values);
+
+/// The least power of two whose square is at least n.
+Count powerOfTwoNearRoot(Count n);
+
+/// Prime factors in ascending order, with repeats. Empty for 1.
+std::vector<Count> primeFactors(Count n);
+
+/// 1 for n = 1.
+Count largestPrimeFactor(Count n);
+
+/// The divisors of n that do not exceed `limit`, in ascending order.
+std::vector<Count> divisorsUpTo(Count n, Count limit);
+
+}  // namespace clfft

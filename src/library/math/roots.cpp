@@ -1,0 +1,34 @@
+#include "math/roots.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+namespace clfft {
+
+Precise unitRoot(Count power, Count order) {
+  // Reduce to the first octant in integers, so that a large power loses nothing.
+  const Count quarters = 4 * (power % order);
+  const Count quadrant = quarters / order;
+  const Count rest = quarters % order;
+  const bool reflected = 2 * rest > order;
+  const long double angle = std::numbers::pi_v<long double> / 2 *
+                            static_cast<long double>(reflected ? order - rest : rest) /
+                            static_cast<long double>(order);
+  long double cosine = std::cos(angle);
+  long double sine = 2 * rest == order ? cosine : std::sin(angle);
+  if (reflected) std::swap(cosine, sine);
+
+  Precise root{cosine, -sine};
+  for (Count turn = 0; turn < quadrant; ++turn) root = {root.imag(), -root.real()};
+  return root;
+}
+
+RootsOfUnity::RootsOfUnity(Count order)
+    : shift_(std::countr_zero(static_cast<std::uint64_t>(powerOfTwoNearRoot(order)))) {
+  const Count step = Count{1} << shift_;
+  for (Count power = 0; power < step; ++power) fine_.push_back(unitRoot(power, order));
+  for (Count power = 0; power < order; power += step) coarse_.push_back(unitRoot(power, order));
+}
+
+}  // namespace clfft

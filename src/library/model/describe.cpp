@@ -1,0 +1,71 @@
+#include "model/describe.hpp"
+
+#include "model/overloaded.hpp"
+#include "model/text.hpp"
+
+namespace clfft {
+namespace {
+
+std::string describe(const Step& step) {
+  return std::visit(
+      Overloaded{[](const Dft& dft) { return concat("dft ", dft.length); },
+                 [](const Mirror& mirror) { return concat("mirror ", mirror.length); },
+                 [](const Multiply& multiply) -> std::string {
+                   return std::holds_alternative<Chirp>(multiply.table) ? "chirp" : "filter";
+                 },
+                 [](const Twiddle& twiddle) { return concat("twiddle ", twiddle.order); },
+                 [](const Crop& crop) { return concat("crop ", crop.length); },
+                 [](const auto&) { return std::string(); }},
+      step);
+}
+
+std::string describe(const View& view) {
+  const char* name = view.buffer == Buffer::Input ? "input" : "output";
+  return concat(view.buffer == Buffer::Scratch ? "scratch" : name,
+                view.callback ? " (callback)" : "");
+}
+
+}  // namespace
+
+std::string shortName(const Pass& pass) {
+  std::string_view kind = "fft";
+  Extents extents = tileExtents(pass, Side::In);
+  if (pass.source.storage == Storage::Real) {
+    kind = "r2c";
+    extents.front() *= pass.source.pairStride ? 2 : 1;
+  } else if (pass.sink.storage == Storage::Real) {
+    kind = "c2r";
+    extents = tileExtents(pass, Side::Out);
+    extents.back() *= pass.sink.pairStride ? 2 : 1;
+  }
+  return describeSteps(pass) == "copy" ? "copy" : concat(kind, "_", join(extents, "x"));
+}
+
+std::string describeSteps(const Pass& pass) {
+  std::vector<std::string> words;
+  for (const Step& step : pass.steps) words.push_back(describe(step));
+  std::erase(words, "");
+  return words.empty() ? "copy" : join(words, ", ");
+}
+
+std::string describeRoute(const Pass& pass) {
+  return concat(describe(pass.source), " -> ", describe(pass.sink));
+}
+
+std::string describe(const Schedule& schedule) {
+  std::vector<std::string> transforms;
+  for (const auto& radices : schedule.radices) transforms.push_back(join(radices, "x"));
+  std::string text = concat("radices ", transforms.empty() ? "none" : join(transforms, " "),
+                            ", lines ", schedule.lines);
+  if (schedule.execution == Execution::Serial) {
+    text += concat(", lanes ", schedule.lanes);
+  } else {
+    text += concat(", threads ", schedule.threads, schedule.stageLoad ? ", staged load" : "",
+                   schedule.stageStore ? ", staged store" : "",
+                   schedule.splitExchange ? ", split exchange" : "");
+  }
+  return concat(text, ", twiddle base ", schedule.twiddleBase,
+                schedule.wideIndices ? ", 64-bit indices" : "");
+}
+
+}  // namespace clfft

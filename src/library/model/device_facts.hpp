@@ -1,0 +1,34 @@
+// From what a driver reports to what planning assumes. All vendor knowledge is in this table.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "model/device_traits.hpp"
+
+namespace clfft {
+
+struct DeviceFacts {
+  std::string name;
+  std::string vendor;
+  std::string identity;  ///< device, driver and platform: whatever a binary may depend on
+  bool isCpu = false;
+  bool hasDouble = false;
+  Count computeUnits = 1;
+  Count vectorBytes = 0;
+  Count memoryBytes = 0;
+  GroupLimits limits;
+  int nvidiaCapability = 0;  ///< 90 for 9.0; 0 if the driver gives none
+};
+
+/// Traits within the limits that the driver reports.
+DeviceTraits portableTraits(const DeviceFacts& facts);
+
+/// Limits that the hardware is known to have although its driver reports less. Nothing promises
+/// that they work, so they need a trial. Equal to the portable limits for most devices.
+GroupLimits unreportedLimits(const DeviceFacts& facts);
+
+/// The same device, with one scalar work-item to a group.
+DeviceTraits plainTraits(DeviceTraits traits);
+
+}  // namespace clfft

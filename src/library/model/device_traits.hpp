@@ -1,0 +1,40 @@
+// All that planning knows about a device. Tests invent these to reach every kind of plan.
+#pragma once
+
+#include "model/schedule.hpp"
+
+namespace clfft {
+
+/// What a work-group may use.
+struct GroupLimits {
+  Count threads = 256;
+  Count localBytes = Count{32} * 1024;
+
+  bool operator==(const GroupLimits&) const = default;
+};
+
+/// The resources of one compute unit. They steer the choice of schedule, never its validity.
+struct ComputeUnit {
+  Count waveWidth = 32;                 ///< work-items that execute together
+  Count threads = 2048;                 ///< resident at once
+  Count localBytes = Count{64} * 1024;  ///< shared by the resident groups; on a CPU, the L2 cache
+  Count registers = Count{64} * 1024;   ///< of 32 bits, shared by the resident work-items
+  Count threadRegisters = 128;          ///< the most that one work-item gets before it spills
+  double memoryBytesPerCycle = 8;
+  double singleOpsPerCycle = 64;
+  double doubleOpsPerCycle = 4;
+
+  bool operator==(const ComputeUnit&) const = default;
+};
+
+struct DeviceTraits {
+  Execution execution = Execution::Threaded;
+  GroupLimits limits;
+  Count vectorBytes = 0;  ///< of a SIMD register, for serial schedules
+  Count computeUnits = 16;
+  ComputeUnit unit;
+
+  bool operator==(const DeviceTraits&) const = default;
+};
+
+}  // namespace clfft

@@ -1,0 +1,89 @@
+#include "model/phase.hpp"
+
+#include <algorithm>
+
+#include "model/overloaded.hpp"
+
+namespace clfft {
+namespace {
+
+bool rearranges(const Operation& operation) {
+  return std::holds_alternative<Stage>(operation) || std::holds_alternative<Mirror>(operation);
+}
+
+Phase elementwisePhase(const Extents& extents) {
+  return {.units = extents, .before = extents, .after = extents};
+}
+
+/// The last stage of one transform leaves each unit holding what the first stage of the next
+/// needs, if their radices agree. A convolution saves an exchange that way.
+bool continues(const Phase& phase, const Stage& next) {
+  const Stage* last = std::get_if<Stage>(phase.closing());
+  return last != nullptr && next.done == 1 && last->axis == next.axis &&
+         last->radix == next.radix && last->length == next.length &&
+         phase.after[next.axis] == next.length;
+}
+
+void addRearrangement(std::vector<Phase>& phases, const Operation& operation, std::size_t axis,
+                      Count unitSize, Count units) {
+  if (phases.back().opening() != nullptr) phases.push_back(elementwisePhase(phases.back().after));
+  Phase& phase = phases.back();
+  phase.axis = axis;
+  phase.unitSize = unitSize;
+  phase.units[axis] = units;
+  phase.operations.push_back(operation);
+}
+
+void addStages(std::vector<Phase>& phases, const Dft& dft, const std::vector<Count>& radices) {
+  Count done = 1;
+  for (const Count radix : radices) {
+    const Stage stage{dft.axis, dft.length, radix, done};
+    if (continues(phases.back(), stage)) {
+      phases.back().operations.emplace_back(stage);
+    } else {
+      addRearrangement(phases, stage, dft.axis, radix, stage.span());
+    }
+    phases.back().after[dft.axis] = dft.length;
+    done *= radix;
+  }
+}
+
+void addMirror(std::vector<Phase>& phases, const Mirror& mirror) {
+  const Count period = mirror.form == Mirror::Form::Extend ? mirror.length : mirror.length / 2;
+  addRearrangement(phases, mirror, mirror.axis, 2, period / 2 + 1);
+}
+
+}  // namespace
+
+const Operation* Phase::opening() const {
+  const auto found = std::find_if(operations.begin(), operations.end(), rearranges);
+  return found == operations.end() ? nullptr : &*found;
+}
+
+const Operation* Phase::closing() const {
+  const auto found = std::find_if(operations.rbegin(), operations.rend(), rearranges);
+  return found == operations.rend() ? nullptr : &*found;
+}
+
+std::vector<Phase> phasesOf(const Pass& pass, const Schedule& schedule) {
+  std::vector<Phase> phases{elementwisePhase(tileExtents(pass, Side::In))};
+  auto radices = schedule.radices.begin();
+  for (const Step& step : pass.steps) {
+    std::visit(Overloaded{[&](const Dft& dft) { addStages(phases, dft, *radices++); },
+                          [&](const Mirror& mirror) { addMirror(phases, mirror); },
+                          [&](const auto& other) { phases.back().operations.emplace_back(other); }},
+               step);
+    advance(phases.back().after, step);
+  }
+  if (schedule.stageLoad) phases.insert(phases.begin(), elementwisePhase(phases.front().before));
+  if (schedule.stageStore) phases.push_back(elementwisePhase(phases.back().after));
+  return phases;
+}
+
+Count exchangedElements(const std::vector<Phase>& phases) {
+  Count most = 0;
+  for (std::size_t i = 1; i < phases.size(); ++i) most = std::max(most, product(phases[i].before));
+  return most;
+}
+
+}  // namespace clfft

@@ -1,0 +1,44 @@
+// A scheduled pass, cut at the points where data must move between work-items or loop iterations.
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "model/schedule.hpp"
+
+namespace clfft {
+
+/// One Stockham stage of a Dft: twiddles, then butterflies.
+struct Stage {
+  std::size_t axis = 0;
+  Count length = 1;
+  Count radix = 1;
+  Count done = 1;  ///< the product of the earlier radices
+
+  /// The number of butterflies, and the distance between the inputs of one.
+  [[nodiscard]] Count span() const { return length / radix; }
+};
+
+/// A Step, with each Dft replaced by its stages.
+using Operation = std::variant<Stage, Mirror, Multiply, Twiddle, Crop, Conjugate, Orient, Scale>;
+
+/// Work that falls into independent units: butterflies, mirror pairs or single elements.
+struct Phase {
+  std::size_t axis = 0;  ///< along which the elements of a unit lie
+  Count unitSize = 1;    ///< the most elements that a unit holds
+  Extents units;         ///< how many there are along each axis of the tile
+  Extents before;
+  Extents after;
+  std::vector<Operation> operations;  ///< none in a phase that only stages data
+
+  /// The first and the last operation that rearranges a unit; null if none does.
+  [[nodiscard]] const Operation* opening() const;
+  [[nodiscard]] const Operation* closing() const;
+};
+
+std::vector<Phase> phasesOf(const Pass& pass, const Schedule& schedule);
+
+/// The most elements of one line that are ever handed from one phase to the next.
+Count exchangedElements(const std::vector<Phase>& phases);
+
+}  // namespace clfft

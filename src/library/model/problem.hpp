@@ -1,0 +1,109 @@
+// What the user asked for, free of the C API's conventions.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "math/integers.hpp"
+
+namespace clfft {
+
+enum class Precision { Single, Double };
+
+enum class Storage { Interleaved, Planar, Real };
+
+/// How the output buffers lie relative to the input buffers.
+enum class Overlap {
+  None,
+  SameStart,  ///< each output buffer is the corresponding input buffer
+  Arbitrary,
+};
+
+/// The reading or the writing end of a problem or a pass.
+enum class Side { In, Out };
+
+constexpr Count scalarBytes(Precision precision) {
+  return precision == Precision::Single ? 4 : 8;
+}
+
+constexpr Count complexBytes(Precision precision) {
+  return 2 * scalarBytes(precision);
+}
+
+/// How many scalars one unit of stride spans.
+constexpr Count scalarsPerStride(Storage storage) {
+  return storage == Storage::Interleaved ? 2 : 1;
+}
+
+constexpr Count bufferCount(Storage storage) {
+  return storage == Storage::Planar ? 2 : 1;
+}
+
+/// The number of bins stored for a real transform.
+constexpr Count hermitianLength(Count realLength) {
+  return realLength / 2 + 1;
+}
+
+/// One index of the data, and its weight in each linear function that a kernel evaluates.
+/// A Problem sets only the memory strides; the planner adds the rest when it splits a line.
+struct Axis {
+  Count length = 1;
+  Count in = 0;        ///< stride in the memory that is read
+  Count out = 0;       ///< stride in the memory that is written
+  Count position = 0;  ///< weight in the index along the line before it was split
+  Count column = 0;    ///< weight in the column number of a Twiddle
+  Count residue = 0;   ///< weight in the residue of a HermitianFold
+
+  [[nodiscard]] Count stride(Side side) const { return side == Side::In ? in : out; }
+  [[nodiscard]] bool isPartOfLine() const { return position != 0 || column != 0 || residue != 0; }
+  bool operator==(const Axis&) const = default;
+};
+
+/// User code that replaces a load or a store.
+struct Callback {
+  std::string name;
+  std::string source;
+  Count localBytes = 0;
+
+  bool operator==(const Callback&) const = default;
+};
+
+/// A batch of transforms. Direction and scale are not here: they are kernel arguments.
+struct Problem {
+  Precision precision = Precision::Single;
+  Storage input = Storage::Interleaved;
+  Storage output = Storage::Interleaved;
+  std::vector<Axis> axes;   ///< transformed; a real problem halves the first
+  std::vector<Axis> loops;  ///< repeated over
+  Overlap overlap = Overlap::None;
+  std::optional<Callback> pre;
+  std::optional<Callback> post;
+  bool separateCallbacks = false;  ///< no kernel may contain both callbacks
+  bool avoidScratch = false;       ///< prefer a slower plan to one that needs scratch
+
+  [[nodiscard]] bool isReal() const { return input == Storage::Real || output == Storage::Real; }
+  [[nodiscard]] Storage storage(Side side) const { return side == Side::In ? input : output; }
+  [[nodiscard]] const std::optional<Callback>& callback(Side side) const {
+    return side == Side::In ? pre : post;
+  }
+  bool operator==(const Problem&) const = default;
+};
+
+/// Axes and then loops, with the lengths that are stored on one side.
+std::vector<Axis> storedAxes(const Problem& problem, Side side);
+
+Count elementCount(std::span<const Axis> axes);
+
+/// The last offset that the axes address, plus one. Saturates at kUnbounded.
+Count extent(std::span<const Axis> axes, Side side);
+
+/// The size that each buffer on one side must have. Saturates at kUnbounded.
+Count bufferBytes(const Problem& problem, Side side);
+
+/// True if each axis steps over all that the faster ones cover, starting from blocks of
+/// `blockSize`. That proves that no two blocks overlap.
+bool isNested(std::span<const Axis> axes, Side side, Count blockSize = 1);
+
+}  // namespace clfft

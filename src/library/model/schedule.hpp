@@ -1,0 +1,37 @@
+// How a pass is mapped onto a work-group. A schedule changes speed, never the result.
+#pragma once
+
+#include <vector>
+
+#include "model/pass.hpp"
+
+namespace clfft {
+
+enum class Execution {
+  Threaded,  ///< many work-items hold the tile in registers and exchange through local memory
+  Serial,    ///< one work-item loops over a tile in local memory, one line to a vector lane
+};
+
+struct Schedule {
+  Execution execution = Execution::Threaded;
+  std::vector<std::vector<Count>> radices;  ///< for each Dft step, in order
+  Count lines = 1;                          ///< per work-group
+  Count threads = 1;                        ///< per work-group
+  Count lanes = 1;                          ///< divides `lines`
+  bool stageLoad = false;      ///< copy the tile to local memory before the first step
+  bool stageStore = false;     ///< and from it after the last
+  bool splitExchange = false;  ///< exchange real parts, then imaginary parts, in half the space
+  Count twiddleBase = 64;      ///< the r-th power is a product of one load per digit of r
+  Count localBudget = 0;       ///< bytes that the tile may take, with padding
+  bool wideIndices = false;    ///< 64-bit index arithmetic
+
+  bool operator==(const Schedule&) const = default;
+};
+
+/// The loops as groups step through them. Vector lanes cannot wrap around the first loop, so a
+/// serial schedule rounds it up to whole groups.
+std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule);
+
+Count groupCount(const Pass& pass, const Schedule& schedule);
+
+}  // namespace clfft

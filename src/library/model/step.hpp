@@ -1,0 +1,79 @@
+// What a pass can do to its tile. Every transform is a forward one: the backward transform is the
+// forward one between two conjugations. `axis` always counts within the tile.
+#pragma once
+
+#include <cstddef>
+#include <variant>
+
+#include "model/table.hpp"
+
+namespace clfft {
+
+/// Transforms an axis, after extending it with zeros if it is shorter than `length`.
+struct Dft {
+  std::size_t axis = 0;
+  Count length = 1;
+
+  bool operator==(const Dft&) const = default;
+};
+
+/// Combines each bin with its mirror image, for a real transform of `length` points.
+struct Mirror {
+  enum class Form {
+    Separate,  ///< even length: spectrum of the samples taken in pairs -> stored bins
+    Combine,   ///< even length: stored bins -> what transforms into the samples taken in pairs
+    Extend,    ///< odd length: stored bins -> all bins
+  };
+  std::size_t axis = 0;
+  Count length = 2;
+  Form form = Form::Separate;
+
+  bool operator==(const Mirror&) const = default;
+};
+
+/// Multiplies each element by an entry of a table.
+struct Multiply {
+  enum class By { Coordinate, Position };
+  std::size_t axis = 0;
+  Table table;
+  By by = By::Coordinate;  ///< the index within the tile, or along the line that was split
+
+  bool operator==(const Multiply&) const = default;
+};
+
+/// Multiplies element k of a line by exp(-2 pi i k column / order), between the passes of a split.
+struct Twiddle {
+  std::size_t axis = 0;
+  Count order = 1;
+  Count columns = 1;
+
+  bool operator==(const Twiddle&) const = default;
+};
+
+/// Drops all but the first `length` elements of an axis.
+struct Crop {
+  std::size_t axis = 0;
+  Count length = 1;
+
+  bool operator==(const Crop&) const = default;
+};
+
+struct Conjugate {
+  bool operator==(const Conjugate&) const = default;
+};
+
+/// Conjugates if the run's direction is backward.
+struct Orient {
+  bool operator==(const Orient&) const = default;
+};
+
+/// Multiplies by the run's scale, and may orient in the same multiplication.
+struct Scale {
+  bool orient = false;
+
+  bool operator==(const Scale&) const = default;
+};
+
+using Step = std::variant<Dft, Mirror, Multiply, Twiddle, Crop, Conjugate, Orient, Scale>;
+
+}  // namespace clfft

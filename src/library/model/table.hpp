@@ -1,0 +1,73 @@
+// Tables of complex constants: named here as values, computed when a kernel is built.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/problem.hpp"
+
+namespace clfft {
+
+/// Entry (row, column) is exp(-2 pi i step (firstRow + row) column / order). Rows are contiguous.
+struct RootGrid {
+  Count order = 1;
+  Count step = 1;
+  Count firstRow = 1;
+  Count rows = 1;
+  Count columns = 1;
+
+  bool operator==(const RootGrid&) const = default;
+};
+
+/// See chirp().
+struct Chirp {
+  Count length = 1;
+
+  bool operator==(const Chirp&) const = default;
+};
+
+/// See chirpSpectrum().
+struct ChirpSpectrum {
+  Count length = 1;
+  std::vector<Count> digits;
+
+  bool operator==(const ChirpSpectrum&) const = default;
+};
+
+using Table = std::variant<RootGrid, Chirp, ChirpSpectrum>;
+
+Count entryCount(const Table& table);
+
+/// Names the table exactly: equal descriptions mean equal entries.
+std::string describe(const Table& table);
+
+/// The tables of one kernel, laid out in one buffer.
+class TableSet {
+ public:
+  struct Placed {
+    Table table;
+    Count offset = 0;
+  };
+
+  /// The table's offset. An equal table is stored once.
+  Count place(const Table& table);
+
+  /// Makes the buffer at least this long. Kernels look up factors even for elements that are zero
+  /// or about to be dropped; any finite value will do for those, so it saves them a guard.
+  void allowReadsUpTo(Count entries);
+
+  [[nodiscard]] const std::vector<Placed>& tables() const { return tables_; }
+  [[nodiscard]] Count bytes(Precision precision) const { return size_ * complexBytes(precision); }
+
+  /// The buffer's contents, computed in a higher precision and rounded once.
+  [[nodiscard]] std::vector<std::byte> compute(Precision precision) const;
+
+ private:
+  std::vector<Placed> tables_;
+  Count end_ = 0;
+  Count size_ = 0;
+};
+
+}  // namespace clfft

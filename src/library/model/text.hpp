@@ -1,0 +1,38 @@
+// Builds text without streams, so that no locale can reach generated source.
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+
+namespace clfft {
+
+inline void append(std::string& text, std::string_view piece) {
+  text += piece;
+}
+
+void append(std::string& text, std::integral auto number) {
+  text += std::to_string(number);
+}
+
+/// Strings and integers, run together.
+template <class... Pieces>
+std::string concat(const Pieces&... pieces) {
+  std::string text;
+  (append(text, pieces), ...);
+  return text;
+}
+
+template <class Range>
+std::string join(const Range& pieces, std::string_view separator) {
+  std::string text;
+  std::string_view before;
+  for (const auto& piece : pieces) {
+    text += before;
+    append(text, piece);
+    before = separator;
+  }
+  return text;
+}
+
+}  // namespace clfft

@@ -1,0 +1,20 @@
+// Predicts a kernel's time, well enough to rank schedules and plans without compiling them.
+#pragma once
+
+#include "model/device_traits.hpp"
+#include "plan/workload.hpp"
+
+namespace clfft {
+
+/// Clock cycles from launch to completion.
+double estimateCycles(const Pass& pass, const Schedule& schedule, const Workload& work,
+                      const DeviceTraits& device);
+
+/// Cycles that it takes only to move this many bytes.
+double memoryCycles(Count bytes, const DeviceTraits& device);
+
+/// How many groups a compute unit can hold at once; 0 if a work-item would need too many registers.
+Count residentGroups(Precision precision, const Schedule& schedule, const Workload& work,
+                     const ComputeUnit& unit);
+
+}  // namespace clfft

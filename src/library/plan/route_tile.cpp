@@ -1,0 +1,92 @@
+// Sweeps that take one pass, and the choice between that and the other rules.
+#include "plan/cost_model.hpp"
+#include "plan/radices.hpp"
+#include "plan/router.hpp"
+
+namespace clfft {
+namespace {
+
+/// clFFT needs no scratch for contiguous rows up to this length, and programs may count on that.
+constexpr Count kAlwaysOnePass = 4096;
+
+/// An even length is a complex transform of half the length over pairs of samples.
+void addRealToComplex(Router& router, Pass& pass, std::size_t index) {
+  Axis& axis = pass.tile[index];
+  const Count length = axis.length;
+  if (length % 2 != 0) {
+    router.addTransform(pass.steps, index, length);
+    pass.steps.emplace_back(Crop{index, hermitianLength(length)});
+    return;
+  }
+  pass.source.pairStride = axis.in;
+  axis.in *= 2;
+  axis.length /= 2;
+  router.addTransform(pass.steps, index, length / 2);
+  pass.steps.emplace_back(Mirror{index, length, Mirror::Form::Separate});
+}
+
+void addComplexToReal(Router& router, Pass& pass, std::size_t index) {
+  Axis& axis = pass.tile[index];
+  const Count length = axis.length;
+  const bool even = length % 2 == 0;
+  axis.length = hermitianLength(length);
+  if (even) {
+    pass.sink.pairStride = axis.out;
+    axis.out *= 2;
+  }
+  pass.steps.emplace_back(Mirror{index, length, even ? Mirror::Form::Combine : Mirror::Form::Extend});
+  router.addTransform(pass.steps, index, even ? length / 2 : length);
+}
+
+/// Whether a route is so close to one trip through memory that two passes cannot beat it.
+bool isUnbeatable(const Router& router, const Route& route) {
+  const Pass& pass = route.passes.front();
+  const Count bytes = trafficBytes(pass, Side::In) + trafficBytes(pass, Side::Out);
+  return route.cycles < 2 * memoryCycles(bytes, router.device());
+}
+
+}  // namespace
+
+Pass tilePass(Router& router, const Sweep& sweep) {
+  Pass pass{.tile = sweep.axes, .loops = sweep.loops, .source = sweep.source, .sink = sweep.sink};
+  for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
+    if (sweep.kind == Kind::RealToComplex && i == 0) {
+      addRealToComplex(router, pass, i);
+    } else if (sweep.kind == Kind::ComplexToReal && i + 1 == sweep.axes.size()) {
+      addComplexToReal(router, pass, i);
+    } else {
+      router.addTransform(pass.steps, i, sweep.axes[i].length);
+    }
+  }
+  return pass;
+}
+
+Route routeCopy(const Router& router, const Sweep& sweep) {
+  return router.onePass(
+      {.tile = {Axis{}}, .loops = allAxes(sweep), .source = sweep.source, .sink = sweep.sink});
+}
+
+Route route(Router& router, const Sweep& sweep) {
+  Route best = Route::impossible();
+  if (elementCount(sweep.axes) <= 2 * router.largestTile()) {
+    best = router.onePass(tilePass(router, sweep));
+  }
+  if (sweep.axes.size() > 1) return best;
+
+  const Axis& axis = sweep.axes.front();
+  const bool avoidScratch = router.problem().avoidScratch;
+  const bool shortRow = axis.length <= kAlwaysOnePass && axis.in == 1 && axis.out == 1;
+  if (best.possible() && (shortRow || avoidScratch || isUnbeatable(router, best))) return best;
+
+  if (sweep.kind != Kind::Complex) {
+    best.keepIfCheaper(routeLongReal(router, sweep));
+    return best;
+  }
+  if (avoidScratch) best = routeSplitInPlace(router, sweep);
+  if (avoidScratch && best.possible()) return best;
+  best.keepIfCheaper(routeSplit(router, sweep));
+  if (!hasButterflies(axis.length)) best.keepIfCheaper(routeLongConvolution(router, sweep));
+  return best;
+}
+
+}  // namespace clfft

@@ -1,0 +1,221 @@
+#include "plan/scheduler.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <set>
+
+#include "plan/cost_model.hpp"
+#include "plan/radices.hpp"
+
+namespace clfft {
+namespace {
+
+/// Some compilers add a little local memory of their own.
+constexpr Count kLocalHeadroom = 16;
+
+/// These two bound the size of a threaded kernel's source, which is unrolled.
+constexpr Count kMostPoints = 40;
+constexpr Count kMostOperations = 8000;
+
+constexpr std::array<Count, 19> kLineCounts{1,  2,  3,  4,  5,  6,  8,  10,  12, 16,
+                                            20, 24, 32, 48, 64, 96, 128, 192, 256};
+
+using Radices = std::vector<std::vector<Count>>;
+using Visitor = std::function<void(const Schedule&, double)>;
+
+/// One list of radices for each Dft step, in every promising combination.
+std::vector<Radices> radixCombinations(const Pass& pass, Count largestRadix) {
+  std::vector<Radices> combinations(1);
+  const Dft* previous = nullptr;
+  for (const Step& step : pass.steps) {
+    const auto* dft = std::get_if<Dft>(&step);
+    if (dft == nullptr) continue;
+    if (previous != nullptr && *previous == *dft) {
+      // The second half of a convolution starts with the radix that the first half ended on.
+      for (Radices& radices : combinations) {
+        radices.push_back({radices.back().rbegin(), radices.back().rend()});
+      }
+      continue;
+    }
+    previous = dft;
+    std::vector<Radices> extended;
+    for (const auto& choice : radixChoices(dft->length, largestRadix, pass.tile.size() > 1 ? 1 : 3)) {
+      for (const Radices& radices : combinations) extended.emplace_back(radices).push_back(choice);
+    }
+    combinations = std::move(extended);
+  }
+  return combinations;
+}
+
+bool needsWideIndices(const Pass& pass) {
+  // Surplus lines of the last group compute addresses too, though they never use them.
+  std::vector<Axis> loops = pass.loops;
+  if (!loops.empty()) loops.front().length += kLineCounts.back();
+  Count largest = elementCount(loops);
+  for (const Side side : {Side::In, Side::Out}) {
+    const Count end = saturatingSum(extent(tileAxes(pass, side), side), extent(loops, side));
+    largest = std::max(largest, saturatingProduct(end, scalarsPerStride(pass.view(side).storage)));
+  }
+  return largest >= Count{1} << 31;
+}
+
+class Enumerator {
+ public:
+  Enumerator(const Pass& pass, const DeviceTraits& device, Visitor visitor)
+      : pass_(pass),
+        device_(device),
+        visitor_(std::move(visitor)),
+        localLimit_(device.limits.localBytes - kLocalHeadroom - callbackLocalBytes(pass)),
+        transposes_(dimensionOrder(pass, Side::In) != dimensionOrder(pass, Side::Out)) {}
+
+  void run() {
+    Extents extents = tileExtents(pass_, Side::In);
+    for (const Step& step : pass_.steps) {
+      advance(extents, step);
+      if (product(extents) > largestTile(pass_.precision, device_)) return;
+    }
+    const bool threaded = device_.execution == Execution::Threaded;
+    Schedule schedule{.execution = device_.execution, .wideIndices = needsWideIndices(pass_)};
+    for (Radices& radices : radixCombinations(pass_, threaded ? 32 : 16)) {
+      schedule.radices = std::move(radices);
+      if (threaded) {
+        varyStaging(schedule);
+      } else {
+        varyLanes(schedule);
+      }
+    }
+  }
+
+ private:
+  /// Whether a unit's elements are so close in memory that neighbouring work-items are far apart.
+  [[nodiscard]] bool scatters(const Phase& phase, Side side) const {
+    const std::size_t fastest = dimensionOrder(pass_, side).front();
+    return phase.unitSize > 1 && phase.axis == fastest &&
+           phase.units[fastest] * complexBytes(pass_.precision) < 128;
+  }
+
+  void varyStaging(Schedule schedule) {
+    const std::vector<Phase> plain = phasesOf(pass_, schedule);
+    for (const bool load : {false, true}) {
+      for (const bool store : {false, true}) {
+        // One phase has one arrangement, so it cannot load in one order and store in another.
+        const bool mustStage = plain.size() == 1 && transposes_;
+        if (mustStage && !load && !store) continue;
+        if (!mustStage && ((load && !scatters(plain.front(), Side::In)) ||
+                           (store && !scatters(plain.back(), Side::Out)))) {
+          continue;
+        }
+        schedule.stageLoad = load;
+        schedule.stageStore = store;
+        varyGroupShape(schedule, phasesOf(pass_, schedule));
+      }
+    }
+  }
+
+  void varyGroupShape(Schedule schedule, const std::vector<Phase>& phases) {
+    for (const Count lines : kLineCounts) {
+      if (lines > pass_.lineCount()) break;
+      schedule.lines = lines;
+      for (const Count threads : threadCounts(phases, lines)) {
+        schedule.threads = threads;
+        for (const bool split : {false, true}) {
+          schedule.splitExchange = split;
+          schedule.twiddleBase = 4;
+          if (!split || phases.size() > 1) offer(schedule, phases);
+        }
+      }
+    }
+  }
+
+  /// Group sizes that leave no work-item idle in at least one phase.
+  [[nodiscard]] std::set<Count> threadCounts(const std::vector<Phase>& phases, Count lines) const {
+    Count fewest = 1;
+    for (const Phase& phase : phases) {
+      fewest = std::max(fewest, ceilDiv(product(phase.units) * lines, kMostPoints / phase.unitSize));
+    }
+    if (fewest > device_.limits.threads) return {};
+    // A group smaller than a wave is a last resort.
+    const bool couldGrow = lines < kLineCounts.back() && 2 * lines <= pass_.lineCount() &&
+                           device_.limits.threads >= 2 * device_.unit.waveWidth;
+    if (couldGrow && lines > 1) fewest = std::max(fewest, device_.unit.waveWidth * 3 / 4);
+
+    const bool hasStages = std::any_of(phases.begin(), phases.end(), [](const Phase& phase) {
+      return std::get_if<Stage>(phase.opening()) != nullptr;
+    });
+    std::set<Count> counts;
+    for (const Phase& phase : phases) {
+      if (hasStages && std::get_if<Stage>(phase.opening()) == nullptr) continue;
+      for (const Count unitsEach : {1, 2, 3, 4, 8}) {
+        const Count threads = ceilDiv(product(phase.units) * lines, unitsEach);
+        if (threads >= fewest && threads <= device_.limits.threads) counts.insert(threads);
+      }
+    }
+    if (counts.empty() && (lines == 1 || !couldGrow)) counts.insert(fewest);
+    return counts;
+  }
+
+  void varyLanes(Schedule schedule) {
+    const Count available = pass_.loops.empty() ? 1 : pass_.loops.front().length;
+    const Count widest = std::clamp<Count>(device_.vectorBytes / scalarBytes(pass_.precision), 1, 16);
+    for (Count lanes = widest; lanes >= 1; lanes /= 2) {
+      schedule.lanes = lanes;
+      schedule.stageLoad = schedule.stageStore = lanes > 1 || transposes_;
+      const std::vector<Phase> phases = phasesOf(pass_, schedule);
+      for (Count lines = lanes; lines < 2 * available && lines <= 16 * lanes; lines *= 2) {
+        schedule.lines = lines;
+        offer(schedule, phases);
+      }
+    }
+  }
+
+  void offer(Schedule& schedule, const std::vector<Phase>& phases) {
+    const Workload work = workloadOf(pass_, schedule, phases);
+    if (work.localBytes > localLimit_) return;
+    if (schedule.execution == Execution::Threaded) {
+      const Count resident = residentGroups(pass_.precision, schedule, work, device_.unit);
+      if (resident == 0 || work.arithmetic > kMostOperations) return;
+      // Padding may take what would not admit another group anyway.
+      const Count unclaimed = device_.unit.localBytes / resident - 1024;
+      schedule.localBudget = std::clamp(unclaimed, work.localBytes, localLimit_);
+    }
+    visitor_(schedule, estimateCycles(pass_, schedule, work, device_));
+  }
+
+  const Pass& pass_;
+  const DeviceTraits& device_;
+  Visitor visitor_;
+  Count localLimit_;
+  bool transposes_;
+};
+
+}  // namespace
+
+Count largestTile(Precision precision, const DeviceTraits& device) {
+  const Count localBytes = device.limits.localBytes;
+  const Count exchanged =
+      device.execution == Execution::Serial
+          ? localBytes / complexBytes(precision)
+          : std::min(localBytes / scalarBytes(precision), device.limits.threads * kMostPoints);
+  return std::max(exchanged, kMostPoints);  // a single butterfly needs no local memory
+}
+
+std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& device) {
+  std::vector<RatedSchedule> rated;
+  Enumerator(pass, device, [&](const Schedule& schedule, double cycles) {
+    rated.push_back({schedule, cycles});
+  }).run();
+  std::stable_sort(rated.begin(), rated.end(),
+ [](const RatedSchedule& a, const RatedSchedule& b) { return a.cycles < b.cycles; });
+  return rated;
+}
+
+std::optional<RatedSchedule> bestSchedule(const Pass& pass, const DeviceTraits& device) {
+  std::optional<RatedSchedule> best;
+  Enumerator(pass, device, [&](const Schedule& schedule, double cycles) {
+    if (!best || cycles < best->cycles) best = {schedule, cycles};
+  }).run();
+  return best;
+}
+
+}  // namespace clfft

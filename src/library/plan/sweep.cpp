@@ -1,0 +1,99 @@
+#include "plan/sweep.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace clfft {
+namespace {
+
+void clearUnusedWeights(Pass& pass) {
+  const bool folds = pass.source.fold || pass.sink.fold;
+  bool positions = folds || pass.source.limit || pass.sink.limit;
+  bool columns = false;
+  for (const Step& step : pass.steps) {
+    const auto* multiply = std::get_if<Multiply>(&step);
+    positions = positions || (multiply != nullptr && multiply->by == Multiply::By::Position);
+    columns = columns || std::holds_alternative<Twiddle>(step);
+  }
+  for (std::vector<Axis>* axes : {&pass.tile, &pass.loops}) {
+    for (Axis& axis : *axes) {
+      if (!positions) axis.position = 0;
+      if (!columns) axis.column = 0;
+      if (!folds) axis.residue = 0;
+    }
+  }
+}
+
+/// Whether some loop is faster than every axis of the tile.
+bool readsAcrossLines(const Pass& pass, Side side) {
+  const auto fastest = [&](const std::vector<Axis>& axes) {
+    Count stride = kUnbounded;
+    for (const Axis& axis : axes) {
+      if (axis.length > 1) stride = std::min(stride, axis.stride(side));
+    }
+    return stride;
+  };
+  return fastest(pass.loops) < fastest(pass.tile);
+}
+
+bool continues(const Axis& inner, const Axis& outer) {
+  const Count n = inner.length;
+  return outer == Axis{outer.length,       inner.in * n,     inner.out * n,
+                       inner.position * n, inner.column * n, inner.residue * n};
+}
+
+}  // namespace
+
+Route& Route::operator+=(const Route& next) {
+  passes.insert(passes.end(), next.passes.begin(), next.passes.end());
+  cycles += next.cycles;
+  scratchEnd = std::max(scratchEnd, next.scratchEnd);
+  return *this;
+}
+
+ScratchArray layOutScratch(std::span<const Axis> axes, Side side, Count start) {
+  std::vector<std::size_t> order(axes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair(axes[a].stride(side), a) < std::pair(axes[b].stride(side), b);
+  });
+  constexpr Count kAlignment = 32;
+  ScratchArray array{.view = {.buffer = Buffer::Scratch, .offset = roundUp(start, kAlignment)},
+                     .strides = std::vector<Count>(axes.size())};
+  Count size = 1;
+  for (const std::size_t i : order) {
+    array.strides[i] = size;
+    size *= axes[i].length;
+  }
+  array.end = array.view.offset + 2 * size;
+  return array;
+}
+
+std::vector<Axis> allAxes(const Sweep& sweep) {
+  std::vector<Axis> axes = sweep.axes;
+  axes.insert(axes.end(), sweep.loops.begin(), sweep.loops.end());
+  return axes;
+}
+
+void normalise(Pass& pass) {
+  clearUnusedWeights(pass);
+  std::erase_if(pass.loops, [](const Axis& loop) { return loop.length == 1; });
+  const bool byOutput = !readsAcrossLines(pass, Side::In) && readsAcrossLines(pass, Side::Out);
+  std::sort(pass.loops.begin(), pass.loops.end(), [&](const Axis& a, const Axis& b) {
+    return byOutput ? std::tie(a.out, a.in) < std::tie(b.out, b.in)
+                    : std::tie(a.in, a.out) < std::tie(b.in, b.out);
+  });
+
+  std::vector<Axis> merged;
+  for (const Axis& loop : pass.loops) {
+    if (!merged.empty() && continues(merged.back(), loop)) {
+      merged.back().length *= loop.length;
+    } else {
+      merged.push_back(loop);
+    }
+  }
+  pass.loops = std::move(merged);
+}
+
+}  // namespace clfft

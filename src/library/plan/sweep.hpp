@@ -1,0 +1,60 @@
+// The unit of planning: a transform along some axes, from one view to another.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "model/pass.hpp"
+
+namespace clfft {
+
+enum class Kind {
+  Complex,
+  RealToComplex,  ///< the first axis is real on the way in
+  ComplexToReal,  ///< the last axis is real on the way out
+};
+
+struct Sweep {
+  Kind kind = Kind::Complex;
+  std::vector<Axis> axes;  ///< transformed in this order; a real axis has its real length
+  std::vector<Axis> loops;
+  View source;
+  View sink;
+  Count scratchStart = 0;  ///< in scalars; scratch from here on is free for the sweep's own use
+};
+
+/// Passes that carry out one or more sweeps, and what they are expected to cost.
+struct Route {
+  std::vector<Pass> passes;
+  double cycles = 0;
+  Count scratchEnd = 0;  ///< in scalars
+
+  static Route impossible() { return {.cycles = std::numeric_limits<double>::infinity()}; }
+  [[nodiscard]] bool possible() const { return cycles < std::numeric_limits<double>::infinity(); }
+
+  /// Appends the passes of another route.
+  Route& operator+=(const Route& next);
+
+  void keepIfCheaper(Route other) {
+    if (other.cycles < cycles) *this = std::move(other);
+  }
+};
+
+/// A packed complex array in scratch.
+struct ScratchArray {
+  View view;
+  std::vector<Count> strides;  ///< one for each axis that it was laid out for
+  Count end = 0;               ///< in scalars
+};
+
+/// Lays out an array from `start`, with the axes in the order of their strides on one side.
+ScratchArray layOutScratch(std::span<const Axis> axes, Side side, Count start);
+
+/// The sweep's axes followed by its loops.
+std::vector<Axis> allAxes(const Sweep& sweep);
+
+/// Drops loops of length 1 and weights that nothing uses, puts first the loop that memory accesses
+/// coalesce along, and merges loops that continue one another.
+void normalise(Pass& pass);
+
+}  // namespace clfft

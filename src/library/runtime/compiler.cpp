@@ -1,0 +1,150 @@
+#include "runtime/compiler.hpp"
+
+#include <algorithm>
+
+#include "math/sha256.hpp"
+#include "model/text.hpp"
+#include "plan/planner.hpp"
+#include "plan/scheduler.hpp"
+#include "runtime/limits_trial.hpp"
+
+namespace clfft {
+namespace {
+
+/// Kernels live for as long as a routine that uses them.
+constexpr CacheBound kRecentRoutines{.values = 64, .bytes = std::size_t{64} << 20};
+
+void requireMemory(const DeviceFacts& facts, Count bytes, std::string_view purpose) {
+  if (bytes <= facts.memoryBytes) return;
+  throw Error(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+              concat("the plan needs ", bytes, " bytes of ", purpose, ", and the device has ",
+                     facts.memoryBytes));
+}
+
+Plan planOrThrow(const Problem& problem, const DeviceTraits& traits) {
+  if (std::optional<Plan> plan = planProblem(problem, traits)) return std::move(*plan);
+  const Count asked =
+      (problem.pre ? problem.pre->localBytes : 0) + (problem.post ? problem.post->localBytes : 0);
+  throw Error(CL_OUT_OF_RESOURCES,
+              concat("no kernel fits in ", traits.limits.localBytes,
+                     " bytes of local memory, of which callbacks ask for ", asked));
+}
+
+/// clFFT lets a post-callback use what the pre-callback declares where both land in one kernel,
+/// and lets both declare the same names where they do not. Our kernels are cut differently, so a
+/// pair that fails to compile gets a second chance the other way.
+std::vector<Problem> callbackVariants(const Problem& problem) {
+  if (!problem.pre || !problem.post) return {};
+  Problem apart = problem;
+  apart.separateCallbacks = true;
+  Problem sharing = apart;
+  sharing.post = Callback{problem.post->name, concat(problem.pre->source, "\n", problem.post->source),
+                          problem.post->localBytes};
+  return {apart, sharing};
+}
+
+}  // namespace
+
+Compiler::Compiler(cl_context context, cl_device_id device, KernelStyle style)
+    : device_(std::make_shared<const Device>(context, device)),
+      style_(style),
+      portable_(portableTraits(facts())),
+      kernels_({}),
+      routines_(kRecentRoutines) {}
+
+std::shared_ptr<const Routine> Compiler::routineFor(const Problem& problem,
+                                                    const Environment& environment) {
+  return routines_.get(problem, [&] {
+    return std::make_shared<const Routine>(compileCallbacks(problem, environment));
+  });
+}
+
+Routine Compiler::compileCallbacks(const Problem& problem, const Environment& environment) {
+  try {
+    return compile(problem, environment);
+  } catch (const Error& error) {
+    if (error.status() != CL_BUILD_PROGRAM_FAILURE) throw;
+    for (const Problem& variant : callbackVariants(problem)) {
+      try {
+        return compile(variant, environment);
+      } catch (const Error& again) {
+        if (again.status() != CL_BUILD_PROGRAM_FAILURE) throw;
+      }
+    }
+    throw;
+  }
+}
+
+Routine Compiler::compile(const Problem& problem, const Environment& environment) {
+  DeviceTraits traits = style_ == KernelStyle::Plain ? plainTraits(portable_) : portable_;
+  // A callback's registers and local memory are unknown, so it stays within what can be checked.
+  if (style_ == KernelStyle::Fastest && !problem.pre && !problem.post) {
+    traits.limits = unreportedLimits(facts());
+  }
+  for (;;) {
+    const DeviceTraits tried = traits;
+    try {
+      if (std::optional<Routine> routine = attempt(problem, traits, environment)) {
+        return std::move(*routine);
+      }
+    } catch (const Error& error) {
+      // Drivers refuse a kernel that is too much for them in any of these ways.
+      const bool refused = error.status() == CL_OUT_OF_RESOURCES ||
+                           error.status() == CL_INVALID_KERNEL ||
+                           (error.status() == CL_BUILD_PROGRAM_FAILURE && !problem.pre && !problem.post);
+      DeviceTraits halved = portable_;
+      halved.limits = {std::min(tried.limits.threads, portable_.limits.threads),
+                       portable_.limits.localBytes / 2};
+      if (tried.limits.localBytes > portable_.limits.localBytes) {
+        traits = portable_;
+      } else {
+        traits = tried.limits.localBytes > halved.limits.localBytes && style_ != KernelStyle::Plain
+                     ? halved
+                     : plainTraits(halved);
+      }
+      if (!refused || traits == tried) throw;
+      environment.log(concat("planning again with simpler kernels, because ", error.what()));
+    }
+  }
+}
+
+std::optional<Routine> Compiler::attempt(const Problem& problem, DeviceTraits& traits,
+                                         const Environment& environment) {
+  const Plan plan = planOrThrow(problem, traits);
+  requireMemory(facts(), plan.scratchBytes, "scratch");
+  Routine routine{.scratchBytes = static_cast<std::size_t>(plan.scratchBytes)};
+  for (const Pass& pass : plan.passes) {
+    const Schedule schedule = bestSchedule(pass, traits).value().schedule;
+    const KernelSource source = generateKernel(pass, schedule);
+    requireMemory(facts(), source.tables.bytes(pass.precision), "tables");
+    const bool unreported = schedule.threads > portable_.limits.threads ||
+                            source.localBytes >= portable_.limits.localBytes;
+    if (unreported && !mayExceedReportedLimits(environment)) {
+      traits.limits = portable_.limits;
+      return std::nullopt;
+    }
+
+    const auto kernel = kernels_.get(sha256(source.text), [&] {
+      return std::make_shared<const BuiltKernel>(device_, source, environment);
+    });
+    if (!unreported && kernel->reported.threads < schedule.threads) {
+      traits.limits.threads = std::max<Count>(kernel->reported.threads, 1);
+      if (traits.limits.threads == 1) traits = plainTraits(traits);
+      return std::nullopt;
+    }
+    if (kernel->reported.localBytes > std::max(facts().limits.localBytes, traits.limits.localBytes)) {
+      throw Error(CL_OUT_OF_RESOURCES, concat("a kernel takes ", kernel->reported.localBytes,
+                                              " bytes of local memory, more than the device has"));
+    }
+    routine.launches.emplace_back(pass, schedule, kernel);
+  }
+  return routine;
+}
+
+bool Compiler::mayExceedReportedLimits(const Environment& environment) {
+  const std::lock_guard lock(trialMutex_);
+  if (!trialPassed_) trialPassed_ = passesTrial(*device_, unreportedLimits(facts()), environment);
+  return *trialPassed_;
+}
+
+}  // namespace clfft

@@ -1,0 +1,40 @@
+// Problem -> Routine for one device, with everything that is worth remembering on the way.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "runtime/routine.hpp"
+#include "runtime/shared_cache.hpp"
+
+namespace clfft {
+
+class Compiler {
+ public:
+  Compiler(cl_context context, cl_device_id device, KernelStyle style);
+
+  [[nodiscard]] const DeviceFacts& facts() const { return device_->facts(); }
+  [[nodiscard]] static std::size_t cachedBytes() { return 0; }
+
+  std::shared_ptr<const Routine> routineFor(const Problem& problem, const Environment& environment);
+
+ private:
+  Routine compileCallbacks(const Problem& problem, const Environment& environment);
+  Routine compile(const Problem& problem, const Environment& environment);
+
+  /// Either a routine, or more modest traits to plan again with.
+  std::optional<Routine> attempt(const Problem& problem, DeviceTraits& traits,
+                                 const Environment& environment);
+  bool mayExceedReportedLimits(const Environment& environment);
+
+  std::shared_ptr<const Device> device_;
+  KernelStyle style_;
+  DeviceTraits portable_;
+  std::mutex trialMutex_;
+  std::optional<bool> trialPassed_;
+  SharedCache<std::string, const BuiltKernel> kernels_;  ///< by the digest of their source
+  SharedCache<Problem, const Routine> routines_;
+};
+
+}  // namespace clfft

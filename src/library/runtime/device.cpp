@@ -1,0 +1,118 @@
+#include "runtime/device.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "math/sha256.hpp"
+#include "model/text.hpp"
+#include "opencl/program.hpp"
+#include "runtime/disk_cache.hpp"
+
+namespace clfft {
+namespace {
+
+// From the cl_nv_device_attribute_query extension.
+constexpr cl_device_info kNvidiaCapabilityMajor = 0x4000;
+constexpr cl_device_info kNvidiaCapabilityMinor = 0x4001;
+
+/// Some drivers print a count of warnings, and users' callbacks are allowed to have them.
+constexpr const char* kBuildOptions = "-w";
+
+template <class T>
+Count queryCount(cl_device_id device, cl_device_info name) {
+  return static_cast<Count>(std::min<cl_ulong>(query<T>(device, name), kUnbounded));
+}
+
+ProgramHandle buildFromBinary(cl_context context, cl_device_id device, const std::string& binary) {
+  const auto* bytes = static_cast<const unsigned char*>(static_cast<const void*>(binary.data()));
+  const size_t size = binary.size();
+  ProgramHandle program =
+      ProgramHandle::create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1U,
+                            &device, &size, &bytes, nullptr);
+  build(program.get(), device, kBuildOptions);
+  return program;
+}
+
+/// A program has a binary for each device of its context, whichever it was built for.
+std::string binaryOf(cl_program program, cl_device_id device) {
+  const auto devices = queryList<cl_device_id>(program, CL_PROGRAM_DEVICES);
+  const auto sizes = queryList<size_t>(program, CL_PROGRAM_BINARY_SIZES);
+  std::vector<std::string> binaries(std::max(devices.size(), sizes.size()));
+  std::vector<char*> starts;
+  for (std::size_t i = 0; i < binaries.size(); ++i) {
+    binaries[i].resize(i < sizes.size() ? sizes[i] : 0);
+    starts.push_back(binaries[i].data());
+  }
+  getInfo(program, CL_PROGRAM_BINARIES, starts.size() * sizeof(char*), starts.data(), nullptr);
+  // Some drivers list only the devices that have a binary, so position alone does not find ours.
+  std::erase(binaries, "");
+  const bool listed = std::find(devices.begin(), devices.end(), device) != devices.end();
+  return listed && binaries.size() == 1 ? binaries.front() : "";
+}
+
+}  // namespace
+
+DeviceFacts queryFacts(cl_device_id device) {
+  const std::string extensions = queryText(device, CL_DEVICE_EXTENSIONS);
+  const auto has = [&](std::string_view name) { return extensions.find(name) != std::string::npos; };
+  auto* const platform = query<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+  const auto type = query<cl_device_type>(device, CL_DEVICE_TYPE);
+  const auto axisLimits = queryList<size_t>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  const auto floatLanes = query<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+
+  DeviceFacts facts;
+  facts.name = queryText(device, CL_DEVICE_NAME);
+  facts.vendor = queryText(device, CL_DEVICE_VENDOR);
+  facts.identity = join(std::vector{facts.name, facts.vendor, queryText(device, CL_DEVICE_VERSION),
+                                    queryText(device, CL_DRIVER_VERSION),
+                                    queryText(platform, CL_PLATFORM_NAME),
+                                    queryText(platform, CL_PLATFORM_VERSION)},
+                        "\n");
+  facts.isCpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0;
+  facts.hasDouble = has("cl_khr_fp64") || has("cl_amd_fp64");
+  facts.computeUnits = std::max<Count>(queryCount<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+  facts.vectorBytes = scalarBytes(Precision::Single) * std::bit_floor(floatLanes);
+  facts.memoryBytes = queryCount<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  facts.limits.localBytes = queryCount<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
+  facts.limits.threads = std::clamp<Count>(queryCount<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                                           1, std::max<Count>(static_cast<Count>(axisLimits.at(0)), 1));
+  if (has("cl_nv_device_attribute_query")) {
+    facts.nvidiaCapability = static_cast<int>(10 * query<cl_uint>(device, kNvidiaCapabilityMajor) +
+                                              query<cl_uint>(device, kNvidiaCapabilityMinor));
+  }
+  return facts;
+}
+
+Device::Device(cl_context context, cl_device_id id)
+    : context_(ContextHandle::retain(context)),
+      id_(DeviceHandle::retain(id)),
+      facts_(queryFacts(id)) {}
+
+ProgramHandle Device::program(const std::string& source, const std::string& kernelName,
+                              const Environment& environment) const {
+  // A callback that includes a file could change without its text changing.
+  const DiskCache cache(environment);
+  if (!cache.enabled() || source.find("include") != std::string::npos) {
+    return buildFromSource(context(), id(), source, kBuildOptions);
+  }
+
+  const std::string key = sha256(concat(facts_.identity, "\n", kBuildOptions, "\n", source));
+  if (const std::optional<std::string> binary = cache.find(key)) {
+    try {
+      ProgramHandle cached = buildFromBinary(context(), id(), *binary);
+      createKernel(cached.get(), kernelName);
+      return cached;
+    } catch (const Error& error) {
+      environment.log(concat("the driver refused cache entry ", key, ": ", error.what()));
+    }
+  }
+  ProgramHandle built = buildFromSource(context(), id(), source, kBuildOptions);
+  try {
+    cache.store(key, binaryOf(built.get(), id()));
+  } catch (const Error& error) {
+    environment.log(concat("cannot cache ", kernelName, ": ", error.what()));
+  }
+  return built;
+}
+
+}  // namespace clfft

@@ -1,0 +1,33 @@
+// One device in one context: what it reports, and how programs get built for it.
+#pragma once
+
+#include <string>
+
+#include "model/device_facts.hpp"
+#include "opencl/handle.hpp"
+#include "runtime/environment.hpp"
+
+namespace clfft {
+
+class Device {
+ public:
+  Device(cl_context context, cl_device_id id);
+
+  [[nodiscard]] cl_context context() const { return context_.get(); }
+  [[nodiscard]] cl_device_id id() const { return id_.get(); }
+  [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
+
+  /// A built program that has a kernel of this name: from the disk cache if the driver accepts
+  /// the entry, otherwise from source, which then replaces the entry.
+  [[nodiscard]] ProgramHandle program(const std::string& source, const std::string& kernelName,
+                                      const Environment& environment) const;
+
+ private:
+  ContextHandle context_;
+  DeviceHandle id_;
+  DeviceFacts facts_;
+};
+
+DeviceFacts queryFacts(cl_device_id device);
+
+}  // namespace clfft

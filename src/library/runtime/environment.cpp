@@ -1,0 +1,74 @@
+#include "runtime/environment.hpp"
+
+#include <charconv>
+#include <cstdio>
+
+#include "model/text.hpp"
+#include "runtime/posix.hpp"
+
+namespace clfft {
+namespace {
+
+constexpr std::uint32_t kDefaultCacheMebibytes = 256;
+
+std::string valueOf(const char* name) {
+  return environmentVariable(name).value_or("");
+}
+
+std::string defaultCacheDirectory() {
+  // The XDG specification says to ignore a relative path.
+  if (const std::string base = valueOf("XDG_CACHE_HOME"); base.starts_with('/')) {
+    return base + "/clfft";
+  }
+  const std::string home = valueOf("HOME");
+  return home.starts_with('/') ? home + "/.cache/clfft" : "";
+}
+
+std::uint64_t readCacheBytes(const Environment& environment) {
+  const std::string value = valueOf("CLFFT_CACHE_MIB");
+  const std::string_view text = value;
+  std::uint32_t mebibytes = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), mebibytes);
+  if (error != std::errc() || end != text.end()) {
+    if (!text.empty()) {
+      environment.log(concat("ignoring CLFFT_CACHE_MIB=", text, ": expected a whole number"));
+    }
+    mebibytes = kDefaultCacheMebibytes;
+  }
+  return std::uint64_t{mebibytes} << 20;
+}
+
+KernelStyle readStyle(const Environment& environment) {
+  const std::string text = valueOf("CLFFT_KERNELS");
+  if (text == "portable") return KernelStyle::Portable;
+  if (text == "plain") return KernelStyle::Plain;
+  if (!text.empty() && text != "fastest") {
+    environment.log(concat("ignoring CLFFT_KERNELS=", text, ": expected fastest, portable or plain"));
+  }
+  return KernelStyle::Fastest;
+}
+
+}  // namespace
+
+Environment Environment::read() {
+  Environment environment;
+  const std::string log = valueOf("CLFFT_LOG");
+  environment.logs = !log.empty() && log != "0";
+  environment.avoidScratch = environmentVariable("CLFFT_REQUEST_LIB_NOMEMALLOC").has_value();
+  environment.style = readStyle(environment);
+  environment.cacheBytes = readCacheBytes(environment);
+  if (environment.cacheBytes > 0) {
+    const std::string path = valueOf("CLFFT_CACHE_PATH");
+    environment.cacheDirectory = path.empty() ? defaultCacheDirectory() : path;
+  }
+  return environment;
+}
+
+void Environment::log(std::string_view message) const noexcept {
+  if (!logs) return;
+  // One call, so that lines from different threads stay whole. A failure has nowhere to go.
+  static_cast<void>(
+      std::fprintf(stderr, "clFFT: %.*s\n", static_cast<int>(message.size()), message.data()));
+}
+
+}  // namespace clfft

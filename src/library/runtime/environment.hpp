@@ -1,0 +1,32 @@
+// The settings that users give through environment variables.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace clfft {
+
+/// How far kernels may rely on a driver.
+enum class KernelStyle {
+  Fastest,   ///< may exceed the reported limits, where a trial confirms that this works
+  Portable,  ///< keeps to the reported limits
+  Plain,     ///< one work-item to a group, scalar, no barriers
+};
+
+struct Environment {
+  std::string cacheDirectory;  ///< empty if there is no disk cache
+  std::uint64_t cacheBytes = 0;
+  KernelStyle style = KernelStyle::Fastest;
+  bool avoidScratch = false;
+  bool logs = false;
+  bool dumpsKernels = false;  ///< from clfftSetupData
+
+  /// A malformed value is logged, and its default is used.
+  static Environment read();
+
+  /// Prints to stderr if the user asked for that.
+  void log(std::string_view message) const noexcept;
+};
+
+}  // namespace clfft

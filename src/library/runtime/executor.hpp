@@ -1,0 +1,55 @@
+// Runs a routine. Kernel objects hold their arguments, so each plan has its own.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/routine.hpp"
+#include "runtime/scratch_pool.hpp"
+
+namespace clfft {
+
+/// One buffer, or a real and an imaginary plane.
+using Planes = std::array<cl_mem, 2>;
+
+struct Run {
+  cl_command_queue queue = nullptr;
+  std::span<const cl_event> wait;
+  Planes input{};
+  Planes output{};
+  cl_mem scratch = nullptr;  ///< null to use the executor's own
+  cl_mem preData = nullptr;
+  cl_mem postData = nullptr;
+  double orientation = 1;
+  double scale = 1;
+};
+
+/// Not thread-safe.
+class Executor {
+ public:
+  explicit Executor(std::shared_ptr<const Routine> routine);
+
+  [[nodiscard]] const std::shared_ptr<const Routine>& routine() const { return routine_; }
+
+  /// `done`, unless null, receives the last kernel's event. `each`, unless null, receives a
+  /// reference to the event of every kernel.
+  void enqueue(Run run, cl_event* done, std::vector<EventHandle>* each = nullptr);
+
+ private:
+  /// A kernel object, and the values that its scalar arguments were last given.
+  struct Instance {
+    KernelHandle kernel;
+    std::optional<double> orientation;
+    std::optional<double> scale;
+  };
+
+  static void setArguments(const Launch& launch, Instance& instance, const Run& run);
+
+  std::shared_ptr<const Routine> routine_;
+  std::vector<Instance> instances_;
+  ScratchPool scratch_;
+};
+
+}  // namespace clfft

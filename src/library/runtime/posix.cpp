@@ -1,0 +1,122 @@
+#include "runtime/posix.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <utility>
+
+namespace clfft {
+namespace {
+
+class File {
+ public:
+  explicit File(int descriptor) : descriptor_(descriptor) {}
+  File(const File&) = delete;
+  File(File&&) = delete;
+  File& operator=(const File&) = delete;
+  File& operator=(File&&) = delete;
+  ~File() { close(); }
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+  /// Some file systems report a full disk only when the file is closed.
+  bool writeAndClose(std::string_view contents) {
+    while (!contents.empty()) {
+      const ssize_t written = write(descriptor_, contents.data(), contents.size());
+      if (written < 0 && errno == EINTR) continue;
+      if (written <= 0) return false;
+      contents.remove_prefix(written);
+    }
+    return close();
+  }
+
+ private:
+  bool close() { return descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) == 0; }
+
+  int descriptor_;
+};
+
+void createParents(const std::string& path) {
+  for (auto slash = path.find('/', 1); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    mkdir(path.substr(0, slash).c_str(), S_IRWXU);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> environmentVariable(const char* name) {
+  if (getuid() != geteuid() || getgid() != getegid()) return std::nullopt;
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): we never set any
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+std::optional<std::string> readTrustedFile(const std::string& path, std::uint64_t maxBytes) {
+  // Without O_NONBLOCK, a pipe of that name would hang the open.
+  const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  struct stat status {};
+  if (fstat(file.descriptor(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      (status.st_uid != geteuid() && status.st_uid != 0) ||
+      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0 || std::cmp_greater(status.st_size, maxBytes)) {
+    return std::nullopt;
+  }
+  std::string contents(status.st_size, '\0');
+  for (std::size_t done = 0; done < contents.size();) {
+    const ssize_t got = read(file.descriptor(), &contents[done], contents.size() - done);
+    if (got < 0 && errno == EINTR) continue;
+    if (got <= 0) return std::nullopt;
+    done += got;
+  }
+  futimens(file.descriptor(), nullptr);
+  return contents;
+}
+
+bool writePrivateFile(const std::string& path, std::string_view contents) {
+  createParents(path);
+  std::string temporary = path + std::string(kTemporarySuffix);
+  File file(mkostemp(temporary.data(), O_CLOEXEC));
+  if (file.descriptor() < 0) return false;
+  if (file.writeAndClose(contents) && std::rename(temporary.c_str(), path.c_str()) == 0) return true;
+  removeFile(temporary);
+  return false;
+}
+
+bool writeFile(const std::string& path, std::string_view contents) {
+  return File(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666))
+      .writeAndClose(contents);
+}
+
+bool removeFile(const std::string& path) {
+  return unlink(path.c_str()) == 0 || errno == ENOENT;
+}
+
+std::vector<FileStatus> listOwnFiles(const std::string& directory) {
+  std::vector<FileStatus> files;
+  const auto closer = [](DIR* open) { closedir(open); };
+  const std::unique_ptr<DIR, decltype(closer)> listing(opendir(directory.c_str()), closer);
+  if (!listing) return files;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this call's own
+  while (const dirent* entry = readdir(listing.get())) {
+    const char* name = static_cast<const char*>(entry->d_name);
+    struct stat status {};
+    if (fstatat(dirfd(listing.get()), name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+        !S_ISREG(status.st_mode) || status.st_uid != geteuid()) {
+      continue;
+    }
+#ifdef __APPLE__
+    const timespec modified = status.st_mtimespec;
+#else
+    const timespec modified = status.st_mtim;
+#endif
+    files.push_back({name, static_cast<std::uint64_t>(status.st_size),
+                     std::int64_t{modified.tv_sec} * 1'000'000'000 + modified.tv_nsec});
+  }
+  return files;
+}
+
+}  // namespace clfft

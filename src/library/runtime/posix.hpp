@@ -1,0 +1,39 @@
+// Everything that the library needs from the operating system beyond standard C++.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clfft {
+
+/// Unset in a set-user-ID process, whose environment is not to be trusted.
+std::optional<std::string> environmentVariable(const char* name);
+
+/// The contents of a regular file that only this user or root can have written, if it is no larger
+/// than `maxBytes`. Reading it counts as a modification, for eviction's sake.
+std::optional<std::string> readTrustedFile(const std::string& path, std::uint64_t maxBytes);
+
+/// What writePrivateFile() appends to the path while it writes; the Xs become random characters.
+inline constexpr std::string_view kTemporarySuffix = ".XXXXXX";
+
+/// Replaces a file in one step, readable by this user alone, creating its directory if need be.
+bool writePrivateFile(const std::string& path, std::string_view contents);
+
+/// Writes an ordinary file.
+bool writeFile(const std::string& path, std::string_view contents);
+
+bool removeFile(const std::string& path);
+
+struct FileStatus {
+  std::string name;
+  std::uint64_t bytes = 0;
+  std::int64_t modifiedNanoseconds = 0;
+};
+
+/// The regular files in a directory that this user owns. Empty if it cannot be read.
+std::vector<FileStatus> listOwnFiles(const std::string& directory);
+
+}  // namespace clfft

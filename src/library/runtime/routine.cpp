@@ -1,0 +1,58 @@
+#include "runtime/routine.hpp"
+
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "model/text.hpp"
+#include "opencl/program.hpp"
+
+namespace clfft {
+
+BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSource& source,
+                         const Environment& environment)
+    : device(std::move(target)),
+      name(source.name),
+      arguments(source.arguments),
+      tableBytes(source.tables.bytes(source.precision)),
+      plannedLocalBytes(source.localBytes),
+      program(device->program(source.text, source.name, environment)) {
+  const KernelHandle kernel = createKernel(program.get(), name);
+  const KernelOn built{kernel.get(), device->id()};
+  reported = {static_cast<Count>(query<size_t>(built, CL_KERNEL_WORK_GROUP_SIZE)),
+              static_cast<Count>(query<cl_ulong>(built, CL_KERNEL_LOCAL_MEM_SIZE))};
+  if (tableBytes > 0) {
+    tables = createBuffer(device->context(), tableBytes,
+                          source.tables.compute(source.precision).data(), CL_MEM_READ_ONLY);
+  }
+}
+
+Launch::Launch(Pass work, Schedule mapping, std::shared_ptr<const BuiltKernel> built)
+    : pass(std::move(work)),
+      schedule(std::move(mapping)),
+      kernel(std::move(built)),
+      name(shortName(pass)),
+      globalSize(groupCount(pass, schedule) * schedule.threads),
+      bytesRead(trafficBytes(pass, Side::In)),
+      bytesWritten(trafficBytes(pass, Side::Out)) {}
+
+std::size_t Routine::cachedBytes() const {
+  std::size_t bytes = 0;
+  for (const Launch& launch : launches) bytes += launch.kernel->tableBytes;
+  return bytes;
+}
+
+std::string describe(const Routine& routine) {
+  std::string text = concat("passes ", routine.launches.size(), ", scratch ", routine.scratchBytes,
+                            " bytes, tables ", routine.cachedBytes(), " bytes\n");
+  std::size_t number = 0;
+  for (const Launch& launch : routine.launches) {
+    text += concat("pass ", ++number, ": ", launch.name, ", ", describeRoute(launch.pass),
+                   "\n  steps: ", describeSteps(launch.pass),
+                   "\n  schedule: ", describe(launch.schedule),
+                   "\n  groups ", groupCount(launch.pass, launch.schedule), ", local memory ",
+                   launch.kernel->plannedLocalBytes, " bytes\n");
+  }
+  return text;
+}
+
+}  // namespace clfft

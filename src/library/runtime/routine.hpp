@@ -1,0 +1,53 @@
+// A plan with its kernels built. It is immutable, and shared by all plans for the same problem.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "codegen/kernel.hpp"
+#include "runtime/device.hpp"
+
+namespace clfft {
+
+/// Shared by all passes with the same source.
+struct BuiltKernel {
+  BuiltKernel(std::shared_ptr<const Device> target, const KernelSource& source,
+              const Environment& environment);
+
+  [[nodiscard]] std::size_t cachedBytes() const { return tableBytes; }
+
+  std::shared_ptr<const Device> device;
+  std::string name;
+  std::vector<Argument> arguments;
+  std::size_t tableBytes;
+  Count plannedLocalBytes;
+  GroupLimits reported;  ///< the largest group that it allows, and the local memory that it takes
+  ProgramHandle program;
+  BufferHandle tables;
+};
+
+struct Launch {
+  Launch(Pass work, Schedule mapping, std::shared_ptr<const BuiltKernel> built);
+
+  Pass pass;
+  Schedule schedule;
+  std::shared_ptr<const BuiltKernel> kernel;
+  std::string name;
+  std::size_t globalSize;
+  Count bytesRead;
+  Count bytesWritten;
+};
+
+struct Routine {
+  std::vector<Launch> launches;
+  std::size_t scratchBytes = 0;
+
+  /// The device memory that its tables take.
+  [[nodiscard]] std::size_t cachedBytes() const;
+};
+
+/// A few lines of text on each pass.
+std::string describe(const Routine& routine);
+
+}  // namespace clfft

@@ -1,0 +1,306 @@
+// The OpenCL functions that the shim stands in for: all that the project calls.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+#pragma GCC visibility push(default)
+#include <CL/cl.h>
+#pragma GCC visibility pop
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "shim/ledger.hpp"
+
+// NOLINTNEXTLINE(cppcoreguidelines-macro-usage): it needs the name as text and as a type
+#define NEXT(function) next<decltype(function), __LINE__>(#function)
+
+namespace {
+
+using shim::Disguise;
+using shim::DriverCall;
+using shim::Ledger;
+
+constexpr cl_int kInjected = CL_OUT_OF_RESOURCES;
+
+template <class Function, int Line>
+Function* next(const char* name) {
+  static auto* const function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));  // NOLINT(*-reinterpret-cast)
+  return function;
+}
+
+Ledger& ledger() {
+  return Ledger::instance();
+}
+
+Disguise currentDisguise() {
+  return ledger().locked([](Ledger& state) { return state.disguise; });
+}
+
+void count(size_t shim::Tally::*counter, size_t amount = 1) {
+  ledger().locked([&](Ledger& state) { state.tally.*counter += amount; });
+}
+
+template <class Function, class... Arguments>
+cl_int forward(Function* function, Arguments... arguments) {
+  const DriverCall call;
+  return ledger().admit() ? function(arguments...) : kInjected;
+}
+
+template <class Function, class... Arguments>
+auto create(const void* parent, cl_int* status, Function* function, Arguments... arguments) {
+  const DriverCall call;
+  if (status != nullptr) *status = kInjected;
+  auto* const object = ledger().admit() ? function(arguments..., status) : nullptr;
+  ledger().created(object, parent);
+  return object;
+}
+
+template <class Function, class... Arguments>
+cl_int enqueue(cl_event* event, Function* function, cl_command_queue queue, Arguments... arguments) {
+  const DriverCall call;
+  const cl_int status = forward(function, queue, arguments..., event);
+  if (status == CL_SUCCESS && event != nullptr) ledger().created(*event, queue, true);
+  return status;
+}
+
+template <class Function, class Object>
+cl_int retain(Function* function, Object object) {
+  const cl_int status = forward(function, object);
+  if (status == CL_SUCCESS) ledger().retained(object);
+  return status;
+}
+
+template <class Function, class Object>
+cl_int release(Function* function, Object object) {
+  const DriverCall call;
+  ledger().released(object);
+  return function(object);
+}
+
+/// Where a query's answer goes.
+struct Answer {
+  size_t size;
+  void* value;
+  size_t* needed;
+
+  [[nodiscard]] cl_int bytes(const void* data, size_t count) const {
+    if (needed != nullptr) *needed = count;
+    if (value != nullptr && size < count) return CL_INVALID_VALUE;
+    if (value != nullptr) std::memcpy(value, data, count);
+    return CL_SUCCESS;
+  }
+  template <class T>
+  cl_int operator()(const T& number) const {
+    return bytes(&number, sizeof number);
+  }
+  cl_int operator()(const std::string& text) const { return bytes(text.c_str(), text.size() + 1); }
+};
+
+std::optional<cl_int> answerInDisguise(cl_device_info name, const Answer& answer) {
+  const Disguise as = currentDisguise();
+  if (name == CL_DEVICE_TYPE && as.type) return answer(*as.type);
+  if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE && as.groupSize) return answer(*as.groupSize);
+  if (name == CL_DEVICE_LOCAL_MEM_SIZE && as.localBytes) return answer(*as.localBytes);
+  if (name == CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT && as.floatLanes) return answer(*as.floatLanes);
+  if (name == CL_DEVICE_MAX_COMPUTE_UNITS && as.computeUnits) return answer(*as.computeUnits);
+  if (name == CL_DRIVER_VERSION && as.driverVersion) return answer(*as.driverVersion);
+  if (name == CL_DEVICE_EXTENSIONS && as.withoutDouble) return answer(std::string());
+  if (!as.nvidiaMajor) return std::nullopt;
+  if (name == CL_DEVICE_VENDOR) return answer(std::string("NVIDIA Corporation"));
+  if (name == CL_DEVICE_EXTENSIONS) return answer(std::string("cl_khr_fp64 cl_nv_device_attribute_query"));
+  if (name == 0x4000 || name == 0x4001) return answer(name == 0x4000 ? *as.nvidiaMajor : 0U);
+  return std::nullopt;
+}
+
+}  // namespace
+
+cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* found) {
+  return forward(NEXT(clGetPlatformIDs), capacity, platforms, found);
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                      cl_device_id* devices, cl_uint* found) {
+  return forward(NEXT(clGetDeviceIDs), platform, type, capacity, devices, found);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value,
+                       size_t* needed) {
+  const DriverCall call;
+  if (!ledger().admit()) return kInjected;
+  if (const auto status = answerInDisguise(name, {size, value, needed})) return *status;
+  return NEXT(clGetDeviceInfo)(device, name, size, value, needed);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
+                                size_t size, void* value, size_t* needed) {
+  const DriverCall call;
+  const std::optional<size_t> limit = currentDisguise().kernelGroupSize;
+  if (name == CL_KERNEL_WORK_GROUP_SIZE && limit) return Answer{size, value, needed}(*limit);
+  return forward(NEXT(clGetKernelWorkGroupInfo), kernel, device, name, size, value, needed);
+}
+
+// NOLINTBEGIN(cppcoreguidelines-macro-usage, bugprone-macro-parentheses): they define functions
+#define QUERY(function, Object)                                                           \
+  cl_int function(Object object, cl_uint name, size_t size, void* value, size_t* needed) { \
+    return forward(NEXT(function), object, name, size, value, needed);                    \
+  }
+#define RETAIN(function, Object) \
+  cl_int function(Object object) { return retain(NEXT(function), object); }
+#define RELEASE(function, Object) \
+  cl_int function(Object object) { return release(NEXT(function), object); }
+// NOLINTEND(cppcoreguidelines-macro-usage, bugprone-macro-parentheses)
+
+QUERY(clGetPlatformInfo, cl_platform_id)
+QUERY(clGetContextInfo, cl_context)
+QUERY(clGetCommandQueueInfo, cl_command_queue)
+QUERY(clGetMemObjectInfo, cl_mem)
+QUERY(clGetProgramInfo, cl_program)
+QUERY(clGetEventInfo, cl_event)
+QUERY(clGetEventProfilingInfo, cl_event)
+RETAIN(clRetainContext, cl_context)
+RETAIN(clRetainCommandQueue, cl_command_queue)
+RETAIN(clRetainMemObject, cl_mem)
+RETAIN(clRetainProgram, cl_program)
+RETAIN(clRetainKernel, cl_kernel)
+RETAIN(clRetainEvent, cl_event)
+RELEASE(clReleaseContext, cl_context)
+RELEASE(clReleaseCommandQueue, cl_command_queue)
+RELEASE(clReleaseMemObject, cl_mem)
+RELEASE(clReleaseProgram, cl_program)
+RELEASE(clReleaseKernel, cl_kernel)
+RELEASE(clReleaseEvent, cl_event)
+
+cl_int clRetainDevice(cl_device_id device) {
+  return forward(NEXT(clRetainDevice), device);
+}
+
+cl_context clCreateContext(const cl_context_properties* properties, cl_uint count,
+                           const cl_device_id* devices,
+                           void(CL_CALLBACK* notify)(const char*, const void*, size_t, void*),
+                           void* user, cl_int* status) {
+  return create(nullptr, status, NEXT(clCreateContext), properties, count, devices, notify, user);
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int* status) {
+  return create(context, status, NEXT(clCreateCommandQueue), context, device, properties);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
+  count(&shim::Tally::bufferBytes, size);
+  return create(context, status, NEXT(clCreateBuffer), context, flags, size, host);
+}
+
+cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void* region, cl_int* status) {
+  return create(parent, status, NEXT(clCreateSubBuffer), parent, flags, type, region);
+}
+
+cl_event clCreateUserEvent(cl_context context, cl_int* status) {
+  return create(context, status, NEXT(clCreateUserEvent), context);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint pieces, const char** text,
+                                     const size_t* sizes, cl_int* status) {
+  const DriverCall call;
+  cl_program program =
+      create(context, status, NEXT(clCreateProgramWithSource), context, pieces, text, sizes);
+  const std::string source = sizes != nullptr ? std::string(*text, *sizes) : *text;
+  ledger().locked([&](Ledger& state) { state.programSources[program] = source; });
+  return program;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
+                                     const size_t* sizes, const unsigned char** binaries,
+                                     cl_int* results, cl_int* status) {
+  const DriverCall call;
+  if (currentDisguise().refusesBinaries) {
+    *status = CL_INVALID_BINARY;
+    return nullptr;
+  }
+  return create(context, status, NEXT(clCreateProgramWithBinary), context, count, devices, sizes,
+                binaries, results);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint devices, const cl_device_id* list,
+                      const char* options, void(CL_CALLBACK* notify)(cl_program, void*), void* user) {
+  const DriverCall call;
+  const auto [source, hook] = ledger().locked([&](Ledger& state) {
+    const std::string text = state.programSources[program];
+    if (!text.empty()) state.builtSources.push_back(text);
+    ++(text.empty() ? state.tally.binaryBuilds : state.tally.sourceBuilds);
+    return std::pair(text, state.buildHook);
+  });
+  if (hook != nullptr && !source.empty()) hook();
+  if (currentDisguise().refusesBarriers && source.find("barrier(") != std::string::npos) {
+    return CL_BUILD_PROGRAM_FAILURE;
+  }
+  return forward(NEXT(clBuildProgram), program, devices, list, options, notify, user);
+}
+
+cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
+  const DriverCall call;
+  cl_kernel kernel = create(program, status, NEXT(clCreateKernel), program, name);
+  const std::optional<cl_ulong> limit = currentDisguise().buildableLocalBytes;
+  cl_ulong bytes = 0;
+  if (kernel == nullptr || !limit) return kernel;
+  clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
+  if (bytes <= *limit) return kernel;
+  clReleaseKernel(kernel);
+  *status = CL_INVALID_KERNEL;
+  return nullptr;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  count(&shim::Tally::argumentsSet);
+  return forward(NEXT(clSetKernelArg), kernel, index, size, value);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global, const size_t* local,
+                              cl_uint waits, const cl_event* wait, cl_event* event) {
+  const DriverCall call;
+  const Disguise as = currentDisguise();
+  const size_t limit = as.kernelGroupSize.value_or(as.groupSize.value_or(SIZE_MAX));
+  if (local != nullptr && *local > limit && !as.nvidiaMajor) return CL_INVALID_WORK_GROUP_SIZE;
+  count(&shim::Tally::launches);
+  if (as.skipsKernels) return clEnqueueMarkerWithWaitList(queue, waits, wait, event);
+  return enqueue(event, NEXT(clEnqueueNDRangeKernel), queue, kernel, dimensions, offset, global,
+                 local, waits, wait);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event* wait,
+                                   cl_event* event) {
+  return enqueue(event, NEXT(clEnqueueMarkerWithWaitList), queue, waits, wait);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                           size_t size, void* host, cl_uint waits, const cl_event* wait,
+                           cl_event* event) {
+  return enqueue(event, NEXT(clEnqueueReadBuffer), queue, buffer, blocks, offset, size, host, waits, wait);
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                            size_t size, const void* host, cl_uint waits, const cl_event* wait,
+                            cl_event* event) {
+  return enqueue(event, NEXT(clEnqueueWriteBuffer), queue, buffer, blocks, offset, size, host, waits, wait);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t fromOffset,
+                           size_t toOffset, size_t size, cl_uint waits, const cl_event* wait,
+                           cl_event* event) {
+  return enqueue(event, NEXT(clEnqueueCopyBuffer), queue, from, to, fromOffset, toOffset, size, waits, wait);
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+  return forward(NEXT(clWaitForEvents), count, events);
+}
+
+cl_int clFlush(cl_command_queue queue) {
+  return forward(NEXT(clFlush), queue);
+}
+
+cl_int clFinish(cl_command_queue queue) {
+  return forward(NEXT(clFinish), queue);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,133 @@
+#include "shim/ledger.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <utility>
+
+namespace shim {
+namespace {
+
+int& driverDepth() noexcept {
+  thread_local int depth = 0;
+  return depth;
+}
+
+/// Runs after the destructors of the program and of the libraries that depend on OpenCL.
+__attribute__((destructor)) void report() {
+  const char* path = std::getenv("SHIM_REPORT");  // NOLINT(concurrency-mt-unsafe)
+  if (path == nullptr) return;
+  const Tally now = tally();
+  std::ofstream(path) << "calls " << now.calls << "\nfailures " << now.failures << "\nsourceBuilds "
+                      << now.sourceBuilds << "\nlaunches " << now.launches << "\neventsCreated "
+                      << now.eventsCreated << "\nliveEvents " << now.liveEvents
+                      << "\nmostLiveEvents " << now.mostLiveEvents << "\nliveObjects "
+                      << now.liveObjects << "\nmisuses " << now.misuses << "\n";
+}
+
+}  // namespace
+
+Ledger& Ledger::instance() {
+  static Ledger* const ledger = [] {
+    const DriverCall call;
+    auto* made = new Ledger;
+    const char* failing = std::getenv("SHIM_FAIL_CALL");  // NOLINT(concurrency-mt-unsafe)
+    if (failing != nullptr) made->failingCall = std::stoul(failing);
+    return made;
+  }();
+  return *ledger;
+}
+
+bool Ledger::admit() {
+  const std::lock_guard lock(mutex);
+  const bool fails = ++tally.calls == failingCall;
+  tally.failures += fails ? 1 : 0;
+  return !fails;
+}
+
+void Ledger::created(const void* object, const void* parent, bool isEvent) {
+  if (object == nullptr) return;
+  const std::lock_guard lock(mutex);
+  // The library may hold an event for longer than the user holds its queue, so an event depends
+  // on the queue's context.
+  if (const auto queue = objects.find(parent); isEvent && queue != objects.end() && queue->second.parent != nullptr) {
+    parent = queue->second.parent;
+  }
+  objects[object] = {.parent = parent, .isEvent = isEvent};
+  if (const auto found = objects.find(parent); found != objects.end()) ++found->second.children;
+  tally.liveObjects = objects.size();
+  if (!isEvent) return;
+  ++tally.eventsCreated;
+  tally.mostLiveEvents = std::max(tally.mostLiveEvents, ++tally.liveEvents);
+}
+
+void Ledger::retained(const void* object) {
+  const std::lock_guard lock(mutex);
+  if (const auto found = objects.find(object); found != objects.end()) {
+    ++found->second.references;
+  } else {
+    ++tally.misuses;
+  }
+}
+
+void Ledger::released(const void* object) {
+  const std::lock_guard lock(mutex);
+  ++tally.calls;
+  if (tally.calls <= failingCall) ++failingCall;
+  const auto found = objects.find(object);
+  if (found == objects.end()) {
+    ++tally.misuses;
+    return;
+  }
+  if (--found->second.references > 0) return;
+  tally.misuses += found->second.children > 0 ? 1 : 0;
+  tally.liveEvents -= found->second.isEvent ? 1 : 0;
+  if (const auto parent = objects.find(found->second.parent); parent != objects.end()) {
+    --parent->second.children;
+  }
+  objects.erase(found);
+  programSources.erase(object);
+  tally.liveObjects = objects.size();
+}
+
+DriverCall::DriverCall() noexcept {
+  ++driverDepth();
+}
+
+DriverCall::~DriverCall() {
+  --driverDepth();
+}
+
+void disguise(const Disguise& disguise) {
+  Ledger::instance().locked([&](Ledger& ledger) { ledger.disguise = disguise; });
+}
+
+void failCall(size_t n) {
+  Ledger::instance().locked(
+      [&](Ledger& ledger) { ledger.failingCall = n == 0 ? 0 : ledger.tally.calls + n; });
+}
+
+Tally tally() {
+  return Ledger::instance().locked([](Ledger& ledger) { return ledger.tally; });
+}
+
+size_t references(const void* object) {
+  return Ledger::instance().locked([&](Ledger& ledger) -> size_t {
+    const auto found = ledger.objects.find(object);
+    return found == ledger.objects.end() ? 0 : found->second.references;
+  });
+}
+
+std::vector<std::string> takeSources() {
+  return Ledger::instance().locked([](Ledger& ledger) { return std::exchange(ledger.builtSources, {}); });
+}
+
+void onBuild(void (*hook)()) {
+  Ledger::instance().locked([&](Ledger& ledger) { ledger.buildHook = hook; });
+}
+
+bool insideDriver() noexcept {
+  return driverDepth() > 0;
+}
+
+}  // namespace shim

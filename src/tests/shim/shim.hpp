@@ -1,0 +1,70 @@
+// A library that stands between a program and the OpenCL loader. It reports invented devices,
+// makes chosen calls fail, and keeps account of every object. Tests link it ahead of the loader;
+// other programs get it through LD_PRELOAD, and are steered by two variables:
+//   SHIM_FAIL_CALL=N   the N-th call fails
+//   SHIM_REPORT=FILE   at exit, the tally is written there as lines of "name value"
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "opencl/error.hpp"
+
+#pragma GCC visibility push(default)
+namespace shim {
+
+/// What every device claims to be. An unset member is left to the driver.
+struct Disguise {
+  std::optional<cl_device_type> type;
+  std::optional<size_t> groupSize;
+  std::optional<cl_ulong> localBytes;
+  std::optional<cl_uint> floatLanes;
+  std::optional<cl_uint> computeUnits;
+  std::optional<size_t> kernelGroupSize;  ///< what built kernels allow; larger launches fail
+  std::optional<cl_ulong> buildableLocalBytes;  ///< kernels that take more cannot be created
+  std::optional<cl_uint> nvidiaMajor;           ///< also makes the vendor NVIDIA
+  std::optional<std::string> driverVersion;
+  bool withoutDouble = false;
+  bool refusesBinaries = false;
+  bool refusesBarriers = false;  ///< source with a barrier fails to build
+  bool skipsKernels = false;     ///< launches succeed and compute nothing
+};
+
+struct Tally {
+  size_t calls = 0;
+  size_t failures = 0;  ///< injected
+  size_t sourceBuilds = 0;
+  size_t binaryBuilds = 0;
+  size_t launches = 0;
+  size_t argumentsSet = 0;
+  size_t bufferBytes = 0;  ///< ever allocated
+  size_t eventsCreated = 0;
+  size_t liveEvents = 0;
+  size_t mostLiveEvents = 0;
+  size_t liveObjects = 0;
+  size_t misuses = 0;  ///< releases of an unknown object, or of one before its dependents
+};
+
+void disguise(const Disguise& disguise);
+
+/// Makes the n-th call from now fail, counting from 1; 0 for none. Releases never fail.
+void failCall(size_t n);
+
+Tally tally();
+
+/// How many references to an object the program and its libraries hold.
+size_t references(const void* object);
+
+/// The source of every program built since the last call.
+std::vector<std::string> takeSources();
+
+/// Runs before each build from source, on the building thread.
+void onBuild(void (*hook)());
+
+/// Whether this thread is inside an OpenCL call.
+bool insideDriver() noexcept;
+
+}  // namespace shim
+#pragma GCC visibility pop

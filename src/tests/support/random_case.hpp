@@ -1,0 +1,11 @@
+#pragma once
+
+#include "support/check.hpp"
+
+namespace clfft::test {
+
+/// A valid case drawn from kind x rank x length x layout x strides x place x precision x callbacks.
+/// The same seed gives the same case on every platform.
+Case randomCase(unsigned seed, size_t mostPoints);
+
+}  // namespace clfft::test

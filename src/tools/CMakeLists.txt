@@ -1,0 +1,10 @@
+# What the client, the benchmark and the tests share. It uses only the public interface.
+add_library(clfft_tools STATIC
+  copy_kernel.cpp devices.cpp host_data.cpp parsing.cpp plan.cpp transform.cpp)
+target_include_directories(clfft_tools PUBLIC ..)
+target_link_libraries(clfft_tools PUBLIC clFFT clfft_opencl PRIVATE clfft_kernels ${CMAKE_DL_LIBS})
+
+if(FFTW3_FOUND)
+  add_library(clfft_reference STATIC reference.cpp)
+  target_link_libraries(clfft_reference PUBLIC clfft_tools PRIVATE FFTW3::fftw3 FFTW3::fftw3l)
+endif()

@@ -1,0 +1,61 @@
+// The host's copy of one side's buffers.
+#pragma once
+
+#include <complex>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "tools/transform.hpp"
+
+namespace clfft::tools {
+
+/// One batch item's elements, the first axis varying fastest.
+using Signal = std::vector<std::complex<long double>>;
+
+class HostData {
+ public:
+  HostData(clfftPrecision precision, size_t planes, size_t bytesEach);
+
+  [[nodiscard]] size_t planes() const { return planes_.size(); }
+  [[nodiscard]] size_t scalars() const { return planes_.front().size() / (double_ ? 8 : 4); }
+  [[nodiscard]] std::span<std::byte> bytes(size_t plane) { return planes_[plane]; }
+
+  [[nodiscard]] double scalar(size_t plane, size_t index) const;
+  void setScalar(size_t plane, size_t index, double value);
+
+  [[nodiscard]] std::complex<double> element(const DataLayout& side, size_t offset) const;
+  void setElement(const DataLayout& side, size_t offset, std::complex<double> value);
+
+  void fill(double value);
+
+  /// Every scalar uniform in [-1, 1), the same for the same seed.
+  void randomise(unsigned seed);
+
+  [[nodiscard]] Signal signal(const Transform& transform, const DataLayout& side, size_t item) const;
+
+  bool operator==(const HostData&) const = default;
+
+ private:
+  bool double_;
+  std::vector<std::vector<std::byte>> planes_;
+};
+
+/// Accumulates the relative L2 error over any number of elements.
+class ErrorMeter {
+ public:
+  void add(std::complex<long double> actual, std::complex<long double> expected) {
+    difference_ += std::norm(actual - expected);
+    size_ += std::norm(expected);
+  }
+  void add(const Signal& actual, const Signal& expected, long double scale);
+
+  /// NaN if any element was.
+  [[nodiscard]] double relativeError() const;
+
+ private:
+  long double difference_ = 0;
+  long double size_ = 0;
+};
+
+}  // namespace clfft::tools

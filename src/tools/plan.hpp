@@ -1,0 +1,50 @@
+// A plan handle with an owner, and failures as exceptions.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "clFFT.ext.h"
+#include "opencl/error.hpp"
+#include "tools/transform.hpp"
+
+namespace clfft::tools {
+
+/// Throws an Error with the library's own message.
+void require(clfftStatus status);
+
+/// Calls a function that returns text as clfftGetPlanDescription does.
+std::string textFrom(const std::function<clfftStatus(size_t, char*, size_t*)>& function);
+
+/// The file that the clfft functions of this process come from. Debian's clFFT has our soname.
+std::string loadedLibraryPath();
+
+std::string loadedLibraryVersion();
+
+class Plan {
+ public:
+  Plan(cl_context context, const Transform& transform);
+  Plan(const Plan&) = delete;
+  Plan(Plan&&) = delete;
+  Plan& operator=(const Plan&) = delete;
+  Plan& operator=(Plan&&) = delete;
+  ~Plan() { clfftDestroyPlan(&handle_); }
+
+  [[nodiscard]] clfftPlanHandle get() const { return handle_; }
+  void bake(cl_command_queue queue) const;
+  void enqueue(cl_command_queue queue, cl_mem* inputs, cl_mem* outputs, cl_event* done = nullptr,
+               cl_mem scratch = nullptr) const;
+  [[nodiscard]] size_t scratchBytes() const;
+  [[nodiscard]] std::string description() const;
+
+ private:
+  Plan() = default;
+
+  clfftPlanHandle handle_ = 0;
+  clfftDirection direction_ = CLFFT_FORWARD;
+};
+
+/// Applies every setting of the transform, except the scales, to an existing plan.
+void configure(clfftPlanHandle plan, const Transform& transform);
+
+}  // namespace clfft::tools
