@@ -38,6 +38,14 @@ inline void getInfo(cl_event object, cl_uint name, size_t size, void* value, siz
   check(clGetEventInfo(object, name, size, value, needed), "clGetEventInfo");
 }
 
+struct Profile {
+  cl_event event;
+};
+
+inline void getInfo(Profile object, cl_uint name, size_t size, void* value, size_t* needed) {
+  check(clGetEventProfilingInfo(object.event, name, size, value, needed), "clGetEventProfilingInfo");
+}
+
 struct BuildOn {
   cl_program program;
   cl_device_id device;

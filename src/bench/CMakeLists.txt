@@ -1,0 +1,23 @@
+if(NOT FFTW3_FOUND OR NOT TARGET FFTW3::fftw3_threads OR NOT TARGET FFTW3::fftw3f_threads)
+  message(FATAL_ERROR "The benchmark checks its results with FFTW (libfftw3-dev).")
+endif()
+find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
+find_path(VKFFT_INCLUDE_DIR vkFFT.h DOC "The folder with vkFFT.h, to benchmark VkFFT")
+
+add_executable(clfft-bench
+  cases.cpp engine_cufft.cpp engine_fftw.cpp engine_old_clfft.cpp engine_ours.cpp engine_vkfft.cpp
+  main.cpp measure.cpp report.cpp)
+target_link_libraries(clfft-bench PRIVATE
+  clfft_reference Boost::program_options ${CMAKE_DL_LIBS}
+  FFTW3::fftw3_threads FFTW3::fftw3f_threads FFTW3::fftw3 FFTW3::fftw3f Threads::Threads)
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
+  CLFFT_BENCH_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases.txt"
+  CLFFT_BENCH_OLD_LIBRARY="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libclFFT.so.2.12.2")
+if(VKFFT_INCLUDE_DIR)
+  set_source_files_properties(engine_vkfft.cpp PROPERTIES
+    COMPILE_DEFINITIONS VKFFT_BACKEND=3
+    COMPILE_OPTIONS "-isystem;${VKFFT_INCLUDE_DIR};-w")
+endif()
+
+add_executable(clfft-survey survey.cpp)
+target_link_libraries(clfft-survey PRIVATE clfft_runtime clfft_tools)

@@ -1,0 +1,97 @@
+#include "bench/report.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tools/numbers.hpp"
+
+namespace clfft::bench {
+namespace {
+
+using tools::fixed;
+
+constexpr size_t kOurs = 1;
+constexpr const char* kAllFamilies = "all";
+
+}  // namespace
+
+Report::Report(std::ostream& out, std::vector<std::string> engines)
+    : out_(out), engines_(std::move(engines)) {
+  std::vector<std::string> columns{"family", "case"};
+  for (const std::string& engine : engines_) columns.push_back(engine + " µs");
+  for (size_t i = kOurs + 1; i < engines_.size(); ++i) columns.push_back("vs " + engines_[i]);
+  for (size_t i = kOurs; i < engines_.size(); ++i) columns.push_back(engines_[i] + " error");
+  printHead(columns);
+}
+
+void Report::printHead(const std::vector<std::string>& columns) const {
+  out_ << "\n|";
+  for (const std::string& column : columns) out_ << " " << column << " |";
+  out_ << "\n|";
+  for (size_t i = 0; i < columns.size(); ++i) out_ << "---|";
+  out_ << "\n";
+}
+
+void Report::add(const Case& done, const std::vector<Measurement>& results) {
+  rows_.push_back({done.family, results});
+  out_ << "| " << done.family << " | " << done.name << " |";
+  for (const Measurement& result : results) {
+    out_ << " " << (result.ok() ? fixed(result.microseconds, 1) : result.failure) << " |";
+  }
+  for (size_t i = kOurs + 1; i < results.size(); ++i) {
+    const bool both = results[i].ok() && results[kOurs].ok();
+    out_ << " " << (both ? fixed(results[i].microseconds / results[kOurs].microseconds, 2) : "") << " |";
+  }
+  for (size_t i = kOurs; i < results.size(); ++i) {
+    out_ << " " << (results[i].microseconds > 0 ? tools::scientific(results[i].error, 1) : "") << " |";
+  }
+  out_ << std::endl;
+}
+
+void Report::printMeans(const std::string& family) const {
+  out_ << "| " << family << " |";
+  for (size_t i = 0; i < engines_.size(); ++i) {
+    if (i == kOurs) continue;
+    double logs = 0;
+    double count = 0;
+    for (const auto& [name, results] : rows_) {
+      if ((family != name && family != kAllFamilies) || !results[i].ok() || !results[kOurs].ok()) continue;
+      logs += std::log(results[i].microseconds / results[kOurs].microseconds);
+      ++count;
+    }
+    out_ << " " << (count > 0 ? fixed(std::exp(logs / count), 2) : "") << " |";
+  }
+  out_ << "\n";
+}
+
+void Report::summarise() const {
+  std::vector<std::string> columns{"our speed, geometric mean"};
+  for (size_t i = 0; i < engines_.size(); ++i) {
+    if (i != kOurs) columns.push_back("vs " + engines_[i]);
+  }
+  printHead(columns);
+  for (auto row = rows_.begin(); row != rows_.end(); ++row) {
+    if (std::none_of(rows_.begin(), row, [&](const Row& earlier) { return earlier.family == row->family; })) {
+      printMeans(row->family);
+    }
+  }
+  printMeans(kAllFamilies);
+
+  printHead({"plan and first run", "median ms", "worst ms"});
+  for (size_t i = kOurs; i < engines_.size(); ++i) {
+    std::vector<double> times;
+    for (const Row& row : rows_) {
+      if (row.results[i].ok()) times.push_back(row.results[i].firstRunMilliseconds);
+    }
+    if (times.empty()) continue;
+    std::sort(times.begin(), times.end());
+    out_ << "| " << engines_[i] << " | " << fixed(times[times.size() / 2], 0) << " | "
+         << fixed(times.back(), 0) << " |\n";
+  }
+}
+
+bool Report::oursFailed() const {
+  return std::any_of(rows_.begin(), rows_.end(), [](const Row& row) { return !row.results[kOurs].ok(); });
+}
+
+}  // namespace clfft::bench

@@ -1,0 +1,38 @@
+// The benchmark's results, as Markdown tables.
+#pragma once
+
+#include <ostream>
+
+#include "bench/measure.hpp"
+
+namespace clfft::bench {
+
+/// The engines are the copy kernel, this library, and then the peers.
+class Report {
+ public:
+  /// Prints the head of the table of cases.
+  Report(std::ostream& out, std::vector<std::string> engines);
+
+  /// Prints a row at once.
+  void add(const Case& done, const std::vector<Measurement>& results);
+
+  /// Prints our speed relative to each engine by family, and the planning times.
+  void summarise() const;
+
+  [[nodiscard]] bool oursFailed() const;
+
+ private:
+  struct Row {
+    std::string family;
+    std::vector<Measurement> results;
+  };
+
+  void printHead(const std::vector<std::string>& columns) const;
+  void printMeans(const std::string& family) const;
+
+  std::ostream& out_;
+  std::vector<std::string> engines_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace clfft::bench

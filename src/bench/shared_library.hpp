@@ -1,0 +1,46 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+
+namespace clfft::bench {
+
+/// A peer that is loaded at run time, and stays loaded.
+class SharedLibrary {
+ public:
+  /// Takes the first name that loads. The library prefers its own symbols to the program's, which
+  /// keeps clFFT 2.12.2 from calling into ours.
+  explicit SharedLibrary(std::initializer_list<std::string> names) {
+    for (const std::string& name : names) {
+      if (handle_ == nullptr) handle_ = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+    }
+    if (handle_ == nullptr) throw std::runtime_error("cannot load " + *names.begin());
+  }
+
+  /// Calls a C function whose parameters have exactly these types, and which returns 0 on success.
+  template <class... Arguments>
+  void call(const char* name, Arguments... arguments) const {
+    bound<Arguments...>(name)(arguments...);
+  }
+
+  /// The same, looked up now and called later.
+  template <class... Arguments>
+  auto bound(const char* name) const {
+    // NOLINTNEXTLINE(*-reinterpret-cast): dlsym returns functions as data pointers
+    auto* const function = reinterpret_cast<int (*)(Arguments...)>(dlsym(handle_, name));
+    if (function == nullptr) throw std::runtime_error(std::string("cannot find ") + name);
+    return [function, name](Arguments... arguments) {
+      if (const int status = function(arguments...); status != 0) {
+        throw std::runtime_error(std::string(name) + " returned " + std::to_string(status));
+      }
+    };
+  }
+
+ private:
+  void* handle_ = nullptr;
+};
+
+}  // namespace clfft::bench

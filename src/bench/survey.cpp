@@ -1,0 +1,217 @@
+// clfft-survey: times many schedules of given passes, as data for the cost model.
+// It prints one CSV line for each: the model's inputs, its prediction and the measured time.
+#include <sys/file.h>
+
+#include <chrono>
+#include <cstdio>
+#include <iostream>
+#include <random>
+
+#include "model/describe.hpp"
+#include "model/text.hpp"
+#include "opencl/query.hpp"
+#include "plan/router.hpp"
+#include "plan/planner.hpp"
+#include "plan/scheduler.hpp"
+#include "plan/workload.hpp"
+#include "runtime/executor.hpp"
+#include "runtime/posix.hpp"
+#include "tools/devices.hpp"
+#include "tools/host_data.hpp"
+#include "tools/parsing.hpp"
+
+namespace {
+
+using namespace clfft;
+
+constexpr const char* kUsage = R"(usage: clfft-survey MIB SECONDS PART/PARTS LOCK-FILE SHAPE...
+A SHAPE is FORM:CASE, with a case as the benchmark takes it and one of these forms:
+  plan     each pass of the plan
+  tile     all axes in one pass
+  columns  only the last axis
+  digit    the last axis as the first pass of a split
+Several parts may run at once: they compile in parallel and take turns on the device.
+)";
+
+Problem problemOf(const std::string& text, Count bytes) {
+  const tools::Transform t = tools::parseCase(text);
+  const auto storage = [](const tools::DataLayout& side) {
+    return side.isReal() ? Storage::Real : Storage::Interleaved;
+  };
+  const auto count = [](size_t value) { return static_cast<Count>(value); };
+  Problem problem{.precision = t.precision == CLFFT_DOUBLE ? Precision::Double : Precision::Single,
+                  .input = storage(t.in),
+                  .output = storage(t.out)};
+  for (size_t i = 0; i < t.lengths.size(); ++i) {
+    problem.axes.push_back({count(t.lengths[i]), count(t.in.strides[i]), count(t.out.strides[i])});
+  }
+  const Count itemBytes = std::max(bufferBytes(problem, Side::In), bufferBytes(problem, Side::Out));
+  problem.loops = {{t.batch > 0 ? count(t.batch) : bytes / itemBytes, count(t.in.distance),
+                    count(t.out.distance)}};
+  return problem;
+}
+
+std::vector<Pass> passesOf(const std::string& shape, Count bytes, const DeviceTraits& traits) {
+  const std::string form = shape.substr(0, shape.find(':'));
+  const Problem problem = problemOf(shape.substr(shape.find(':') + 1), bytes);
+  if (form == "plan") return planProblem(problem, traits).value().passes;
+
+  Sweep sweep{.axes = problem.axes,
+              .loops = problem.loops,
+              .source = {.storage = problem.input},
+              .sink = {.buffer = Buffer::Output, .storage = problem.output}};
+  if (problem.input == Storage::Real) sweep.kind = Kind::RealToComplex;
+  if (problem.output == Storage::Real) {
+    sweep.kind = Kind::ComplexToReal;
+    std::reverse(sweep.axes.begin(), sweep.axes.end());
+  }
+  if (form != "tile") {
+    sweep.loops.insert(sweep.loops.begin(), sweep.axes.begin(), sweep.axes.end() - 1);
+    sweep.axes = {sweep.axes.back()};
+  }
+  Router router(problem, traits);
+  Pass pass = tilePass(router, sweep);
+  if (form == "digit") {
+    Axis& columns = pass.loops.front();
+    columns.column = pass.tile.front().out = 1;
+    columns.out = pass.tile.front().length;
+    pass.steps.emplace_back(Twiddle{0, columns.length * columns.out, columns.length});
+  }
+  pass.precision = problem.precision;
+  normalise(pass);
+  return {pass};
+}
+
+struct Trial {
+  std::string name;
+  Pass pass;
+  RatedSchedule rated;
+  size_t round = 0;
+};
+
+/// The model's favourites and, alternating with them, others that it does not rule out.
+void addTrials(std::vector<Trial>& trials, const std::string& name, const Pass& pass,
+               const DeviceTraits& traits) {
+  std::vector<RatedSchedule> ranked = rankSchedules(pass, traits);
+  if (ranked.empty()) return;
+  std::erase_if(ranked, [limit = 1.5 * ranked.front().cycles](const RatedSchedule& rated) {
+    return rated.cycles > limit;
+  });
+  std::mt19937 random(ranked.size());
+  for (size_t round = 0; !ranked.empty() && round < 200; ++round) {
+    const size_t reach = round % 3 == 0 ? 1 : (round % 3 == 1 ? ranked.size() / 6 + 1 : ranked.size());
+    const auto chosen = ranked.begin() + static_cast<long>(random() % reach);
+    trials.push_back({name, pass, *chosen, round});
+    if (getenv("VARY") && round > 0) trials.back().rated.schedule.twiddleBase = std::array{2, 4, 4, 64}[random() % 4];
+    ranked.erase(chosen);
+  }
+}
+
+std::string inputsOf(const Trial& trial) {
+  const Schedule& s = trial.rated.schedule;
+  const Workload w = workloadOf(trial.pass, s, phasesOf(trial.pass, s));
+  std::vector<Count> numbers{complexBytes(trial.pass.precision), s.threads, s.lines, s.lanes,
+                             s.splitExchange ? 1 : 0, w.groups, w.points, w.largestUnit, w.units,
+                             w.arithmetic, w.tableLoads, w.localAccesses, w.exchanges, w.localBytes};
+  for (const Traffic& t : {w.in, w.out}) {
+    numbers.insert(numbers.end(), {t.bytes, t.tileRun, t.accessRun, t.alignment, t.stride});
+  }
+  return concat(trial.name, ",\"", describe(s), "\",", join(numbers, ","));
+}
+
+class Surveyor {
+ public:
+  Surveyor(size_t bytes, const std::string& lockPath)
+      : session_(tools::preferredDevice(), CL_QUEUE_PROFILING_ENABLE),
+        device_(std::make_shared<Device>(session_.context(), session_.device())),
+        lock_(std::fopen(lockPath.c_str(), "a"), std::fclose) {
+    if (!lock_) throw std::runtime_error("cannot open " + lockPath);
+    // As doubles these are ordinary numbers too.
+    tools::HostData data(CLFFT_SINGLE, 1, bytes / 16);
+    data.randomise(1);
+    for (BufferHandle& buffer : buffers_) {
+      const size_t parts = &buffer == &buffers_.back() ? 80 : 16;
+      buffer = createBuffer(session_.context(), parts * bytes / 16);
+      for (size_t i = 0; i < parts; ++i) session_.write(buffer.get(), data.bytes(0), i * bytes / 16);
+    }
+  }
+
+  [[nodiscard]] DeviceTraits traits() const {
+    DeviceTraits traits = portableTraits(device_->facts());
+    traits.limits = unreportedLimits(device_->facts());
+    return traits;
+  }
+
+  /// The least of a few runs, in microseconds.
+  double time(const Trial& trial) {
+    const Schedule& schedule = trial.rated.schedule;
+    auto routine = std::make_shared<Routine>();
+    routine->launches.emplace_back(
+        trial.pass, schedule,
+        std::make_shared<BuiltKernel>(device_, generateKernel(trial.pass, schedule), Environment{}));
+    Executor executor(routine);
+    const Run run{.queue = session_.queue(),
+                  .input = {buffers_[0].get()},
+                  .output = {buffers_[1].get()},
+                  .scratch = buffers_[2].get()};
+    std::array<EventHandle, 5> events;
+    flock(fileno(lock_.get()), LOCK_EX);
+    const std::shared_ptr<void> turn(nullptr, [&](void*) { flock(fileno(lock_.get()), LOCK_UN); });
+    for (EventHandle& event : events) executor.enqueue(run, event.receive());
+    session_.finish();
+    cl_ulong least = CL_ULONG_MAX;
+    for (const EventHandle& event : events) {
+      const Profile profile{event.get()};
+      least = std::min(least, query<cl_ulong>(profile, CL_PROFILING_COMMAND_END) -
+                                  query<cl_ulong>(profile, CL_PROFILING_COMMAND_START));
+    }
+    return static_cast<double>(least) / 1000;
+  }
+
+ private:
+  tools::Session session_;
+  std::shared_ptr<const Device> device_;
+  std::array<BufferHandle, 3> buffers_;
+  std::unique_ptr<FILE, int (*)(FILE*)> lock_;
+};
+
+void survey(const std::vector<std::string>& arguments) {
+  const size_t bytes = tools::parseCount(arguments.at(0), "MIB", 1) << 20;
+  const auto deadline = std::chrono::steady_clock::now() +
+                        std::chrono::seconds(tools::parseCount(arguments.at(1), "SECONDS"));
+  const std::vector<std::string> part = tools::split(arguments.at(2), "/");
+  Surveyor surveyor(bytes, arguments.at(3));
+
+  std::vector<Trial> trials;
+  for (const std::string& shape : std::span(arguments).subspan(4)) {
+    size_t number = 0;
+    for (const Pass& pass : passesOf(shape, static_cast<Count>(bytes), surveyor.traits())) {
+      addTrials(trials, concat(shape, "#", ++number, " ", shortName(pass)), pass, surveyor.traits());
+    }
+  }
+  std::stable_sort(trials.begin(), trials.end(),
+                   [](const Trial& a, const Trial& b) { return a.round < b.round; });
+
+  const size_t parts = tools::parseCount(part.back(), "PARTS", 1);
+  for (size_t i = tools::parseCount(part.front(), "PART", 1) - 1;
+       i < trials.size() && std::chrono::steady_clock::now() < deadline; i += parts) {
+    try {
+      const double microseconds = surveyor.time(trials[i]);
+      std::cout << inputsOf(trials[i]) << "," << trials[i].round << "," << trials[i].rated.cycles << ","
+                << microseconds << std::endl;
+    } catch (const Error& error) {
+      std::cerr << inputsOf(trials[i]) << ": " << error.what() << "\n";
+    }
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::span arguments(argv, argc);
+  survey({arguments.begin() + 1, arguments.end()});
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "clfft-survey: " << error.what() << "\n" << kUsage;
+  return 1;
+}
