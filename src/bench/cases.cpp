@@ -68,7 +68,7 @@ std::vector<Case> readCases(std::istream& text, size_t bytes) {
     }
     if (tools::Transform& t = next.transform; t.batch == 0) {
       t.batch = 1;
-      t.batch = std::max<size_t>(bytes / std::max(t.bufferBytes(t.in), t.bufferBytes(t.out)), 1);
+      t.batch = std::max<size_t>(bytes / std::min(t.bufferBytes(t.in), t.bufferBytes(t.out)), 1);
     }
     cases.push_back(std::move(next));
   }

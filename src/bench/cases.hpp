@@ -15,7 +15,7 @@ struct Case {
 };
 
 /// Lines of "family case"; # starts a comment. A case without a batch gets the one that fills
-/// `bytes` of input or output, or 1 if a single item is larger.
+/// `bytes` on the smaller side, or 1 if a single item is larger.
 std::vector<Case> readCases(std::istream& text, size_t bytes);
 
 /// Text for readCases: cases of each family, with lengths drawn afresh from the seed.

@@ -1,25 +1,20 @@
 #include "bench/measure.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
 #include "tools/reference.hpp"
+#include "tools/stopwatch.hpp"
 
 namespace clfft::bench {
 namespace {
 
 using tools::HostData;
+using tools::secondsFor;
 
 constexpr size_t kTimings = 7;
 constexpr double kSecondsPerTiming = 0.005;
 constexpr size_t kCheckedPoints = 1 << 16;
-
-double secondsFor(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 double medianSeconds(Engine& engine, const Runner& run) {
   const auto each = [&](size_t runs) {

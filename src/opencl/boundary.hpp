@@ -1,8 +1,9 @@
-// What a function with a C interface does with an exception.
+// What a function with a C interface does with its arguments and with an exception.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <new>
 #include <string_view>
 
@@ -42,6 +43,26 @@ cl_int statusOf(const Body& body, FixedMessage& message, cl_int unexpected) noex
     message.assign("unknown exception");
   }
   return unexpected;
+}
+
+/// A C caller may pass any integer as an enum, which C++ must not read as one.
+template <class Enum>
+int valueOf(const Enum& argument) {
+  int value = 0;
+  static_assert(sizeof value == sizeof argument);
+  std::memcpy(&value, &argument, sizeof value);
+  return value;
+}
+
+inline void requirePointer(const void* pointer, std::string_view name) {
+  if (pointer != nullptr) return;
+  throw Error(CL_INVALID_HOST_PTR, std::string("the pointer to ").append(name).append(" is null"));
+}
+
+template <class T>
+T& required(T* pointer, std::string_view name) {
+  requirePointer(pointer, name);
+  return *pointer;
 }
 
 }  // namespace clfft

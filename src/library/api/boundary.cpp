@@ -1,7 +1,5 @@
 #include "api/boundary.hpp"
 
-#include <span>
-
 #include "api/library.hpp"
 #include "model/text.hpp"
 
@@ -18,10 +16,6 @@ void logFailure() noexcept {
   } catch (const std::exception&) {
     // Without memory there is no log, but the caller still gets the status and the message.
   }
-}
-
-void requirePointer(const void* pointer, std::string_view name) {
-  if (pointer == nullptr) throw Error(CLFFT_INVALID_HOST_PTR, concat("the pointer to ", name, " is null"));
 }
 
 void requireEnumerator(int value, int end, std::string_view name) {

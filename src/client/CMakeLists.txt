@@ -1,0 +1,32 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
+find_package(nlohmann_json 3.9 REQUIRED)
+option(CLFFT_CLIENT_VERIFY "Link the client with FFTW (GPL) for --verify" ${FFTW3_FOUND})
+
+add_executable(clfft-client
+  checks.cpp child_process.cpp commands.cpp device_choice.cpp doctor.cpp main.cpp options.cpp
+  records.cpp sweep.cpp text_output.cpp timing.cpp workbench.cpp)
+target_link_libraries(clfft-client PRIVATE
+  clfft_tools StatTimer Boost::program_options nlohmann_json::nlohmann_json)
+if(CLFFT_CLIENT_VERIFY)
+  if(NOT FFTW3_FOUND)
+    message(FATAL_ERROR "CLFFT_CLIENT_VERIFY needs FFTW (libfftw3-dev).")
+  endif()
+  target_compile_definitions(clfft-client PRIVATE CLFFT_HAVE_FFTW)
+  target_link_libraries(clfft-client PRIVATE clfft_reference)
+endif()
+
+# Away from the system's folders, the client must not pick up another library with our soname.
+if(NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+  file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set_target_properties(clfft-client PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}")
+endif()
+install(TARGETS clfft-client)
+
+# clFFT's name for it. Where the file system ignores case, that name exists already.
+install(CODE "
+  set(folder \"${CMAKE_INSTALL_BINDIR}\")
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
+  file(GLOB present RELATIVE \"\$ENV{DESTDIR}\${folder}\" \"\$ENV{DESTDIR}\${folder}/*\")
+  if(NOT EXISTS \"\$ENV{DESTDIR}\${folder}/clFFT-client\" OR present MATCHES \"clFFT-client\")
+    file(CREATE_LINK clfft-client \"\$ENV{DESTDIR}\${folder}/clFFT-client\" SYMBOLIC)
+  endif()")

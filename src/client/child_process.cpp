@@ -1,0 +1,73 @@
+#include "client/child_process.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+#include <thread>
+
+#include "tools/parsing.hpp"
+
+namespace clfft::client {
+namespace {
+
+/// Tells a return from a driver that calls exit(0).
+constexpr int kReturned = 113;
+
+[[noreturn]] void beChild(const std::function<void(const SayLine&)>& body, FILE* log,
+                          std::chrono::seconds limit) noexcept {
+  setpgid(0, 0);
+  // If the parent is interrupted, the child still ends.
+  alarm(static_cast<unsigned>(limit.count()) + 5);
+  const rlimit noCore{0, 0};
+  setrlimit(RLIMIT_CORE, &noCore);
+  const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+  body([log](std::string line) {
+    std::replace(line.begin(), line.end(), '\n', ' ');
+    if (std::fputs((line + "\n").c_str(), log) < 0 || std::fflush(log) != 0) _exit(1);
+  });
+  _exit(kReturned);
+}
+
+std::vector<std::string> linesOf(FILE* log) {
+  std::rewind(log);
+  std::string text;
+  for (int c = std::fgetc(log); c != EOF; c = std::fgetc(log)) text += static_cast<char>(c);
+  std::vector<std::string> lines = tools::split(text, "\n");
+  lines.pop_back();
+  return lines;
+}
+
+}  // namespace
+
+ChildOutcome runInChild(const std::function<void(const SayLine&)>& body, std::chrono::seconds limit) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> log(std::tmpfile(), std::fclose);
+  const pid_t child = log ? fork() : -1;
+  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  if (child == 0) beChild(body, log.get(), limit);
+
+  using End = ChildOutcome::End;
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      // A process that is stuck in the kernel may never die, so it is not waited for.
+      kill(-child, SIGKILL);
+      return {End::TimedOut, 0, linesOf(log.get())};
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  if (WIFSIGNALED(status)) return {End::Crashed, WTERMSIG(status), linesOf(log.get())};
+  return {WEXITSTATUS(status) == kReturned ? End::Returned : End::Exited, WEXITSTATUS(status), linesOf(log.get())};
+}
+
+}  // namespace clfft::client

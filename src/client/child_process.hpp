@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace clfft::client {
+
+struct ChildOutcome {
+  enum class End { Returned, Exited, Crashed, TimedOut };
+
+  End end = End::Returned;
+  int code = 0;  ///< the exit status or the signal
+  std::vector<std::string> lines;
+};
+
+using SayLine = std::function<void(const std::string&)>;
+
+/// Runs `body` in a forked process whose own output is discarded, and collects the lines that it
+/// says. The process and its descendants are killed at the time limit.
+ChildOutcome runInChild(const std::function<void(const SayLine&)>& body, std::chrono::seconds limit);
+
+}  // namespace clfft::client

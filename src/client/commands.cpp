@@ -1,0 +1,208 @@
+#include "client/commands.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include "client/checks.hpp"
+#include "client/device_choice.hpp"
+#include "client/progress.hpp"
+#include "client/records.hpp"
+#include "client/text_output.hpp"
+#include "client/timing.hpp"
+#include "opencl/query.hpp"
+#include "tools/chart.hpp"
+#include "tools/numbers.hpp"
+#include "tools/output_file.hpp"
+
+namespace clfft::client {
+namespace {
+
+using tools::Transform;
+
+std::vector<Transform> transformsFor(const Options& options, cl_device_id device) {
+  const bool gpu = (query<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+  const size_t usualMebibytes = gpu ? 256 : 32;
+  const size_t fill = (options.fillMebibytes > 0 ? options.fillMebibytes : usualMebibytes) << 20;
+  std::vector<Transform> transforms;
+  for (const auto& lengths : options.sweep.empty() ? std::vector(1, options.transform.lengths) : options.sweep) {
+    Transform& t = transforms.emplace_back(options.transform);
+    t.lengths = lengths;
+    packUnsetStrides(t);
+    const size_t pointBytes = t.scalarBytes() * (t.kind() == tools::Kind::Complex ? 2 : 1);
+    if (t.batch == 0) t.batch = std::max<size_t>(fill / pointBytes / t.points(), 1);
+  }
+  return transforms;
+}
+
+/// Says which device and library are in use.
+Report begin(const Options& options, cl_device_id device) {
+  if (options.printChosen) describeDevice(remarks(options), device);
+  Report report{.device = tools::deviceName(device),
+                .driver = queryText(device, CL_DRIVER_VERSION),
+                .platform = queryText(query<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME),
+                .libraryVersion = tools::loadedLibraryVersion(),
+                .libraryPath = tools::loadedLibraryPath()};
+  if (options.format == Format::Text) printHeading(std::cout, report);
+  return report;
+}
+
+/// The library keeps a context's kernels until Teardown, and they must go before the context.
+class ClientSession : public tools::Session {
+ public:
+  explicit ClientSession(cl_device_id device) : Session(device, CL_QUEUE_PROFILING_ENABLE) {}
+  ClientSession(const ClientSession&) = delete;
+  ClientSession(ClientSession&&) = delete;
+  ClientSession& operator=(const ClientSession&) = delete;
+  ClientSession& operator=(ClientSession&&) = delete;
+  ~ClientSession() {
+    clFinish(queue());
+    clfftTeardown();
+  }
+};
+
+Result examine(const Options& options, const tools::Session& session, const Transform& transform,
+               const std::optional<tools::CopyKernel>& copy) {
+  Workbench bench(session, transform);
+  Result result{.transform = transform,
+                .checkError = builtInCheck(bench),
+                .planSeconds = bench.planSeconds(),
+                .firstRunSeconds = bench.firstRunSeconds(),
+                .scratchBytes = bench.plan().scratchBytes(),
+                .plan = bench.plan().description()};
+  if (options.verify) result.verifyError = verifyAgainstFftw(bench);
+  result.passed = isAcceptable(result.checkError, transform.precision) &&
+                  isAcceptable(result.verifyError.value_or(0), transform.precision);
+  if (copy) result.timing = timeRuns(bench, *copy, options.runs);
+  if (result.timing && options.tracePath.empty()) result.timing->dropSamples();
+  return result;
+}
+
+/// Stops at the first error, and returns it, so that what was measured before is not lost.
+std::exception_ptr examineAll(const Options& options, cl_device_id device, Report& report) {
+  const std::vector<Transform> transforms = transformsFor(options, device);
+  const ClientSession session(device);
+  std::optional<tools::CopyKernel> copy;
+  if (options.runs > 1) copy.emplace(session);
+  Progress progress(transforms.size());
+  for (const Transform& transform : transforms) {
+    progress.begin(caseName(transform));
+    try {
+      report.results.push_back(examine(options, session, transform, copy));
+    } catch (const std::exception& error) {
+      return std::make_exception_ptr(std::runtime_error(caseName(transform) + ": " + error.what()));
+    }
+  }
+  return nullptr;
+}
+
+void compareAll(const Options& options, const Baseline& baseline, Report& report) {
+  if (baseline.device() != report.device) {
+    remarks(options) << "Note:       " << options.comparePath << " was measured on " << baseline.device() << "\n";
+  }
+  for (Result& result : report.results) {
+    result.comparison = baseline.compare(result);
+    if (result.comparison) continue;
+    remarks(options) << "Note:       " << options.comparePath << " has no " << caseName(result.transform)
+                     << " with these settings\n";
+  }
+}
+
+tools::Chart chartOf(const Report& report) {
+  using Style = tools::ChartSeries::Style;
+  const Transform& first = report.results.front().transform;
+  tools::Chart chart{
+      .title = caseName(first).substr(0, 3) + (first.precision == CLFFT_DOUBLE ? ", double" : ", single") +
+               " precision, " + (first.inPlace ? "in place" : "out of place"),
+      .subtitle = report.device + ", driver " + report.driver + ", clFFT " + report.libraryVersion,
+      .valueLabel = "GB/s of input and output",
+      .series = {{"copy ceiling", {}, Style::DashedLine}, {"transform", {}, Style::Line}}};
+  for (const Result& result : report.results) {
+    chart.categories.push_back(tools::lengthsName(result.transform.lengths));
+    chart.series[0].values.push_back(result.timing.value().copyBytesPerSecond / 1e9);
+    chart.series[1].values.push_back(result.timing.value().run.bytesPerSecond() / 1e9);
+  }
+  return chart;
+}
+
+void publish(const Options& options, const Report& report) {
+  if (options.format == Format::Json) {
+    writeJson(std::cout, report);
+  } else if (options.format == Format::Csv) {
+    writeCsv(std::cout, report);
+  } else if (options.sweep.empty()) {
+    printDetails(std::cout, report.results.front(), options.explain);
+  } else {
+    printTable(std::cout, report.results, options.explain);
+  }
+  if (!options.tracePath.empty()) {
+    tools::writeFile(options.tracePath, [&](std::ostream& out) { writeTrace(out, report); });
+  }
+  if (!options.plotPath.empty()) {
+    tools::writeFile(options.plotPath, [&](std::ostream& out) { writeSvg(out, chartOf(report)); });
+  }
+}
+
+}  // namespace
+
+std::ostream& remarks(const Options& options) {
+  return options.format == Format::Text ? std::cout : std::cerr;
+}
+
+void runTransforms(const Options& options) {
+  for (const std::string& path : {options.tracePath, options.plotPath}) {
+    if (!path.empty()) tools::requireWritable(path);
+  }
+  std::optional<Baseline> baseline;
+  if (!options.comparePath.empty()) baseline.emplace(options.comparePath);
+
+  cl_device_id device = chooseDevice(options.device);
+  Report report = begin(options, device);
+  const std::exception_ptr stopped = examineAll(options, device, report);
+  if (baseline) compareAll(options, *baseline, report);
+  if (!report.results.empty()) publish(options, report);
+  if (stopped) std::rethrow_exception(stopped);
+
+  const auto wrong = std::find_if(report.results.begin(), report.results.end(),
+                                  [](const Result& result) { return !result.passed; });
+  if (options.format == Format::Text) printVerdict(std::cout, wrong == report.results.end());
+  if (wrong != report.results.end()) {
+    throw std::runtime_error(caseName(wrong->transform) + " gave a wrong result, with a relative error of " +
+                             tools::scientific(std::max(wrong->checkError, wrong->verifyError.value_or(0)), 1));
+  }
+}
+
+void precompile(const Options& options) {
+  if (tools::textFrom(clfftGetCachePath).empty()) {
+    throw std::runtime_error("the kernel cache is off, so there is nothing to precompile into");
+  }
+  cl_device_id device = chooseDevice(options.device);
+  begin(options, device);
+  const std::vector<Transform> transforms = transformsFor(options, device);
+  const ClientSession session(device);
+  {
+    Progress progress(transforms.size());
+    for (const Transform& transform : transforms) {
+      progress.begin(caseName(transform));
+      tools::Plan(session.context(), transform).bake(session.queue());
+    }
+  }
+  std::cout << "Plans:      " << transforms.size() << " baked\n";
+  showCache();
+}
+
+void showCache() {
+  const std::string path = tools::textFrom(clfftGetCachePath);
+  cl_ulong entries = 0;
+  cl_ulong bytes = 0;
+  cl_ulong limit = 0;
+  tools::require(clfftGetCacheUsage(&entries, &bytes, &limit));
+  std::cout << "Cache:      " << (path.empty() ? "off" : path) << "\nEntries:    " << entries << ", "
+            << tools::fixed(static_cast<double>(bytes) / (1 << 20), 1) << " of " << (limit >> 20) << " MiB\n";
+}
+
+void clearCache() {
+  tools::require(clfftClearCache());
+  showCache();
+}
+
+}  // namespace clfft::client

@@ -1,0 +1,21 @@
+// What the client can do. Each throws on failure.
+#pragma once
+
+#include <ostream>
+
+#include "client/options.hpp"
+
+namespace clfft::client {
+
+void runTransforms(const Options& options);
+void precompile(const Options& options);
+void showCache();
+void clearCache();
+
+/// Must come before any OpenCL call, because it forks.
+void runDoctor(size_t timeLimitSeconds);
+
+/// Where text for people goes: stdout, unless that is kept for JSON or CSV.
+std::ostream& remarks(const Options& options);
+
+}  // namespace clfft::client

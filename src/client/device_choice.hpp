@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ostream>
+
+#include "client/options.hpp"
+
+namespace clfft::client {
+
+cl_device_id chooseDevice(const DeviceChoice& choice);
+
+/// With its platform.
+void describeDevice(std::ostream& out, cl_device_id device);
+
+void describeAllDevices(std::ostream& out);
+
+}  // namespace clfft::client

@@ -1,0 +1,50 @@
+// The command line, as values.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tools/transform.hpp"
+
+namespace clfft::client {
+
+enum class Command { Run, Help, ListDevices, Doctor, Precompile, ShowCache, ClearCache };
+
+enum class Format { Text, Json, Csv };
+
+struct DeviceChoice {
+  cl_device_type type = CL_DEVICE_TYPE_ALL;
+  std::optional<size_t> platform;
+  std::optional<size_t> device;
+};
+
+struct Options {
+  Command command = Command::Run;
+  Format format = Format::Text;
+  DeviceChoice device;
+
+  /// Strides of 0 and, in a sweep, a batch of 0 are still to be worked out.
+  tools::Transform transform;
+  std::vector<std::vector<size_t>> sweep;
+  size_t fillMebibytes = 0;  ///< what a sweep's batch fills; 0 to choose by device
+
+  size_t runs = 1;  ///< timed if more than 1
+  bool printVersion = false;
+  bool printChosen = false;
+  bool dumpKernels = false;
+  bool verify = false;
+  bool explain = false;
+  std::string tracePath;
+  std::string plotPath;
+  std::string comparePath;
+  size_t timeLimitSeconds = 0;
+};
+
+/// Throws with one line that names what is wrong.
+Options parseOptions(const std::vector<std::string>& arguments);
+
+std::string helpText();
+
+}  // namespace clfft::client

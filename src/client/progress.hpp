@@ -1,0 +1,38 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <iostream>
+#include <string>
+
+namespace clfft::client {
+
+/// A bar on stderr, if that is a terminal and there is more than one step.
+class Progress {
+ public:
+  explicit Progress(size_t steps) : steps_(steps), shown_(steps > 1 && isatty(STDERR_FILENO) != 0) {}
+  Progress(const Progress&) = delete;
+  Progress(Progress&&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  Progress& operator=(Progress&&) = delete;
+  ~Progress() {
+    if (shown_) std::cerr << kClearLine;
+  }
+
+  void begin(const std::string& step) {
+    constexpr size_t kWidth = 30;
+    const size_t filled = kWidth * done_++ / steps_;
+    if (!shown_) return;
+    std::cerr << kClearLine << "[" << std::string(filled, '#') << std::string(kWidth - filled, '.')
+              << "] " << done_ << "/" << steps_ << " " << step << std::flush;
+  }
+
+ private:
+  static constexpr const char* kClearLine = "\r\x1b[K";
+
+  size_t steps_;
+  size_t done_ = 0;
+  bool shown_;
+};
+
+}  // namespace clfft::client

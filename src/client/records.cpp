@@ -1,0 +1,207 @@
+#include "client/records.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace clfft::client {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* kFormat = "clfft-client";
+constexpr int kFormatVersion = 1;
+constexpr double kMicro = 1e6;
+
+/// Confidence intervals do not see what differs between processes, such as clocks and placement.
+constexpr double kSmallestChange = 0.03;
+
+/// A driver's text need not be valid UTF-8.
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json settingsOf(const tools::Transform& t) {
+  return {{"lengths", t.lengths},
+          {"batch", t.batch},
+          {"precision", t.precision == CLFFT_DOUBLE ? "double" : "single"},
+          {"direction", t.effectiveDirection() == CLFFT_FORWARD ? "forward" : "backward"},
+          {"in_place", t.inPlace},
+          {"in_layout", static_cast<int>(t.in.layout)},
+          {"in_strides", t.in.strides},
+          {"in_distance", t.in.distance},
+          {"out_layout", static_cast<int>(t.out.layout)},
+          {"out_strides", t.out.strides},
+          {"out_distance", t.out.distance}};
+}
+
+/// The same for equal settings, whatever order a file has them in.
+std::string keyOf(const Json& settings) {
+  const Json known = settingsOf({});
+  std::string key;
+  for (const auto& field : known.items()) key += settings.at(field.key()).dump() + ";";
+  return key;
+}
+
+Json toJson(const TimedSeries& series) {
+  const clfftStatistics& s = series.statistics;
+  return {{"name", series.name},
+          {"bytes", series.bytes},
+          {"gb_per_s", series.bytesPerSecond() / 1e9},
+          {"count", s.count},
+          {"dropped", s.dropped},
+          {"min_us", s.minimum * kMicro},
+          {"median_us", s.median * kMicro},
+          {"median_low_us", s.medianLow * kMicro},
+          {"median_high_us", s.medianHigh * kMicro},
+          {"confidence", s.confidence},
+          {"mean_us", s.mean * kMicro},
+          {"stddev_us", s.standardDeviation * kMicro},
+          {"p5_us", s.percentile5 * kMicro},
+          {"p25_us", s.percentile25 * kMicro},
+          {"p75_us", s.percentile75 * kMicro},
+          {"p95_us", s.percentile95 * kMicro},
+          {"p99_us", s.percentile99 * kMicro},
+          {"max_us", s.maximum * kMicro}};
+}
+
+Json toJson(const Result& result) {
+  Json json{{"case", caseName(result.transform)},
+            {"transform", settingsOf(result.transform)},
+            {"passed", result.passed},
+            {"check_error", result.checkError},
+            {"verify_error", result.verifyError ? Json(*result.verifyError) : Json()},
+            {"plan_ms", result.planSeconds * 1e3},
+            {"first_run_ms", result.firstRunSeconds * 1e3},
+            {"scratch_bytes", result.scratchBytes},
+            {"plan", result.plan},
+            {"timing", nullptr},
+            {"comparison", nullptr}};
+  if (const auto& timing = result.timing) {
+    Json kernels = Json::array();
+    for (const TimedSeries& kernel : timing->kernels) kernels.push_back(toJson(kernel));
+    json["timing"] = {{"wall_us", timing->wallSeconds * kMicro},
+                      {"gflops", result.transform.operations() / timing->run.statistics.median / 1e9},
+                      {"copy_gb_per_s", timing->copyBytesPerSecond / 1e9},
+                      {"output_rms", timing->outputRootMeanSquare},
+                      {"run", toJson(timing->run)},
+                      {"gaps", toJson(timing->gaps)},
+                      {"kernels", kernels}};
+  }
+  if (const auto& comparison = result.comparison) {
+    json["comparison"] = {{"old_median_us", comparison->oldMedian * kMicro},
+                          {"change", changeName(comparison->change)}};
+  }
+  return json;
+}
+
+Json headOf(const Report& report) {
+  return {{"format", kFormat},
+          {"format_version", kFormatVersion},
+          {"library_version", report.libraryVersion},
+          {"library_path", report.libraryPath},
+          {"device", report.device},
+          {"driver", report.driver},
+          {"platform", report.platform}};
+}
+
+std::string csvCell(const Json& value) {
+  if (value.is_array()) return tools::lengthsName(value.get<std::vector<size_t>>());
+  if (!value.is_string()) return value.is_null() || value.dump() == "null" ? "" : value.dump();
+  const auto& text = value.get_ref<const std::string&>();
+  // A spreadsheet would run text that starts like a formula.
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char character : text) cell.append(character == '"' ? 2 : 1, character);
+  return cell + '"';
+}
+
+}  // namespace
+
+void writeJson(std::ostream& out, const Report& report) {
+  Json json = headOf(report);
+  Json& results = json["results"] = Json::array();
+  for (const Result& result : report.results) results.push_back(toJson(result));
+  out << dump(json, 2) << "\n";
+}
+
+void writeCsv(std::ostream& out, const Report& report) {
+  // Each column is a path in the JSON, and is named by the path's end. New ones go last.
+  const std::vector<std::string> paths{
+      "/format_version", "/library_version", "/device", "/driver", "/platform", "/case",
+      "/transform/lengths", "/transform/batch", "/transform/precision", "/transform/direction",
+      "/transform/in_place", "/transform/in_layout", "/transform/in_strides", "/transform/in_distance",
+      "/transform/out_layout", "/transform/out_strides", "/transform/out_distance", "/passed",
+      "/check_error", "/verify_error", "/plan_ms", "/first_run_ms", "/scratch_bytes", "/timing/wall_us",
+      "/timing/run/count", "/timing/run/dropped", "/timing/run/min_us", "/timing/run/median_us",
+      "/timing/run/median_low_us", "/timing/run/median_high_us", "/timing/run/mean_us",
+      "/timing/run/stddev_us", "/timing/run/gb_per_s", "/timing/copy_gb_per_s", "/timing/gflops",
+      "/comparison/old_median_us", "/comparison/change"};
+  const auto after = [&](const std::string& path) { return &path == &paths.back() ? "\n" : ","; };
+  for (const std::string& path : paths) out << Json::json_pointer(path).back() << after(path);
+  for (const Result& result : report.results) {
+    Json row = headOf(report);
+    row.update(toJson(result));
+    for (const std::string& path : paths) out << csvCell(row[Json::json_pointer(path)]) << after(path);
+  }
+}
+
+void writeTrace(std::ostream& out, const Report& report) {
+  // Each transform is a process of its own. Events are streamed, because there can be millions.
+  out << R"({"displayTimeUnit":"ns","otherData":)" << dump(headOf(report), -1) << R"(,"traceEvents":[)";
+  size_t process = 0;
+  for (const Result& result : report.results) {
+    const Timing& timing = result.timing.value();
+    const Json title{{"ph", "M"}, {"name", "process_name"}, {"pid", ++process},
+                     {"args", {{"name", caseName(result.transform)}}}};
+    out << (process > 1 ? ",\n" : "\n") << dump(title, -1);
+    const auto write = [&](const TimedSeries& series, int thread) {
+      for (size_t i = 0; i < series.starts.size(); ++i) {
+        const Json event{{"ph", "X"}, {"name", series.name}, {"pid", process}, {"tid", thread},
+                         {"ts", series.starts[i] * kMicro}, {"dur", series.durations[i] * kMicro},
+                         {"args", {{"bytes", series.bytes}}}};
+        out << ",\n" << dump(event, -1);
+      }
+    };
+    write(timing.run, 1);
+    for (const TimedSeries& kernel : timing.kernels) write(kernel, 2);
+  }
+  out << "\n]}\n";
+}
+
+Baseline::Baseline(const std::string& path) {
+  std::ifstream file(path);
+  if (!file) throw std::runtime_error("cannot read " + path);
+  try {
+    const Json json = Json::parse(file);
+    if (json.at("format") != kFormat) throw std::runtime_error("its format is " + json["format"].dump());
+    if (json.at("format_version").get<int>() > kFormatVersion) {
+      throw std::runtime_error("it comes from a newer client");
+    }
+    device_ = json.at("device");
+    for (const Json& result : json.at("results")) {
+      if (result.at("timing").is_null()) continue;
+      const Json& run = result["timing"].at("run");
+      const auto seconds = [&](const char* name) { return run.at(name).get<double>() / kMicro; };
+      medians_[keyOf(result.at("transform"))] = {seconds("median_us"), seconds("median_low_us"),
+                                                 seconds("median_high_us")};
+    }
+    if (medians_.empty()) throw std::runtime_error("it has no timings; write it with -p");
+  } catch (const std::exception& error) {
+    throw std::runtime_error(path + " is not usable output of --json: " + error.what());
+  }
+}
+
+std::optional<Comparison> Baseline::compare(const Result& result) const {
+  const auto found = medians_.find(keyOf(settingsOf(result.transform)));
+  if (found == medians_.end() || !result.timing) return std::nullopt;
+  const Median& old = found->second;
+  const clfftStatistics& now = result.timing->run.statistics;
+  Comparison comparison{old.value};
+  if (now.medianLow > old.high && now.median > old.value * (1 + kSmallestChange)) {
+    comparison.change = Change::Slower;
+  } else if (now.medianHigh < old.low && now.median < old.value * (1 - kSmallestChange)) {
+    comparison.change = Change::Faster;
+  }
+  return comparison;
+}
+
+}  // namespace clfft::client

@@ -1,0 +1,75 @@
+// What the client finds out. Every form of output is made from these values.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clFFT.timer.h"
+#include "tools/transform.hpp"
+
+namespace clfft::client {
+
+/// All times are in seconds.
+struct TimedSeries {
+  std::string name;
+  cl_ulong bytes = 0;  ///< read and written
+  std::vector<double> starts;
+  std::vector<double> durations;
+  clfftStatistics statistics{};
+
+  [[nodiscard]] double bytesPerSecond() const { return static_cast<double>(bytes) / statistics.median; }
+};
+
+struct Timing {
+  TimedSeries run;  ///< its bytes are those of the input and the output, once each
+  TimedSeries gaps;
+  std::vector<TimedSeries> kernels;
+  double wallSeconds = 0;          ///< for each run
+  double copyBytesPerSecond = 0;   ///< of a copy kernel over as many bytes as `run`
+  double outputRootMeanSquare = 0;  ///< after the last run; shows that ordinary numbers were timed
+
+  /// Keeps only the statistics, so that a long sweep does not pile up samples.
+  void dropSamples() {
+    const auto drop = [](TimedSeries& series) { series = {series.name, series.bytes, {}, {}, series.statistics}; };
+    drop(run);
+    drop(gaps);
+    for (TimedSeries& kernel : kernels) drop(kernel);
+  }
+};
+
+enum class Change { WithinNoise, Faster, Slower };
+
+struct Comparison {
+  double oldMedian = 0;
+  Change change = Change::WithinNoise;
+};
+
+struct Result {
+  tools::Transform transform;
+  bool passed = false;
+  double checkError = 0;
+  std::optional<double> verifyError;
+  double planSeconds = 0;
+  double firstRunSeconds = 0;
+  size_t scratchBytes = 0;
+  std::string plan;
+  std::optional<Timing> timing;
+  std::optional<Comparison> comparison;
+};
+
+struct Report {
+  std::string device;
+  std::string driver;
+  std::string platform;
+  std::string libraryVersion;
+  std::string libraryPath;
+  std::vector<Result> results;
+};
+
+inline const char* changeName(Change change) {
+  if (change == Change::WithinNoise) return "within noise";
+  return change == Change::Faster ? "faster" : "slower";
+}
+
+}  // namespace clfft::client

@@ -1,0 +1,124 @@
+#include "client/text_output.hpp"
+
+#include <algorithm>
+
+#include "tools/numbers.hpp"
+
+namespace clfft::client {
+namespace {
+
+using tools::fixed;
+using tools::scientific;
+using Row = std::vector<std::string>;
+
+std::string micro(double seconds) {
+  return fixed(seconds * 1e6, 1);
+}
+
+std::string percent(double fraction) {
+  return fixed(100 * fraction, 0) + "%";
+}
+
+/// The first column is set to the left, and the others to the right.
+void printRows(std::ostream& out, const std::vector<Row>& rows) {
+  std::vector<size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - row[i].size(), ' ');
+      out << (i == 0 ? row[i] : "  ") << padding << (i == 0 ? "" : row[i]);
+    }
+    out << "\n";
+  }
+}
+
+Row seriesRow(const std::string& name, const TimedSeries& series, const Timing& timing) {
+  const clfftStatistics& s = series.statistics;
+  Row row{name, micro(s.median), micro(s.minimum), micro(s.mean), micro(s.standardDeviation), micro(s.percentile95)};
+  if (series.bytes > 0) {
+    row.push_back(fixed(series.bytesPerSecond() / 1e9, 1));
+    row.push_back(percent(series.bytesPerSecond() / timing.copyBytesPerSecond));
+  }
+  return row;
+}
+
+void printTiming(std::ostream& out, const tools::Transform& transform, const Timing& timing) {
+  std::vector<Row> rows{{"time in us", "median", "min", "mean", "stddev", "p95", "GB/s", "of copy"}};
+  for (const TimedSeries& kernel : timing.kernels) {
+    rows.push_back(seriesRow(std::to_string(rows.size()) + " " + kernel.name, kernel, timing));
+  }
+  if (timing.kernels.size() > 1) rows.push_back(seriesRow("gaps", timing.gaps, timing));
+  rows.push_back(seriesRow("transform", timing.run, timing));
+  out << "\n";
+  printRows(out, rows);
+
+  const clfftStatistics& s = timing.run.statistics;
+  out << "\nRuns:       " << s.count + s.dropped << ", of which " << s.dropped << " dropped as outliers"
+      << "\nMedian:     " << micro(s.medianLow) << " to " << micro(s.medianHigh) << " us with "
+      << percent(s.confidence) << " confidence, " << fixed(transform.operations() / s.median / 1e9, 1) << " GFLOPS"
+      << "\nCopy:       " << fixed(timing.copyBytesPerSecond / 1e9, 1) << " GB/s over as many bytes\n"
+      << "\nExecution wall time: " << fixed(timing.wallSeconds * 1e3, 6) << " ms"
+      << "\nExecution gflops: " << fixed(transform.operations() / timing.wallSeconds / 1e9, 4) << "\n";
+}
+
+std::string comparisonText(const Result& result) {
+  if (!result.comparison || !result.timing) return "";
+  const double ratio = result.timing->run.statistics.median / result.comparison->oldMedian;
+  return std::string(ratio >= 1 ? "+" : "") + fixed(100 * (ratio - 1), 1) + "% " +
+         changeName(result.comparison->change);
+}
+
+}  // namespace
+
+void printHeading(std::ostream& out, const Report& report) {
+  out << "Device:     " << report.device << " (" << report.platform << ", driver " << report.driver << ")"
+      << "\nLibrary:    " << report.libraryVersion << ", " << report.libraryPath << std::endl;
+}
+
+void printDetails(std::ostream& out, const Result& result, bool explain) {
+  const tools::Transform& t = result.transform;
+  out << "Transform:  " << caseName(t) << (t.effectiveDirection() == CLFFT_FORWARD ? ", forward" : ", backward")
+      << (t.inPlace ? ", in place" : ", out of place")  //
+      << "\nPlan time:  " << fixed(result.planSeconds * 1e3, 1) << " ms, and "
+      << fixed(result.firstRunSeconds * 1e3, 1) << " ms for the first run"
+      << "\nError:      " << scientific(result.checkError, 1) << " on the built-in signal";
+  if (result.verifyError) out << ", " << scientific(*result.verifyError, 1) << " against FFTW";
+  out << "\n";
+  if (result.comparison) out << "Time change: " << comparisonText(result) << "\n";
+  if (explain) out << "\n" << result.plan;
+  if (result.timing) printTiming(out, t, *result.timing);
+}
+
+void printTable(std::ostream& out, const std::vector<Result>& results, bool explain) {
+  std::vector<Row> rows{{"transform", "check", "error", "plan ms"}};
+  if (results.front().timing) {
+    rows[0].insert(rows[0].end(), {"kernels", "median us", "GB/s", "of copy", "GFLOPS"});
+  }
+  if (std::any_of(results.begin(), results.end(), [](const Result& r) { return r.comparison.has_value(); })) {
+    rows[0].emplace_back("time change");
+  }
+  for (const Result& result : results) {
+    if (explain) out << "\n" << caseName(result.transform) << ": " << result.plan;
+    Row& row = rows.emplace_back(Row{caseName(result.transform), result.passed ? "pass" : "FAIL",
+                                     scientific(result.verifyError.value_or(result.checkError), 1),
+                                     fixed(result.planSeconds * 1e3, 1)});
+    if (!result.timing) continue;
+    const TimedSeries& run = result.timing->run;
+    row.insert(row.end(), {std::to_string(result.timing->kernels.size()), micro(run.statistics.median),
+                           fixed(run.bytesPerSecond() / 1e9, 1),
+                           percent(run.bytesPerSecond() / result.timing->copyBytesPerSecond),
+                           fixed(result.transform.operations() / run.statistics.median / 1e9, 1)});
+    if (result.comparison) row.push_back(comparisonText(result));
+  }
+  out << "\n";
+  printRows(out, rows);
+}
+
+void printVerdict(std::ostream& out, bool passed) {
+  out << "\n\n\t\tInternal Client Test *****" << (passed ? "PASS" : "FAIL") << "*****\n";
+}
+
+}  // namespace clfft::client
