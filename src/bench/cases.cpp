@@ -61,10 +61,12 @@ std::vector<Case> readCases(std::istream& text, size_t bytes) {
     std::string surplus;
     if (!(fields >> next.family)) continue;
     try {
-      if (!(fields >> next.name) || fields >> surplus) throw std::invalid_argument("expected a family and a case");
+      if (!(fields >> next.name) || fields >> surplus)
+        throw std::invalid_argument("expected a family and a case");
       next.transform = tools::parseCase(next.name);
     } catch (const std::invalid_argument& error) {
-      throw std::invalid_argument("line " + std::to_string(number) + " of the cases: " + error.what());
+      throw std::invalid_argument("line " + std::to_string(number) +
+                                  " of the cases: " + error.what());
     }
     if (tools::Transform& t = next.transform; t.batch == 0) {
       t.batch = 1;

@@ -75,7 +75,8 @@ class OpenClEngine : public Engine {
 // Each takes the size of its buffers, and throws if its library is not there.
 std::unique_ptr<Engine> makeCopy(const tools::Session& session, size_t bytes);
 std::unique_ptr<Engine> makeOurs(const tools::Session& session, size_t bytes);
-std::unique_ptr<Engine> makeOldClfft(const tools::Session& session, size_t bytes, const std::string& path);
+std::unique_ptr<Engine> makeOldClfft(const tools::Session& session, size_t bytes,
+                                     const std::string& path);
 std::unique_ptr<Engine> makeVkfft(const tools::Session& session, size_t bytes);
 std::unique_ptr<Engine> makeCufft(const tools::Session& session, size_t bytes);
 std::unique_ptr<Engine> makeFftw(const tools::Session& session, size_t bytes);

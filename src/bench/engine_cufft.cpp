@@ -18,8 +18,10 @@ struct PlanType {
 
 PlanType planTypeOf(const Transform& transform) {
   const bool single = transform.precision == CLFFT_SINGLE;
-  if (transform.in.isReal()) return single ? PlanType{0x2a, "cufftExecR2C"} : PlanType{0x6a, "cufftExecD2Z"};
-  if (transform.out.isReal()) return single ? PlanType{0x2c, "cufftExecC2R"} : PlanType{0x6c, "cufftExecZ2D"};
+  if (transform.in.isReal())
+    return single ? PlanType{0x2a, "cufftExecR2C"} : PlanType{0x6a, "cufftExecD2Z"};
+  if (transform.out.isReal())
+    return single ? PlanType{0x2c, "cufftExecC2R"} : PlanType{0x6c, "cufftExecZ2D"};
   return single ? PlanType{0x29, "cufftExecC2C"} : PlanType{0x69, "cufftExecZ2Z"};
 }
 
@@ -53,18 +55,20 @@ class Cufft : public Engine {
     std::vector<int> lengths(transform.lengths.rbegin(), transform.lengths.rend());
     const PlanType type = planTypeOf(transform);
     int plan = 0;
-    cufft_.call("cufftPlanMany", &plan, static_cast<int>(lengths.size()), lengths.data(), nullptr, 1, 0,
-                nullptr, 1, 0, type.code, static_cast<int>(transform.batch));
-    const std::shared_ptr<void> owner(nullptr, [this, plan](void*) { cufft_.call("cufftDestroy", plan); });
+    cufft_.call("cufftPlanMany", &plan, static_cast<int>(lengths.size()), lengths.data(), nullptr,
+                1, 0, nullptr, 1, 0, type.code, static_cast<int>(transform.batch));
+    const std::shared_ptr<void> owner(nullptr,
+                                      [this, plan](void*) { cufft_.call("cufftDestroy", plan); });
     if (transform.kind() == tools::Kind::Complex) {
       return [this, owner, plan, sign = static_cast<int>(transform.direction),
               run = cufft_.bound<int, DevicePointer, DevicePointer, int>(type.function)] {
         run(plan, input_, output_, sign);
       };
     }
-    return [this, owner, plan, run = cufft_.bound<int, DevicePointer, DevicePointer>(type.function)] {
-      run(plan, input_, output_);
-    };
+    return
+        [this, owner, plan, run = cufft_.bound<int, DevicePointer, DevicePointer>(type.function)] {
+          run(plan, input_, output_);
+        };
   }
 
   void finish() override { driver_.call("cuCtxSynchronize"); }

@@ -43,9 +43,10 @@ Runner planWith(const Transform& t, void* input, void* output) {
   };
   auto* const complexIn = static_cast<Complex*>(input);
   auto* const complexOut = static_cast<Complex*>(output);
-  auto* const plan = t.in.isReal()    ? make(Api::kRealToComplex, static_cast<Real*>(input), complexOut)
-                     : t.out.isReal() ? make(Api::kComplexToReal, complexIn, static_cast<Real*>(output))
-                                      : make(Api::kComplex, complexIn, complexOut, int{t.direction});
+  auto* const plan =
+      t.in.isReal()    ? make(Api::kRealToComplex, static_cast<Real*>(input), complexOut)
+      : t.out.isReal() ? make(Api::kComplexToReal, complexIn, static_cast<Real*>(output))
+                       : make(Api::kComplex, complexIn, complexOut, int{t.direction});
   if (plan == nullptr) throw std::runtime_error("FFTW has no plan");
   return [owned = std::shared_ptr<std::remove_pointer_t<decltype(plan)>>(plan, Api::kDestroy)] {
     Api::kExecute(owned.get());
@@ -77,8 +78,9 @@ class Fftw : public Engine {
   [[nodiscard]] bool plansInPlace() const override { return true; }
 
   Runner plan(const Transform& transform) override {
-    return (transform.precision == CLFFT_DOUBLE ? planWith<Double> : planWith<Single>)(
-        transform, input_.data(), output_.data());
+    return (transform.precision == CLFFT_DOUBLE
+                ? planWith<Double>
+                : planWith<Single>)(transform, input_.data(), output_.data());
   }
 
   void finish() override {}
@@ -106,7 +108,8 @@ std::unique_ptr<Engine> makeFftw(const tools::Session& session, size_t bytes) {
   if ((query<cl_device_type>(session.device(), CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0) {
     throw std::runtime_error("the OpenCL device is not a CPU");
   }
-  return std::make_unique<Fftw>(query<cl_uint>(session.device(), CL_DEVICE_MAX_COMPUTE_UNITS), bytes);
+  return std::make_unique<Fftw>(query<cl_uint>(session.device(), CL_DEVICE_MAX_COMPUTE_UNITS),
+                                bytes);
 }
 
 }  // namespace clfft::bench

@@ -13,7 +13,8 @@ class OldClfft : public OpenClEngine {
     cl_uint minor = 0;
     cl_uint patch = 0;
     library_.call("clfftGetVersion", &major, &minor, &patch);
-    if (major != 2 || minor != 12 || patch != 2) throw std::runtime_error(path + " is not version 2.12.2");
+    if (major != 2 || minor != 12 || patch != 2)
+      throw std::runtime_error(path + " is not version 2.12.2");
     library_.call("clfftSetup", nullptr);
   }
 
@@ -42,8 +43,8 @@ class OldClfft : public OpenClEngine {
     library_.call("clfftBakePlan", plan, 1U, &queue, nullptr, nullptr);
 
     const auto enqueue =
-        library_.bound<clfftPlanHandle, clfftDirection, cl_uint, cl_command_queue*, cl_uint, cl_event*,
-                       cl_event*, cl_mem*, cl_mem*, cl_mem>("clfftEnqueueTransform");
+        library_.bound<clfftPlanHandle, clfftDirection, cl_uint, cl_command_queue*, cl_uint,
+                       cl_event*, cl_event*, cl_mem*, cl_mem*, cl_mem>("clfftEnqueueTransform");
     return [owner, enqueue, plan, queue, direction = t.effectiveDirection(), in = input(),
             out = output()]() mutable {
       enqueue(plan, direction, 1, &queue, 0, nullptr, nullptr, &in, &out, nullptr);
@@ -57,7 +58,8 @@ class OldClfft : public OpenClEngine {
 
 }  // namespace
 
-std::unique_ptr<Engine> makeOldClfft(const tools::Session& session, size_t bytes, const std::string& path) {
+std::unique_ptr<Engine> makeOldClfft(const tools::Session& session, size_t bytes,
+                                     const std::string& path) {
   return std::make_unique<OldClfft>(session, bytes, path);
 }
 

@@ -27,13 +27,17 @@ class Ours : public OpenClEngine {
 
 class Copy : public OpenClEngine {
  public:
-  Copy(const tools::Session& session, size_t bytes) : OpenClEngine(session, bytes), kernel_(session) {}
+  Copy(const tools::Session& session, size_t bytes)
+      : OpenClEngine(session, bytes), kernel_(session) {}
 
   [[nodiscard]] std::string name() const override { return "copy"; }
-  [[nodiscard]] std::string identity() const override { return "a float4 kernel over the same bytes"; }
+  [[nodiscard]] std::string identity() const override {
+    return "a float4 kernel over the same bytes";
+  }
 
   Runner plan(const Transform& transform) override {
-    const size_t bytes = (transform.bufferBytes(transform.in) + transform.bufferBytes(transform.out)) / 2;
+    const size_t bytes =
+        (transform.bufferBytes(transform.in) + transform.bufferBytes(transform.out)) / 2;
     return [this, bytes] { kernel_.enqueue(input(), output(), bytes); };
   }
 

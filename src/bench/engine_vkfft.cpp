@@ -10,7 +10,8 @@ namespace {
 /// VkFFT keeps the addresses of what it is configured with, so they live here with it.
 class Application {
  public:
-  Application(const tools::Session& session, const Transform& transform, cl_mem input, cl_mem output)
+  Application(const tools::Session& session, const Transform& transform, cl_mem input,
+              cl_mem output)
       : device_(session.device()),
         context_(session.context()),
         queue_(session.queue()),
@@ -61,7 +62,8 @@ class Application {
 
  private:
   static void require(VkFFTResult result) {
-    if (result != VKFFT_SUCCESS) throw std::runtime_error("VkFFT returned " + std::to_string(result));
+    if (result != VKFFT_SUCCESS)
+      throw std::runtime_error("VkFFT returned " + std::to_string(result));
   }
 
   cl_device_id device_;

@@ -15,7 +15,9 @@ using namespace clfft;
 using namespace clfft::bench;
 
 po::options_description flags() {
-  const auto text = [](const char* initial) { return po::value<std::string>()->default_value(initial); };
+  const auto text = [](const char* initial) {
+    return po::value<std::string>()->default_value(initial);
+  };
   po::options_description options("clfft-bench");
   // clang-format off
   options.add_options()
@@ -79,7 +81,8 @@ std::vector<std::unique_ptr<Engine>> chosenEngines(const po::variables_map& valu
 
 int run(const po::variables_map& values) {
   const tools::Session session(tools::preferredDevice());
-  const bool gpu = (query<cl_device_type>(session.device(), CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+  const bool gpu =
+      (query<cl_device_type>(session.device(), CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
   size_t mebibytes = tools::parseCount(values["mib"].as<std::string>(), "--mib");
   if (mebibytes == 0) mebibytes = gpu ? 512 : 32;
   const std::vector<Case> cases = chosenCases(values, mebibytes << 20);
@@ -90,7 +93,8 @@ int run(const po::variables_map& values) {
   bytes = (bytes + 15) / 16 * 16;
 
   std::cout << "- device: " << tools::deviceName(session.device()) << ", driver "
-            << queryText(session.device(), CL_DRIVER_VERSION) << ", " << mebibytes << " MiB a side\n";
+            << queryText(session.device(), CL_DRIVER_VERSION) << ", " << mebibytes
+            << " MiB a side\n";
   const std::vector<std::unique_ptr<Engine>> engines = chosenEngines(values, session, bytes);
   std::vector<std::string> names;
   for (const auto& engine : engines) {

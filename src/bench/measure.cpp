@@ -21,7 +21,8 @@ double medianSeconds(Engine& engine, const Runner& run) {
     return secondsFor([&] {
              for (size_t i = 0; i < runs; ++i) run();
              engine.finish();
-           }) / static_cast<double>(runs);
+           }) /
+           static_cast<double>(runs);
   };
   const auto runs = static_cast<size_t>(std::ceil(kSecondsPerTiming / each(2)));
   each(runs);
@@ -112,7 +113,8 @@ std::vector<Measurement> Bench::measure(const Transform& transform) {
       result.firstRunMilliseconds = seconds * 1e3;
       if (engine != engines_.front()) result.error = sample.errorOf(*engine);
       result.microseconds = medianSeconds(*engine, run) * 1e6;
-      if (!(result.error < (transform.precision == CLFFT_DOUBLE ? 1e-12 : 1e-4))) result.failure = "wrong";
+      if (!(result.error < (transform.precision == CLFFT_DOUBLE ? 1e-12 : 1e-4)))
+        result.failure = "wrong";
     } catch (const std::runtime_error&) {
       result.failure = "refused";
     }

@@ -40,10 +40,12 @@ void Report::add(const Case& done, const std::vector<Measurement>& results) {
   }
   for (size_t i = kOurs + 1; i < results.size(); ++i) {
     const bool both = results[i].ok() && results[kOurs].ok();
-    out_ << " " << (both ? fixed(results[i].microseconds / results[kOurs].microseconds, 2) : "") << " |";
+    out_ << " " << (both ? fixed(results[i].microseconds / results[kOurs].microseconds, 2) : "")
+         << " |";
   }
   for (size_t i = kOurs; i < results.size(); ++i) {
-    out_ << " " << (results[i].microseconds > 0 ? tools::scientific(results[i].error, 1) : "") << " |";
+    out_ << " " << (results[i].microseconds > 0 ? tools::scientific(results[i].error, 1) : "")
+         << " |";
   }
   out_ << std::endl;
 }
@@ -55,7 +57,8 @@ void Report::printMeans(const std::string& family) const {
     double logs = 0;
     double count = 0;
     for (const auto& [name, results] : rows_) {
-      if ((family != name && family != kAllFamilies) || !results[i].ok() || !results[kOurs].ok()) continue;
+      if ((family != name && family != kAllFamilies) || !results[i].ok() || !results[kOurs].ok())
+        continue;
       logs += std::log(results[i].microseconds / results[kOurs].microseconds);
       ++count;
     }
@@ -71,7 +74,8 @@ void Report::summarise() const {
   }
   printHead(columns);
   for (auto row = rows_.begin(); row != rows_.end(); ++row) {
-    if (std::none_of(rows_.begin(), row, [&](const Row& earlier) { return earlier.family == row->family; })) {
+    if (std::none_of(rows_.begin(), row,
+                     [&](const Row& earlier) { return earlier.family == row->family; })) {
       printMeans(row->family);
     }
   }
@@ -91,7 +95,8 @@ void Report::summarise() const {
 }
 
 bool Report::oursFailed() const {
-  return std::any_of(rows_.begin(), rows_.end(), [](const Row& row) { return !row.results[kOurs].ok(); });
+  return std::any_of(rows_.begin(), rows_.end(),
+                     [](const Row& row) { return !row.results[kOurs].ok(); });
 }
 
 }  // namespace clfft::bench

@@ -10,8 +10,8 @@
 #include "model/describe.hpp"
 #include "model/text.hpp"
 #include "opencl/query.hpp"
-#include "plan/router.hpp"
 #include "plan/planner.hpp"
+#include "plan/router.hpp"
 #include "plan/scheduler.hpp"
 #include "plan/workload.hpp"
 #include "runtime/executor.hpp"
@@ -99,10 +99,12 @@ void addTrials(std::vector<Trial>& trials, const std::string& name, const Pass& 
   });
   std::mt19937 random(ranked.size());
   for (size_t round = 0; !ranked.empty() && round < 200; ++round) {
-    const size_t reach = round % 3 == 0 ? 1 : (round % 3 == 1 ? ranked.size() / 6 + 1 : ranked.size());
+    const size_t reach =
+        round % 3 == 0 ? 1 : (round % 3 == 1 ? ranked.size() / 6 + 1 : ranked.size());
     const auto chosen = ranked.begin() + static_cast<long>(random() % reach);
     trials.push_back({name, pass, *chosen, round});
-    if (getenv("VARY") && round > 0) trials.back().rated.schedule.twiddleBase = std::array{2, 4, 4, 64}[random() % 4];
+    if (getenv("VARY") && round > 0)
+      trials.back().rated.schedule.twiddleBase = std::array{2, 4, 4, 64}[random() % 4];
     ranked.erase(chosen);
   }
 }
@@ -110,9 +112,20 @@ void addTrials(std::vector<Trial>& trials, const std::string& name, const Pass& 
 std::string inputsOf(const Trial& trial) {
   const Schedule& s = trial.rated.schedule;
   const Workload w = workloadOf(trial.pass, s, phasesOf(trial.pass, s));
-  std::vector<Count> numbers{complexBytes(trial.pass.precision), s.threads, s.lines, s.lanes,
-                             s.splitExchange ? 1 : 0, w.groups, w.points, w.largestUnit, w.units,
-                             w.arithmetic, w.tableLoads, w.localAccesses, w.exchanges, w.localBytes};
+  std::vector<Count> numbers{complexBytes(trial.pass.precision),
+                             s.threads,
+                             s.lines,
+                             s.lanes,
+                             s.splitExchange ? 1 : 0,
+                             w.groups,
+                             w.points,
+                             w.largestUnit,
+                             w.units,
+                             w.arithmetic,
+                             w.tableLoads,
+                             w.localAccesses,
+                             w.exchanges,
+                             w.localBytes};
   for (const Traffic& t : {w.in, w.out}) {
     numbers.insert(numbers.end(), {t.bytes, t.tileRun, t.accessRun, t.alignment, t.stride});
   }
@@ -132,7 +145,8 @@ class Surveyor {
     for (BufferHandle& buffer : buffers_) {
       const size_t parts = &buffer == &buffers_.back() ? 80 : 16;
       buffer = createBuffer(session_.context(), parts * bytes / 16);
-      for (size_t i = 0; i < parts; ++i) session_.write(buffer.get(), data.bytes(0), i * bytes / 16);
+      for (size_t i = 0; i < parts; ++i)
+        session_.write(buffer.get(), data.bytes(0), i * bytes / 16);
     }
   }
 
@@ -148,7 +162,8 @@ class Surveyor {
     auto routine = std::make_shared<Routine>();
     routine->launches.emplace_back(
         trial.pass, schedule,
-        std::make_shared<BuiltKernel>(device_, generateKernel(trial.pass, schedule), Environment{}));
+        std::make_shared<BuiltKernel>(device_, generateKernel(trial.pass, schedule),
+                                      Environment{}));
     Executor executor(routine);
     const Run run{.queue = session_.queue(),
                   .input = {buffers_[0].get()},
@@ -186,7 +201,8 @@ void survey(const std::vector<std::string>& arguments) {
   for (const std::string& shape : std::span(arguments).subspan(4)) {
     size_t number = 0;
     for (const Pass& pass : passesOf(shape, static_cast<Count>(bytes), surveyor.traits())) {
-      addTrials(trials, concat(shape, "#", ++number, " ", shortName(pass)), pass, surveyor.traits());
+      addTrials(trials, concat(shape, "#", ++number, " ", shortName(pass)), pass,
+                surveyor.traits());
     }
   }
   std::stable_sort(trials.begin(), trials.end(),
@@ -197,8 +213,8 @@ void survey(const std::vector<std::string>& arguments) {
        i < trials.size() && std::chrono::steady_clock::now() < deadline; i += parts) {
     try {
       const double microseconds = surveyor.time(trials[i]);
-      std::cout << inputsOf(trials[i]) << "," << trials[i].round << "," << trials[i].rated.cycles << ","
-                << microseconds << std::endl;
+      std::cout << inputsOf(trials[i]) << "," << trials[i].round << "," << trials[i].rated.cycles
+                << "," << microseconds << std::endl;
     } catch (const Error& error) {
       std::cerr << inputsOf(trials[i]) << ": " << error.what() << "\n";
     }

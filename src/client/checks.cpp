@@ -32,7 +32,8 @@ Values planeWave(const Transform& t, const DataLayout& side, int sign) {
     for (size_t k = 1, turns = 0; k < stored[axis]; ++k) {
       turns = (turns + (length / 3 | 1)) % length;
       const std::complex<double> root(std::polar(
-          1.0L, sign * 2 * std::numbers::pi_v<long double> * turns / static_cast<long double>(length)));
+          1.0L,
+          sign * 2 * std::numbers::pi_v<long double> * turns / static_cast<long double>(length)));
       for (size_t i = 0; i < inner; ++i) wave[k * inner + i] = wave[i] * root;
     }
   }
@@ -53,10 +54,12 @@ Pair constantPlusImpulse(const Transform& t) {
 
   const bool toReal = t.out.isReal();
   const double scale = toReal ? 1 : static_cast<double>(t.defaultScale());
-  Values bins = planeWave(t, toReal ? t.in : t.out, toReal ? CLFFT_FORWARD : t.effectiveDirection());
+  Values bins =
+      planeWave(t, toReal ? t.in : t.out, toReal ? CLFFT_FORWARD : t.effectiveDirection());
   for (std::complex<double>& bin : bins) bin *= height * scale;
   bins[0] += points * scale;
-  return toReal ? Pair{std::move(bins), std::move(samples)} : Pair{std::move(samples), std::move(bins)};
+  return toReal ? Pair{std::move(bins), std::move(samples)}
+                : Pair{std::move(samples), std::move(bins)};
 }
 
 /// The only signal that survives input strides under which elements share an address.
@@ -91,10 +94,13 @@ double builtInCheck(Workbench& bench) {
   Pair pair = constantPlusImpulse(t);
   if (overlaps) pair = constant(t, std::move(pair));
 
-  forEachElement(t, t.in, [&](size_t offset, size_t i) { input.setElement(t.in, offset, pair.input[i]); });
+  forEachElement(t, t.in,
+                 [&](size_t offset, size_t i) { input.setElement(t.in, offset, pair.input[i]); });
   const HostData output = bench.transformOnce(input);
   tools::ErrorMeter meter;
-  forEachElement(t, t.out, [&](size_t offset, size_t i) { meter.add(output.element(t.out, offset), pair.output[i]); });
+  forEachElement(t, t.out, [&](size_t offset, size_t i) {
+    meter.add(output.element(t.out, offset), pair.output[i]);
+  });
   return meter.relativeError();
 }
 

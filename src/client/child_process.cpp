@@ -49,7 +49,8 @@ std::vector<std::string> linesOf(FILE* log) {
 
 }  // namespace
 
-ChildOutcome runInChild(const std::function<void(const SayLine&)>& body, std::chrono::seconds limit) {
+ChildOutcome runInChild(const std::function<void(const SayLine&)>& body,
+                        std::chrono::seconds limit) {
   const std::unique_ptr<FILE, int (*)(FILE*)> log(std::tmpfile(), std::fclose);
   const pid_t child = log ? fork() : -1;
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
@@ -67,7 +68,8 @@ ChildOutcome runInChild(const std::function<void(const SayLine&)>& body, std::ch
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   if (WIFSIGNALED(status)) return {End::Crashed, WTERMSIG(status), linesOf(log.get())};
-  return {WEXITSTATUS(status) == kReturned ? End::Returned : End::Exited, WEXITSTATUS(status), linesOf(log.get())};
+  return {WEXITSTATUS(status) == kReturned ? End::Returned : End::Exited, WEXITSTATUS(status),
+          linesOf(log.get())};
 }
 
 }  // namespace clfft::client

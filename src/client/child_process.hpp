@@ -19,6 +19,7 @@ using SayLine = std::function<void(const std::string&)>;
 
 /// Runs `body` in a forked process whose own output is discarded, and collects the lines that it
 /// says. The process and its descendants are killed at the time limit.
-ChildOutcome runInChild(const std::function<void(const SayLine&)>& body, std::chrono::seconds limit);
+ChildOutcome runInChild(const std::function<void(const SayLine&)>& body,
+                        std::chrono::seconds limit);
 
 }  // namespace clfft::client

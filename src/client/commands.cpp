@@ -24,7 +24,8 @@ std::vector<Transform> transformsFor(const Options& options, cl_device_id device
   const size_t usualMebibytes = gpu ? 256 : 32;
   const size_t fill = (options.fillMebibytes > 0 ? options.fillMebibytes : usualMebibytes) << 20;
   std::vector<Transform> transforms;
-  for (const auto& lengths : options.sweep.empty() ? std::vector(1, options.transform.lengths) : options.sweep) {
+  for (const auto& lengths :
+       options.sweep.empty() ? std::vector(1, options.transform.lengths) : options.sweep) {
     Transform& t = transforms.emplace_back(options.transform);
     t.lengths = lengths;
     packUnsetStrides(t);
@@ -37,11 +38,12 @@ std::vector<Transform> transformsFor(const Options& options, cl_device_id device
 /// Says which device and library are in use.
 Report begin(const Options& options, cl_device_id device) {
   if (options.printChosen) describeDevice(remarks(options), device);
-  Report report{.device = tools::deviceName(device),
-                .driver = queryText(device, CL_DRIVER_VERSION),
-                .platform = queryText(query<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME),
-                .libraryVersion = tools::loadedLibraryVersion(),
-                .libraryPath = tools::loadedLibraryPath()};
+  Report report{
+      .device = tools::deviceName(device),
+      .driver = queryText(device, CL_DRIVER_VERSION),
+      .platform = queryText(query<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME),
+      .libraryVersion = tools::loadedLibraryVersion(),
+      .libraryPath = tools::loadedLibraryPath()};
   if (options.format == Format::Text) printHeading(std::cout, report);
   return report;
 }
@@ -97,13 +99,14 @@ std::exception_ptr examineAll(const Options& options, cl_device_id device, Repor
 
 void compareAll(const Options& options, const Baseline& baseline, Report& report) {
   if (baseline.device() != report.device) {
-    remarks(options) << "Note:       " << options.comparePath << " was measured on " << baseline.device() << "\n";
+    remarks(options) << "Note:       " << options.comparePath << " was measured on "
+                     << baseline.device() << "\n";
   }
   for (Result& result : report.results) {
     result.comparison = baseline.compare(result);
     if (result.comparison) continue;
-    remarks(options) << "Note:       " << options.comparePath << " has no " << caseName(result.transform)
-                     << " with these settings\n";
+    remarks(options) << "Note:       " << options.comparePath << " has no "
+                     << caseName(result.transform) << " with these settings\n";
   }
 }
 
@@ -111,8 +114,9 @@ tools::Chart chartOf(const Report& report) {
   using Style = tools::ChartSeries::Style;
   const Transform& first = report.results.front().transform;
   tools::Chart chart{
-      .title = caseName(first).substr(0, 3) + (first.precision == CLFFT_DOUBLE ? ", double" : ", single") +
-               " precision, " + (first.inPlace ? "in place" : "out of place"),
+      .title = caseName(first).substr(0, 3) +
+               (first.precision == CLFFT_DOUBLE ? ", double" : ", single") + " precision, " +
+               (first.inPlace ? "in place" : "out of place"),
       .subtitle = report.device + ", driver " + report.driver + ", clFFT " + report.libraryVersion,
       .valueLabel = "GB/s of input and output",
       .series = {{"copy ceiling", {}, Style::DashedLine}, {"transform", {}, Style::Line}}};
@@ -166,8 +170,9 @@ void runTransforms(const Options& options) {
                                   [](const Result& result) { return !result.passed; });
   if (options.format == Format::Text) printVerdict(std::cout, wrong == report.results.end());
   if (wrong != report.results.end()) {
-    throw std::runtime_error(caseName(wrong->transform) + " gave a wrong result, with a relative error of " +
-                             tools::scientific(std::max(wrong->checkError, wrong->verifyError.value_or(0)), 1));
+    throw std::runtime_error(
+        caseName(wrong->transform) + " gave a wrong result, with a relative error of " +
+        tools::scientific(std::max(wrong->checkError, wrong->verifyError.value_or(0)), 1));
   }
 }
 
@@ -196,8 +201,9 @@ void showCache() {
   cl_ulong bytes = 0;
   cl_ulong limit = 0;
   tools::require(clfftGetCacheUsage(&entries, &bytes, &limit));
-  std::cout << "Cache:      " << (path.empty() ? "off" : path) << "\nEntries:    " << entries << ", "
-            << tools::fixed(static_cast<double>(bytes) / (1 << 20), 1) << " of " << (limit >> 20) << " MiB\n";
+  std::cout << "Cache:      " << (path.empty() ? "off" : path) << "\nEntries:    " << entries
+            << ", " << tools::fixed(static_cast<double>(bytes) / (1 << 20), 1) << " of "
+            << (limit >> 20) << " MiB\n";
 }
 
 void clearCache() {

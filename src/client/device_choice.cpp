@@ -20,7 +20,8 @@ const char* typeName(cl_device_id device) {
 }
 
 std::string platformText(cl_platform_id platform) {
-  return queryText(platform, CL_PLATFORM_NAME) + " (" + queryText(platform, CL_PLATFORM_VERSION) + ")";
+  return queryText(platform, CL_PLATFORM_NAME) + " (" + queryText(platform, CL_PLATFORM_VERSION) +
+         ")";
 }
 
 void describeProperties(std::ostream& out, cl_device_id device) {
@@ -31,8 +32,10 @@ void describeProperties(std::ostream& out, cl_device_id device) {
       << "\n    driver            " << queryText(device, CL_DRIVER_VERSION)                 //
       << "\n    compute units     " << query<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)  //
       << "\n    work-group size   " << query<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)
-      << "\n    local memory      " << (query<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) >> 10) << " KiB"
-      << "\n    global memory     " << (query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE) >> 20) << " MiB"
+      << "\n    local memory      " << (query<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) >> 10)
+      << " KiB"
+      << "\n    global memory     " << (query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE) >> 20)
+      << " MiB"
       << "\n    double precision  " << (tools::hasDouble(device) ? "yes" : "no") << "\n";
 }
 
@@ -45,7 +48,8 @@ cl_device_id chooseDevice(const DeviceChoice& choice) {
 }
 
 void describeDevice(std::ostream& out, cl_device_id device) {
-  out << "Platform: " << platformText(query<cl_platform_id>(device, CL_DEVICE_PLATFORM)) << "\n  Device: ";
+  out << "Platform: " << platformText(query<cl_platform_id>(device, CL_DEVICE_PLATFORM))
+      << "\n  Device: ";
   describeProperties(out, device);
 }
 

@@ -67,14 +67,16 @@ std::vector<Driver> installedDrivers() {
   if (fs::is_directory(chosen)) {
     folder = chosen;
   } else if (!chosen.empty()) {
-    drivers.push_back(chosen.ends_with(".icd") ? driverIn(folder / chosen) : Driver{"OCL_ICD_VENDORS", chosen});
+    drivers.push_back(chosen.ends_with(".icd") ? driverIn(folder / chosen)
+                                               : Driver{"OCL_ICD_VENDORS", chosen});
     return drivers;
   }
   std::error_code missing;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
     if (entry.path().extension() == ".icd") drivers.push_back(driverIn(entry.path()));
   }
-  std::sort(drivers.begin(), drivers.end(), [](const Driver& a, const Driver& b) { return a.origin < b.origin; });
+  std::sort(drivers.begin(), drivers.end(),
+            [](const Driver& a, const Driver& b) { return a.origin < b.origin; });
   return drivers;
 }
 
@@ -100,7 +102,8 @@ void probe(const Driver& driver, size_t index, const SayLine& say) try {
     say(kActivity + ("running " + name));
     const double error = builtInCheck(bench);
     const std::string figure = tools::scientific(error, 1) + " on " + name;
-    if (!isAcceptable(error, transform.precision)) return say(kBad + ("computes wrongly: error " + figure));
+    if (!isAcceptable(error, transform.precision))
+      return say(kBad + ("computes wrongly: error " + figure));
     errors.append(errors.empty() ? "error " : ", ").append(figure);
   }
   say(kActivity + std::string("releasing its objects"));
@@ -120,15 +123,18 @@ void examine(const Driver& driver, std::chrono::seconds limit, Findings& finding
   bool faulty = false;
   size_t devices = driver.library.empty() ? 0 : 1;
   for (size_t index = 0; index < devices; ++index) {
-    const ChildOutcome outcome = runInChild([&](const SayLine& say) { probe(driver, index, say); }, limit);
+    const ChildOutcome outcome =
+        runInChild([&](const SayLine& say) { probe(driver, index, say); }, limit);
     std::map<char, std::string> said;
     for (const std::string& line : outcome.lines) said[line.at(0)] = line.substr(1);
     if (said.contains(kDeviceCount)) devices = std::stoul(said[kDeviceCount]);
 
     using End = ChildOutcome::End;
     if (outcome.end == End::Crashed) said[kBad] = "crashes (" + signalName(outcome.code) + ")";
-    if (outcome.end == End::Exited) said[kBad] = "ends the process with status " + std::to_string(outcome.code);
-    if (outcome.end == End::TimedOut) said[kBad] = "hangs for over " + std::to_string(limit.count()) + " s";
+    if (outcome.end == End::Exited)
+      said[kBad] = "ends the process with status " + std::to_string(outcome.code);
+    if (outcome.end == End::TimedOut)
+      said[kBad] = "hangs for over " + std::to_string(limit.count()) + " s";
     if (outcome.end != End::Returned) said[kBad] += " while " + said[kActivity];
     if (!said.contains(kBad) && !said.contains(kGood)) continue;
 
@@ -147,25 +153,29 @@ void examine(const Driver& driver, std::chrono::seconds limit, Findings& finding
 void runDoctor(size_t timeLimitSeconds) {
   const std::vector<Driver> drivers = installedDrivers();
   Findings findings;
-  for (const Driver& driver : drivers) examine(driver, std::chrono::seconds(timeLimitSeconds), findings);
+  for (const Driver& driver : drivers)
+    examine(driver, std::chrono::seconds(timeLimitSeconds), findings);
 
   const bool listsNvidia = std::any_of(drivers.begin(), drivers.end(), [](const Driver& driver) {
     return driver.library.find("nvidia") != std::string::npos;
   });
   if (!listsNvidia && fs::exists("/dev/nvidiactl")) {
     std::cout << "\nThere is an NVIDIA GPU, but no OpenCL driver is registered for it. Install\n"
-                 "nvidia-opencl-icd, or write libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd.\n";
+                 "nvidia-opencl-icd, or write libnvidia-opencl.so.1 into "
+                 "/etc/OpenCL/vendors/nvidia.icd.\n";
   }
   if (findings.working == 0) {
     std::cout << "\nNo device works. Install your GPU vendor's OpenCL driver, or one for the CPU:\n"
                  "on Debian and Ubuntu, sudo apt install pocl-opencl-icd.\n";
   }
   if (!findings.faulty.empty()) {
-    std::cout << "\nA faulty driver can break every OpenCL program. Update it, move its .icd file away,\n"
-                 "or set OCL_ICD_VENDORS to a folder without it. If only its kernels are at fault, try\n"
-                 "CLFFT_KERNELS=plain.\n";
+    std::cout
+        << "\nA faulty driver can break every OpenCL program. Update it, move its .icd file away,\n"
+           "or set OCL_ICD_VENDORS to a folder without it. If only its kernels are at fault, try\n"
+           "CLFFT_KERNELS=plain.\n";
     std::string names;
-    for (const std::string& origin : findings.faulty) names.append(names.empty() ? "" : ", ").append(origin);
+    for (const std::string& origin : findings.faulty)
+      names.append(names.empty() ? "" : ", ").append(origin);
     throw std::runtime_error("faulty drivers: " + names);
   }
   if (findings.working == 0) throw std::runtime_error("no OpenCL device works");

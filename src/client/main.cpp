@@ -12,9 +12,9 @@ using namespace clfft::client;
 
 void run(const Options& options) {
   if (options.printVersion) {
-    remarks(options) << "clFFT client API version: " << clfftVersionMajor << "." << clfftVersionMinor << "."
-                     << clfftVersionPatch << "\nclFFT runtime version: " << tools::loadedLibraryVersion()
-                     << std::endl;
+    remarks(options) << "clFFT client API version: " << clfftVersionMajor << "."
+                     << clfftVersionMinor << "." << clfftVersionPatch
+                     << "\nclFFT runtime version: " << tools::loadedLibraryVersion() << std::endl;
   }
   clfftSetupData setup{};
   tools::require(clfftInitSetupData(&setup));
@@ -23,13 +23,21 @@ void run(const Options& options) {
   if (options.command != Command::Doctor) tools::require(clfftSetup(&setup));
 
   switch (options.command) {
-    case Command::Run: return runTransforms(options);
-    case Command::Help: std::cout << helpText(); return;
-    case Command::ListDevices: return describeAllDevices(std::cout);
-    case Command::Doctor: return runDoctor(options.timeLimitSeconds);
-    case Command::Precompile: return precompile(options);
-    case Command::ShowCache: return showCache();
-    case Command::ClearCache: return clearCache();
+    case Command::Run:
+      return runTransforms(options);
+    case Command::Help:
+      std::cout << helpText();
+      return;
+    case Command::ListDevices:
+      return describeAllDevices(std::cout);
+    case Command::Doctor:
+      return runDoctor(options.timeLimitSeconds);
+    case Command::Precompile:
+      return precompile(options);
+    case Command::ShowCache:
+      return showCache();
+    case Command::ClearCache:
+      return clearCache();
   }
 }
 

@@ -99,7 +99,8 @@ class Values {
     return text;
   }
 
-  [[nodiscard]] size_t number(const std::string& name, size_t least = 0, size_t most = SIZE_MAX) const {
+  [[nodiscard]] size_t number(const std::string& name, size_t least = 0,
+                              size_t most = SIZE_MAX) const {
     const size_t number = tools::parseCount(text(name), "--" + name, least);
     if (number <= most) return number;
     throw std::invalid_argument("--" + name + " is " + text(name) + ", and may be at most " +
@@ -124,7 +125,8 @@ class Values {
   }
 
   void refuseTogether(const std::string& a, const std::string& b) const {
-    if (given(a) && given(b)) throw std::invalid_argument("--" + a + " and --" + b + " exclude each other");
+    if (given(a) && given(b))
+      throw std::invalid_argument("--" + a + " and --" + b + " exclude each other");
   }
 
  private:
@@ -133,21 +135,24 @@ class Values {
 
 tools::DataLayout layoutOf(const Values& values, const std::string& side) {
   const std::string letter = side.substr(0, 1);
-  return {static_cast<clfftLayout>(values.number(side + "Layout", 1, CLFFT_REAL)),
-          {values.number(letter + "sX"), values.number(letter + "sY"), values.number(letter + "sZ")},
-          values.number(letter + "D")};
+  return {
+      static_cast<clfftLayout>(values.number(side + "Layout", 1, CLFFT_REAL)),
+      {values.number(letter + "sX"), values.number(letter + "sY"), values.number(letter + "sZ")},
+      values.number(letter + "D")};
 }
 
 tools::Transform transformOf(const Values& values) {
   tools::Transform transform{
       .lengths = {values.number("lenX", 1), values.number("lenY", 1), values.number("lenZ", 1)},
-      .batch = values.given("sweep") && !values.given("batchSize") ? 0 : values.number("batchSize", 1),
+      .batch =
+          values.given("sweep") && !values.given("batchSize") ? 0 : values.number("batchSize", 1),
       .precision = values.given("double") ? CLFFT_DOUBLE : CLFFT_SINGLE,
       .direction = values.given("inv") ? CLFFT_BACKWARD : CLFFT_FORWARD,
       .inPlace = !values.given("outPlace"),
       .in = layoutOf(values, "in"),
       .out = layoutOf(values, "out")};
-  while (transform.lengths.size() > 1 && transform.lengths.back() == 1) transform.lengths.pop_back();
+  while (transform.lengths.size() > 1 && transform.lengths.back() == 1)
+    transform.lengths.pop_back();
   if (transform.inPlace && transform.kind() == tools::Kind::Complex) {
     transform.out.strides = transform.in.strides;
     transform.out.distance = transform.in.distance;
@@ -164,7 +169,8 @@ Options parseOptions(const std::vector<std::string>& arguments) {
     values.refuseTogether("sweep", name);
   }
   values.refuseTogether("fill", "batchSize");
-  if (values.given("fill") && !values.given("sweep")) throw std::invalid_argument("--fill needs --sweep");
+  if (values.given("fill") && !values.given("sweep"))
+    throw std::invalid_argument("--fill needs --sweep");
 
   Options options;
   options.command = values.oneOf<Command>({{"clinfo", Command::ListDevices},
@@ -173,15 +179,16 @@ Options parseOptions(const std::vector<std::string>& arguments) {
                                            {"cache-info", Command::ShowCache},
                                            {"cache-clear", Command::ClearCache}},
                                           Command::Run);
-  options.format = values.oneOf<Format>({{"json", Format::Json}, {"csv", Format::Csv}}, Format::Text);
+  options.format =
+      values.oneOf<Format>({{"json", Format::Json}, {"csv", Format::Csv}}, Format::Text);
   if (options.command != Command::Run && options.format != Format::Text) {
     throw std::invalid_argument("--json and --csv apply only to running transforms");
   }
-  options.device = {values.oneOf<cl_device_type>({{"gpu", CL_DEVICE_TYPE_GPU},
-                                                  {"cpu", CL_DEVICE_TYPE_CPU},
-                                                  {"all", CL_DEVICE_TYPE_ALL}},
-                                                 CL_DEVICE_TYPE_ALL),
-                    values.optionalNumber("platform"), values.optionalNumber("device")};
+  options.device = {
+      values.oneOf<cl_device_type>(
+          {{"gpu", CL_DEVICE_TYPE_GPU}, {"cpu", CL_DEVICE_TYPE_CPU}, {"all", CL_DEVICE_TYPE_ALL}},
+          CL_DEVICE_TYPE_ALL),
+      values.optionalNumber("platform"), values.optionalNumber("device")};
   options.transform = transformOf(values);
   if (values.given("sweep")) options.sweep = parseSweep(values.text("sweep"));
   if (values.given("fill")) options.fillMebibytes = values.number("fill", 1, SIZE_MAX >> 20);

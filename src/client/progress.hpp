@@ -10,7 +10,8 @@ namespace clfft::client {
 /// A bar on stderr, if that is a terminal and there is more than one step.
 class Progress {
  public:
-  explicit Progress(size_t steps) : steps_(steps), shown_(steps > 1 && isatty(STDERR_FILENO) != 0) {}
+  explicit Progress(size_t steps)
+      : steps_(steps), shown_(steps > 1 && isatty(STDERR_FILENO) != 0) {}
   Progress(const Progress&) = delete;
   Progress(Progress&&) = delete;
   Progress& operator=(const Progress&) = delete;

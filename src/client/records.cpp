@@ -79,13 +79,14 @@ Json toJson(const Result& result) {
   if (const auto& timing = result.timing) {
     Json kernels = Json::array();
     for (const TimedSeries& kernel : timing->kernels) kernels.push_back(toJson(kernel));
-    json["timing"] = {{"wall_us", timing->wallSeconds * kMicro},
-                      {"gflops", result.transform.operations() / timing->run.statistics.median / 1e9},
-                      {"copy_gb_per_s", timing->copyBytesPerSecond / 1e9},
-                      {"output_rms", timing->outputRootMeanSquare},
-                      {"run", toJson(timing->run)},
-                      {"gaps", toJson(timing->gaps)},
-                      {"kernels", kernels}};
+    json["timing"] = {
+        {"wall_us", timing->wallSeconds * kMicro},
+        {"gflops", result.transform.operations() / timing->run.statistics.median / 1e9},
+        {"copy_gb_per_s", timing->copyBytesPerSecond / 1e9},
+        {"output_rms", timing->outputRootMeanSquare},
+        {"run", toJson(timing->run)},
+        {"gaps", toJson(timing->gaps)},
+        {"kernels", kernels}};
   }
   if (const auto& comparison = result.comparison) {
     json["comparison"] = {{"old_median_us", comparison->oldMedian * kMicro},
@@ -125,38 +126,73 @@ void writeJson(std::ostream& out, const Report& report) {
 
 void writeCsv(std::ostream& out, const Report& report) {
   // Each column is a path in the JSON, and is named by the path's end. New ones go last.
-  const std::vector<std::string> paths{
-      "/format_version", "/library_version", "/device", "/driver", "/platform", "/case",
-      "/transform/lengths", "/transform/batch", "/transform/precision", "/transform/direction",
-      "/transform/in_place", "/transform/in_layout", "/transform/in_strides", "/transform/in_distance",
-      "/transform/out_layout", "/transform/out_strides", "/transform/out_distance", "/passed",
-      "/check_error", "/verify_error", "/plan_ms", "/first_run_ms", "/scratch_bytes", "/timing/wall_us",
-      "/timing/run/count", "/timing/run/dropped", "/timing/run/min_us", "/timing/run/median_us",
-      "/timing/run/median_low_us", "/timing/run/median_high_us", "/timing/run/mean_us",
-      "/timing/run/stddev_us", "/timing/run/gb_per_s", "/timing/copy_gb_per_s", "/timing/gflops",
-      "/comparison/old_median_us", "/comparison/change"};
+  const std::vector<std::string> paths{"/format_version",
+                                       "/library_version",
+                                       "/device",
+                                       "/driver",
+                                       "/platform",
+                                       "/case",
+                                       "/transform/lengths",
+                                       "/transform/batch",
+                                       "/transform/precision",
+                                       "/transform/direction",
+                                       "/transform/in_place",
+                                       "/transform/in_layout",
+                                       "/transform/in_strides",
+                                       "/transform/in_distance",
+                                       "/transform/out_layout",
+                                       "/transform/out_strides",
+                                       "/transform/out_distance",
+                                       "/passed",
+                                       "/check_error",
+                                       "/verify_error",
+                                       "/plan_ms",
+                                       "/first_run_ms",
+                                       "/scratch_bytes",
+                                       "/timing/wall_us",
+                                       "/timing/run/count",
+                                       "/timing/run/dropped",
+                                       "/timing/run/min_us",
+                                       "/timing/run/median_us",
+                                       "/timing/run/median_low_us",
+                                       "/timing/run/median_high_us",
+                                       "/timing/run/mean_us",
+                                       "/timing/run/stddev_us",
+                                       "/timing/run/gb_per_s",
+                                       "/timing/copy_gb_per_s",
+                                       "/timing/gflops",
+                                       "/comparison/old_median_us",
+                                       "/comparison/change"};
   const auto after = [&](const std::string& path) { return &path == &paths.back() ? "\n" : ","; };
   for (const std::string& path : paths) out << Json::json_pointer(path).back() << after(path);
   for (const Result& result : report.results) {
     Json row = headOf(report);
     row.update(toJson(result));
-    for (const std::string& path : paths) out << csvCell(row[Json::json_pointer(path)]) << after(path);
+    for (const std::string& path : paths)
+      out << csvCell(row[Json::json_pointer(path)]) << after(path);
   }
 }
 
 void writeTrace(std::ostream& out, const Report& report) {
   // Each transform is a process of its own. Events are streamed, because there can be millions.
-  out << R"({"displayTimeUnit":"ns","otherData":)" << dump(headOf(report), -1) << R"(,"traceEvents":[)";
+  out << R"({"displayTimeUnit":"ns","otherData":)" << dump(headOf(report), -1)
+      << R"(,"traceEvents":[)";
   size_t process = 0;
   for (const Result& result : report.results) {
     const Timing& timing = result.timing.value();
-    const Json title{{"ph", "M"}, {"name", "process_name"}, {"pid", ++process},
+    const Json title{{"ph", "M"},
+                     {"name", "process_name"},
+                     {"pid", ++process},
                      {"args", {{"name", caseName(result.transform)}}}};
     out << (process > 1 ? ",\n" : "\n") << dump(title, -1);
     const auto write = [&](const TimedSeries& series, int thread) {
       for (size_t i = 0; i < series.starts.size(); ++i) {
-        const Json event{{"ph", "X"}, {"name", series.name}, {"pid", process}, {"tid", thread},
-                         {"ts", series.starts[i] * kMicro}, {"dur", series.durations[i] * kMicro},
+        const Json event{{"ph", "X"},
+                         {"name", series.name},
+                         {"pid", process},
+                         {"tid", thread},
+                         {"ts", series.starts[i] * kMicro},
+                         {"dur", series.durations[i] * kMicro},
                          {"args", {{"bytes", series.bytes}}}};
         out << ",\n" << dump(event, -1);
       }
@@ -172,7 +208,8 @@ Baseline::Baseline(const std::string& path) {
   if (!file) throw std::runtime_error("cannot read " + path);
   try {
     const Json json = Json::parse(file);
-    if (json.at("format") != kFormat) throw std::runtime_error("its format is " + json["format"].dump());
+    if (json.at("format") != kFormat)
+      throw std::runtime_error("its format is " + json["format"].dump());
     if (json.at("format_version").get<int>() > kFormatVersion) {
       throw std::runtime_error("it comes from a newer client");
     }

@@ -18,20 +18,24 @@ struct TimedSeries {
   std::vector<double> durations;
   clfftStatistics statistics{};
 
-  [[nodiscard]] double bytesPerSecond() const { return static_cast<double>(bytes) / statistics.median; }
+  [[nodiscard]] double bytesPerSecond() const {
+    return static_cast<double>(bytes) / statistics.median;
+  }
 };
 
 struct Timing {
   TimedSeries run;  ///< its bytes are those of the input and the output, once each
   TimedSeries gaps;
   std::vector<TimedSeries> kernels;
-  double wallSeconds = 0;          ///< for each run
-  double copyBytesPerSecond = 0;   ///< of a copy kernel over as many bytes as `run`
+  double wallSeconds = 0;           ///< for each run
+  double copyBytesPerSecond = 0;    ///< of a copy kernel over as many bytes as `run`
   double outputRootMeanSquare = 0;  ///< after the last run; shows that ordinary numbers were timed
 
   /// Keeps only the statistics, so that a long sweep does not pile up samples.
   void dropSamples() {
-    const auto drop = [](TimedSeries& series) { series = {series.name, series.bytes, {}, {}, series.statistics}; };
+    const auto drop = [](TimedSeries& series) {
+      series = {series.name, series.bytes, {}, {}, series.statistics};
+    };
     drop(run);
     drop(gaps);
     for (TimedSeries& kernel : kernels) drop(kernel);

@@ -33,7 +33,8 @@ struct Term {
 Term parseTerm(const std::string& text) {
   const std::vector<std::string> pieces = split(text, "^");
   if (pieces.size() != 2) return {0, parseCount(text, "a length in --sweep", 1)};
-  return {parseCount(pieces[0], "a base in --sweep", 2), parseCount(pieces[1], "an exponent in --sweep")};
+  return {parseCount(pieces[0], "a base in --sweep", 2),
+          parseCount(pieces[1], "an exponent in --sweep")};
 }
 
 void addRange(const std::string& text, std::vector<std::vector<size_t>>& sizes) {
@@ -41,8 +42,10 @@ void addRange(const std::string& text, std::vector<std::vector<size_t>>& sizes) 
   const std::vector<std::string> ends = split(stepped.front(), "..");
   const Term first = parseTerm(ends.front());
   const Term last = parseTerm(ends.back());
-  if (stepped.size() > ends.size() || ends.size() > 2 || first.base != last.base || first.number > last.number) {
-    throw std::invalid_argument("\"" + text + "\" in --sweep is not a rising range such as 16..64:4 or 2^4..2^8");
+  if (stepped.size() > ends.size() || ends.size() > 2 || first.base != last.base ||
+      first.number > last.number) {
+    throw std::invalid_argument("\"" + text +
+                                "\" in --sweep is not a rising range such as 16..64:4 or 2^4..2^8");
   }
   const size_t step = stepped.size() == 2 ? parseCount(stepped.back(), "a step in --sweep", 1) : 1;
   for (size_t i = 0; i <= (last.number - first.number) / step; ++i) {

@@ -37,7 +37,12 @@ void printRows(std::ostream& out, const std::vector<Row>& rows) {
 
 Row seriesRow(const std::string& name, const TimedSeries& series, const Timing& timing) {
   const clfftStatistics& s = series.statistics;
-  Row row{name, micro(s.median), micro(s.minimum), micro(s.mean), micro(s.standardDeviation), micro(s.percentile95)};
+  Row row{name,
+          micro(s.median),
+          micro(s.minimum),
+          micro(s.mean),
+          micro(s.standardDeviation),
+          micro(s.percentile95)};
   if (series.bytes > 0) {
     row.push_back(fixed(series.bytesPerSecond() / 1e9, 1));
     row.push_back(percent(series.bytesPerSecond() / timing.copyBytesPerSecond));
@@ -46,7 +51,8 @@ Row seriesRow(const std::string& name, const TimedSeries& series, const Timing& 
 }
 
 void printTiming(std::ostream& out, const tools::Transform& transform, const Timing& timing) {
-  std::vector<Row> rows{{"time in us", "median", "min", "mean", "stddev", "p95", "GB/s", "of copy"}};
+  std::vector<Row> rows{
+      {"time in us", "median", "min", "mean", "stddev", "p95", "GB/s", "of copy"}};
   for (const TimedSeries& kernel : timing.kernels) {
     rows.push_back(seriesRow(std::to_string(rows.size()) + " " + kernel.name, kernel, timing));
   }
@@ -56,12 +62,16 @@ void printTiming(std::ostream& out, const tools::Transform& transform, const Tim
   printRows(out, rows);
 
   const clfftStatistics& s = timing.run.statistics;
-  out << "\nRuns:       " << s.count + s.dropped << ", of which " << s.dropped << " dropped as outliers"
+  out << "\nRuns:       " << s.count + s.dropped << ", of which " << s.dropped
+      << " dropped as outliers"
       << "\nMedian:     " << micro(s.medianLow) << " to " << micro(s.medianHigh) << " us with "
-      << percent(s.confidence) << " confidence, " << fixed(transform.operations() / s.median / 1e9, 1) << " GFLOPS"
-      << "\nCopy:       " << fixed(timing.copyBytesPerSecond / 1e9, 1) << " GB/s over as many bytes\n"
+      << percent(s.confidence) << " confidence, "
+      << fixed(transform.operations() / s.median / 1e9, 1) << " GFLOPS"
+      << "\nCopy:       " << fixed(timing.copyBytesPerSecond / 1e9, 1)
+      << " GB/s over as many bytes\n"
       << "\nExecution wall time: " << fixed(timing.wallSeconds * 1e3, 6) << " ms"
-      << "\nExecution gflops: " << fixed(transform.operations() / timing.wallSeconds / 1e9, 4) << "\n";
+      << "\nExecution gflops: " << fixed(transform.operations() / timing.wallSeconds / 1e9, 4)
+      << "\n";
 }
 
 std::string comparisonText(const Result& result) {
@@ -74,13 +84,15 @@ std::string comparisonText(const Result& result) {
 }  // namespace
 
 void printHeading(std::ostream& out, const Report& report) {
-  out << "Device:     " << report.device << " (" << report.platform << ", driver " << report.driver << ")"
+  out << "Device:     " << report.device << " (" << report.platform << ", driver " << report.driver
+      << ")"
       << "\nLibrary:    " << report.libraryVersion << ", " << report.libraryPath << std::endl;
 }
 
 void printDetails(std::ostream& out, const Result& result, bool explain) {
   const tools::Transform& t = result.transform;
-  out << "Transform:  " << caseName(t) << (t.effectiveDirection() == CLFFT_FORWARD ? ", forward" : ", backward")
+  out << "Transform:  " << caseName(t)
+      << (t.effectiveDirection() == CLFFT_FORWARD ? ", forward" : ", backward")
       << (t.inPlace ? ", in place" : ", out of place")  //
       << "\nPlan time:  " << fixed(result.planSeconds * 1e3, 1) << " ms, and "
       << fixed(result.firstRunSeconds * 1e3, 1) << " ms for the first run"
@@ -97,7 +109,8 @@ void printTable(std::ostream& out, const std::vector<Result>& results, bool expl
   if (results.front().timing) {
     rows[0].insert(rows[0].end(), {"kernels", "median us", "GB/s", "of copy", "GFLOPS"});
   }
-  if (std::any_of(results.begin(), results.end(), [](const Result& r) { return r.comparison.has_value(); })) {
+  if (std::any_of(results.begin(), results.end(),
+                  [](const Result& r) { return r.comparison.has_value(); })) {
     rows[0].emplace_back("time change");
   }
   for (const Result& result : results) {
@@ -107,8 +120,8 @@ void printTable(std::ostream& out, const std::vector<Result>& results, bool expl
                                      fixed(result.planSeconds * 1e3, 1)});
     if (!result.timing) continue;
     const TimedSeries& run = result.timing->run;
-    row.insert(row.end(), {std::to_string(result.timing->kernels.size()), micro(run.statistics.median),
-                           fixed(run.bytesPerSecond() / 1e9, 1),
+    row.insert(row.end(), {std::to_string(result.timing->kernels.size()),
+                           micro(run.statistics.median), fixed(run.bytesPerSecond() / 1e9, 1),
                            percent(run.bytesPerSecond() / result.timing->copyBytesPerSecond),
                            fixed(result.transform.operations() / run.statistics.median / 1e9, 1)});
     if (result.comparison) row.push_back(comparisonText(result));

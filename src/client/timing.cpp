@@ -40,11 +40,14 @@ class GpuTimer {
     for (size_t index = 0; index < count; ++index) {
       clfftSeries info{};
       require(clfftTimerGetSeries(timer_, index, &info));
-      TimedSeries& next = all.emplace_back(TimedSeries{info.name, info.bytesRead + info.bytesWritten});
+      TimedSeries& next =
+          all.emplace_back(TimedSeries{info.name, info.bytesRead + info.bytesWritten});
       next.starts.resize(info.sampleCount);
       next.durations.resize(info.sampleCount);
-      require(clfftTimerGetSamples(timer_, index, info.sampleCount, next.starts.data(), next.durations.data()));
-      require(clfftTimerSummarize(next.durations.data(), info.sampleCount, kOutlierFence, &next.statistics));
+      require(clfftTimerGetSamples(timer_, index, info.sampleCount, next.starts.data(),
+                                   next.durations.data()));
+      require(clfftTimerSummarize(next.durations.data(), info.sampleCount, kOutlierFence,
+                                  &next.statistics));
     }
     return all;
   }
@@ -89,8 +92,9 @@ double rootMeanSquare(const Workbench& bench) {
 
 Timing timeRuns(Workbench& bench, const tools::CopyKernel& copy, size_t runs) {
   const tools::Transform& t = bench.transform();
-  tools::require(clfftSetPlanScale(bench.plan().get(), t.effectiveDirection(),
-                                   static_cast<cl_float>(1 / std::sqrt(static_cast<double>(t.points())))));
+  tools::require(
+      clfftSetPlanScale(bench.plan().get(), t.effectiveDirection(),
+                        static_cast<cl_float>(1 / std::sqrt(static_cast<double>(t.points())))));
   tools::HostData input = bench.blankInput();
   input.randomise(1);
   const GpuTimer timer;
@@ -112,11 +116,12 @@ Timing timeRuns(Workbench& bench, const tools::CopyKernel& copy, size_t runs) {
   }
 
   std::vector<TimedSeries> series = timer.series();
-  Timing timing{.run = std::move(series.at(0)),
-                .gaps = std::move(series.at(1)),
-                .kernels = {std::move_iterator(series.begin() + 2), std::move_iterator(series.end())},
-                .wallSeconds = seconds / static_cast<double>(runs),
-                .outputRootMeanSquare = rootMeanSquare(bench)};
+  Timing timing{
+      .run = std::move(series.at(0)),
+      .gaps = std::move(series.at(1)),
+      .kernels = {std::move_iterator(series.begin() + 2), std::move_iterator(series.end())},
+      .wallSeconds = seconds / static_cast<double>(runs),
+      .outputRootMeanSquare = rootMeanSquare(bench)};
   timing.run.bytes = dataBytes(t, t.in) + dataBytes(t, t.out);
   timing.copyBytesPerSecond = copyBytesPerSecond(bench, copy, timing.run.bytes);
   return timing;

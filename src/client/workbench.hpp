@@ -12,7 +12,8 @@ namespace clfft::client {
 
 class Workbench {
  public:
-  /// Bakes the plan first, so that the library refuses a bad transform before anything is allocated.
+  /// Bakes the plan first, so that the library refuses a bad transform before anything is
+  /// allocated.
   Workbench(const tools::Session& session, const tools::Transform& transform);
 
   [[nodiscard]] const tools::Session& session() const { return session_; }

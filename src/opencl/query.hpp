@@ -43,7 +43,8 @@ struct Profile {
 };
 
 inline void getInfo(Profile object, cl_uint name, size_t size, void* value, size_t* needed) {
-  check(clGetEventProfilingInfo(object.event, name, size, value, needed), "clGetEventProfilingInfo");
+  check(clGetEventProfilingInfo(object.event, name, size, value, needed),
+        "clGetEventProfilingInfo");
 }
 
 struct BuildOn {

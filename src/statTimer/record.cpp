@@ -37,7 +37,8 @@ void Record::add(std::span<const std::pair<Label, Interval>> kernels) {
   if (warmsUp()) return;
   std::vector<Interval> byStart;
   for (const auto& kernel : kernels) byStart.push_back(kernel.second);
-  std::sort(byStart.begin(), byStart.end(), [](Interval a, Interval b) { return a.start < b.start; });
+  std::sort(byStart.begin(), byStart.end(),
+            [](Interval a, Interval b) { return a.start < b.start; });
   Interval run = byStart.front();
   cl_ulong idle = 0;
   for (const Interval& next : byStart) {
@@ -56,7 +57,8 @@ void Record::add(std::span<const std::pair<Label, Interval>> kernels) {
     const auto found = std::find_if(series_.begin(), series_.end(), [&](const Series& series) {
       return series.kind == CLFFT_SERIES_KERNEL && series.place == place && series.label == label;
     });
-    append(found != series_.end() ? *found : series_.emplace_back(Series{.place = place, .label = label}),
+    append(found != series_.end() ? *found
+                                  : series_.emplace_back(Series{.place = place, .label = label}),
            kernels[place].second);
   }
 }

@@ -23,7 +23,8 @@ void dropOutliers(std::vector<double>& sorted, double fence) {
   // A coarse clock makes the quartiles equal, and then every other value would be an outlier.
   if (fence == 0 || low == high || sorted.size() < 4) return;
   const double reach = fence * (high - low);
-  std::erase_if(sorted, [&](double sample) { return sample < low - reach || sample > high + reach; });
+  std::erase_if(sorted,
+                [&](double sample) { return sample < low - reach || sample > high + reach; });
 }
 
 /// The number of samples below the true median is binomial, whatever their distribution. This

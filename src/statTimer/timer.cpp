@@ -17,8 +17,8 @@ cl_ulong hostNanoseconds() {
 
 void requireProfiling(cl_event event) {
   auto* const queue = query<cl_command_queue>(event, CL_EVENT_COMMAND_QUEUE);
-  if (queue == nullptr ||
-      (query<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE) == 0) {
+  if (queue == nullptr || (query<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
+                           CL_QUEUE_PROFILING_ENABLE) == 0) {
     throw Error(CLFFT_PROFILING_INFO_NOT_AVAILABLE,
                 "a GPU timer needs a queue that was created with CL_QUEUE_PROFILING_ENABLE");
   }
@@ -59,7 +59,8 @@ void Timer::reset() {
 void Timer::start() {
   if (failure_) std::rethrow_exception(failure_);
   OpenRun& run = open_[std::this_thread::get_id()];
-  if (run.startedAt) throw Error(CLFFT_INVALID_OPERATION, "this thread has already started the timer");
+  if (run.startedAt)
+    throw Error(CLFFT_INVALID_OPERATION, "this thread has already started the timer");
   run.startedAt = hostNanoseconds();
 }
 
@@ -103,7 +104,8 @@ void Timer::readPending(size_t allowedEvents) {
     if (pendingEvents_ <= allowedEvents && !std::all_of(run.rbegin(), run.rend(), ended)) return;
     std::vector<std::pair<Label, Interval>> kernels;
     kernels.reserve(run.size());
-    for (const Command& command : run) kernels.emplace_back(command.label, waitForInterval(command.event.get()));
+    for (const Command& command : run)
+      kernels.emplace_back(command.label, waitForInterval(command.event.get()));
     record_.add(kernels);
     pendingEvents_ -= run.size();
     pending_.pop_front();

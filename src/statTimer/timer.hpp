@@ -23,7 +23,8 @@ class Timer {
 
   /// `endsRun` matters only outside start() and stop(). A failure releases every event, and is
   /// remembered: it cannot be reported to an observer's caller.
-  void add(cl_event event, const char* name, cl_ulong bytesRead, cl_ulong bytesWritten, bool endsRun);
+  void add(cl_event event, const char* name, cl_ulong bytesRead, cl_ulong bytesWritten,
+           bool endsRun);
 
   /// Waits for all closed runs.
   const Record& results();

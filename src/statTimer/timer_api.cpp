@@ -51,7 +51,8 @@ void CL_CALLBACK observe(const clfftKernelInfo* kernel, void* owner) {
 const Series& seriesAt(Timer& timer, size_t index) {
   const std::deque<Series>& all = timer.results().series();
   if (index < all.size()) return all[index];
-  throw Error(CLFFT_INVALID_ARG_INDEX, "the timer has only " + std::to_string(all.size()) + " series");
+  throw Error(CLFFT_INVALID_ARG_INDEX,
+              "the timer has only " + std::to_string(all.size()) + " series");
 }
 
 }  // namespace
@@ -60,7 +61,8 @@ clfftStatus clfftTimerCreate(clfftTimer* timer, clfftTimerClock clock, size_t wa
   return guarded([&] {
     clfftTimer& result = required(timer, "the timer");
     if (valueOf(clock) != CLFFT_TIMER_GPU && valueOf(clock) != CLFFT_TIMER_CPU) {
-      throw Error(CLFFT_INVALID_ARG_VALUE, std::to_string(valueOf(clock)) + " is not a valid clock");
+      throw Error(CLFFT_INVALID_ARG_VALUE,
+                  std::to_string(valueOf(clock)) + " is not a valid clock");
     }
     result = std::make_unique<clfftTimer_>(clock, warmUpRuns).release();
   });
@@ -82,7 +84,8 @@ clfftStatus clfftTimerReset(clfftTimer timer) {
 clfftStatus clfftTimerAttach(clfftTimer timer, clfftPlanHandle plan) {
   return locked(timer, [&](Timer&) {
     timer->plans.insert(plan);
-    if (const clfftStatus status = clfftSetPlanObserver(plan, observe, timer); status != CLFFT_SUCCESS) {
+    if (const clfftStatus status = clfftSetPlanObserver(plan, observe, timer);
+        status != CLFFT_SUCCESS) {
       timer->plans.erase(plan);
       throw Error(status, clfftGetLastErrorMessage());
     }
@@ -91,7 +94,8 @@ clfftStatus clfftTimerAttach(clfftTimer timer, clfftPlanHandle plan) {
 
 clfftStatus clfftTimerDetach(clfftTimer timer, clfftPlanHandle plan) {
   return locked(timer, [&](Timer&) {
-    if (timer->plans.erase(plan) == 0) throw Error(CLFFT_INVALID_PLAN, "the timer is not attached to that plan");
+    if (timer->plans.erase(plan) == 0)
+      throw Error(CLFFT_INVALID_PLAN, "the timer is not attached to that plan");
     clfftSetPlanObserver(plan, nullptr, nullptr);
   });
 }
@@ -104,8 +108,8 @@ clfftStatus clfftTimerStop(clfftTimer timer) {
   return locked(timer, [](Timer& held) { held.stop(); });
 }
 
-clfftStatus clfftTimerAddEvent(clfftTimer timer, cl_event event, const char* name, cl_ulong bytesRead,
-                               cl_ulong bytesWritten) {
+clfftStatus clfftTimerAddEvent(clfftTimer timer, cl_event event, const char* name,
+                               cl_ulong bytesRead, cl_ulong bytesWritten) {
   return locked(timer, [&](Timer& held) {
     if (event == nullptr) throw Error(CLFFT_INVALID_EVENT, "the event is null");
     requirePointer(name, "the name");
@@ -114,7 +118,8 @@ clfftStatus clfftTimerAddEvent(clfftTimer timer, cl_event event, const char* nam
 }
 
 clfftStatus clfftTimerGetSeriesCount(clfftTimer timer, size_t* count) {
-  return locked(timer, [&](Timer& held) { required(count, "the count") = held.results().series().size(); });
+  return locked(
+      timer, [&](Timer& held) { required(count, "the count") = held.results().series().size(); });
 }
 
 clfftStatus clfftTimerGetSeries(clfftTimer timer, size_t index, clfftSeries* series) {
@@ -143,7 +148,8 @@ clfftStatus clfftTimerSummarize(const double* samples, size_t count, double outl
   return guarded([&] {
     if (count > 0) requirePointer(samples, "the samples");
     const std::span values(samples, count);
-    required(statistics, "the statistics") = summarize({values.begin(), values.end()}, outlierFence);
+    required(statistics, "the statistics") =
+        summarize({values.begin(), values.end()}, outlierFence);
   });
 }
 

@@ -1,6 +1,7 @@
 if(NOT FFTW3_FOUND)
   message(FATAL_ERROR "The tests need FFTW (libfftw3-dev). Install it, or pass -DBUILD_TESTING=OFF.")
 endif()
+find_package(GTest REQUIRED)
 
 add_library(clfft_shim SHARED shim/entry_points.cpp shim/ledger.cpp)
 target_include_directories(clfft_shim PUBLIC .)
@@ -13,3 +14,43 @@ target_link_libraries(clfft_test_support PUBLIC clfft_shim clfft_reference Threa
 
 add_executable(clfft-sweep sweep_main.cpp)
 target_link_libraries(clfft-sweep PRIVATE clfft_test_support)
+
+add_executable(clfft-unit-tests
+  unit/cache_test.cpp unit/expression_test.cpp unit/math_test.cpp unit/planner_test.cpp)
+target_include_directories(clfft-unit-tests PRIVATE .)
+target_link_libraries(clfft-unit-tests PRIVATE clfft_runtime GTest::gtest_main)
+
+add_executable(clfft-device-tests
+  device/accuracy_test.cpp device/api_fuzz_test.cpp device/cache_test.cpp device/callback_test.cpp
+  device/device_limits_test.cpp device/execution_test.cpp device/layout_test.cpp
+  device/lifetime_test.cpp device/main.cpp device/settings_test.cpp device/thread_test.cpp
+  device/timer_test.cpp device/validation_test.cpp)
+target_link_libraries(clfft-device-tests PRIVATE clfft_test_support StatTimer GTest::gtest)
+
+# Apart, because it replaces operator new.
+add_executable(clfft-fault-tests device/failing_allocator.cpp device/fault_test.cpp device/main.cpp)
+target_link_libraries(clfft-fault-tests PRIVATE clfft_test_support GTest::gtest)
+
+# Optimising the tests themselves would take longer than it saves.
+foreach(target clfft-unit-tests clfft-device-tests clfft-fault-tests)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
+
+add_executable(clfft-c89-program programs/c89_program.c)
+set_target_properties(clfft-c89-program PROPERTIES C_STANDARD 90 C_EXTENSIONS OFF)
+target_compile_options(clfft-c89-program PRIVATE -O0 -pedantic-errors)
+target_link_libraries(clfft-c89-program PRIVATE StatTimer clfft_opencl)
+
+add_executable(clfft-lifetime-program programs/lifetime_program.cpp)
+target_link_libraries(clfft-lifetime-program PRIVATE clfft_test_support)
+
+add_executable(clfft-racy-program programs/racy_program.cpp)
+target_link_libraries(clfft-racy-program PRIVATE clfft_tools)
+
+add_library(clfft_mock_driver MODULE mock_driver/mock_driver.cpp)
+set_target_properties(clfft_mock_driver PROPERTIES CXX_VISIBILITY_PRESET default)
+target_include_directories(clfft_mock_driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(clfft_mock_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(clfft_mock_driver PRIVATE ${CMAKE_DL_LIBS})
+
+include(Suites.cmake)

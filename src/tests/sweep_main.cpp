@@ -40,7 +40,8 @@ std::vector<Case> casesFor(const Options& options, const std::vector<std::string
     size_t turn = length;
     for (const std::string kind : {"c2c:", "r2c:", "c2r:"}) {
       const char* precision = ++turn % 3 == 0 ? ":d:" : ":s:";
-      cases.push_back(test::caseOf(kind + std::to_string(length) + precision + "301", turn % 2 == 0));
+      cases.push_back(
+          test::caseOf(kind + std::to_string(length) + precision + "301", turn % 2 == 0));
     }
   }
   for (size_t i = 0; i < number(options, "random"); ++i) {
@@ -68,7 +69,8 @@ int sweep(const Options& options, const std::vector<Case>& cases) {
         const test::Outcome outcome = test::check(session, cases[i]);
         const std::lock_guard lock(mutex);
         ++(outcome.fault.empty() ? passed : failed);
-        if (!outcome.fault.empty()) std::cout << "seed " << cases[i].seed << ": " << outcome.fault << std::endl;
+        if (!outcome.fault.empty())
+          std::cout << "seed " << cases[i].seed << ": " << outcome.fault << std::endl;
         auto& worst = worstByTolerance[test::tolerance(cases[i].transform)];
         worst = std::max(worst, {outcome.error, caseName(cases[i].transform)});
       }
@@ -77,7 +79,8 @@ int sweep(const Options& options, const std::vector<Case>& cases) {
   for (std::thread& thread : threads) thread.join();
   clfftTeardown();
   for (const auto& [tolerance, worst] : worstByTolerance) {
-    std::cout << "bound " << tolerance << ": worst error " << worst.first << " at " << worst.second << "\n";
+    std::cout << "bound " << tolerance << ": worst error " << worst.first << " at " << worst.second
+              << "\n";
   }
   std::cout << passed << " passed, " << failed << " failed\n";
   return failed == 0 && passed > 0 ? 0 : 1;
@@ -86,7 +89,7 @@ int sweep(const Options& options, const std::vector<Case>& cases) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  Options options{{"lengths", ""}, {"random", ""}, {"seed", "1"}, {"points", "1000000"},
+  Options options{{"lengths", ""},  {"random", ""},  {"seed", "1"},   {"points", "1000000"},
                   {"as", "AsItIs"}, {"part", "1/1"}, {"threads", "1"}};
   std::vector<std::string> named;
   for (const std::string argument : std::span(argv, argc).subspan(1)) {

@@ -11,8 +11,8 @@ CopyKernel::CopyKernel(const Session& session)
     : session_(session),
       program_(buildFromSource(session.context(), session.device(), kernels::kCopy)),
       kernel_(createKernel(program_.get(), "clfft_copy")),
-      groupSize_(std::min<size_t>(
-          256, query<size_t>(KernelOn{kernel_.get(), session.device()}, CL_KERNEL_WORK_GROUP_SIZE))) {}
+      groupSize_(std::min<size_t>(256, query<size_t>(KernelOn{kernel_.get(), session.device()},
+                                                     CL_KERNEL_WORK_GROUP_SIZE))) {}
 
 void CopyKernel::enqueue(cl_mem from, cl_mem to, size_t bytes, cl_event* done) const {
   const size_t words = bytes / 16;

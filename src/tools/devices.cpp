@@ -23,7 +23,8 @@ std::vector<cl_device_id> listDevices(cl_platform_id platform, cl_device_type ty
   if (status == CL_DEVICE_NOT_FOUND) return {};
   check(status, "clGetDeviceIDs");
   std::vector<cl_device_id> devices(count);
-  if (count > 0) check(clGetDeviceIDs(platform, type, count, devices.data(), nullptr), "clGetDeviceIDs");
+  if (count > 0)
+    check(clGetDeviceIDs(platform, type, count, devices.data(), nullptr), "clGetDeviceIDs");
   return devices;
 }
 
@@ -36,9 +37,10 @@ cl_device_id preferredDevice(cl_device_type type) {
     }
   }
   if (first != nullptr) return first;
-  throw Error(CL_DEVICE_NOT_FOUND, type == CL_DEVICE_TYPE_ALL
-                                       ? "no OpenCL device was found; clfft-client --doctor gives advice"
-                                       : "no OpenCL device of the requested type was found");
+  throw Error(CL_DEVICE_NOT_FOUND,
+              type == CL_DEVICE_TYPE_ALL
+                  ? "no OpenCL device was found; clfft-client --doctor gives advice"
+                  : "no OpenCL device of the requested type was found");
 }
 
 std::string deviceName(cl_device_id device) {
@@ -55,7 +57,8 @@ ContextHandle createContext(std::span<const cl_device_id> devices) {
       // NOLINTNEXTLINE(*-reinterpret-cast): the property list holds pointers as integers
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
   return ContextHandle::create("clCreateContext", clCreateContext, properties.data(),
-                               static_cast<cl_uint>(devices.size()), devices.data(), nullptr, nullptr);
+                               static_cast<cl_uint>(devices.size()), devices.data(), nullptr,
+                               nullptr);
 }
 
 Session::Session(cl_device_id device, cl_command_queue_properties properties)
@@ -64,14 +67,14 @@ Session::Session(cl_device_id device, cl_command_queue_properties properties)
       queue_(createQueue(context(), device, properties)) {}
 
 void Session::write(cl_mem buffer, std::span<const std::byte> bytes, size_t offset) const {
-  check(clEnqueueWriteBuffer(queue(), buffer, CL_TRUE, offset, bytes.size(), bytes.data(), 0, nullptr,
-                             nullptr),
+  check(clEnqueueWriteBuffer(queue(), buffer, CL_TRUE, offset, bytes.size(), bytes.data(), 0,
+                             nullptr, nullptr),
         "clEnqueueWriteBuffer");
 }
 
 void Session::read(cl_mem buffer, std::span<std::byte> bytes, size_t offset) const {
-  check(clEnqueueReadBuffer(queue(), buffer, CL_TRUE, offset, bytes.size(), bytes.data(), 0, nullptr,
-                            nullptr),
+  check(clEnqueueReadBuffer(queue(), buffer, CL_TRUE, offset, bytes.size(), bytes.data(), 0,
+                            nullptr, nullptr),
         "clEnqueueReadBuffer");
 }
 

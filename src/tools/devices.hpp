@@ -10,7 +10,8 @@
 namespace clfft::tools {
 
 std::vector<cl_platform_id> listPlatforms();
-std::vector<cl_device_id> listDevices(cl_platform_id platform, cl_device_type type = CL_DEVICE_TYPE_ALL);
+std::vector<cl_device_id> listDevices(cl_platform_id platform,
+                                      cl_device_type type = CL_DEVICE_TYPE_ALL);
 
 /// The first GPU of this type on any platform, or else the first such device of any kind.
 cl_device_id preferredDevice(cl_device_type type = CL_DEVICE_TYPE_ALL);

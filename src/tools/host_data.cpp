@@ -67,7 +67,8 @@ void HostData::randomise(unsigned seed) {
 Signal HostData::signal(const Transform& transform, const DataLayout& side, size_t item) const {
   Signal values;
   values.reserve(transform.points());
-  transform.forEachOffset(side, item, [&](size_t offset) { values.emplace_back(element(side, offset)); });
+  transform.forEachOffset(side, item,
+                          [&](size_t offset) { values.emplace_back(element(side, offset)); });
   return values;
 }
 

@@ -32,7 +32,8 @@ class HostData {
   /// Every scalar uniform in [-1, 1), the same for the same seed.
   void randomise(unsigned seed);
 
-  [[nodiscard]] Signal signal(const Transform& transform, const DataLayout& side, size_t item) const;
+  [[nodiscard]] Signal signal(const Transform& transform, const DataLayout& side,
+                              size_t item) const;
 
   bool operator==(const HostData&) const = default;
 

@@ -7,7 +7,8 @@
 
 namespace clfft::tools {
 
-/// Decimal digits only, with blanks around them allowed. Throws std::invalid_argument, naming `what`.
+/// Decimal digits only, with blanks around them allowed. Throws std::invalid_argument, naming
+/// `what`.
 size_t parseCount(std::string_view text, std::string_view what, size_t least = 0);
 
 /// Empty pieces are kept.

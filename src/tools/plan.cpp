@@ -8,7 +8,8 @@ namespace clfft::tools {
 
 void require(clfftStatus status) {
   if (status == CLFFT_SUCCESS) return;
-  throw Error(status, std::string(clfftGetLastErrorMessage()) + " (" + clfftGetStatusText(status) + ")");
+  throw Error(status,
+              std::string(clfftGetLastErrorMessage()) + " (" + clfftGetStatusText(status) + ")");
 }
 
 std::string textFrom(const std::function<clfftStatus(size_t, char*, size_t*)>& function) {
@@ -42,7 +43,8 @@ void configure(clfftPlanHandle plan, const Transform& transform) {
   require(clfftSetPlanPrecision(plan, transform.precision));
   require(clfftSetLayout(plan, transform.in.layout, transform.out.layout));
   require(clfftSetResultLocation(plan, transform.inPlace ? CLFFT_INPLACE : CLFFT_OUTOFPLACE));
-  require(clfftSetPlanTransposeResult(plan, transform.transposed ? CLFFT_TRANSPOSED : CLFFT_NOTRANSPOSE));
+  require(clfftSetPlanTransposeResult(plan,
+                                      transform.transposed ? CLFFT_TRANSPOSED : CLFFT_NOTRANSPOSE));
   require(clfftSetPlanBatchSize(plan, transform.batch));
   require(clfftSetPlanInStride(plan, dim, inStrides.data()));
   require(clfftSetPlanOutStride(plan, dim, outStrides.data()));

@@ -59,9 +59,10 @@ Signal resizeRows(const Signal& rows, size_t from, size_t to) {
 
 Signal referenceTransform(const Transform& transform, const Signal& input) {
   const auto run = [&](const Signal& values) {
-    return (transform.precision == CLFFT_DOUBLE ? complexTransform<LongDoubleFftw>
-                                                : complexTransform<DoubleFftw>)(
-        transform.lengths, transform.effectiveDirection(), values);
+    return (transform.precision == CLFFT_DOUBLE
+                ? complexTransform<LongDoubleFftw>
+                : complexTransform<DoubleFftw>)(transform.lengths, transform.effectiveDirection(),
+                                                values);
   };
   const size_t length = transform.lengths.front();
   const size_t bins = length / 2 + 1;

@@ -10,7 +10,8 @@ namespace clfft::tools {
 namespace {
 
 size_t multiplyAdd(size_t a, size_t b, size_t c = 0) {
-  if (b != 0 && a > (SIZE_MAX - c) / b) throw std::invalid_argument("the transform's size overflows");
+  if (b != 0 && a > (SIZE_MAX - c) / b)
+    throw std::invalid_argument("the transform's size overflows");
   return a * b + c;
 }
 
@@ -87,14 +88,17 @@ void packUnsetStrides(Transform& transform) {
 
 std::vector<size_t> parseLengths(const std::string& text) {
   std::vector<size_t> lengths;
-  for (const std::string& length : split(text, "x")) lengths.push_back(parseCount(length, "a length", 1));
-  if (lengths.size() > 3) throw std::invalid_argument("\"" + text + "\" has more than 3 dimensions");
+  for (const std::string& length : split(text, "x"))
+    lengths.push_back(parseCount(length, "a length", 1));
+  if (lengths.size() > 3)
+    throw std::invalid_argument("\"" + text + "\" has more than 3 dimensions");
   return lengths;
 }
 
 std::string lengthsName(const std::vector<size_t>& lengths) {
   std::string name;
-  for (const size_t length : lengths) name.append(name.empty() ? "" : "x").append(std::to_string(length));
+  for (const size_t length : lengths)
+    name.append(name.empty() ? "" : "x").append(std::to_string(length));
   return name;
 }
 
@@ -102,7 +106,8 @@ Transform parseCase(const std::string& text) {
   const std::vector<std::string> fields = split(text, ":");
   if (fields.size() < 3 || fields.size() > 4 || (fields[2] != "s" && fields[2] != "d") ||
       (fields[0] != "c2c" && fields[0] != "r2c" && fields[0] != "c2r")) {
-    throw std::invalid_argument("\"" + text + "\" is not of the form c2c|r2c|c2r:LENGTHS:s|d[:BATCH]");
+    throw std::invalid_argument("\"" + text +
+                                "\" is not of the form c2c|r2c|c2r:LENGTHS:s|d[:BATCH]");
   }
   Transform transform{.lengths = parseLengths(fields[1]),
                       .batch = fields.size() == 4 ? parseCount(fields[3], "the batch", 1) : 0,

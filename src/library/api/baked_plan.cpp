@@ -25,7 +25,8 @@ const Routine& BakedPlan::routine() const {
 
 void BakedPlan::report(std::size_t handle) const {
   if (environment_->logs) {
-    std::string text = concat("plan ", handle, " on ", compiler_->facts().name, ": ", describe(routine()));
+    std::string text =
+        concat("plan ", handle, " on ", compiler_->facts().name, ": ", describe(routine()));
     text.pop_back();
     environment_->log(text);
   }

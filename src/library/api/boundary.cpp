@@ -28,8 +28,8 @@ void returnText(std::string_view value, size_t capacity, char* text, size_t* nee
   if (needed != nullptr) *needed = value.size() + 1;
   if (text == nullptr) return;
   if (capacity <= value.size()) {
-    throw Error(CLFFT_INVALID_VALUE,
-                concat("the text needs ", value.size() + 1, " bytes, and there is room for ", capacity));
+    throw Error(CLFFT_INVALID_VALUE, concat("the text needs ", value.size() + 1,
+                                            " bytes, and there is room for ", capacity));
   }
   *std::copy(value.begin(), value.end(), text) = '\0';
 }

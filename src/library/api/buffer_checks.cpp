@@ -27,7 +27,8 @@ bool collides(const std::vector<Axis>& axes) {
 }  // namespace
 
 BufferChecks::BufferChecks(const Problem& problem, cl_context context)
-    : context_(context), outputCollides_(!problem.post && collides(storedAxes(problem, Side::Out))) {
+    : context_(context),
+      outputCollides_(!problem.post && collides(storedAxes(problem, Side::Out))) {
   for (const Side side : {Side::In, Side::Out}) {
     Needs& needs = side == Side::In ? in_ : out_;
     needs.buffers = bufferCount(problem.storage(side));
@@ -43,12 +44,13 @@ BufferChecks::Region BufferChecks::regionOf(cl_mem buffer, std::optional<std::si
                                             const char* name, const char* verb) const {
   if (buffer == nullptr) throw Error(CLFFT_INVALID_MEM_OBJECT, concat(name, " buffer is null"));
   if (query<cl_context>(buffer, CL_MEM_CONTEXT) != context_) {
-    throw Error(CLFFT_INVALID_CONTEXT, concat(name, " buffer belongs to another context than the plan"));
+    throw Error(CLFFT_INVALID_CONTEXT,
+                concat(name, " buffer belongs to another context than the plan"));
   }
   const auto size = query<size_t>(buffer, CL_MEM_SIZE);
   if (bytes > size) {
-    throw Error(CLFFT_INVALID_BUFFER_SIZE,
-                concat(name, " buffer holds ", size, " bytes, the plan ", verb, " ", bytes.value_or(0)));
+    throw Error(CLFFT_INVALID_BUFFER_SIZE, concat(name, " buffer holds ", size, " bytes, the plan ",
+                                                  verb, " ", bytes.value_or(0)));
   }
   auto* const parent = query<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
   const size_t begin = parent != nullptr ? query<size_t>(buffer, CL_MEM_OFFSET) : 0;

@@ -1,9 +1,9 @@
 // The process-wide state: the table of plans, the compilers, and the environment.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
-#include <map>
 
 #include "clFFT.h"
 #include "runtime/compiler.hpp"

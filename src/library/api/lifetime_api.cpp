@@ -35,8 +35,9 @@ const char* clfftGetLastErrorMessage() {
 }
 
 clfftStatus clfftGetCachePath(size_t capacity, char* text, size_t* needed) {
-  return guarded(
-      [&] { returnText(Library::instance().environment()->cacheDirectory, capacity, text, needed); });
+  return guarded([&] {
+    returnText(Library::instance().environment()->cacheDirectory, capacity, text, needed);
+  });
 }
 
 clfftStatus clfftGetCacheUsage(cl_ulong* entries, cl_ulong* bytes, cl_ulong* limitBytes) {

@@ -28,7 +28,8 @@ cl_command_queue firstQueue(const cl_command_queue* queues) {
 
 std::span<const cl_event> waitListOf(cl_uint count, const cl_event* events) {
   if (count == 0) return {};
-  if (events == nullptr || std::find(events, std::next(events, count), nullptr) != std::next(events, count)) {
+  if (events == nullptr ||
+      std::find(events, std::next(events, count), nullptr) != std::next(events, count)) {
     throw Error(CLFFT_INVALID_EVENT_WAIT_LIST,
                 concat("the wait list of ", count, " events is null or holds a null event"));
   }

@@ -36,7 +36,8 @@ clfftStatus getList(clfftPlanHandle plan, List list, const clfftDim& dim, size_t
   });
 }
 
-clfftStatus setStrides(clfftPlanHandle plan, List list, const clfftDim& dim, const size_t* strides) {
+clfftStatus setStrides(clfftPlanHandle plan, List list, const clfftDim& dim,
+                       const size_t* strides) {
   return set(plan, [&](Settings& settings) {
     requirePointer(strides, "the strides");
     const std::span values(strides, dimensionCount(dim));
@@ -84,8 +85,9 @@ clfftStatus clfftSetPlanScale(clfftPlanHandle plan, clfftDirection direction, cl
 }
 
 clfftStatus clfftGetPlanBatchSize(clfftPlanHandle plan, size_t* batchSize) {
-  return get(plan,
-             [&](const Settings& settings) { required(batchSize, "the batch size") = settings.batch; });
+  return get(plan, [&](const Settings& settings) {
+    required(batchSize, "the batch size") = settings.batch;
+  });
 }
 
 clfftStatus clfftSetPlanBatchSize(clfftPlanHandle plan, size_t batchSize) {
@@ -163,7 +165,8 @@ clfftStatus clfftSetLayout(clfftPlanHandle plan, clfftLayout in, clfftLayout out
   return set(plan, [&](Settings& settings) {
     requireEnumerator(valueOf(in), ENDLAYOUT, "layout");
     requireEnumerator(valueOf(out), ENDLAYOUT, "layout");
-    const bool real = (in == CLFFT_REAL && isHermitian(out)) || (isHermitian(in) && out == CLFFT_REAL);
+    const bool real =
+        (in == CLFFT_REAL && isHermitian(out)) || (isHermitian(in) && out == CLFFT_REAL);
     if (!real && !(isComplex(in) && isComplex(out))) {
       throw Error(CLFFT_NOTIMPLEMENTED,
                   concat("layouts ", valueOf(in), " and ", valueOf(out),
@@ -176,8 +179,9 @@ clfftStatus clfftSetLayout(clfftPlanHandle plan, clfftLayout in, clfftLayout out
 }
 
 clfftStatus clfftGetResultLocation(clfftPlanHandle plan, clfftResultLocation* location) {
-  return get(plan,
-             [&](const Settings& settings) { required(location, "the location") = settings.location; });
+  return get(plan, [&](const Settings& settings) {
+    required(location, "the location") = settings.location;
+  });
 }
 
 clfftStatus clfftSetResultLocation(clfftPlanHandle plan, clfftResultLocation location) {

@@ -26,13 +26,13 @@ std::vector<Axis> axesOf(const Shape& shape) {
     if (shape.lengths[i] == 1) {
       axes.emplace_back();
     } else if (i < shape.inStrides.size() && i < shape.outStrides.size()) {
-      axes.push_back(
-          {saturated(shape.lengths[i]), saturated(shape.inStrides[i]), saturated(shape.outStrides[i])});
+      axes.push_back({saturated(shape.lengths[i]), saturated(shape.inStrides[i]),
+                      saturated(shape.outStrides[i])});
     } else {
-      throw Error(CLFFT_INVALID_PLAN,
-                  concat("the plan has ", shape.lengths.size(), " lengths, but ",
-                         shape.inStrides.size(), " input and ", shape.outStrides.size(),
-                         " output strides"));
+      throw Error(
+          CLFFT_INVALID_PLAN,
+          concat("the plan has ", shape.lengths.size(), " lengths, but ", shape.inStrides.size(),
+                 " input and ", shape.outStrides.size(), " output strides"));
     }
   }
   return axes;
@@ -40,7 +40,8 @@ std::vector<Axis> axesOf(const Shape& shape) {
 
 void requireValidInPlace(const Settings& settings) {
   if (settings.isReal()) {
-    if (settings.inLayout == CLFFT_HERMITIAN_PLANAR || settings.outLayout == CLFFT_HERMITIAN_PLANAR) {
+    if (settings.inLayout == CLFFT_HERMITIAN_PLANAR ||
+        settings.outLayout == CLFFT_HERMITIAN_PLANAR) {
       throw Error(CLFFT_INVALID_PLAN, "a Hermitian planar layout cannot be used in place");
     }
     return;
@@ -52,7 +53,8 @@ void requireValidInPlace(const Settings& settings) {
   const Shape& shape = settings.shape();
   const auto count = static_cast<std::ptrdiff_t>(
       std::min({shape.lengths.size(), shape.inStrides.size(), shape.outStrides.size()}));
-  if (!std::equal(shape.inStrides.begin(), shape.inStrides.begin() + count, shape.outStrides.begin())) {
+  if (!std::equal(shape.inStrides.begin(), shape.inStrides.begin() + count,
+                  shape.outStrides.begin())) {
     throw Error(CLFFT_INVALID_PLAN,
                 concat("an in-place complex plan needs equal strides, but they are (",
                        join(shape.inStrides, ", "), ") and (", join(shape.outStrides, ", "), ")"));
@@ -115,12 +117,14 @@ void requireDeviceCanRun(const Problem& problem, const DeviceFacts& device) {
     const std::vector<Axis> axes = storedAxes(problem, side);
     if (problem.callback(side)) {
       if (std::max(extent(axes, side), elementCount(axes)) <= kCallbackElements) continue;
-      throw Error(CLFFT_INVALID_BUFFER_SIZE,
-                  concat("the ", name, " has more elements than a callback's 32-bit offset can count"));
+      throw Error(
+          CLFFT_INVALID_BUFFER_SIZE,
+          concat("the ", name, " has more elements than a callback's 32-bit offset can count"));
     }
     Count bytes = bufferBytes(problem, side);
     if (side == Side::Out) {
-      bytes = std::max(bytes, saturatingProduct(elementCount(axes), scalarBytes(problem.precision)));
+      bytes =
+          std::max(bytes, saturatingProduct(elementCount(axes), scalarBytes(problem.precision)));
     }
     if (bytes > device.memoryBytes) {
       throw Error(CLFFT_INVALID_BUFFER_SIZE,

@@ -67,8 +67,9 @@ void UserPlan::bakeFor(clfftPlanHandle handle, cl_device_id device) {
 }
 
 void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
-  cl_device_id device = queue != nullptr ? deviceOf(queue)
-                                         : queryList<cl_device_id>(context(), CL_CONTEXT_DEVICES).at(0);
+  cl_device_id device = queue != nullptr
+                            ? deviceOf(queue)
+                            : queryList<cl_device_id>(context(), CL_CONTEXT_DEVICES).at(0);
   const std::lock_guard lock(mutex_);
   bakeFor(handle, device);
   tiedToDevice_ = tiedToDevice_ || queue != nullptr;
@@ -76,7 +77,8 @@ void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
 
 Run UserPlan::runFor(const EnqueueRequest& request) const {
   int direction = request.direction;
-  if (settings_.isReal()) direction = settings_.inLayout == CLFFT_REAL ? CLFFT_FORWARD : CLFFT_BACKWARD;
+  if (settings_.isReal())
+    direction = settings_.inLayout == CLFFT_REAL ? CLFFT_FORWARD : CLFFT_BACKWARD;
   if (direction != CLFFT_FORWARD && direction != CLFFT_BACKWARD) {
     throw Error(CLFFT_INVALID_ARG_VALUE, concat(direction, " is not a valid direction"));
   }

@@ -6,7 +6,7 @@ namespace clfft {
 
 Parameter parameterFor(Argument argument) {
   // The data pointers are not `restrict`: in place they are the same buffer.
-  static constexpr std::array<Parameter, 12> kParameters{{
+  static constexpr std::array<Parameter, 13> kParameters{{
       {"__global clfft_real*", "source"},
       {"__global clfft_real*", "source_imaginary"},
       {"__global clfft_real*", "sink"},
@@ -17,6 +17,7 @@ Parameter parameterFor(Argument argument) {
       {"const ulong", "source_offset"},
       {"const ulong", "sink_offset"},
       {"const ulong", "lines"},
+      {"const ulong", "tiles"},
       {"const clfft_real", "orientation"},
       {"const clfft_real", "scale"},
   }};
@@ -24,11 +25,7 @@ Parameter parameterFor(Argument argument) {
 }
 
 Emitter::Emitter(const Pass& pass, const Schedule& schedule)
-    : pass_(pass),
-      schedule_(schedule),
-      source_(pass.precision),
-      group_(Index::variable(source_,
-                             source_.define("clfft_index", "(clfft_index)get_group_id(0)"))) {}
+    : pass_(pass), schedule_(schedule), source_(pass.precision) {}
 
 std::string Emitter::use(Argument argument) {
   arguments_.insert(argument);
@@ -62,7 +59,7 @@ Line Emitter::line(const Index& number) {
   const bool openEnded = !loops.back().isPartOfLine();
   const std::span<const Axis> fixedLoops(loops.begin(), loops.size() - (openEnded ? 1 : 0));
   Line line;
-  Index rest = group_ * schedule_.lines + number;
+  Index rest = tile_ * schedule_.lines + number;
   if (elementCount(fixedLoops) % schedule_.lines != 0) {
     line.exists = less(rest, lineCount());
     if (schedule_.execution == Execution::Threaded) rest = minimum(rest, lineCount() - 1, source_);

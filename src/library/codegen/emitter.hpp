@@ -54,7 +54,10 @@ class Emitter {
 
   void declareLocal(std::string_view type, std::string_view name, Count count, Count elementBytes);
 
-  /// The group's line with this number. In a threaded schedule a line that does not exist stands
+  /// Names the number of the tile that the code from here on works on.
+  void setTile(std::string name) { tile_ = Index::variable(source_, std::move(name)); }
+
+  /// The tile's line with this number. In a threaded schedule a line that does not exist stands
   /// for the last one, so that it can be loaded without a guard.
   Line line(const Index& number);
 
@@ -70,7 +73,7 @@ class Emitter {
   Source source_;
   TableSet tables_;
   std::set<Argument> arguments_;
-  Index group_;
+  Index tile_;
   Count localBytes_ = 0;
 };
 

@@ -52,7 +52,8 @@ Count spacing(const Unit& unit, std::size_t axis, Count length) {
 
 Complex lookUp(Emitter& emitter, const Table& table, const Index& entry) {
   Source& source = emitter.source();
-  const std::string element = placed(emitter, table, entry).subscript(emitter.use(Argument::Tables));
+  const std::string element =
+      placed(emitter, table, entry).subscript(emitter.use(Argument::Tables));
   return partsOf(source, source.define("clfft_complex", element));
 }
 
@@ -71,9 +72,9 @@ Complex lookUp(Emitter& emitter, const Table& table, const Unit& unit,
   Source& source = emitter.source();
   if (stepsBy(1)) {
     const Index first = placed(emitter, table, entries.back()) - (std::ssize(entries) - 1);
-    return loadComplexLanes(source,
-                            concat("((__global const clfft_real*)", emitter.use(Argument::Tables), ")"),
-                            first * 2, std::ssize(entries));
+    return loadComplexLanes(
+        source, concat("((__global const clfft_real*)", emitter.use(Argument::Tables), ")"),
+        first * 2, std::ssize(entries));
   }
   std::vector<Real> re;
   std::vector<Real> im;

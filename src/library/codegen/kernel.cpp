@@ -21,8 +21,9 @@ std::string heading(const Pass& pass, const Schedule& schedule, const TableSet& 
 std::string prelude(Precision precision, const Schedule& schedule) {
   const bool single = precision == Precision::Single;
   const char* index = schedule.wideIndices ? "long" : "int";
-  std::string text = concat(single ? kernels::kSingle : kernels::kDouble, "typedef ", index,
-                            " clfft_index;\ntypedef u", index, " clfft_unsigned;\n", kernels::kIndex);
+  std::string text =
+      concat(single ? kernels::kSingle : kernels::kDouble, "typedef ", index,
+             " clfft_index;\ntypedef u", index, " clfft_unsigned;\n", kernels::kIndex);
   if (schedule.lanes > 1) {
     text += concat("typedef ", single ? "float" : "double", schedule.lanes, " clfft_lanes;\n",
                    kernels::kLanes);
@@ -52,10 +53,11 @@ KernelSource generateKernel(const Pass& pass, const Schedule& schedule) {
     const auto [type, name] = parameterFor(argument);
     parameters.push_back(concat("\n    ", type, " ", name));
   }
-  kernel.text = concat(heading(pass, schedule, kernel.tables), "\n", prelude(pass.precision, schedule),
-                       callbackDeclarations(pass), "\n__kernel __attribute__((reqd_work_group_size(",
-                       schedule.threads, ", 1, 1))) void ", kernel.name, "(", join(parameters, ","),
-                       ") {\n", emitter.source().text(), "}\n", callbackDefinitions(pass));
+  kernel.text =
+      concat(heading(pass, schedule, kernel.tables), "\n", prelude(pass.precision, schedule),
+             callbackDeclarations(pass), "\n__kernel __attribute__((reqd_work_group_size(",
+             schedule.threads, ", 1, 1))) void ", kernel.name, "(", join(parameters, ","), ") {\n",
+             emitter.source().text(), "}\n", callbackDefinitions(pass));
   return kernel;
 }
 

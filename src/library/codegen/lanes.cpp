@@ -20,7 +20,8 @@ Real shuffle(Source& source, const Real& a, const Real& b, Count lanes,
   std::vector<std::string> components;
   for (Count lane = 0; lane < lanes; ++lane) {
     const Count from = pick(lane);
-    components.push_back(concat(from < lanes ? first : second, ".s", kDigits.substr(from % lanes, 1)));
+    components.push_back(
+        concat(from < lanes ? first : second, ".s", kDigits.substr(from % lanes, 1)));
   }
   return vectorOf(source, components);
 }

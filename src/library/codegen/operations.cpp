@@ -32,7 +32,8 @@ class Applier {
 
     const Element& partner = unit_.elements.back();
     const Complex b = conjugate(select(partner.place.used, bin(partner.value), a, source));
-    const Complex root = lookUp(emitter_, RootGrid{mirror.length, 1, 1, 1, mirror.length / 4 + 1}, k);
+    const Complex root =
+        lookUp(emitter_, RootGrid{mirror.length, 1, 1, 1, mirror.length / 4 + 1}, k);
     const Real weight(mirror.form == Mirror::Form::Separate ? 0.5L : 1.0L);
     const Real oddWeight = mirror.form == Mirror::Form::Separate ? -weight : weight;
     const Complex even = (a + b) * weight;
@@ -63,7 +64,8 @@ class Applier {
     for (Element& element : unit_.elements) {
       element.place.used = element.place.used && less(element.place.at[crop.axis], crop.length);
     }
-    std::erase_if(unit_.elements, [](const Element& element) { return element.place.used.never(); });
+    std::erase_if(unit_.elements,
+                  [](const Element& element) { return element.place.used.never(); });
   }
 
   void operator()(const Conjugate& /*step*/) { multiplyParts(Real(1.0L), Real(-1.0L)); }
@@ -89,7 +91,8 @@ class Applier {
   void rearrange(const Operation& operation, const std::vector<Complex>& values) {
     const std::vector<Place> places = outputsOf(&operation, unit_.at);
     unit_.elements.clear();
-    for (std::size_t i = 0; i < places.size(); ++i) unit_.elements.push_back({places[i], values[i]});
+    for (std::size_t i = 0; i < places.size(); ++i)
+      unit_.elements.push_back({places[i], values[i]});
   }
 
   Emitter& emitter_;

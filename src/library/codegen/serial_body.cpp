@@ -43,6 +43,19 @@ void emitPhase(Emitter& emitter, const Phase& phase, const SerialTile* from, con
   emitter.source().flush();
 }
 
+/// Each group takes an even share of consecutive tiles.
+void forEachTile(Emitter& emitter, const std::function<void()>& body) {
+  Source& source = emitter.source();
+  const auto bound = [&](std::string_view group) {
+    return source.define("clfft_index", concat("(clfft_index)(", emitter.use(Argument::Tiles),
+                                               " * ", group, " / get_num_groups(0))"));
+  };
+  const std::string first = bound("get_group_id(0)");
+  const std::string end = bound("(get_group_id(0) + 1)");
+  emitter.setTile("tile");
+  source.block(concat("for (clfft_index tile = ", first, "; tile < ", end, "; ++tile)"), body);
+}
+
 }  // namespace
 
 void emitSerialBody(Emitter& emitter) {
@@ -57,16 +70,18 @@ void emitSerialBody(Emitter& emitter) {
                          schedule.lanes * scalarBytes(emitter.pass().precision));
   }
 
-  for (std::size_t i = 0; i < phases.size(); ++i) {
-    if (i == 0 && schedule.stageLoad) {
-      emitStaging(emitter, Side::In, tiles.front());
-    } else if (i == tiles.size() && schedule.stageStore) {
-      emitStaging(emitter, Side::Out, tiles.back());
-    } else {
-      emitPhase(emitter, phases[i], i > 0 ? &tiles[i - 1] : nullptr,
-                i < tiles.size() ? &tiles[i] : nullptr);
+  forEachTile(emitter, [&] {
+    for (std::size_t i = 0; i < phases.size(); ++i) {
+      if (i == 0 && schedule.stageLoad) {
+        emitStaging(emitter, Side::In, tiles.front());
+      } else if (i == tiles.size() && schedule.stageStore) {
+        emitStaging(emitter, Side::Out, tiles.back());
+      } else {
+        emitPhase(emitter, phases[i], i > 0 ? &tiles[i - 1] : nullptr,
+                  i < tiles.size() ? &tiles[i] : nullptr);
+      }
     }
-  }
+  });
 }
 
 }  // namespace clfft

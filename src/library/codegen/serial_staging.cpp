@@ -66,7 +66,8 @@ class Staging {
     const std::vector<PartAddress> parts = partAddresses(emitter_, side_, at, lineOf(at, 0));
     if (hasAdjacentParts(view_)) {
       const auto& [pointer, offset] = parts.front();
-      if (side_ == Side::In) return tile_.write(at, loadComplexLanes(source_, pointer, offset, lanes_));
+      if (side_ == Side::In)
+        return tile_.write(at, loadComplexLanes(source_, pointer, offset, lanes_));
       return storeComplexLanes(source_, pointer, offset, tile_.read(at), lanes_);
     }
     for (Count part = 0; part < std::ssize(parts); ++part) {

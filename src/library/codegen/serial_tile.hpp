@@ -18,7 +18,8 @@ class SerialTile {
   void write(const Coordinates& at, const Complex& value, const Condition& wanted = {}) const;
 
   /// Part 0 is the real one and part 1 the imaginary.
-  [[nodiscard]] Real readPart(const Coordinates& at, Count part, const Condition& wanted = {}) const;
+  [[nodiscard]] Real readPart(const Coordinates& at, Count part,
+                              const Condition& wanted = {}) const;
   void writePart(const Coordinates& at, Count part, const Real& value,
                  const Condition& wanted = {}) const;
 

@@ -24,6 +24,7 @@ class ThreadedBody {
                                 schedule_.threads - 1)) {}
 
   void emit() {
+    emitter_.setTile(source_.define("clfft_index", "(clfft_index)get_group_id(0)"));
     const std::vector<TileLayout> layouts = declareTile();
     std::vector<Unit> units = unitsOf(0);
     load(units);
@@ -95,8 +96,8 @@ class ThreadedBody {
   }
 
   void exchange(const std::vector<Unit>& from, std::vector<Unit>& to, const TileLayout& layout) {
-    for (const Part part : schedule_.splitExchange ? std::vector{Part::Re, Part::Im}
-                                                   : std::vector{Part::Whole}) {
+    for (const Part part :
+         schedule_.splitExchange ? std::vector{Part::Re, Part::Im} : std::vector{Part::Whole}) {
       if (tileInUse_) barrier();
       for (const Unit& unit : from) write(unit, layout, part);
       barrier();

@@ -26,7 +26,8 @@ std::vector<Access> sampleAccesses(const Arrangement& arrangement, Side side,
         side == Side::In ? inputsOf(phase, unit) : outputsOf(phase.closing(), unit);
     for (std::size_t i = 0; i < accesses.size(); ++i) {
       std::vector<Count>& at = accesses[i].emplace_back();
-      for (const Index& index : (i == 0 ? places.front() : places.back()).at) at.push_back(index.max());
+      for (const Index& index : (i == 0 ? places.front() : places.back()).at)
+        at.push_back(index.max());
     }
   }
   return accesses;
@@ -88,7 +89,8 @@ TileLayout chooseLayout(const Arrangement& writer, const Arrangement& reader,
     for (const TileLayout::Padding& padding : paddingsFor(*writer.phase, banks)) {
       const TileLayout layout(box, *order, padding);
       if (layout.size() * elementBytes > schedule.localBudget) continue;
-      if (const std::pair cost(cyclesFor(accesses, layout, banks), layout.size()); cost < bestCost) {
+      if (const std::pair cost(cyclesFor(accesses, layout, banks), layout.size());
+          cost < bestCost) {
         best = layout;
         bestCost = cost;
       }

@@ -23,7 +23,8 @@ class TileLayout {
   /// T is Index or Count.
   template <class T>
   [[nodiscard]] T address(const std::vector<T>& at) const {
-    T sum = padding_.afterBlock == 0 ? T(0) : at[padding_.axis] / padding_.block * padding_.afterBlock;
+    T sum =
+        padding_.afterBlock == 0 ? T(0) : at[padding_.axis] / padding_.block * padding_.afterBlock;
     for (std::size_t i = 0; i < strides_.size(); ++i) sum = sum + at[i] * strides_[i];
     return sum;
   }

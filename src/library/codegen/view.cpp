@@ -30,8 +30,8 @@ std::optional<std::string> wholeElement(Emitter& emitter, Side side, const Index
   const View& view = emitter.pass().view(side);
   const Index scalars = offset * scalarsPerStride(view.storage);
   if (!hasAdjacentParts(view) || !scalars.isMultipleOf(2)) return std::nullopt;
-  return (scalars / 2).subscript(
-      concat("((__global clfft_complex*)", emitter.dataPointers(side).front(), ")"));
+  return (scalars / 2)
+      .subscript(concat("((__global clfft_complex*)", emitter.dataPointers(side).front(), ")"));
 }
 
 /// An element's offset once the view's fold, if any, is applied.

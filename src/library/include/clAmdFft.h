@@ -37,15 +37,19 @@ CLAMDFFT_INLINE clfftStatus clAmdFftGetVersion(cl_uint* major, cl_uint* minor, c
   return clfftGetVersion(major, minor, patch);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim, const size_t* lengths) {
+CLAMDFFT_INLINE clfftStatus clAmdFftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context,
+                                                      clfftDim dim, const size_t* lengths) {
   return clfftCreateDefaultPlan(plan, context, dim, lengths);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftCopyPlan(clfftPlanHandle* copy, cl_context context, clfftPlanHandle source) {
+CLAMDFFT_INLINE clfftStatus clAmdFftCopyPlan(clfftPlanHandle* copy, cl_context context,
+                                             clfftPlanHandle source) {
   return clfftCopyPlan(copy, context, source);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_queue* queues, void(CL_CALLBACK* notify)(clfftPlanHandle plan, void* userData), void* userData) {
+CLAMDFFT_INLINE clfftStatus
+clAmdFftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_queue* queues,
+                 void(CL_CALLBACK* notify)(clfftPlanHandle plan, void* userData), void* userData) {
   return clfftBakePlan(plan, queueCount, queues, notify, userData);
 }
 
@@ -57,19 +61,23 @@ CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanContext(clfftPlanHandle plan, cl_cont
   return clfftGetPlanContext(plan, context);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanPrecision(clfftPlanHandle plan, clfftPrecision* precision) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanPrecision(clfftPlanHandle plan,
+                                                     clfftPrecision* precision) {
   return clfftGetPlanPrecision(plan, precision);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanPrecision(clfftPlanHandle plan, clfftPrecision precision) {
+CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanPrecision(clfftPlanHandle plan,
+                                                     clfftPrecision precision) {
   return clfftSetPlanPrecision(plan, precision);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanScale(clfftPlanHandle plan, clfftDirection direction, cl_float* scale) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanScale(clfftPlanHandle plan, clfftDirection direction,
+                                                 cl_float* scale) {
   return clfftGetPlanScale(plan, direction, scale);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanScale(clfftPlanHandle plan, clfftDirection direction, cl_float scale) {
+CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanScale(clfftPlanHandle plan, clfftDirection direction,
+                                                 cl_float scale) {
   return clfftSetPlanScale(plan, direction, scale);
 }
 
@@ -81,7 +89,8 @@ CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanBatchSize(clfftPlanHandle plan, size_
   return clfftSetPlanBatchSize(plan, batchSize);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanDim(clfftPlanHandle plan, clfftDim* dim, cl_uint* count) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanDim(clfftPlanHandle plan, clfftDim* dim,
+                                               cl_uint* count) {
   return clfftGetPlanDim(plan, dim, count);
 }
 
@@ -89,27 +98,33 @@ CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanDim(clfftPlanHandle plan, clfftDim di
   return clfftSetPlanDim(plan, dim);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanLength(clfftPlanHandle plan, clfftDim dim, size_t* lengths) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanLength(clfftPlanHandle plan, clfftDim dim,
+                                                  size_t* lengths) {
   return clfftGetPlanLength(plan, dim, lengths);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanLength(clfftPlanHandle plan, clfftDim dim, const size_t* lengths) {
+CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanLength(clfftPlanHandle plan, clfftDim dim,
+                                                  const size_t* lengths) {
   return clfftSetPlanLength(plan, dim, lengths);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanInStride(clfftPlanHandle plan, clfftDim dim, size_t* strides) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanInStride(clfftPlanHandle plan, clfftDim dim,
+                                                    size_t* strides) {
   return clfftGetPlanInStride(plan, dim, strides);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanInStride(clfftPlanHandle plan, clfftDim dim, size_t* strides) {
+CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanInStride(clfftPlanHandle plan, clfftDim dim,
+                                                    size_t* strides) {
   return clfftSetPlanInStride(plan, dim, strides);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanOutStride(clfftPlanHandle plan, clfftDim dim, size_t* strides) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanOutStride(clfftPlanHandle plan, clfftDim dim,
+                                                     size_t* strides) {
   return clfftGetPlanOutStride(plan, dim, strides);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanOutStride(clfftPlanHandle plan, clfftDim dim, size_t* strides) {
+CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanOutStride(clfftPlanHandle plan, clfftDim dim,
+                                                     size_t* strides) {
   return clfftSetPlanOutStride(plan, dim, strides);
 }
 
@@ -121,27 +136,33 @@ CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanDistance(clfftPlanHandle plan, size_t
   return clfftSetPlanDistance(plan, in, out);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetLayout(clfftPlanHandle plan, clfftLayout* in, clfftLayout* out) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetLayout(clfftPlanHandle plan, clfftLayout* in,
+                                              clfftLayout* out) {
   return clfftGetLayout(plan, in, out);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftSetLayout(clfftPlanHandle plan, clfftLayout in, clfftLayout out) {
+CLAMDFFT_INLINE clfftStatus clAmdFftSetLayout(clfftPlanHandle plan, clfftLayout in,
+                                              clfftLayout out) {
   return clfftSetLayout(plan, in, out);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetResultLocation(clfftPlanHandle plan, clfftResultLocation* location) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetResultLocation(clfftPlanHandle plan,
+                                                      clfftResultLocation* location) {
   return clfftGetResultLocation(plan, location);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftSetResultLocation(clfftPlanHandle plan, clfftResultLocation location) {
+CLAMDFFT_INLINE clfftStatus clAmdFftSetResultLocation(clfftPlanHandle plan,
+                                                      clfftResultLocation location) {
   return clfftSetResultLocation(plan, location);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanTransposeResult(clfftPlanHandle plan, clfftResultTransposed* transposed) {
+CLAMDFFT_INLINE clfftStatus clAmdFftGetPlanTransposeResult(clfftPlanHandle plan,
+                                                           clfftResultTransposed* transposed) {
   return clfftGetPlanTransposeResult(plan, transposed);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanTransposeResult(clfftPlanHandle plan, clfftResultTransposed transposed) {
+CLAMDFFT_INLINE clfftStatus clAmdFftSetPlanTransposeResult(clfftPlanHandle plan,
+                                                           clfftResultTransposed transposed) {
   return clfftSetPlanTransposeResult(plan, transposed);
 }
 
@@ -149,8 +170,13 @@ CLAMDFFT_INLINE clfftStatus clAmdFftGetTmpBufSize(clfftPlanHandle plan, size_t* 
   return clfftGetTmpBufSize(plan, bytes);
 }
 
-CLAMDFFT_INLINE clfftStatus clAmdFftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction, cl_uint queueCount, cl_command_queue* queues, cl_uint waitCount, const cl_event* waitList, cl_event* done, cl_mem* inputs, cl_mem* outputs, cl_mem scratch) {
-  return clfftEnqueueTransform(plan, direction, queueCount, queues, waitCount, waitList, done, inputs, outputs, scratch);
+CLAMDFFT_INLINE clfftStatus clAmdFftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction,
+                                                     cl_uint queueCount, cl_command_queue* queues,
+                                                     cl_uint waitCount, const cl_event* waitList,
+                                                     cl_event* done, cl_mem* inputs,
+                                                     cl_mem* outputs, cl_mem scratch) {
+  return clfftEnqueueTransform(plan, direction, queueCount, queues, waitCount, waitList, done,
+                               inputs, outputs, scratch);
 }
 
 #endif

@@ -154,14 +154,19 @@ CLFFTAPI clfftStatus clfftGetVersion(cl_uint* major, cl_uint* minor, cl_uint* pa
 
 /* A single-precision, interleaved, in-place plan for one packed transform. The first length is the
  * fastest axis. The plan retains the context. */
-CLFFTAPI clfftStatus clfftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim, const size_t* lengths);
+CLFFTAPI clfftStatus clfftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim,
+                                            const size_t* lengths);
 
 /* A new, unbaked plan in `context` with the settings and callbacks of `source`. */
-CLFFTAPI clfftStatus clfftCopyPlan(clfftPlanHandle* copy, cl_context context, clfftPlanHandle source);
+CLFFTAPI clfftStatus clfftCopyPlan(clfftPlanHandle* copy, cl_context context,
+                                   clfftPlanHandle source);
 
 /* Builds the plan's kernels for the device of queues[0]. `notify`, unless NULL, is called before a
  * successful return. Every setter undoes the baking. */
-CLFFTAPI clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_queue* queues, void(CL_CALLBACK* notify)(clfftPlanHandle plan, void* userData), void* userData);
+CLFFTAPI clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount,
+                                   cl_command_queue* queues,
+                                   void(CL_CALLBACK* notify)(clfftPlanHandle plan, void* userData),
+                                   void* userData);
 
 /* Sets *plan to 0. Work that is already queued completes. */
 CLFFTAPI clfftStatus clfftDestroyPlan(clfftPlanHandle* plan);
@@ -173,8 +178,10 @@ CLFFTAPI clfftStatus clfftGetPlanPrecision(clfftPlanHandle plan, clfftPrecision*
 CLFFTAPI clfftStatus clfftSetPlanPrecision(clfftPlanHandle plan, clfftPrecision precision);
 
 /* The factor on each result: at first 1 forward, and 1 / (X Y Z) backward. */
-CLFFTAPI clfftStatus clfftGetPlanScale(clfftPlanHandle plan, clfftDirection direction, cl_float* scale);
-CLFFTAPI clfftStatus clfftSetPlanScale(clfftPlanHandle plan, clfftDirection direction, cl_float scale);
+CLFFTAPI clfftStatus clfftGetPlanScale(clfftPlanHandle plan, clfftDirection direction,
+                                       cl_float* scale);
+CLFFTAPI clfftStatus clfftSetPlanScale(clfftPlanHandle plan, clfftDirection direction,
+                                       cl_float scale);
 
 CLFFTAPI clfftStatus clfftGetPlanBatchSize(clfftPlanHandle plan, size_t* batchSize);
 CLFFTAPI clfftStatus clfftSetPlanBatchSize(clfftPlanHandle plan, size_t batchSize);
@@ -205,19 +212,28 @@ CLFFTAPI clfftStatus clfftGetResultLocation(clfftPlanHandle plan, clfftResultLoc
 CLFFTAPI clfftStatus clfftSetResultLocation(clfftPlanHandle plan, clfftResultLocation location);
 
 /* A transposed result has its axes in reverse order. For complex 2D and 3D plans. */
-CLFFTAPI clfftStatus clfftGetPlanTransposeResult(clfftPlanHandle plan, clfftResultTransposed* transposed);
-CLFFTAPI clfftStatus clfftSetPlanTransposeResult(clfftPlanHandle plan, clfftResultTransposed transposed);
+CLFFTAPI clfftStatus clfftGetPlanTransposeResult(clfftPlanHandle plan,
+                                                 clfftResultTransposed* transposed);
+CLFFTAPI clfftStatus clfftSetPlanTransposeResult(clfftPlanHandle plan,
+                                                 clfftResultTransposed transposed);
 
 /* The bytes of scratch that a run of a baked plan needs; often 0. */
 CLFFTAPI clfftStatus clfftGetTmpBufSize(clfftPlanHandle plan, size_t* bytes);
 
 /* Replaces the plan's loads or stores with the OpenCL C function `name`, defined in `source`. Both
  * strings are copied. The one user buffer, if any, is not retained. */
-CLFFTAPI clfftStatus clfftSetPlanCallback(clfftPlanHandle plan, const char* name, const char* source, int localBytes, clfftCallbackType type, cl_mem* userData, int userDataCount);
+CLFFTAPI clfftStatus clfftSetPlanCallback(clfftPlanHandle plan, const char* name,
+                                          const char* source, int localBytes,
+                                          clfftCallbackType type, cl_mem* userData,
+                                          int userDataCount);
 
 /* Queues one run, baking first if need be. `outputs` is ignored in place. `done`, unless NULL,
  * receives an event that the caller must release. With a NULL `scratch` the plan uses its own. */
-CLFFTAPI clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction, cl_uint queueCount, cl_command_queue* queues, cl_uint waitCount, const cl_event* waitList, cl_event* done, cl_mem* inputs, cl_mem* outputs, cl_mem scratch);
+CLFFTAPI clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction,
+                                           cl_uint queueCount, cl_command_queue* queues,
+                                           cl_uint waitCount, const cl_event* waitList,
+                                           cl_event* done, cl_mem* inputs, cl_mem* outputs,
+                                           cl_mem scratch);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 #include "math/integers.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace clfft {
 
@@ -8,6 +9,10 @@ Count product(std::span<const Count> values) {
   Count result = 1;
   for (const Count value : values) result = saturatingProduct(result, value);
   return result;
+}
+
+Count powerOfTwoFrom(Count n) {
+  return static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(n)));
 }
 
 Count powerOfTwoNearRoot(Count n) {

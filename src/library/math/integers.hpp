@@ -33,6 +33,9 @@ constexpr Count saturatingSum(Count a, Count b) {
 
 Count product(std::span<const Count> values);
 
+/// The least power of two that is at least n.
+Count powerOfTwoFrom(Count n);
+
 /// The least power of two whose square is at least n.
 Count powerOfTwoNearRoot(Count n);
 

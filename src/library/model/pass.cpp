@@ -58,7 +58,8 @@ Count trafficBytes(const Pass& pass, Side side) {
     elements = elements / positions * *view.limit;
   }
   if (view.fold) {
-    const Count visited = hermitianLength(view.fold->period) * view.fold->length / view.fold->period;
+    const Count visited =
+        hermitianLength(view.fold->period) * view.fold->length / view.fold->period;
     elements = elements / visited * hermitianLength(view.fold->length);
   }
   const bool lacksImaginary = view.storage == Storage::Real && !view.pairStride;

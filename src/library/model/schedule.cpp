@@ -1,5 +1,7 @@
 #include "model/schedule.hpp"
 
+#include <algorithm>
+
 namespace clfft {
 
 std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule) {
@@ -10,8 +12,15 @@ std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule) {
   return loops;
 }
 
-Count groupCount(const Pass& pass, const Schedule& schedule) {
+Count tileCount(const Pass& pass, const Schedule& schedule) {
   return ceilDiv(elementCount(scheduledLoops(pass, schedule)), schedule.lines);
+}
+
+Count groupCount(const Pass& pass, const Schedule& schedule) {
+  // Enough to balance any CPU, and below the grid size at which PoCL compiles a kernel again.
+  constexpr Count kMostSerialGroups = 4096;
+  const Count tiles = tileCount(pass, schedule);
+  return schedule.execution == Execution::Serial ? std::min(tiles, kMostSerialGroups) : tiles;
 }
 
 }  // namespace clfft

@@ -18,8 +18,8 @@ struct Schedule {
   Count lines = 1;                          ///< per work-group
   Count threads = 1;                        ///< per work-group
   Count lanes = 1;                          ///< divides `lines`
-  bool stageLoad = false;      ///< copy the tile to local memory before the first step
-  bool stageStore = false;     ///< and from it after the last
+  bool stageLoad = false;                   ///< copy the tile to local memory before the first step
+  bool stageStore = false;                  ///< and from it after the last
   bool splitExchange = false;  ///< exchange real parts, then imaginary parts, in half the space
   Count twiddleBase = 64;      ///< the r-th power is a product of one load per digit of r
   Count localBudget = 0;       ///< bytes that the tile may take, with padding
@@ -32,6 +32,9 @@ struct Schedule {
 /// serial schedule rounds it up to whole groups.
 std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule);
 
+Count tileCount(const Pass& pass, const Schedule& schedule);
+
+/// A threaded group takes one tile, and a serial one as many as it must.
 Count groupCount(const Pass& pass, const Schedule& schedule);
 
 }  // namespace clfft

@@ -31,13 +31,13 @@ std::vector<std::complex<T>> rootGrid(const RootGrid& grid) {
 
 template <class Stored, class Wide>
 void fill(std::span<std::byte> buffer, const TableSet::Placed& placed) {
-  const auto values = std::visit(
-      Overloaded{[](const RootGrid& grid) { return rootGrid<Wide>(grid); },
-                 [](const Chirp& table) { return chirp<Wide>(table.length); },
-                 [](const ChirpSpectrum& table) {
-                   return chirpSpectrum<Wide>(table.length, table.digits);
-                 }},
-      placed.table);
+  const auto values =
+      std::visit(Overloaded{[](const RootGrid& grid) { return rootGrid<Wide>(grid); },
+                            [](const Chirp& table) { return chirp<Wide>(table.length); },
+                            [](const ChirpSpectrum& table) {
+                              return chirpSpectrum<Wide>(table.length, table.digits);
+                            }},
+                 placed.table);
   std::size_t offset = placed.offset * sizeof(std::complex<Stored>);
   for (const std::complex<Wide>& value : values) {
     const std::complex<Stored> rounded(value);
@@ -57,17 +57,17 @@ Count entryCount(const Table& table) {
 }
 
 std::string describe(const Table& table) {
-  return std::visit(
-      Overloaded{[](const RootGrid& grid) {
-                   return concat(grid.rows, " x ", grid.columns, " roots of order ", grid.order,
-                                 ", step ", grid.step, ", from row ", grid.firstRow);
-                 },
-                 [](const Chirp& chirp) { return concat("chirp of ", chirp.length); },
-                 [](const ChirpSpectrum& spectrum) {
-                   return concat("spectrum over ", join(spectrum.digits, "x"), " of the chirp of ",
-                                 spectrum.length);
-                 }},
-      table);
+  return std::visit(Overloaded{[](const RootGrid& grid) {
+                                 return concat(grid.rows, " x ", grid.columns, " roots of order ",
+                                               grid.order, ", step ", grid.step, ", from row ",
+                                               grid.firstRow);
+                               },
+                               [](const Chirp& chirp) { return concat("chirp of ", chirp.length); },
+                               [](const ChirpSpectrum& spectrum) {
+                                 return concat("spectrum over ", join(spectrum.digits, "x"),
+                                               " of the chirp of ", spectrum.length);
+                               }},
+                    table);
 }
 
 Count TableSet::place(const Table& table) {

@@ -13,7 +13,8 @@ std::multiset<std::pair<Count, Count>> footprint(const Pass& pass, Side side) {
   if (view.storage == Storage::Interleaved) shape.emplace(1, 2);
   if (view.pairStride) shape.emplace(*view.pairStride, 2);
   for (const Axis& axis : tileAxes(pass, side)) {
-    if (axis.length > 1) shape.emplace(axis.stride(side) * scalarsPerStride(view.storage), axis.length);
+    if (axis.length > 1)
+      shape.emplace(axis.stride(side) * scalarsPerStride(view.storage), axis.length);
   }
   return shape;
 }

@@ -30,7 +30,8 @@ double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload
   const double local =
       threads * real((work.localAccesses + work.tableLoads) * complexBytes(pass.precision)) / 128;
   const double memory = trafficCycles(work.in, unit) + trafficCycles(work.out, unit);
-  const double latency = 800 + 60 * real(work.exchanges) * rounds + 2 * (real(work.arithmetic) + other);
+  const double latency =
+      800 + 60 * real(work.exchanges) * rounds + 2 * (real(work.arithmetic) + other);
 
   const double perUnit = real(ceilDiv(work.groups, device.computeUnits));
   const double resident =
@@ -38,8 +39,8 @@ double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload
   const double share = std::min(1.0, real(work.groups) / real(device.computeUnits) + 0.2);
   const double serial = (memory * share + compute + local + latency) / resident;
   const auto fourth = [](double x) { return x * x * x * x; };
-  return 4000 + perUnit * std::sqrt(std::sqrt(fourth(memory * share) + fourth(compute) +
-                                              fourth(local) + fourth(0.7 * serial)));
+  return perUnit * std::sqrt(std::sqrt(fourth(memory * share) + fourth(compute) + fourth(local) +
+                                       fourth(0.7 * serial)));
 }
 
 double serialCycles(const Pass& pass, const Schedule& schedule, const Workload& work,
@@ -53,10 +54,11 @@ double serialCycles(const Pass& pass, const Schedule& schedule, const Workload& 
   for (const Traffic& traffic : {work.in, work.out}) {
     const double elements = real(traffic.bytes / complexBytes(pass.precision));
     const double run = real(traffic.tileRun);
-    cycles += real(traffic.bytes) / unit.memoryBytesPerCycle * (traffic.stride == 0 ? 1 : 1 + 192 / run);
+    cycles +=
+        real(traffic.bytes) / unit.memoryBytesPerCycle * (traffic.stride == 0 ? 1 : 1 + 192 / run);
     cycles += 2 * elements / real(schedule.lanes);
   }
-  return 40000 + cycles * real(ceilDiv(work.groups, device.computeUnits));
+  return cycles * real(ceilDiv(work.groups, device.computeUnits));
 }
 
 }  // namespace
@@ -66,11 +68,18 @@ Count residentGroups(Precision precision, const Schedule& schedule, const Worklo
   const Count words = complexBytes(precision) / 4;
   const Count needed = work.points * words + work.largestUnit * words / 4 + 16;
   const Count threads = roundUp(schedule.threads, unit.waveWidth);
-  if (needed > std::min(unit.threadRegisters, unit.registers / threads)) return 0;
+  // A prime butterfly cannot be made smaller, so it is allowed to spill.
+  const bool unavoidable =
+      work.points == largestPrimeFactor(work.points) && threads == unit.waveWidth;
+  if (needed > std::min(unit.threadRegisters, unit.registers / threads) && !unavoidable) return 0;
   const Count byLocal = unit.localBytes / (work.localBytes * 17 / 16 + 1024);
-  return std::clamp<Count>(
-      std::min({unit.registers / (threads * roundUp(needed + 8, 8)), unit.threads / threads, byLocal}),
-      1, 32);
+  return std::clamp<Count>(std::min({unit.registers / (threads * roundUp(needed + 8, 8)),
+                                     unit.threads / threads, byLocal}),
+                           1, 32);
+}
+
+double launchCycles(const DeviceTraits& device) {
+  return device.execution == Execution::Threaded ? 4000 : 40000;
 }
 
 double memoryCycles(Count bytes, const DeviceTraits& device) {

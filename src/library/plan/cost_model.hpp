@@ -6,7 +6,10 @@
 
 namespace clfft {
 
-/// Clock cycles from launch to completion.
+/// Clock cycles that a kernel takes however little it does.
+double launchCycles(const DeviceTraits& device);
+
+/// Clock cycles that its work adds.
 double estimateCycles(const Pass& pass, const Schedule& schedule, const Workload& work,
                       const DeviceTraits& device);
 

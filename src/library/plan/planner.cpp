@@ -51,7 +51,8 @@ class Itinerary {
       return;
     }
     rest_.view = rest == Rest::Input ? input_ : output_;
-    for (const Axis& axis : axes_) rest_.strides.push_back(rest == Rest::Input ? axis.in : axis.out);
+    for (const Axis& axis : axes_)
+      rest_.strides.push_back(rest == Rest::Input ? axis.in : axis.out);
   }
 
   /// The cheapest way to cut the axes into sweeps.

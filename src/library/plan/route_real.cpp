@@ -89,14 +89,16 @@ std::vector<Count> promisingPeriods(Router& router, Count length) {
   std::vector<std::pair<double, Count>> rated;
   for (const Count period : periods) {
     if (period == 1) continue;
-    const double realCycles = router.split(period % 2 == 0 && period > 2 ? period / 2 : period, 1).cycles;
+    const double realCycles =
+        router.split(period % 2 == 0 && period > 2 ? period / 2 : period, 1).cycles;
     if (!std::isfinite(realCycles)) continue;
     // A rest with a large prime factor has no split, and costs about the same whatever the period.
     double restCycles = 8 * realCycles;
     for (const Split& split : router.promisingSplits(length / period, 1)) {
       restCycles = std::min(restCycles, split.cycles);
     }
-    const double kept = 2 * static_cast<double>(hermitianLength(period)) / static_cast<double>(period);
+    const double kept =
+        2 * static_cast<double>(hermitianLength(period)) / static_cast<double>(period);
     rated.emplace_back(realCycles + kept * restCycles, period);
   }
   std::sort(rated.begin(), rated.end());

@@ -55,14 +55,16 @@ Twiddle twiddleAfter(std::span<const Count> digits, std::size_t digit) {
 Route splitInto(Router& router, const Sweep& sweep, std::span<const Count> digits) {
   const Array source = endOf(sweep, Side::In, Order::Samples);
   const Array sink = endOf(sweep, Side::Out, Order::Bins);
-  const bool disjoint = overlapOf(source.view, sink.view, router.problem().overlap) == Overlap::None;
+  const bool disjoint =
+      overlapOf(source.view, sink.view, router.problem().overlap) == Overlap::None;
 
   // One pass has to reorder, and so cannot run in place: the first or the last.
   Route route;
   Array work;
   if (disjoint && sink.view.holdsIntermediates()) {
     work = sink;
-  } else if (disjoint && source.view.buffer == Buffer::Scratch && source.view.holdsIntermediates()) {
+  } else if (disjoint && source.view.buffer == Buffer::Scratch &&
+             source.view.holdsIntermediates()) {
     work = source;
   } else {
     const ScratchArray scratch = layOutScratch(allAxes(sweep), Side::Out, sweep.scratchStart);

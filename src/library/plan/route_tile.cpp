@@ -34,7 +34,8 @@ void addComplexToReal(Router& router, Pass& pass, std::size_t index) {
     pass.sink.pairStride = axis.out;
     axis.out *= 2;
   }
-  pass.steps.emplace_back(Mirror{index, length, even ? Mirror::Form::Combine : Mirror::Form::Extend});
+  pass.steps.emplace_back(
+      Mirror{index, length, even ? Mirror::Form::Combine : Mirror::Form::Extend});
   router.addTransform(pass.steps, index, even ? length / 2 : length);
 }
 

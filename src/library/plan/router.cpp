@@ -1,8 +1,6 @@
 #include "plan/router.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cmath>
 
 #include "plan/aliasing.hpp"
@@ -16,8 +14,7 @@ std::vector<Count> convolutionLengthsFor(Count length) {
   const Count shortest = 2 * length - 2;
   std::vector<Count> lengths;
   for (const Count odd : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45}) {
-    const auto twos = std::bit_ceil(static_cast<std::uint64_t>(ceilDiv(shortest, odd)));
-    const Count cycle = odd * static_cast<Count>(twos);
+    const Count cycle = odd * powerOfTwoFrom(ceilDiv(shortest, odd));
     if (lengths.empty() || cycle < lengths.front()) lengths.push_back(cycle);
   }
   return lengths;
@@ -26,8 +23,8 @@ std::vector<Count> convolutionLengthsFor(Count length) {
 void addConvolution(std::vector<Step>& steps, std::size_t axis, Count length, Count cycle) {
   const Multiply chirp{axis, Chirp{length}};
   steps.insert(steps.end(),
-               {chirp, Dft{axis, cycle}, Multiply{axis, ChirpSpectrum{length, {cycle}}}, Conjugate{},
-                Dft{axis, cycle}, Crop{axis, length}, Conjugate{}, chirp});
+               {chirp, Dft{axis, cycle}, Multiply{axis, ChirpSpectrum{length, {cycle}}},
+                Conjugate{}, Dft{axis, cycle}, Crop{axis, length}, Conjugate{}, chirp});
 }
 
 Count Router::largestTile() const {
@@ -35,7 +32,7 @@ Count Router::largestTile() const {
 }
 
 Count Router::linesOf(Count length) const {
-  const Count elements = elementCount(problem_.axes) * elementCount(problem_.loops);
+  const Count elements = elementCount(problem_.axes) * powerOfTwoFrom(elementCount(problem_.loops));
   return std::max<Count>(elements / length, 1);
 }
 

@@ -18,7 +18,7 @@ constexpr Count kLocalHeadroom = 16;
 constexpr Count kMostPoints = 40;
 constexpr Count kMostOperations = 8000;
 
-constexpr std::array<Count, 19> kLineCounts{1,  2,  3,  4,  5,  6,  8,  10,  12, 16,
+constexpr std::array<Count, 19> kLineCounts{1,  2,  3,  4,  5,  6,  8,   10,  12, 16,
                                             20, 24, 32, 48, 64, 96, 128, 192, 256};
 
 using Radices = std::vector<std::vector<Count>>;
@@ -40,7 +40,8 @@ std::vector<Radices> radixCombinations(const Pass& pass, Count largestRadix) {
     }
     previous = dft;
     std::vector<Radices> extended;
-    for (const auto& choice : radixChoices(dft->length, largestRadix, pass.tile.size() > 1 ? 1 : 3)) {
+    for (const auto& choice :
+         radixChoices(dft->length, largestRadix, pass.tile.size() > 1 ? 1 : 3)) {
       for (const Radices& radices : combinations) extended.emplace_back(radices).push_back(choice);
     }
     combinations = std::move(extended);
@@ -60,10 +61,23 @@ bool needsWideIndices(const Pass& pass) {
   return largest >= Count{1} << 31;
 }
 
+/// The pass with its outermost loop rounded to a power of two, and no longer than it takes to fill
+/// any device. Schedules are rated on that, so that similar batch counts share one kernel.
+Pass representative(Pass pass) {
+  if (pass.loops.empty() || pass.loops.back().isPartOfLine()) return pass;
+  constexpr Count kPlenty = Count{1} << 24;
+  Count& length = pass.loops.back().length;
+  const Count each = elementCount(pass.tile) * pass.lineCount() / length;
+  length = powerOfTwoFrom(std::min(length, std::max<Count>(kPlenty / each, 256)));
+  return pass;
+}
+
 class Enumerator {
  public:
   Enumerator(const Pass& pass, const DeviceTraits& device, Visitor visitor)
-      : pass_(pass),
+      : pass_(representative(pass)),
+        share_(static_cast<double>(pass.lineCount()) / static_cast<double>(pass_.lineCount())),
+        wideIndices_(needsWideIndices(pass)),
         device_(device),
         visitor_(std::move(visitor)),
         localLimit_(device.limits.localBytes - kLocalHeadroom - callbackLocalBytes(pass)),
@@ -76,7 +90,7 @@ class Enumerator {
       if (product(extents) > largestTile(pass_.precision, device_)) return;
     }
     const bool threaded = device_.execution == Execution::Threaded;
-    Schedule schedule{.execution = device_.execution, .wideIndices = needsWideIndices(pass_)};
+    Schedule schedule{.execution = device_.execution, .wideIndices = wideIndices_};
     for (Radices& radices : radixCombinations(pass_, threaded ? 32 : 16)) {
       schedule.radices = std::move(radices);
       if (threaded) {
@@ -132,7 +146,8 @@ class Enumerator {
   [[nodiscard]] std::set<Count> threadCounts(const std::vector<Phase>& phases, Count lines) const {
     Count fewest = 1;
     for (const Phase& phase : phases) {
-      fewest = std::max(fewest, ceilDiv(product(phase.units) * lines, kMostPoints / phase.unitSize));
+      fewest =
+          std::max(fewest, ceilDiv(product(phase.units) * lines, kMostPoints / phase.unitSize));
     }
     if (fewest > device_.limits.threads) return {};
     // A group smaller than a wave is a last resort.
@@ -157,7 +172,8 @@ class Enumerator {
 
   void varyLanes(Schedule schedule) {
     const Count available = pass_.loops.empty() ? 1 : pass_.loops.front().length;
-    const Count widest = std::clamp<Count>(device_.vectorBytes / scalarBytes(pass_.precision), 1, 16);
+    const Count widest =
+        std::clamp<Count>(device_.vectorBytes / scalarBytes(pass_.precision), 1, 16);
     for (Count lanes = widest; lanes >= 1; lanes /= 2) {
       schedule.lanes = lanes;
       schedule.stageLoad = schedule.stageStore = lanes > 1 || transposes_;
@@ -179,10 +195,13 @@ class Enumerator {
       const Count unclaimed = device_.unit.localBytes / resident - 1024;
       schedule.localBudget = std::clamp(unclaimed, work.localBytes, localLimit_);
     }
-    visitor_(schedule, estimateCycles(pass_, schedule, work, device_));
+    visitor_(schedule,
+             launchCycles(device_) + share_ * estimateCycles(pass_, schedule, work, device_));
   }
 
-  const Pass& pass_;
+  Pass pass_;
+  double share_;
+  bool wideIndices_;
   const DeviceTraits& device_;
   Visitor visitor_;
   Count localLimit_;
@@ -205,8 +224,9 @@ std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& d
   Enumerator(pass, device, [&](const Schedule& schedule, double cycles) {
     rated.push_back({schedule, cycles});
   }).run();
-  std::stable_sort(rated.begin(), rated.end(),
- [](const RatedSchedule& a, const RatedSchedule& b) { return a.cycles < b.cycles; });
+  std::stable_sort(rated.begin(), rated.end(), [](const RatedSchedule& a, const RatedSchedule& b) {
+    return a.cycles < b.cycles;
+  });
   return rated;
 }
 

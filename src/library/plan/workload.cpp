@@ -19,7 +19,8 @@ struct UnitWork {
 /// How many of the powers 1 to radix - 1 have a single non-zero digit.
 Count loadedPowers(Count radix, Count base) {
   Count loads = 0;
-  for (Count place = 1; place < radix; place *= base) loads += std::min(base - 1, (radix - 1) / place);
+  for (Count place = 1; place < radix; place *= base)
+    loads += std::min(base - 1, (radix - 1) / place);
   return loads;
 }
 
@@ -31,8 +32,12 @@ UnitWork workOf(const Operation& operation, Count size, Count twiddleBase) {
                    const Count products = 2 * (stage.radix - 1) - loads;
                    return {butterflyOperations(stage.radix) + products * kComplexProduct, loads};
                  },
-                 [](const Mirror&) -> UnitWork { return {16, 1}; },
-                 [&](const Multiply&) -> UnitWork { return {size * kComplexProduct, size}; },
+                 [](const Mirror&) -> UnitWork {
+                   return {16, 1};
+                 },
+                 [&](const Multiply&) -> UnitWork {
+                   return {size * kComplexProduct, size};
+                 },
                  [&](const Twiddle&) -> UnitWork {
                    return {2 * size * kComplexProduct,
                            1 + loadedPowers(size, std::max<Count>(twiddleBase, 4))};
@@ -82,7 +87,7 @@ Traffic trafficOf(const Pass& pass, Side side, const Schedule& schedule, const P
 }  // namespace
 
 Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vector<Phase>& phases) {
-  Workload work{.groups = groupCount(pass, schedule),
+  Workload work{.groups = tileCount(pass, schedule),
                 .exchanges = std::ssize(phases) - 1,
                 .in = trafficOf(pass, Side::In, schedule, phases.front()),
                 .out = trafficOf(pass, Side::Out, schedule, phases.back())};
@@ -93,7 +98,8 @@ Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vecto
     work.points = std::max(work.points, held * phase.unitSize);
     work.largestUnit = std::max(work.largestUnit, phase.unitSize);
     work.units += units;
-    const Count localEnds = (&phase != &phases.front() ? 1 : 0) + (&phase != &phases.back() ? 1 : 0);
+    const Count localEnds =
+        (&phase != &phases.front() ? 1 : 0) + (&phase != &phases.back() ? 1 : 0);
     work.localAccesses += units * phase.unitSize * localEnds;
     for (const Operation& operation : phase.operations) {
       const UnitWork each = workOf(operation, phase.unitSize, schedule.twiddleBase);
@@ -102,8 +108,9 @@ Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vecto
     }
   }
   const Count copies = schedule.execution == Execution::Serial && work.exchanges > 1 ? 2 : 1;
-  work.localBytes = copies * exchangedElements(phases) * schedule.lines *
-                    (schedule.splitExchange ? scalarBytes(pass.precision) : complexBytes(pass.precision));
+  work.localBytes =
+      copies * exchangedElements(phases) * schedule.lines *
+      (schedule.splitExchange ? scalarBytes(pass.precision) : complexBytes(pass.precision));
   return work;
 }
 

@@ -38,8 +38,9 @@ std::vector<Problem> callbackVariants(const Problem& problem) {
   Problem apart = problem;
   apart.separateCallbacks = true;
   Problem sharing = apart;
-  sharing.post = Callback{problem.post->name, concat(problem.pre->source, "\n", problem.post->source),
-                          problem.post->localBytes};
+  sharing.post =
+      Callback{problem.post->name, concat(problem.pre->source, "\n", problem.post->source),
+               problem.post->localBytes};
   return {apart, sharing};
 }
 
@@ -89,9 +90,9 @@ Routine Compiler::compile(const Problem& problem, const Environment& environment
       }
     } catch (const Error& error) {
       // Drivers refuse a kernel that is too much for them in any of these ways.
-      const bool refused = error.status() == CL_OUT_OF_RESOURCES ||
-                           error.status() == CL_INVALID_KERNEL ||
-                           (error.status() == CL_BUILD_PROGRAM_FAILURE && !problem.pre && !problem.post);
+      const bool refused =
+          error.status() == CL_OUT_OF_RESOURCES || error.status() == CL_INVALID_KERNEL ||
+          (error.status() == CL_BUILD_PROGRAM_FAILURE && !problem.pre && !problem.post);
       DeviceTraits halved = portable_;
       halved.limits = {std::min(tried.limits.threads, portable_.limits.threads),
                        portable_.limits.localBytes / 2};
@@ -132,7 +133,8 @@ std::optional<Routine> Compiler::attempt(const Problem& problem, DeviceTraits& t
       if (traits.limits.threads == 1) traits = plainTraits(traits);
       return std::nullopt;
     }
-    if (kernel->reported.localBytes > std::max(facts().limits.localBytes, traits.limits.localBytes)) {
+    if (kernel->reported.localBytes >
+        std::max(facts().limits.localBytes, traits.limits.localBytes)) {
       throw Error(CL_OUT_OF_RESOURCES, concat("a kernel takes ", kernel->reported.localBytes,
                                               " bytes of local memory, more than the device has"));
     }

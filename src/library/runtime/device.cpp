@@ -54,7 +54,9 @@ std::string binaryOf(cl_program program, cl_device_id device) {
 
 DeviceFacts queryFacts(cl_device_id device) {
   const std::string extensions = queryText(device, CL_DEVICE_EXTENSIONS);
-  const auto has = [&](std::string_view name) { return extensions.find(name) != std::string::npos; };
+  const auto has = [&](std::string_view name) {
+    return extensions.find(name) != std::string::npos;
+  };
   auto* const platform = query<cl_platform_id>(device, CL_DEVICE_PLATFORM);
   const auto type = query<cl_device_type>(device, CL_DEVICE_TYPE);
   const auto axisLimits = queryList<size_t>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
@@ -63,19 +65,20 @@ DeviceFacts queryFacts(cl_device_id device) {
   DeviceFacts facts;
   facts.name = queryText(device, CL_DEVICE_NAME);
   facts.vendor = queryText(device, CL_DEVICE_VENDOR);
-  facts.identity = join(std::vector{facts.name, facts.vendor, queryText(device, CL_DEVICE_VERSION),
-                                    queryText(device, CL_DRIVER_VERSION),
-                                    queryText(platform, CL_PLATFORM_NAME),
-                                    queryText(platform, CL_PLATFORM_VERSION)},
-                        "\n");
+  facts.identity =
+      join(std::vector{facts.name, facts.vendor, queryText(device, CL_DEVICE_VERSION),
+                       queryText(device, CL_DRIVER_VERSION), queryText(platform, CL_PLATFORM_NAME),
+                       queryText(platform, CL_PLATFORM_VERSION)},
+           "\n");
   facts.isCpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0;
   facts.hasDouble = has("cl_khr_fp64") || has("cl_amd_fp64");
   facts.computeUnits = std::max<Count>(queryCount<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
   facts.vectorBytes = scalarBytes(Precision::Single) * std::bit_floor(floatLanes);
   facts.memoryBytes = queryCount<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   facts.limits.localBytes = queryCount<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
-  facts.limits.threads = std::clamp<Count>(queryCount<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                                           1, std::max<Count>(static_cast<Count>(axisLimits.at(0)), 1));
+  facts.limits.threads =
+      std::clamp<Count>(queryCount<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1,
+                        std::max<Count>(static_cast<Count>(axisLimits.at(0)), 1));
   if (has("cl_nv_device_attribute_query")) {
     facts.nvidiaCapability = static_cast<int>(10 * query<cl_uint>(device, kNvidiaCapabilityMajor) +
                                               query<cl_uint>(device, kNvidiaCapabilityMinor));
@@ -89,7 +92,8 @@ Device::Device(cl_context context, cl_device_id id)
       facts_(queryFacts(id)) {}
 
 ProgramHandle Device::program(const std::string& source, const std::string& kernelName,
-                              const Environment& environment) const {
+                              const Environment& environment,
+                              const std::function<void(cl_program)>& complete) const {
   // A callback that includes a file could change without its text changing.
   const DiskCache cache(environment);
   if (!cache.enabled() || source.find("include") != std::string::npos) {
@@ -108,6 +112,7 @@ ProgramHandle Device::program(const std::string& source, const std::string& kern
   }
   ProgramHandle built = buildFromSource(context(), id(), source, kBuildOptions);
   try {
+    if (complete) complete(built.get());
     cache.store(key, binaryOf(built.get(), id()));
   } catch (const Error& error) {
     environment.log(concat("cannot cache ", kernelName, ": ", error.what()));

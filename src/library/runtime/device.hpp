@@ -1,6 +1,7 @@
 // One device in one context: what it reports, and how programs get built for it.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "model/device_facts.hpp"
@@ -18,9 +19,11 @@ class Device {
   [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
 
   /// A built program that has a kernel of this name: from the disk cache if the driver accepts
-  /// the entry, otherwise from source, which then replaces the entry.
+  /// the entry, otherwise from source, which then replaces the entry. `complete`, if given,
+  /// runs on a new program before it is stored.
   [[nodiscard]] ProgramHandle program(const std::string& source, const std::string& kernelName,
-                                      const Environment& environment) const;
+                                      const Environment& environment,
+                                      const std::function<void(cl_program)>& complete = {}) const;
 
  private:
   ContextHandle context_;

@@ -43,7 +43,8 @@ KernelStyle readStyle(const Environment& environment) {
   if (text == "portable") return KernelStyle::Portable;
   if (text == "plain") return KernelStyle::Plain;
   if (!text.empty() && text != "fastest") {
-    environment.log(concat("ignoring CLFFT_KERNELS=", text, ": expected fastest, portable or plain"));
+    environment.log(
+        concat("ignoring CLFFT_KERNELS=", text, ": expected fastest, portable or plain"));
   }
   return KernelStyle::Fastest;
 }

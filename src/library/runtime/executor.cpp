@@ -18,9 +18,12 @@ void setFixedArguments(const Launch& launch, cl_kernel kernel) {
   cl_uint index = 0;
   for (const Argument argument : launch.kernel->arguments) {
     if (argument == Argument::Tables) setArgument(kernel, index, launch.kernel->tables.get());
-    if (argument == Argument::SourceOffset) setArgument<cl_ulong>(kernel, index, pass.source.offset);
+    if (argument == Argument::SourceOffset)
+      setArgument<cl_ulong>(kernel, index, pass.source.offset);
     if (argument == Argument::SinkOffset) setArgument<cl_ulong>(kernel, index, pass.sink.offset);
     if (argument == Argument::Lines) setArgument<cl_ulong>(kernel, index, pass.lineCount());
+    if (argument == Argument::Tiles)
+      setArgument<cl_ulong>(kernel, index, tileCount(pass, launch.schedule));
     ++index;
   }
 }
@@ -41,7 +44,8 @@ void updateReal(cl_kernel kernel, cl_uint index, Precision precision, std::optio
 
 Executor::Executor(std::shared_ptr<const Routine> routine) : routine_(std::move(routine)) {
   for (const Launch& launch : routine_->launches) {
-    instances_.push_back({.kernel = createKernel(launch.kernel->program.get(), launch.kernel->name)});
+    instances_.push_back(
+        {.kernel = createKernel(launch.kernel->program.get(), launch.kernel->name)});
     setFixedArguments(launch, instances_.back().kernel.get());
   }
 }
@@ -76,9 +80,9 @@ void Executor::setArguments(const Launch& launch, Instance& instance, const Run&
 
 void Executor::enqueue(Run run, cl_event* done, std::vector<EventHandle>* each) {
   const std::vector<Launch>& launches = routine_->launches;
-  const bool chained = launches.size() > 1 &&
-                       (query<cl_command_queue_properties>(run.queue, CL_QUEUE_PROPERTIES) &
-                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+  const bool chained =
+      launches.size() > 1 && (query<cl_command_queue_properties>(run.queue, CL_QUEUE_PROPERTIES) &
+                              CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   ScratchPool::Lease lease;
   std::vector<cl_event> longerWait;
   if (routine_->scratchBytes > 0 && run.scratch == nullptr) {
@@ -103,7 +107,8 @@ void Executor::enqueue(Run run, cl_event* done, std::vector<EventHandle>* each) 
     cl_event previousEvent = previous.get();
     latest = EventHandle();
     launch(run.queue, instances_[i].kernel.get(), launches[i].globalSize,
-           launches[i].schedule.threads, i == 0 ? run.wait : std::span(&previousEvent, chained ? 1 : 0),
+           launches[i].schedule.threads,
+           i == 0 ? run.wait : std::span(&previousEvent, chained ? 1 : 0),
            needsEvent ? latest.receive() : nullptr);
     if (each != nullptr) each->push_back(EventHandle::retain(latest.get()));
   }

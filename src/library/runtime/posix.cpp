@@ -43,7 +43,8 @@ class File {
 };
 
 void createParents(const std::string& path) {
-  for (auto slash = path.find('/', 1); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+  for (auto slash = path.find('/', 1); slash != std::string::npos;
+       slash = path.find('/', slash + 1)) {
     mkdir(path.substr(0, slash).c_str(), S_IRWXU);
   }
 }
@@ -81,7 +82,8 @@ bool writePrivateFile(const std::string& path, std::string_view contents) {
   std::string temporary = path + std::string(kTemporarySuffix);
   File file(mkostemp(temporary.data(), O_CLOEXEC));
   if (file.descriptor() < 0) return false;
-  if (file.writeAndClose(contents) && std::rename(temporary.c_str(), path.c_str()) == 0) return true;
+  if (file.writeAndClose(contents) && std::rename(temporary.c_str(), path.c_str()) == 0)
+    return true;
   removeFile(temporary);
   return false;
 }

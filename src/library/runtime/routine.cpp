@@ -7,6 +7,29 @@
 #include "opencl/program.hpp"
 
 namespace clfft {
+namespace {
+
+/// PoCL makes a kernel's machine code at its first launch, and only then has it in the binary. A
+/// serial kernel that is given no tiles can be launched without touching any memory.
+void launchIdly(const Device& device, cl_program program, const KernelSource& source) {
+  const std::vector<Argument>& arguments = source.arguments;
+  if (std::find(arguments.begin(), arguments.end(), Argument::Tiles) == arguments.end()) return;
+  const QueueHandle queue = createQueue(device.context(), device.id());
+  const KernelHandle kernel = createKernel(program, source.name);
+  for (cl_uint i = 0; i < arguments.size(); ++i) {
+    if (arguments[i] <= Argument::Tables) {
+      setArgument<cl_mem>(kernel.get(), i, nullptr);
+    } else if (arguments[i] >= Argument::Orientation && source.precision == Precision::Single) {
+      setArgument<cl_float>(kernel.get(), i, 0);
+    } else {
+      setArgument<cl_ulong>(kernel.get(), i, 0);
+    }
+  }
+  launch(queue.get(), kernel.get(), 1, 1);
+  check(clFinish(queue.get()), "clFinish");
+}
+
+}  // namespace
 
 BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSource& source,
                          const Environment& environment)
@@ -15,7 +38,8 @@ BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSourc
       arguments(source.arguments),
       tableBytes(source.tables.bytes(source.precision)),
       plannedLocalBytes(source.localBytes),
-      program(device->program(source.text, source.name, environment)) {
+      program(device->program(source.text, source.name, environment,
+                              [&](cl_program built) { launchIdly(*device, built, source); })) {
   const KernelHandle kernel = createKernel(program.get(), name);
   const KernelOn built{kernel.get(), device->id()};
   reported = {static_cast<Count>(query<size_t>(built, CL_KERNEL_WORK_GROUP_SIZE)),
@@ -48,8 +72,8 @@ std::string describe(const Routine& routine) {
   for (const Launch& launch : routine.launches) {
     text += concat("pass ", ++number, ": ", launch.name, ", ", describeRoute(launch.pass),
                    "\n  steps: ", describeSteps(launch.pass),
-                   "\n  schedule: ", describe(launch.schedule),
-                   "\n  groups ", groupCount(launch.pass, launch.schedule), ", local memory ",
+                   "\n  schedule: ", describe(launch.schedule), "\n  groups ",
+                   groupCount(launch.pass, launch.schedule), ", local memory ",
                    launch.kernel->plannedLocalBytes, " bytes\n");
   }
   return text;

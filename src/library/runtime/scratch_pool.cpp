@@ -6,7 +6,8 @@
 
 namespace clfft {
 
-ScratchPool::Lease ScratchPool::take(cl_context context, cl_command_queue queue, std::size_t bytes) {
+ScratchPool::Lease ScratchPool::take(cl_context context, cl_command_queue queue,
+                                     std::size_t bytes) {
   const auto status = [](const Entry& entry) {
     return query<cl_int>(entry.lastUse.get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
   };

@@ -57,9 +57,10 @@ class SharedCache {
   std::shared_ptr<Slot> slotFor(const Key& key) {
     const std::lock_guard lock(mutex_);
     // A slot that only the list refers to has no construction under way.
-    slots_.remove_if([](const auto& slot) { return slot.use_count() == 1 && slot->known.expired(); });
-    const auto found =
-        std::find_if(slots_.begin(), slots_.end(), [&](const auto& slot) { return slot->key == key; });
+    slots_.remove_if(
+        [](const auto& slot) { return slot.use_count() == 1 && slot->known.expired(); });
+    const auto found = std::find_if(slots_.begin(), slots_.end(),
+                                    [&](const auto& slot) { return slot->key == key; });
     if (found == slots_.end()) {
       slots_.push_front(std::make_shared<Slot>(key));
     } else {

@@ -24,7 +24,8 @@ constexpr cl_int kInjected = CL_OUT_OF_RESOURCES;
 
 template <class Function, int Line>
 Function* next(const char* name) {
-  static auto* const function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));  // NOLINT(*-reinterpret-cast)
+  static auto* const function =
+      reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));  // NOLINT(*-reinterpret-cast)
   return function;
 }
 
@@ -56,7 +57,8 @@ auto create(const void* parent, cl_int* status, Function* function, Arguments...
 }
 
 template <class Function, class... Arguments>
-cl_int enqueue(cl_event* event, Function* function, cl_command_queue queue, Arguments... arguments) {
+cl_int enqueue(cl_event* event, Function* function, cl_command_queue queue,
+               Arguments... arguments) {
   const DriverCall call;
   const cl_int status = forward(function, queue, arguments..., event);
   if (status == CL_SUCCESS && event != nullptr) ledger().created(*event, queue, true);
@@ -107,7 +109,8 @@ std::optional<cl_int> answerInDisguise(cl_device_info name, const Answer& answer
   if (name == CL_DEVICE_EXTENSIONS && as.withoutDouble) return answer(std::string());
   if (!as.nvidiaMajor) return std::nullopt;
   if (name == CL_DEVICE_VENDOR) return answer(std::string("NVIDIA Corporation"));
-  if (name == CL_DEVICE_EXTENSIONS) return answer(std::string("cl_khr_fp64 cl_nv_device_attribute_query"));
+  if (name == CL_DEVICE_EXTENSIONS)
+    return answer(std::string("cl_khr_fp64 cl_nv_device_attribute_query"));
   if (name == 0x4000 || name == 0x4001) return answer(name == 0x4000 ? *as.nvidiaMajor : 0U);
   return std::nullopt;
 }
@@ -131,8 +134,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
   return NEXT(clGetDeviceInfo)(device, name, size, value, needed);
 }
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
-                                size_t size, void* value, size_t* needed) {
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info name, size_t size, void* value,
+                                size_t* needed) {
   const DriverCall call;
   const std::optional<size_t> limit = currentDisguise().kernelGroupSize;
   if (name == CL_KERNEL_WORK_GROUP_SIZE && limit) return Answer{size, value, needed}(*limit);
@@ -140,14 +144,18 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
 }
 
 // NOLINTBEGIN(cppcoreguidelines-macro-usage, bugprone-macro-parentheses): they define functions
-#define QUERY(function, Object)                                                           \
+#define QUERY(function, Object)                                                            \
   cl_int function(Object object, cl_uint name, size_t size, void* value, size_t* needed) { \
-    return forward(NEXT(function), object, name, size, value, needed);                    \
+    return forward(NEXT(function), object, name, size, value, needed);                     \
   }
-#define RETAIN(function, Object) \
-  cl_int function(Object object) { return retain(NEXT(function), object); }
-#define RELEASE(function, Object) \
-  cl_int function(Object object) { return release(NEXT(function), object); }
+#define RETAIN(function, Object)           \
+  cl_int function(Object object) {         \
+    return retain(NEXT(function), object); \
+  }
+#define RELEASE(function, Object)           \
+  cl_int function(Object object) {          \
+    return release(NEXT(function), object); \
+  }
 // NOLINTEND(cppcoreguidelines-macro-usage, bugprone-macro-parentheses)
 
 QUERY(clGetPlatformInfo, cl_platform_id)
@@ -186,7 +194,8 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
   return create(context, status, NEXT(clCreateCommandQueue), context, device, properties);
 }
 
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
+                      cl_int* status) {
   count(&shim::Tally::bufferBytes, size);
   return create(context, status, NEXT(clCreateBuffer), context, flags, size, host);
 }
@@ -223,7 +232,8 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint devices, const cl_device_id* list,
-                      const char* options, void(CL_CALLBACK* notify)(cl_program, void*), void* user) {
+                      const char* options, void(CL_CALLBACK* notify)(cl_program, void*),
+                      void* user) {
   const DriverCall call;
   const auto [source, hook] = ledger().locked([&](Ledger& state) {
     const std::string text = state.programSources[program];
@@ -244,7 +254,8 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
   const std::optional<cl_ulong> limit = currentDisguise().buildableLocalBytes;
   cl_ulong bytes = 0;
   if (kernel == nullptr || !limit) return kernel;
-  clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
+  clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
+                           nullptr);
   if (bytes <= *limit) return kernel;
   clReleaseKernel(kernel);
   *status = CL_INVALID_KERNEL;
@@ -277,19 +288,22 @@ cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits, const 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                            size_t size, void* host, cl_uint waits, const cl_event* wait,
                            cl_event* event) {
-  return enqueue(event, NEXT(clEnqueueReadBuffer), queue, buffer, blocks, offset, size, host, waits, wait);
+  return enqueue(event, NEXT(clEnqueueReadBuffer), queue, buffer, blocks, offset, size, host, waits,
+                 wait);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                             size_t size, const void* host, cl_uint waits, const cl_event* wait,
                             cl_event* event) {
-  return enqueue(event, NEXT(clEnqueueWriteBuffer), queue, buffer, blocks, offset, size, host, waits, wait);
+  return enqueue(event, NEXT(clEnqueueWriteBuffer), queue, buffer, blocks, offset, size, host,
+                 waits, wait);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t fromOffset,
                            size_t toOffset, size_t size, cl_uint waits, const cl_event* wait,
                            cl_event* event) {
-  return enqueue(event, NEXT(clEnqueueCopyBuffer), queue, from, to, fromOffset, toOffset, size, waits, wait);
+  return enqueue(event, NEXT(clEnqueueCopyBuffer), queue, from, to, fromOffset, toOffset, size,
+                 waits, wait);
 }
 
 cl_int clWaitForEvents(cl_uint count, const cl_event* events) {

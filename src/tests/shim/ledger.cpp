@@ -18,11 +18,11 @@ __attribute__((destructor)) void report() {
   const char* path = std::getenv("SHIM_REPORT");  // NOLINT(concurrency-mt-unsafe)
   if (path == nullptr) return;
   const Tally now = tally();
-  std::ofstream(path) << "calls " << now.calls << "\nfailures " << now.failures << "\nsourceBuilds "
-                      << now.sourceBuilds << "\nlaunches " << now.launches << "\neventsCreated "
-                      << now.eventsCreated << "\nliveEvents " << now.liveEvents
-                      << "\nmostLiveEvents " << now.mostLiveEvents << "\nliveObjects "
-                      << now.liveObjects << "\nmisuses " << now.misuses << "\n";
+  std::ofstream(path) << "calls " << now.calls << "\nreleases " << now.releases << "\nfailures "
+                      << now.failures << "\nsourceBuilds " << now.sourceBuilds << "\nlaunches "
+                      << now.launches << "\neventsCreated " << now.eventsCreated << "\nliveEvents "
+                      << now.liveEvents << "\nmostLiveEvents " << now.mostLiveEvents
+                      << "\nliveObjects " << now.liveObjects << "\nmisuses " << now.misuses << "\n";
 }
 
 }  // namespace
@@ -33,6 +33,8 @@ Ledger& Ledger::instance() {
     auto* made = new Ledger;
     const char* failing = std::getenv("SHIM_FAIL_CALL");  // NOLINT(concurrency-mt-unsafe)
     if (failing != nullptr) made->failingCall = std::stoul(failing);
+    const char* version = std::getenv("SHIM_DRIVER_VERSION");  // NOLINT(concurrency-mt-unsafe)
+    if (version != nullptr) made->disguise.driverVersion = version;
     return made;
   }();
   return *ledger;
@@ -50,7 +52,8 @@ void Ledger::created(const void* object, const void* parent, bool isEvent) {
   const std::lock_guard lock(mutex);
   // The library may hold an event for longer than the user holds its queue, so an event depends
   // on the queue's context.
-  if (const auto queue = objects.find(parent); isEvent && queue != objects.end() && queue->second.parent != nullptr) {
+  if (const auto queue = objects.find(parent);
+      isEvent && queue != objects.end() && queue->second.parent != nullptr) {
     parent = queue->second.parent;
   }
   objects[object] = {.parent = parent, .isEvent = isEvent};
@@ -72,8 +75,7 @@ void Ledger::retained(const void* object) {
 
 void Ledger::released(const void* object) {
   const std::lock_guard lock(mutex);
-  ++tally.calls;
-  if (tally.calls <= failingCall) ++failingCall;
+  ++tally.releases;
   const auto found = objects.find(object);
   if (found == objects.end()) {
     ++tally.misuses;
@@ -119,7 +121,8 @@ size_t references(const void* object) {
 }
 
 std::vector<std::string> takeSources() {
-  return Ledger::instance().locked([](Ledger& ledger) { return std::exchange(ledger.builtSources, {}); });
+  return Ledger::instance().locked(
+      [](Ledger& ledger) { return std::exchange(ledger.builtSources, {}); });
 }
 
 void onBuild(void (*hook)()) {

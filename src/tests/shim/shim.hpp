@@ -1,8 +1,9 @@
 // A library that stands between a program and the OpenCL loader. It reports invented devices,
 // makes chosen calls fail, and keeps account of every object. Tests link it ahead of the loader;
-// other programs get it through LD_PRELOAD, and are steered by two variables:
-//   SHIM_FAIL_CALL=N   the N-th call fails
-//   SHIM_REPORT=FILE   at exit, the tally is written there as lines of "name value"
+// other programs get it through LD_PRELOAD, and are steered by these variables:
+//   SHIM_DRIVER_VERSION=TEXT   what devices report
+//   SHIM_FAIL_CALL=N           the N-th call fails
+//   SHIM_REPORT=FILE           at exit, the tally is written there as lines of "name value"
 #pragma once
 
 #include <cstddef>
@@ -22,7 +23,7 @@ struct Disguise {
   std::optional<cl_ulong> localBytes;
   std::optional<cl_uint> floatLanes;
   std::optional<cl_uint> computeUnits;
-  std::optional<size_t> kernelGroupSize;  ///< what built kernels allow; larger launches fail
+  std::optional<size_t> kernelGroupSize;        ///< what built kernels allow; larger launches fail
   std::optional<cl_ulong> buildableLocalBytes;  ///< kernels that take more cannot be created
   std::optional<cl_uint> nvidiaMajor;           ///< also makes the vendor NVIDIA
   std::optional<std::string> driverVersion;
@@ -33,7 +34,8 @@ struct Disguise {
 };
 
 struct Tally {
-  size_t calls = 0;
+  size_t calls = 0;  ///< other than releases
+  size_t releases = 0;
   size_t failures = 0;  ///< injected
   size_t sourceBuilds = 0;
   size_t binaryBuilds = 0;

@@ -54,14 +54,16 @@ double errorOf(const Case& test, const HostData& input, const HostData& output) 
                             (test.preCallback ? 2 : 1) * (test.postCallback ? 2 : 1);
   tools::ErrorMeter meter;
   for (size_t item = 0; item < t.batch; ++item) {
-    meter.add(output.signal(t, t.out, item), referenceTransform(t, input.signal(t, t.in, item)), scale);
+    meter.add(output.signal(t, t.out, item), referenceTransform(t, input.signal(t, t.in, item)),
+              scale);
   }
   return meter.relativeError();
 }
 
 void run(const Session& session, const Case& test, const tools::Plan& plan, Outcome& outcome) {
   const Transform& t = test.transform;
-  if (test.scale) tools::require(clfftSetPlanScale(plan.get(), t.effectiveDirection(), *test.scale));
+  if (test.scale)
+    tools::require(clfftSetPlanScale(plan.get(), t.effectiveDirection(), *test.scale));
   std::optional<CountingCallback> pre;
   std::optional<CountingCallback> post;
   if (test.preCallback) pre.emplace(session, test, PRECALLBACK, plan);
@@ -74,12 +76,14 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, Outc
   GuardedBuffers input(session, inputFor(test, shared));
   std::optional<GuardedBuffers> separate;
   std::optional<GuardedBuffers> scratch;
-  if (!shared) separate.emplace(session, poisoned(t.precision, t.out.planes(), t.bufferBytes(t.out)));
+  if (!shared)
+    separate.emplace(session, poisoned(t.precision, t.out.planes(), t.bufferBytes(t.out)));
   if (test.callersScratch && outcome.scratchBytes > 0) {
     scratch.emplace(session, poisoned(t.precision, 1, outcome.scratchBytes));
   }
   GuardedBuffers& output = separate ? *separate : input;
-  plan.enqueue(session.queue(), input.get(), output.get(), nullptr, scratch ? *scratch->get() : nullptr);
+  plan.enqueue(session.queue(), input.get(), output.get(), nullptr,
+               scratch ? *scratch->get() : nullptr);
   session.finish();
 
   const HostData result = output.read();
@@ -119,8 +123,8 @@ std::string describe(const Case& test) {
   std::ostringstream text;
   text << caseName(t) << (t.direction == CLFFT_FORWARD ? " forward" : " backward");
   for (const DataLayout* side : {&t.in, &t.out}) {
-    text << (side == &t.in ? ", in " : ", out ") << side->layout << " (" << tools::lengthsName(side->strides)
-         << ") " << side->distance;
+    text << (side == &t.in ? ", in " : ", out ") << side->layout << " ("
+         << tools::lengthsName(side->strides) << ") " << side->distance;
   }
   for (const auto& [applies, words] : {std::pair(t.inPlace, "in place"),
                                        {t.transposed, "transposed"},
@@ -147,7 +151,8 @@ Outcome check(const Session& session, const Case& test, const tools::Plan& plan)
     run(session, test, plan, outcome);
   } catch (const std::exception& error) {
     std::ostringstream text;
-    text << describe(test) << ": " << error.what() << "\nerror " << outcome.error << ", " << outcome.plan;
+    text << describe(test) << ": " << error.what() << "\nerror " << outcome.error << ", "
+         << outcome.plan;
     outcome.fault = text.str();
   }
   return outcome;

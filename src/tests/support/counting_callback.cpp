@@ -21,7 +21,8 @@ std::string sourceFor(const tools::DataLayout& side, clfftCallbackType type, boo
                    : "((__global " + element + "*)a)[i] = (R)2 * value;";
   }
   if (local) parameters += ", __local void* shared";
-  return (type == PRECALLBACK ? element + " before(" : "void after(") + parameters + ") {\n" + body + "\n}";
+  return (type == PRECALLBACK ? element + " before(" : "void after(") + parameters + ") {\n" +
+         body + "\n}";
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ CountingCallback::CountingCallback(const Session& session, const Case& test, clf
   source += sourceFor(side, type, test.callbackLocalMemory);
   cl_mem counts = counts_.get();
   tools::require(clfftSetPlanCallback(plan.get(), type == PRECALLBACK ? "before" : "after",
-                                      source.c_str(), test.callbackLocalMemory ? 64 : 0, type, &counts, 1));
+                                      source.c_str(), test.callbackLocalMemory ? 64 : 0, type,
+                                      &counts, 1));
 }
 
 bool CountingCallback::ranOnceForEach() const {

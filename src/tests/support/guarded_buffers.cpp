@@ -21,7 +21,8 @@ GuardedBuffers::GuardedBuffers(const tools::Session& session, tools::HostData da
     const cl_buffer_region region{kGuardBytes, bytes.size()};
     buffers_.push_back(BufferHandle::create("clCreateSubBuffer", clCreateSubBuffer,
                                             parents_.back().get(), cl_mem_flags{CL_MEM_READ_WRITE},
-                                            cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region));
+                                            cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION},
+                                            &region));
     handles_.at(plane) = buffers_.back().get();
   }
 }
@@ -33,7 +34,8 @@ tools::HostData GuardedBuffers::read() {
     for (const size_t offset : {size_t{0}, kGuardBytes + data.bytes(plane).size()}) {
       std::vector<std::byte> guard(kGuardBytes);
       session_.read(parents_[plane].get(), guard, offset);
-      if (guard != std::vector(kGuardBytes, kGuard)) throw std::runtime_error("a guard zone was written");
+      if (guard != std::vector(kGuardBytes, kGuard))
+        throw std::runtime_error("a guard zone was written");
     }
   }
   return data;

@@ -14,11 +14,17 @@ struct InventedDevice {
 };
 
 inline shim::Disguise gpu(size_t groupSize, cl_ulong localBytes) {
-  return {.type = CL_DEVICE_TYPE_GPU, .groupSize = groupSize, .localBytes = localBytes, .computeUnits = 2};
+  return {.type = CL_DEVICE_TYPE_GPU,
+          .groupSize = groupSize,
+          .localBytes = localBytes,
+          .computeUnits = 2};
 }
 
 inline shim::Disguise cpu(cl_uint floatLanes, cl_ulong localBytes) {
-  return {.type = CL_DEVICE_TYPE_CPU, .localBytes = localBytes, .floatLanes = floatLanes, .computeUnits = 2};
+  return {.type = CL_DEVICE_TYPE_CPU,
+          .localBytes = localBytes,
+          .floatLanes = floatLanes,
+          .computeUnits = 2};
 }
 
 inline std::vector<InventedDevice> inventedDevices() {

@@ -64,7 +64,9 @@ void scatter(Dice& dice, const Transform& transform, DataLayout& side) {
 
 void chooseLayouts(Dice& dice, Transform& t) {
   const size_t kind = dice.below(4);
-  const auto complex = [&] { return dice.oneIn(3) ? CLFFT_COMPLEX_PLANAR : CLFFT_COMPLEX_INTERLEAVED; };
+  const auto complex = [&] {
+    return dice.oneIn(3) ? CLFFT_COMPLEX_PLANAR : CLFFT_COMPLEX_INTERLEAVED;
+  };
   if (kind < 2) {
     t.in.layout = complex();
     t.out.layout = t.inPlace ? t.in.layout : complex();

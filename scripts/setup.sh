@@ -1,0 +1,32 @@
+# Sourced by the other scripts: moves to the project's root and offers install_packages and build.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+BUILD_PACKAGES=(g++ cmake ninja-build ocl-icd-opencl-dev pocl-opencl-icd libfftw3-dev
+                libboost-program-options-dev nlohmann-json3-dev)
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. Going on, but you need your system's equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status} ' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build PRESET TARGET [CMAKE OPTION]...
+build() {
+  echo "Building $2 in build/$1" >&2
+  cmake --preset "$1" "${@:3}" >/dev/null
+  cmake --build --preset "$1" --target "$2" >&2
+}

@@ -1,0 +1,83 @@
+# Which tests run on which driver. The labels pick those that the sanitizer presets run.
+option(CLFFT_TEST_REQUIRE_ALL "Fail, rather than skip, tests whose tools are missing" OFF)
+if(CLFFT_TEST_REQUIRE_ALL)
+  set(required REQUIRED)
+endif()
+find_file(OCLGRIND_DRIVER liboclgrind-rt-icd.so
+  PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind ${required})
+find_program(LOCALEDEF localedef ${required})
+find_package(Python3 3.9 COMPONENTS Interpreter ${required})
+
+set(data "${CMAKE_CURRENT_SOURCE_DIR}/data")
+set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
+set(common_environment
+  "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache"
+  "LSAN_OPTIONS=suppressions=${data}/lsan.supp:print_suppressions=0"
+  "TSAN_OPTIONS=suppressions=${data}/tsan.supp")
+
+function(clfft_add_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILTER;FAILS_ON" "COMMAND;ENVIRONMENT;LABELS")
+  if(arg_FILTER)
+    list(APPEND arg_COMMAND "--gtest_filter=${arg_FILTER}")
+  endif()
+  add_test(NAME ${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${common_environment};${arg_ENVIRONMENT}" LABELS "${arg_LABELS}" TIMEOUT 3600)
+  if(arg_FAILS_ON)
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "${arg_FAILS_ON}")
+  endif()
+endfunction()
+
+if(CLFFT_TEST_REQUIRE_ALL)
+  set(skipped SKIPPED)
+endif()
+
+# On the best device.
+clfft_add_suite(accuracy COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*:*/LongPlan.*")
+clfft_add_suite(behaviour COMMAND clfft-device-tests
+  FILTER "-*/Accuracy.*:*/Property.*:*/LongPlan.*:Threads.*:Fuzz.*:TwoDevices.*:*Locale")
+clfft_add_suite(threads COMMAND clfft-device-tests FILTER "Threads.*" LABELS tsan)
+clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices.*"
+  ENVIRONMENT "POCL_DEVICES=pthread basic")
+clfft_add_suite(unit COMMAND clfft-unit-tests LABELS asan)
+
+clfft_add_suite(locale COMMAND clfft-device-tests FILTER "*Locale"
+  ENVIRONMENT "LOCPATH=${locales}" FAILS_ON "${skipped}")
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+  file(MAKE_DIRECTORY "${locales}")
+  add_test(NAME make-locale COMMAND "${LOCALEDEF}" -i de_DE -f ISO-8859-1 "${locales}/de_DE.ISO-8859-1")
+  set_tests_properties(make-locale PROPERTIES FIXTURES_SETUP locale)
+  set_tests_properties(locale PROPERTIES FIXTURES_REQUIRED locale)
+endif()
+
+# Under Oclgrind, which reports races and bad accesses. Kernels run as they are written: Oclgrind
+# 21.10 gets some of them wrong once its compiler has optimised them.
+if(OCLGRIND_DRIVER)
+  set(simulator "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_BUILD_OPTIONS=-cl-opt-disable
+    OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_NUM_THREADS=1)
+  set(complaint "Kernel: clfft")
+  clfft_add_suite(oclgrind-accuracy COMMAND clfft-device-tests FILTER "*/Property.*:*/LongPlan.*"
+    ENVIRONMENT ${simulator} CLFFT_TEST_EFFORT=10 FAILS_ON "${complaint}")
+  clfft_add_suite(oclgrind-notices-faults COMMAND clfft-racy-program ENVIRONMENT ${simulator})
+  set_tests_properties(oclgrind-notices-faults PROPERTIES
+    PASS_REGULAR_EXPRESSION "Invalid write.*Kernel: racy.*data race")
+else()
+  message(STATUS "Oclgrind was not found, so kernels will not be checked for races")
+endif()
+
+# These build many small kernels, which the simulator does fastest.
+clfft_add_suite(faults COMMAND clfft-fault-tests ENVIRONMENT ${simulator} LABELS asan)
+clfft_add_suite(fuzz COMMAND clfft-device-tests FILTER "Fuzz.*:Validation.*:Statistics.*"
+  ENVIRONMENT ${simulator} FAILS_ON "${complaint}" LABELS asan)
+
+# Whole programs.
+if(Python3_FOUND AND CLFFT_BUILD_CLIENT)
+  foreach(script client binary downstream)
+    clfft_add_suite(${script}
+      COMMAND Python3::Interpreter -B -m unittest discover -v -s "${CMAKE_CURRENT_SOURCE_DIR}/scripts"
+              -p test_${script}.py
+      ENVIRONMENT "CLFFT_BUILD_DIR=${PROJECT_BINARY_DIR}"
+                  "CLFFT_OCLGRIND=$<$<BOOL:${OCLGRIND_DRIVER}>:${OCLGRIND_DRIVER}>"
+                  "$<IF:$<BOOL:${CLFFT_TEST_REQUIRE_ALL}>,CLFFT_TEST_REQUIRE_ALL,CLFFT_TEST_MAY_SKIP>=1")
+  endforeach()
+endif()

@@ -1,0 +1,89 @@
+// Results against FFTW, on random data.
+#include "device/fixture.hpp"
+#include "support/random_case.hpp"
+
+namespace clfft::test {
+namespace {
+
+class Accuracy : public DeviceTest, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Accuracy, MatchesFftw) {
+  Case test = caseOf(GetParam());
+  const Plan plan(context(), test.transform);
+  EXPECT_EQ(check(session(), test, plan).fault, "");
+  if (test.transform.kind() != tools::Kind::Complex || test.transform.points() > 1 << 16) return;
+  test.transform.direction = CLFFT_BACKWARD;
+  test.scale = 0.3F;
+  expectRight(test);
+}
+
+// One of each kind of plan, at the sizes at which a real device needs it.
+INSTANTIATE_TEST_SUITE_P(Cases, Accuracy,
+                         testing::Values("c2c:1:s:5", "c2c:16:s:100", "c2c:1024:s:9",
+                                         "c2c:4096:d:3", "c2c:1001:s:20", "c2c:31:d:40",
+                                         "c2c:149:s:11", "c2c:1009:d:9", "c2c:65537:s:2",
+                                         "c2c:1000000:d", "c2c:16777216:s", "c2c:34x34:s",
+                                         "c2c:168x134x40:s", "r2c:1024:s:9", "c2r:1024:d:9",
+                                         "r2c:945:s:9", "r2c:1048576:s", "c2r:177147:s:2",
+                                         "c2r:1920x270:s", "r2c:30x20x18:d:2"),
+                         [](const auto& test) {
+                           std::string name = test.param;
+                           std::replace(name.begin(), name.end(), ':', '_');
+                           return name;
+                         });
+
+class Property : public DeviceTest, public testing::WithParamInterface<size_t> {};
+
+TEST_P(Property, RandomCasesAreRight) {
+  shim::disguise(inventedDevices().at(GetParam()).disguise);
+  for (unsigned round = 1; round <= rounds(6); ++round) {
+    const unsigned seed = 100000 * GetParam() + round;
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    expectRight(randomCase(seed, 3000));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Devices, Property, testing::Range(size_t{0}, inventedDevices().size()),
+                         [](const auto& test) { return inventedDevices().at(test.param).name; });
+
+/// On a small device, so that long plans are reached at small sizes.
+class LongPlan : public DeviceTest, public testing::WithParamInterface<size_t> {
+ protected:
+  void SetUp() override {
+    DeviceTest::SetUp();
+    shim::disguise(GetParam() == 0 ? gpu(16, 1024) : cpu(4, 2048));
+  }
+};
+
+TEST_P(LongPlan, SplitsComplexLines) {
+  EXPECT_GE(expectRight(caseOf("c2c:30030:s", true)).passes(), 3);
+}
+
+TEST_P(LongPlan, ConvolvesLargePrimes) {
+  EXPECT_TRUE(contains(expectRight(caseOf("c2c:509:d:2")).plan, "filter"));
+}
+
+TEST_P(LongPlan, FoldsRealLines) {
+  for (const char* name :
+       {"r2c:2000:s:2", "c2r:2000:s:2", "r2c:1155:s", "c2r:1155:s", "r2c:401:s", "c2r:802:s"}) {
+    Case test = caseOf(name, true);
+    test.preCallback = test.postCallback = test.transform.batch == 2;
+    EXPECT_GE(expectRight(test).passes(), 2) << name;
+  }
+}
+
+TEST_P(LongPlan, AvoidsScratchOnRequest) {
+  const ScopedVariable request("CLFFT_REQUEST_LIB_NOMEMALLOC", "0");
+  clfftSetup(nullptr);
+  for (const char* name : {"c2c:8192:s", "c2c:2700:d:2"}) {
+    const Outcome outcome = expectRight(caseOf(name, true));
+    EXPECT_GE(outcome.passes(), 3);
+    EXPECT_EQ(outcome.scratchBytes, 0);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Small, LongPlan, testing::Values(0, 1),
+                         [](const auto& test) { return test.param == 0 ? "Gpu" : "Cpu"; });
+
+}  // namespace
+}  // namespace clfft::test

@@ -1,0 +1,86 @@
+// Random sequences of calls, valid or not. The sanitizers and the shim do most of the checking.
+#include <random>
+
+#include "device/fixture.hpp"
+#include "support/raw_enum.hpp"
+
+namespace clfft::test {
+namespace {
+
+class Fuzzer {
+ public:
+  Fuzzer(const Session& session, unsigned seed) : session_(session), random_(seed) {
+    for (const size_t bytes : {64, 4096, 65536, 65536}) {
+      buffers_.push_back(createBuffer(session.context(), bytes, std::vector<char>(bytes).data()));
+    }
+  }
+
+  clfftStatus call() {
+    clfftPlanHandle& plan = plans_.at(below(plans_.size()));
+    std::array sizes{size(), size(), size()};
+    size_t* list = oneIn(20) ? nullptr : sizes.data();
+    const RawEnum<clfftDim> dim(enumerator(3));
+    cl_command_queue queue = oneIn(30) ? nullptr : session_.queue();
+    std::array data{buffer(), buffer(), buffer(), buffer()};
+    // clang-format off
+    switch (below(20)) {
+      case 0: case 1: return clfftCreateDefaultPlan(&plan, oneIn(20) ? nullptr : session_.context(), dim, list);
+      case 2: return clfftCopyPlan(&plan, session_.context(), plans_.front());
+      case 3: return oneIn(10) ? clfftTeardown() : (oneIn(2) ? clfftDestroyPlan(&plan) : clfftSetup(nullptr));
+      case 4: return clfftSetPlanLength(plan, dim, list);
+      case 5: return clfftSetPlanInStride(plan, dim, list);
+      case 6: return clfftSetPlanOutStride(plan, dim, list);
+      case 7: return clfftSetPlanDistance(plan, sizes[0], sizes[below(2)]);
+      case 8: return clfftSetPlanBatchSize(plan, sizes[0]);
+      case 9: return clfftSetLayout(plan, RawEnum<clfftLayout>(enumerator(5)), RawEnum<clfftLayout>(enumerator(5)));
+      case 10: return clfftSetResultLocation(plan, RawEnum<clfftResultLocation>(enumerator(2)));
+      case 11: return clfftSetPlanPrecision(plan, RawEnum<clfftPrecision>(enumerator(4)));
+      case 12: return oneIn(2) ? clfftSetPlanDim(plan, dim) : clfftSetPlanTransposeResult(plan, RawEnum<clfftResultTransposed>(enumerator(2)));
+      case 13: return oneIn(2) ? clfftGetPlanLength(plan, dim, list) : clfftGetPlanOutStride(plan, dim, list);
+      case 14: return oneIn(2) ? clfftGetTmpBufSize(plan, list) : clfftGetPlanDescription(plan, 0, nullptr, list);
+      case 15: return clfftBakePlan(plan, below(3), &queue, nullptr, nullptr);
+      default:
+        return clfftEnqueueTransform(plan, RawEnum<clfftDirection>(oneIn(10) ? 0 : 1), 1, &queue, oneIn(30) ? 1 : 0,
+                                     nullptr, nullptr, &data.at(0), &data.at(2), oneIn(2) ? nullptr : buffer());
+    }
+    // clang-format on
+  }
+
+ private:
+  size_t below(size_t end) { return random_() % end; }
+  bool oneIn(size_t n) { return below(n) == 0; }
+  int enumerator(size_t last) {
+    return static_cast<int>(oneIn(10) ? random_() % 16 - 8 : 1 + below(last));
+  }
+  cl_mem buffer() { return oneIn(20) ? nullptr : buffers_[below(buffers_.size())].get(); }
+  size_t size() {
+    constexpr std::array<size_t, 5> kOdd{0, size_t{1} << 44, SIZE_MAX / 2, SIZE_MAX - 1, SIZE_MAX};
+    return oneIn(12) ? kOdd.at(below(kOdd.size())) : size_t{1} << below(4);
+  }
+
+  const Session& session_;
+  std::mt19937_64 random_;
+  std::vector<BufferHandle> buffers_;
+  std::array<clfftPlanHandle, 3> plans_{};
+};
+
+using Fuzz = DeviceTest;
+
+TEST_F(Fuzz, EveryCallSucceedsOrGivesAKnownStatus) {
+  const size_t launches = shim::tally().launches;
+  for (unsigned seed = 1; seed <= rounds(4); ++seed) {
+    Fuzzer fuzzer(session(), seed);
+    for (int step = 0; step < 500; ++step) {
+      const clfftStatus status = fuzzer.call();
+      ASSERT_TRUE(status != CLFFT_BUGCHECK && status != CLFFT_BUILD_PROGRAM_FAILURE)
+          << "seed " << seed << ", step " << step << ": " << clfftGetLastErrorMessage();
+      ASSERT_STRNE(clfftGetStatusText(status), "unknown status");
+    }
+    session().finish();
+    clfftTeardown();
+  }
+  EXPECT_GT(shim::tally().launches, launches + 20);
+}
+
+}  // namespace
+}  // namespace clfft::test

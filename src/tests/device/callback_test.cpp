@@ -1,0 +1,103 @@
+#include "device/fixture.hpp"
+
+namespace clfft::test {
+namespace {
+
+constexpr const char* kOnes =
+    "float2 ones(__global void* in, uint i, __global void* user) { return (float2)(1, 0); }";
+
+class Callbacks : public DeviceTest {
+ protected:
+  static clfftStatus set(clfftPlanHandle plan, clfftCallbackType type, const char* name,
+                         const std::string& source, int localBytes = 0) {
+    return clfftSetPlanCallback(plan, name, source.c_str(), localBytes, type, nullptr, 0);
+  }
+
+  /// The first scalar of the result, from an input buffer of 4 bytes.
+  float firstScalar(clfftPlanHandle plan, size_t outputBytes) {
+    const BufferHandle input = buffer(4);
+    const BufferHandle output = buffer(outputBytes);
+    std::array buffers{input.get(), output.get()};
+    cl_command_queue one = queue();
+    tools::require(clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, &one, 0, nullptr, nullptr,
+                                         &buffers.front(), &buffers.back(), nullptr));
+    float first = 0;
+    session().read(output.get(), std::as_writable_bytes(std::span(&first, 1)));
+    return first;
+  }
+};
+
+TEST_F(Callbacks, EverySignatureRunsOnceForEachElement) {
+  for (const char* name : {"c2c:12:s:3", "r2c:12:d:3", "c2r:12:s:3"}) {
+    for (const bool planar : {false, true}) {
+      Case test = caseOf(name);
+      for (tools::DataLayout* side : {&test.transform.in, &test.transform.out}) {
+        if (planar && !side->isReal())
+          side->layout = side->isHermitian() ? CLFFT_HERMITIAN_PLANAR : CLFFT_COMPLEX_PLANAR;
+      }
+      test.preCallback = test.postCallback = true;
+      test.callbackLocalMemory = planar;
+      EXPECT_EQ(expectRight(test).passes(), 1);
+    }
+  }
+}
+
+TEST_F(Callbacks, StringsAreCopiedAndAnyBufferSizeWillDo) {
+  const Plan plan = planFor("c2c:16:s");
+  plan.bake(queue());
+  std::string name = "ones";
+  std::string source = kOnes;
+  ASSERT_EQ(set(plan.get(), PRECALLBACK, name.c_str(), source), CLFFT_SUCCESS);
+  name[0] = source[0] = '?';
+  EXPECT_EQ(firstScalar(plan.get(), 128), 16);
+
+  clfftPlanHandle copy = 0;
+  ASSERT_EQ(clfftCopyPlan(&copy, context(), plan.get()), CLFFT_SUCCESS);
+  source[0] = 'f';
+  source[source.find("(1, 0)") + 1] = '3';
+  ASSERT_EQ(set(plan.get(), PRECALLBACK, "ones", source), CLFFT_SUCCESS);
+  EXPECT_EQ(firstScalar(plan.get(), 128), 48);
+  EXPECT_EQ(firstScalar(copy, 128), 16);
+}
+
+TEST_F(Callbacks, WarningsCommentsAndMacrosAreHarmless) {
+  const Plan plan = planFor("c2c:16:s");
+  set(plan.get(), PRECALLBACK, "ones", kOnes);
+  set(plan.get(), POSTCALLBACK, "store",
+      "#define scale !\n#define v1 !\ntypedef int tile;\n"
+      "float2 store(__global void* out, // a comment\n uint i, __global void* user, float2 value) "
+      "{\n"
+      "  if (i == 0) *(__global float*)out = user == 0 ? -value.x : 0;\n} // no newline");
+  EXPECT_EQ(firstScalar(plan.get(), 4), -16);
+}
+
+TEST_F(Callbacks, ThePairMayShareOrRepeatDeclarations) {
+  const std::string helper = "float half_of(float x) { return x / 2; }\n";
+  const std::string store =
+      "void store(__global void* out, uint i, __global void* user, float2 value) {"
+      " if (i == 0) *(__global float*)out = half_of(value.x); }";
+  pretend(gpu(64, 2048));
+  for (const auto& [length, repeats] : {std::pair(16, true), {4096, false}}) {
+    const Plan plan = planFor("c2c:" + std::to_string(length) + ":s");
+    set(plan.get(), PRECALLBACK, "ones", helper + kOnes);
+    set(plan.get(), POSTCALLBACK, "store", repeats ? helper + store : store);
+    EXPECT_EQ(firstScalar(plan.get(), 4), length / 2);
+  }
+}
+
+TEST_F(Callbacks, OneThatCannotWorkFailsAtBake) {
+  const Plan plan = planFor("c2c:16:s");
+  cl_command_queue one = queue();
+  set(plan.get(), PRECALLBACK, "ones",
+      "float2 ones(__global void* a, uint i, __global void* b) { return mistake; }");
+  EXPECT_TRUE(refused(clfftBakePlan(plan.get(), 1, &one, nullptr, nullptr),
+                      CLFFT_BUILD_PROGRAM_FAILURE, "mistake"));
+  set(plan.get(), PRECALLBACK, "ones", kOnes, 1 << 30);
+  EXPECT_TRUE(refused(clfftBakePlan(plan.get(), 1, &one, nullptr, nullptr), CLFFT_OUT_OF_RESOURCES,
+                      "1073741824"));
+  set(plan.get(), PRECALLBACK, "ones", kOnes);
+  EXPECT_EQ(firstScalar(plan.get(), 128), 16);
+}
+
+}  // namespace
+}  // namespace clfft::test

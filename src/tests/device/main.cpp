@@ -1,0 +1,22 @@
+#include <iostream>
+
+#include "device/fixture.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace clfft;
+  testing::InitGoogleTest(&argc, argv);
+  // Tests that want the disk cache give it a folder of their own.
+  const test::ScopedVariable noCache("CLFFT_CACHE_MIB", "0");
+
+  const std::filesystem::path library = tools::loadedLibraryPath();
+  const auto tree = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+  if (library.parent_path() != tree / "lib")
+    throw std::runtime_error(library.string() + " is not from this build");
+  std::cout << "Device: " << tools::deviceName(tools::preferredDevice()) << "\nLibrary: " << library
+            << std::endl;
+  const int status = RUN_ALL_TESTS();
+  return testing::UnitTest::GetInstance()->test_to_run_count() > 0 ? status : 1;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << "\n";
+  return 1;
+}

@@ -1,0 +1,115 @@
+#include <atomic>
+#include <barrier>
+#include <future>
+#include <thread>
+
+#include "device/fixture.hpp"
+
+namespace clfft::test {
+namespace {
+
+using Threads = DeviceTest;
+
+void together(size_t count, const std::function<void(size_t)>& body) {
+  std::barrier start(static_cast<std::ptrdiff_t>(count));
+  std::vector<std::jthread> threads;
+  for (size_t i = 0; i < count; ++i) {
+    threads.emplace_back([&, i] {
+      start.arrive_and_wait();
+      EXPECT_NO_THROW(body(i));
+    });
+  }
+}
+
+TEST_F(Threads, EachOf32WithItsOwnContext) {
+  together(32, [&](size_t thread) {
+    const Session own(session().device());
+    Case test = caseOf("c2c:64:s");
+    for (unsigned round = 0; round < 3; ++round) {
+      test.seed = thread * 3 + round;
+      EXPECT_EQ(check(own, test).fault, "");
+    }
+  });
+}
+
+TEST_F(Threads, EqualPlansShareOneBuild) {
+  const size_t before = shim::tally().sourceBuilds;
+  together(5, [&](size_t thread) {
+    Case test = caseOf("c2c:64:s");
+    test.seed = thread;
+    EXPECT_EQ(check(session(), test).fault, "");
+  });
+  EXPECT_EQ(shim::tally().sourceBuilds - before, 1);
+}
+
+TEST_F(Threads, ASlowBuildHoldsUpNoOtherKernelOrCall) {
+  static std::promise<void> entered;
+  static std::promise<void> released;
+  entered = {};
+  released = {};
+  shim::onBuild([] {
+    shim::onBuild(nullptr);
+    entered.set_value();
+    released.get_future().wait();
+  });
+  const std::jthread slow([&] { planFor("c2c:64:s").bake(queue()); });
+  entered.get_future().wait();
+  expectRight(caseOf("c2c:16:s:100"));
+  EXPECT_EQ(clfftTeardown(), CLFFT_SUCCESS);
+  released.set_value();
+}
+
+TEST_F(Threads, OnePlanFromEightQueuesWithoutCallerScratch) {
+  const Transform t = caseOf("c2c:262144:s", true).transform;
+  const Plan plan(context(), t);
+  std::vector<tools::HostData> expected;
+  for (unsigned seed = 0; seed < 8; ++seed)
+    expected.push_back(resultOf(session(), plan, t, randomInput(t, seed)));
+  ASSERT_GT(plan.scratchBytes(), 0);
+
+  together(8, [&](size_t thread) {
+    const QueueHandle own = createQueue(context(), session().device());
+    const tools::HostData input = randomInput(t, thread);
+    for (int round = 0; round < 20; ++round) {
+      tools::HostData values = input;
+      const std::span<std::byte> bytes = values.bytes(0);
+      const BufferHandle owned = createBuffer(context(), bytes.size(), bytes.data());
+      cl_mem data = owned.get();
+      plan.enqueue(own.get(), &data, nullptr);
+      clEnqueueReadBuffer(own.get(), data, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr,
+                          nullptr);
+      EXPECT_TRUE(std::ranges::equal(bytes, expected[thread].bytes(0)));
+    }
+  });
+}
+
+TEST_F(Threads, DestroyTeardownAndSettersMayRaceWithRuns) {
+  const Transform t = caseOf("c2c:64:s", true).transform;
+  for (int round = 0; round < 10; ++round) {
+    const Plan plan(context(), t);
+    std::atomic<int> runs = 0;
+    together(4, [&](size_t thread) {
+      clfftPlanHandle handle = plan.get();
+      if (thread == 0) {
+        while (runs < 6) clfftSetPlanScale(handle, CLFFT_FORWARD, 1);
+        EXPECT_EQ(round % 2 == 0 ? clfftDestroyPlan(&handle) : clfftTeardown(), CLFFT_SUCCESS);
+        return;
+      }
+      const QueueHandle own = createQueue(context(), session().device());
+      const BufferHandle owned = buffer(512);
+      cl_command_queue one = own.get();
+      cl_mem data = owned.get();
+      clfftStatus status = CLFFT_SUCCESS;
+      for (; status == CLFFT_SUCCESS; ++runs) {
+        status = clfftEnqueueTransform(handle, CLFFT_FORWARD, 1, &one, 0, nullptr, nullptr, &data,
+                                       nullptr, nullptr);
+        clFinish(one);
+      }
+      EXPECT_EQ(status, CLFFT_INVALID_PLAN);
+      runs += 6;
+    });
+  }
+}
+
+}  // namespace
+}  // namespace clfft::test

@@ -1,0 +1,153 @@
+// An OpenCL driver with one device and one fault, which the name of its file chooses:
+// "crash" aborts while listing platforms, "hang" never finishes a build, and any other name runs
+// kernels without computing anything.
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <string_view>
+
+namespace {
+
+const cl_icd_dispatch& dispatch();
+
+bool faultIs(std::string_view fault) {
+  Dl_info info{};
+  dladdr(&dispatch(), &info);
+  const std::string_view path = info.dli_fname;
+  return path.substr(path.rfind('/') + 1).starts_with(fault);
+}
+
+/// The loader needs only the dispatch table, so one object serves as all objects of all types.
+template <class Handle>
+Handle object(cl_int* status = nullptr) {
+  static const cl_icd_dispatch* table = &dispatch();
+  if (status != nullptr) *status = CL_SUCCESS;
+  return static_cast<Handle>(static_cast<void*>(&table));
+}
+
+template <class Handle>
+cl_int listOne(Handle* handles, cl_uint* count) {
+  if (handles != nullptr) *handles = object<Handle>();
+  if (count != nullptr) *count = 1;
+  return CL_SUCCESS;
+}
+
+std::string_view textFor(cl_uint name) {
+  switch (name) {
+    case CL_PLATFORM_EXTENSIONS:
+      return "cl_khr_icd";
+    case CL_PLATFORM_VERSION:
+      return "OpenCL 1.2 mock";
+    case CL_PLATFORM_NAME:
+    case CL_PLATFORM_VENDOR:
+    case CL_PLATFORM_ICD_SUFFIX_KHR:
+    case CL_DEVICE_NAME:
+    case CL_DEVICE_VENDOR:
+    case CL_DEVICE_VERSION:
+    case CL_DRIVER_VERSION:
+    case CL_DEVICE_EXTENSIONS:
+      return "Mock";
+    default:
+      return {};
+  }
+}
+
+cl_ulong numberFor(cl_uint name) {
+  switch (name) {
+    case CL_DEVICE_PLATFORM:
+    case CL_QUEUE_CONTEXT:
+    case CL_QUEUE_DEVICE:
+    case CL_MEM_CONTEXT:
+      return reinterpret_cast<cl_ulong>(object<void*>());  // NOLINT(*-reinterpret-cast)
+    case CL_DEVICE_TYPE:
+      return CL_DEVICE_TYPE_GPU;
+    case CL_KERNEL_LOCAL_MEM_SIZE:
+    case CL_MEM_ASSOCIATED_MEMOBJECT:
+    case CL_QUEUE_PROPERTIES:
+      return 0;
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
+      return 1;
+    default:
+      return 1 << 30;
+  }
+}
+
+cl_int answer(cl_uint name, size_t size, void* value, size_t* needed) {
+  const std::string_view text = textFor(name);
+  const cl_ulong number = numberFor(name);
+  const size_t bytes = text.empty() ? sizeof number : text.size() + 1;
+  if (needed != nullptr) *needed = bytes;
+  const void* source = text.empty() ? static_cast<const void*>(&number) : text.data();
+  if (value != nullptr) std::memcpy(value, source, size < bytes ? size : bytes);
+  return CL_SUCCESS;
+}
+
+cl_icd_dispatch makeDispatch() {
+  cl_icd_dispatch table{};
+  const auto succeed = [](auto...) { return CL_SUCCESS; };
+  const auto inform = [](auto, cl_uint name, size_t size, void* value, size_t* needed) {
+    return answer(name, size, value, needed);
+  };
+  table.clGetPlatformInfo = inform;
+  table.clGetDeviceInfo = inform;
+  table.clGetCommandQueueInfo = inform;
+  table.clGetMemObjectInfo = inform;
+  table.clGetKernelWorkGroupInfo = [](auto, auto, auto... query) { return answer(query...); };
+  table.clGetDeviceIDs = [](auto, auto, auto, cl_device_id* devices, cl_uint* count) {
+    return listOne(devices, count);
+  };
+  table.clCreateContext = [](auto, auto, auto, auto, auto, cl_int* status) {
+    return object<cl_context>(status);
+  };
+  table.clCreateCommandQueue = [](auto, auto, auto, cl_int* status) {
+    return object<cl_command_queue>(status);
+  };
+  table.clCreateBuffer = [](auto, auto, auto, auto, cl_int* status) {
+    return object<cl_mem>(status);
+  };
+  table.clCreateProgramWithSource = [](auto, auto, auto, auto, cl_int* status) {
+    return object<cl_program>(status);
+  };
+  table.clCreateKernel = [](auto, auto, cl_int* status) { return object<cl_kernel>(status); };
+  table.clBuildProgram = [](auto...) {
+    while (faultIs("hang")) pause();
+    return CL_SUCCESS;
+  };
+  table.clRetainContext = table.clReleaseContext = succeed;
+  table.clRetainDevice = table.clReleaseDevice = succeed;
+  table.clReleaseCommandQueue = table.clFinish = succeed;
+  table.clReleaseMemObject = succeed;
+  table.clReleaseProgram = succeed;
+  table.clReleaseKernel = succeed;
+  table.clSetKernelArg = succeed;
+  table.clEnqueueNDRangeKernel = succeed;
+  table.clEnqueueReadBuffer = succeed;
+  table.clEnqueueWriteBuffer = succeed;
+  return table;
+}
+
+const cl_icd_dispatch& dispatch() {
+  static const cl_icd_dispatch kTable = makeDispatch();
+  return kTable;
+}
+
+cl_int CL_API_CALL listPlatforms(cl_uint /*capacity*/, cl_platform_id* platforms, cl_uint* count) {
+  if (faultIs("crash")) std::abort();
+  return listOne(platforms, count);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(*-reinterpret-cast, *-inconsistent-declaration-parameter-name)
+extern "C" void* CL_API_CALL clGetExtensionFunctionAddress(const char* name) {
+  if (std::string_view(name) == "clIcdGetPlatformIDsKHR")
+    return reinterpret_cast<void*>(listPlatforms);
+  if (std::string_view(name) == "clGetPlatformInfo")
+    return reinterpret_cast<void*>(dispatch().clGetPlatformInfo);
+  return nullptr;
+}
+// NOLINTEND(*-reinterpret-cast, *-inconsistent-declaration-parameter-name)

@@ -1,0 +1,53 @@
+"""What the tests of whole programs share. CLFFT_BUILD_DIR names the build."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["CLFFT_BUILD_DIR"]).resolve()
+TESTS = Path(__file__).resolve().parent.parent
+CLIENT = BUILD / "bin" / "clfft-client"
+LIBRARY = (BUILD / "lib" / "libclFFT.so.2").resolve()
+SHIM = BUILD / "lib" / "libclfft_shim.so"
+PASS_LINE = "\n\n\t\tInternal Client Test *****PASS*****\n"
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        directory = tempfile.TemporaryDirectory(prefix="clfft-test-")
+        self.addCleanup(directory.cleanup)
+        self.folder = Path(directory.name)
+
+    def run_program(self, *command, status=0, **variables):
+        environment = {**os.environ, "CLFFT_CACHE_MIB": "0"}
+        environment.update({name: str(value) for name, value in variables.items()})
+        done = subprocess.run(
+            [str(word) for word in command],
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=300,
+            check=False,
+        )
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done
+
+    def client(self, flags, **options):
+        return self.run_program(CLIENT, *flags.split(), **options)
+
+    def assert_refused(self, flags, words, **options):
+        done = self.client(flags, status=1, **options)
+        self.assertRegex(done.stderr, r"\AclFFT error condition reported: [^\n]+\n\Z")
+        self.assertIn(words, done.stderr)
+        return done
+
+    def under_shim(self, *command, **options):
+        """Returns the process, and the shim's tally when it ended."""
+        report = self.folder / "tally"
+        done = self.run_program(*command, LD_PRELOAD=SHIM, SHIM_REPORT=report, **options)
+        lines = (line.split() for line in report.read_text().splitlines())
+        return done, {name: int(value) for name, value in lines}

@@ -1,0 +1,280 @@
+"""clfft-client, as people and their scripts use it."""
+
+import csv
+import io
+import json
+import math
+import os
+import pty
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+from common import BUILD, CLIENT, LIBRARY, PASS_LINE, TESTS, ProgramTest
+
+
+class Flags(ProgramTest):
+    def result(self, flags):
+        return json.loads(self.client(f"--json {flags}").stdout)["results"][0]
+
+    def test_names_its_device_and_library_and_passes(self):
+        done = self.client("-v -a --platform 0 --device 0 --printChosen -x 13 --explain")
+        self.assertIn(
+            "clFFT client API version: 2.15.0\nclFFT runtime version: 2.15.0\n", done.stdout
+        )
+        self.assertRegex(done.stdout, r"Device: +\S")
+        self.assertIn(str(LIBRARY), done.stdout)
+        self.assertIn("radices 13", done.stdout)
+        self.assertTrue(done.stdout.endswith(PASS_LINE))
+        self.assertEqual(done.stderr, "")
+
+    def test_help_and_clinfo_only_print(self):
+        self.assertIn("--outLayout", self.client("-h").stdout)
+        self.assertRegex(self.client("-i").stdout, r"Platform 0: .*\n  Device 0: ")
+
+    def test_strides_of_zero_are_packed(self):
+        real = self.result("-x 6 -y 4 -b 2 --inLayout 5 --outLayout 3 --double --verify")
+        self.assertEqual(real["case"], "r2c:6x4:d:2")
+        settings = real["transform"]
+        self.assertEqual((settings["in_strides"], settings["in_distance"]), ([1, 8], 32))
+        self.assertEqual((settings["out_strides"], settings["out_distance"]), ([1, 4], 16))
+        self.assertTrue(0 < real["verify_error"] < 1e-15)
+        in_place = self.result("-x 4 -z 3 --isX 2 --inv")["transform"]
+        self.assertEqual((in_place["lengths"], in_place["out_strides"]), ([4, 1, 3], [2, 8, 8]))
+        self.assertEqual(in_place["direction"], "backward")
+
+    def test_the_check_holds_for_other_layouts(self):
+        for flags in (
+            "-x 9 -y 2 -o --inLayout 4 --outLayout 5 --osX 3 --osY 40",
+            "-x 8 -b 5 -o --iD 2 --outLayout 2 --oD 11",
+        ):
+            self.assertIn(PASS_LINE, self.client(flags).stdout)
+
+    def test_dumps_kernels(self):
+        self.client("-x 13 -d")
+        self.assertEqual(
+            [file.name for file in self.folder.iterdir()], ["clfft.kernel.Stockham1.cl"]
+        )
+
+    def test_bad_flags_are_refused_in_one_line(self):
+        for flags, words in {
+            "--bogus": "--bogus",
+            "stray": "positional",
+            "-x -4": '--lenX is "-4"',
+            "-x 0": "1 or more",
+            "-b 1e3": "--batchSize",
+            "-x 99999999999999999999": "too large",
+            "-x 4294967296 -y 4294967296": "overflows",
+            "-x 1000000000000": "the device has",
+            "--inLayout 6": "at most 5",
+            "--inLayout 5": "do not pair",
+            "-p 999999999999": "at most",
+            "-g -c": "exclude each other",
+            "--json --csv": "exclude each other",
+            "--sweep 8 -x 8": "exclude each other",
+            "--platform 99": "no platform 99",
+            "--device 99": "no device 99",
+            "--sweep 16,,32": "whole number",
+            "--sweep 32..16": "rising range",
+            "--sweep 2^4..64": "rising range",
+            "--sweep 2^64": "too large",
+            "--sweep 1..99999999999": "more than",
+            "--sweep 2x2x2x2": "dimensions",
+            "--plot missing/plot.svg": "cannot write",
+            "--trace t.json -p 1": "-p of 2",
+            "--compare missing.json": "cannot read",
+        }.items():
+            with self.subTest(flags):
+                self.assert_refused(flags, words)
+
+
+class Timing(ProgramTest):
+    def test_prints_the_lines_that_scripts_parse(self):
+        text = self.client("-x 1024 -b 8 -p 5").stdout
+        milliseconds = float(re.search(r"Execution wall time: (\S+) ms", text)[1])
+        last = [line for line in text.splitlines() if "gflops" in line][-1]
+        self.assertAlmostEqual(
+            float(last.split()[-1]) * milliseconds / (8 * 5 * 1024 * 10e-6), 1, delta=0.01
+        )
+        self.assertRegex(text, r"GB/s +of copy\n1 fft_1024 .*%\n")
+
+    def test_runs_in_place_keep_ordinary_numbers(self):
+        for flags in ("", "--inv", "--inLayout 5 --outLayout 3", "--inLayout 3 --outLayout 5"):
+            timing = json.loads(self.client(f"-x 16 -p 992 --json {flags}").stdout)["results"][0][
+                "timing"
+            ]
+            self.assertLess(abs(math.log2(timing["output_rms"])), 20, flags)
+            self.assertEqual(timing["run"]["count"] + timing["run"]["dropped"], 992)
+
+    def test_a_sweep_in_every_form(self):
+        sweep = "--sweep 2^1..2^2,3..7:4,2x3 -b 2 -p 3"
+        names = ["2", "4", "3", "7", "2x3"]
+        table = self.client(f"{sweep} --plot plot.svg --trace trace.json").stdout
+        self.assertEqual(re.findall(r"c2c:(\S+):s:2 +pass", table), names)
+        labels = [
+            text.text for text in ElementTree.parse(self.folder / "plot.svg").iterfind(".//{*}text")
+        ]
+        self.assertLessEqual({*names, "copy ceiling"}, set(labels))
+        events = json.loads((self.folder / "trace.json").read_text())["traceEvents"]
+        self.assertEqual(sum(event["name"] == "fft_7" and event["dur"] >= 0 for event in events), 3)
+
+        rows = list(
+            csv.DictReader(io.StringIO(self.client(f"{sweep} -v --printChosen --csv").stdout))
+        )
+        self.assertEqual([row["lengths"] for row in rows], names)
+        self.assertEqual(
+            {(row["format_version"], row["library_version"]) for row in rows}, {("1", "2.15.0")}
+        )
+
+    def test_a_sweep_keeps_what_it_measured_before_an_error(self):
+        done = self.assert_refused("--sweep 4,1000000000000 -b 1 --json", "c2c:1000000000000")
+        self.assertEqual(len(json.loads(done.stdout)["results"]), 1)
+
+    def test_progress_shows_only_on_a_terminal(self):
+        reader, terminal = pty.openpty()
+        command = [CLIENT, "--sweep", "2,4", "-b", "2", "-p", "1"]
+        environment = {**os.environ, "CLFFT_CACHE_MIB": "0"}
+        subprocess.run(
+            command, stdout=subprocess.DEVNULL, stderr=terminal, env=environment, check=True
+        )
+        self.assertIn(b"] 2/2 c2c:4:s:2", os.read(reader, 4096))
+        os.close(reader)
+        os.close(terminal)
+        self.assertEqual(self.run_program(*command).stderr, "")
+
+    def test_a_drivers_text_stays_text(self):
+        name = '=1+1,"<b>&\\'
+        done, _ = self.under_shim(
+            CLIENT, "-x", "2", "--csv", "--plot", "p.svg", SHIM_DRIVER_VERSION=name
+        )
+        self.assertEqual(next(csv.DictReader(io.StringIO(done.stdout)))["driver"], "'" + name)
+        self.assertIn(name, "".join(ElementTree.parse(self.folder / "p.svg").getroot().itertext()))
+        done, _ = self.under_shim(CLIENT, "-x", "2", "--json", SHIM_DRIVER_VERSION=name)
+        self.assertEqual(json.loads(done.stdout)["driver"], name)
+
+
+class Comparison(ProgramTest):
+    RELEASED = TESTS / "data" / "client-results-v1.json"
+
+    def change_against(self, low, median, high):
+        old = json.loads(self.RELEASED.read_text())
+        old["results"][0]["timing"]["run"].update(
+            median_low_us=low, median_us=median, median_high_us=high
+        )
+        (self.folder / "old.json").write_text(json.dumps(old, sort_keys=True))
+        return json.loads(self.client("-x 16 --compare old.json --json").stdout)["results"][0][
+            "comparison"
+        ]["change"]
+
+    def test_only_changes_beyond_the_noise_count(self):
+        self.assertEqual(self.change_against(1e-6, 1e-6, 1e-6), "slower")
+        self.assertEqual(self.change_against(1e12, 1e12, 1e12), "faster")
+        self.assertEqual(self.change_against(0, 1e12, 1e12), "within noise")
+
+    def test_version_1_opens_and_keeps_its_fields(self):
+        def fields(value):
+            if isinstance(value, list):
+                return fields(value[0])
+            items = value.items() if isinstance(value, dict) else ()
+            return {f"{key}/{rest}" for key, child in items for rest in fields(child)} | {""}
+
+        shutil.copy(self.RELEASED, self.folder / "old.json")
+        now = json.loads(self.client("-x 16 --compare old.json --json").stdout)
+        old = json.loads(self.RELEASED.read_text())
+        self.assertLessEqual(fields(old), fields(now))
+        self.assertAlmostEqual(
+            now["results"][0]["comparison"]["old_median_us"],
+            old["results"][0]["timing"]["run"]["median_us"],
+        )
+        self.assertIn("has no c2c:4:s:1", self.client("-x 4 --compare old.json").stdout)
+
+    def test_other_files_are_refused(self):
+        for text, words in {
+            "": "parse error",
+            "[1]": "not usable",
+            '{"format": "clfft-client", "format_version": 2}': "newer client",
+        }.items():
+            (self.folder / "old.json").write_text(text)
+            self.assert_refused("--compare old.json", words)
+
+
+class Cache(ProgramTest):
+    def test_precompile_show_and_clear(self):
+        cache = {"CLFFT_CACHE_MIB": 16, "CLFFT_CACHE_PATH": self.folder / "cache"}
+        self.assertIn(
+            "Entries:    2,", self.client("--precompile --sweep 2,4 -b 2", **cache).stdout
+        )
+        _, tally = self.under_shim(CLIENT, "--sweep", "2,4", "-b", "2", "-p", "1", **cache)
+        self.assertEqual((tally["sourceBuilds"], tally["launches"]), (0, 2))
+        self.assertIn(
+            f"{self.folder}/cache\nEntries:    2,", self.client("--cache-info", **cache).stdout
+        )
+        self.assertIn("Entries:    0,", self.client("--cache-clear", **cache).stdout)
+        self.assert_refused("--precompile", "cache is off")
+
+
+class Balance(ProgramTest):
+    def assert_balanced(self, tally):
+        self.assertEqual((tally["liveEvents"], tally["liveObjects"], tally["misuses"]), (0, 0, 0))
+
+    def test_100000_runs_hold_a_bounded_number_of_events(self):
+        _, tally = self.under_shim(CLIENT, "-x", "4", "-p", "100000")
+        self.assert_balanced(tally)
+        self.assertGreater(tally["eventsCreated"], 100000)
+        self.assertLess(tally["mostLiveEvents"], 1100)
+
+    def test_everything_is_released_whichever_call_fails(self):
+        # The simulator starts faster than PoCL.
+        driver = (
+            {"OCL_ICD_VENDORS": os.environ["CLFFT_OCLGRIND"]}
+            if os.environ.get("CLFFT_OCLGRIND")
+            else {}
+        )
+        command = (CLIENT, "-x", "2", "-p", "2")
+        _, clean = self.under_shim(*command, **driver)
+        reported = 0
+        for call in range(1, clean["calls"] + 1, 1 if "CLFFT_TEST_EFFORT" in os.environ else 3):
+            with self.subTest(call):
+                done, tally = self.under_shim(*command, status=None, SHIM_FAIL_CALL=call, **driver)
+                self.assertIn(done.returncode, (0, 1))
+                self.assertEqual(done.stderr.count("\n"), done.returncode)
+                self.assert_balanced(tally)
+                reported += done.returncode
+        self.assertGreater(reported, 50)
+
+
+class Drivers(ProgramTest):
+    def install(self, *faults):
+        for fault in faults:
+            library = self.folder / f"{fault}.so"
+            shutil.copy(BUILD / "lib" / "libclfft_mock_driver.so", library)
+            (self.folder / f"{fault}.icd").write_text(f"{library}\r\n")
+
+    def test_the_doctor_names_each_faulty_driver(self):
+        self.install("crash", "hang", "wrong")
+        (self.folder / "absent.icd").write_text("libabsent.so\n")
+        text = self.assert_refused(
+            "--doctor --time-limit 3", "crash.icd", OCL_ICD_VENDORS=self.folder
+        ).stdout
+        self.assertRegex(text, r"libabsent.so\n  offers no device")
+        self.assertRegex(
+            text, r"crash.so\n  the driver crashes \(Aborted\) while listing its platforms"
+        )
+        self.assertRegex(text, r"hang.so\n  Mock hangs for over 3 s while compiling")
+        self.assertRegex(text, r"wrong.so\n  Mock computes wrongly")
+
+    def test_the_doctor_passes_a_working_driver_and_advises_without_one(self):
+        self.assertIn(" works: error ", self.client("--doctor").stdout)
+        done = self.assert_refused(
+            "--doctor", "no OpenCL device works", OCL_ICD_VENDORS=self.folder
+        )
+        self.assertIn("pocl-opencl-icd", done.stdout)
+        self.assert_refused("-x 4", "--doctor", OCL_ICD_VENDORS=self.folder)
+
+    def test_a_wrong_result_is_a_failure(self):
+        self.install("wrong")
+        done = self.assert_refused(
+            "-g -x 16", "wrong result", OCL_ICD_VENDORS=self.folder / "wrong.so"
+        )
+        self.assertIn("*****FAIL*****", done.stdout)

@@ -1,0 +1,62 @@
+"""Debian's own binaries, built for clFFT 2.12.2, on this library."""
+
+import os
+import shutil
+import unittest
+from pathlib import Path
+
+from common import BUILD, PASS_LINE, ProgramTest
+
+SYSTEM_PYTHON = "/usr/bin/python3"
+
+NUMPY_CHECK = """
+import numpy
+rows = numpy.fromfile("in.raw", numpy.float32).reshape(32, 64)
+bins = numpy.fromfile("out.raw", numpy.complex64).reshape(32, 64)
+expected = numpy.fft.fft2(rows.astype(float))
+print(numpy.linalg.norm(bins - expected) / numpy.linalg.norm(expected))
+"""
+
+
+def needs(present, package):
+    """Skips a test whose program is missing, except where CLFFT_TEST_REQUIRE_ALL is set."""
+    return unittest.skipUnless(
+        present or "CLFFT_TEST_REQUIRE_ALL" in os.environ, f"needs {package}"
+    )
+
+
+class Downstream(ProgramTest):
+    def on_our_library(self, *command, **variables):
+        done = self.run_program(*command, LD_LIBRARY_PATH=BUILD / "lib", CLFFT_LOG=1, **variables)
+        self.assertIn("clFFT: plan ", done.stderr, "only this library writes such a log")
+        return done
+
+    @needs(Path("/usr/bin/clFFT-client").exists(), "clfft-client")
+    def test_the_old_client(self):
+        for flags in (
+            "",
+            "-x 64 -y 32 -z 4 -b 2 -o --double",
+            "-x 1048576 --inv",
+            "-x 256 -y 16 --inLayout 5 --outLayout 3",
+            "-x 256 -o --inLayout 4 --outLayout 5 -p 3",
+        ):
+            with self.subTest(flags):
+                self.assertIn(
+                    PASS_LINE, self.on_our_library("/usr/bin/clFFT-client", *flags.split()).stdout
+                )
+
+    @needs(Path("/usr/lib/python3/dist-packages/gpyfft").exists(), "python3-gpyfft")
+    def test_gpyffts_suite(self):
+        done = self.on_our_library(SYSTEM_PYTHON, "-c", "import gpyfft.test; gpyfft.test.run()")
+        self.assertRegex(done.stderr, r"Ran 13 tests in .*\n\nOK\n")
+
+    @needs(shutil.which("ufo-launch"), "libufo-bin and ufo-filters")
+    def test_a_ufo_pipeline(self):
+        write = "import numpy; numpy.random.default_rng(1).random((32, 64), numpy.float32).tofile('in.raw')"
+        self.run_program(SYSTEM_PYTHON, "-c", write)
+        pipeline = (
+            "read path=in.raw raw-width=64 raw-height=32 raw-bitdepth=32"
+            " ! fft dimensions=2 ! write filename=out.raw"
+        )
+        self.on_our_library("ufo-launch", *pipeline.split(), UFO_DEVICE_TYPE="cpu")
+        self.assertLess(float(self.run_program(SYSTEM_PYTHON, "-c", NUMPY_CHECK).stdout), 3e-7)

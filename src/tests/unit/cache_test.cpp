@@ -1,0 +1,141 @@
+// The two caches, without a driver.
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <random>
+
+#include "math/sha256.hpp"
+#include "runtime/disk_cache.hpp"
+#include "runtime/shared_cache.hpp"
+#include "support/effort.hpp"
+#include "support/scoped.hpp"
+
+namespace clfft {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST(CacheEntry, NoMutationIsAccepted) {
+  const std::string key = sha256("key");
+  const std::string entry = encodeEntry(key, std::string("bin\nary\0!", 9));
+  EXPECT_EQ(decodeEntry(key, entry), std::string_view("bin\nary\0!", 9));
+  EXPECT_FALSE(decodeEntry(sha256("other"), entry));
+
+  std::mt19937 random(1);
+  for (unsigned round = 0; round < test::rounds(5000); ++round) {
+    std::string mutant = entry;
+    for (size_t edits = 1 + random() % 3; edits > 0; --edits) {
+      const size_t at = random() % (mutant.size() + 1);
+      const size_t removed = random() % 8 == 0 ? mutant.size() : random() % 3;
+      mutant.replace(at, removed, random() % 3,
+                     random() % 4 == 0 ? '\n' : static_cast<char>(random()));
+    }
+    EXPECT_EQ(decodeEntry(key, mutant).has_value(), mutant == entry) << "round " << round;
+  }
+}
+
+class Disk : public testing::Test {
+ protected:
+  [[nodiscard]] const test::ScopedDirectory& directory() const { return directory_; }
+  [[nodiscard]] DiskCache cache() const { return DiskCache(environment_); }
+
+  /// Runs the body in another process, which succeeds if it returns true.
+  static pid_t spawn(const std::function<bool()>& body) {
+    const pid_t child = fork();
+    if (child == 0) _exit(body() ? 0 : 1);
+    return child;
+  }
+
+  static bool succeeded(pid_t child) {
+    int status = 1;
+    return waitpid(child, &status, 0) == child && status == 0;
+  }
+
+ private:
+  test::ScopedDirectory directory_;
+  Environment environment_{.cacheDirectory = directory_.path(), .cacheBytes = 3500};
+};
+
+TEST_F(Disk, EvictsItsOwnLeastRecentlyUsedEntriesOnly) {
+  const std::vector<std::string> strangers{"notes.txt", sha256("x"),
+                                           sha256("x") + ".clfft-kernel.backup1"};
+  for (const std::string& name : strangers)
+    std::ofstream(directory().path() / name) << std::string(9000, 'x');
+  for (const char* name : {"a", "b", "c"}) {
+    cache().store(sha256(name), std::string(1000, 'x'));
+    for (const fs::path& file : directory().files())
+      fs::last_write_time(file, fs::last_write_time(file) - std::chrono::minutes(1));
+  }
+  EXPECT_TRUE(cache().find(sha256("a")));
+  cache().store(sha256("d"), std::string(1000, 'x'));
+  cache().store(sha256("too large"), std::string(4000, 'x'));
+  for (const std::string name : {"a", "b", "c", "d"})
+    EXPECT_EQ(cache().find(sha256(name)).has_value(), name != "b") << name;
+  EXPECT_TRUE(cache().clear());
+  EXPECT_EQ(directory().files().size(), strangers.size());
+}
+
+TEST_F(Disk, DoesNotFollowLinks) {
+  const std::string key = sha256("a");
+  cache().store(key, "binary");
+  const fs::path entry = directory().files().at(0);
+  fs::rename(entry, directory().path() / "target");
+  fs::create_symlink("target", entry);
+  EXPECT_FALSE(cache().find(key));
+  cache().store(key, "other");
+  EXPECT_EQ(test::contentsOf(directory().path() / "target"), encodeEntry(key, "binary"));
+}
+
+TEST_F(Disk, AFullDiskLeavesTheOldEntryAndNoDebris) {
+  const std::string key = sha256("a");
+  cache().store(key, "old");
+  EXPECT_TRUE(succeeded(spawn([&] {
+    const rlimit full{200, 200};
+    if (std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR || setrlimit(RLIMIT_FSIZE, &full) != 0)
+      return false;
+    cache().store(key, std::string(1000, 'x'));
+    return cache().find(key) == "old";
+  })));
+  EXPECT_EQ(directory().files().size(), 1);
+}
+
+TEST_F(Disk, ProcessesNeverSeeHalfAnEntry) {
+  const std::string key = sha256("a");
+  cache().store(key, std::string(100, 'x'));
+  std::vector<pid_t> children;
+  for (const char letter : {'a', 'b', 'c', 'd'}) {
+    children.push_back(spawn([&] {
+      for (int round = 0; round < 200; ++round) {
+        cache().store(key, std::string(100, letter));
+        if (!cache().find(key)) return false;
+      }
+      return true;
+    }));
+  }
+  for (const pid_t child : children) EXPECT_TRUE(succeeded(child));
+}
+
+struct Blob {
+  size_t bytes;
+  [[nodiscard]] size_t cachedBytes() const { return bytes; }
+};
+
+TEST(SharedCache, KeepsRecentValuesWithinBothBoundsAndFindsHeldOnes) {
+  SharedCache<int, Blob> cache({.values = 2, .bytes = 10});
+  std::vector<int> made;
+  const auto get = [&](int key) {
+    return cache.get(key, [&] {
+      made.push_back(key);
+      return std::make_shared<Blob>(Blob{static_cast<size_t>(key)});
+    });
+  };
+  const std::shared_ptr<Blob> held = get(20);
+  for (const int key : {1, 2, 1, 3, 1, 2, 9, 2, 20, 30, 30}) get(key);
+  EXPECT_EQ(made, (std::vector{20, 1, 2, 3, 2, 9, 2, 30, 30}));
+}
+
+}  // namespace
+}  // namespace clfft

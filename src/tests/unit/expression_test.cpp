@@ -1,0 +1,57 @@
+// What the generator's value types fold away.
+#include <gtest/gtest.h>
+
+#include "codegen/butterfly.hpp"
+#include "codegen/index.hpp"
+
+namespace clfft {
+namespace {
+
+TEST(Index, DivisionFoldsWhereRangesAllow) {
+  Source source(Precision::Single);
+  const Index thread = Index::variable(source, "t", 63);
+  const Index group = Index::variable(source, "g");
+  EXPECT_EQ(((thread + 128) / 64).constant(), 2);
+  EXPECT_EQ(((group * 64 + thread) % 64).text(), "t");
+  EXPECT_EQ((((group * 8 + 3) % 32) - ((group * 8) % 32)).constant(), 3);
+  EXPECT_EQ((thread / 10).max(), 6);
+  EXPECT_EQ(((Index(64) - thread) % 64).max(), 63);
+}
+
+TEST(Index, ComparisonsFoldWhereRangesAllow) {
+  Source source(Precision::Single);
+  const Index thread = Index::variable(source, "t", 63);
+  EXPECT_TRUE(less(thread, 64).always());
+  EXPECT_TRUE(less(thread + 64, 64).never());
+  EXPECT_EQ(less(thread, 63).text(), "t < 63");
+  EXPECT_TRUE(differs(thread * 2, 5).always());
+  EXPECT_EQ((thread + 256).subscript("a"), "(a + t)[256]");
+}
+
+TEST(Source, SharesEqualValuesAndDropsUnusedOnes) {
+  Source source(Precision::Single);
+  const Real x(source, "x", Width::Scalar);
+  static_cast<void>(x + x);
+  source.effect(
+      concat("f(", (x * Real(0.5L)).text(source), ", ", (-x * Real(0.5L)).text(source), ");"), "c");
+  source.effect("g();", "c");
+  EXPECT_EQ(source.text(),
+            "  clfft_real const v1 = x * 5e-01f;\n  if (c) {\n    f(v1, -v1);\n    g();\n  }\n");
+}
+
+TEST(Butterfly, OfAnImpulseIsItsRoots) {
+  // Constants fold completely, so the text of each result is its value.
+  const Source source(Precision::Double);
+  for (Count radix = 2; radix <= 32; ++radix) {
+    std::vector<Complex> inputs(radix);
+    inputs[radix - 1].re = Real(1.0L);
+    const std::vector<Complex> bins = butterfly(inputs);
+    for (Count k = 0; k < radix; ++k) {
+      const Precise actual(std::stod(bins[k].re.text(source)), std::stod(bins[k].im.text(source)));
+      EXPECT_LT(std::abs(actual - unitRoot(k * (radix - 1), radix)), 2e-16L) << radix << " " << k;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace clfft

@@ -1,0 +1,55 @@
+#include <gtest/gtest.h>
+
+#include <numbers>
+
+#include "math/chirp.hpp"
+#include "math/roots.hpp"
+#include "math/sha256.hpp"
+
+namespace clfft {
+namespace {
+
+TEST(Integers, FactorsAndDivisors) {
+  EXPECT_EQ(primeFactors(360), (std::vector<Count>{2, 2, 2, 3, 3, 5}));
+  EXPECT_EQ(largestPrimeFactor(Count{65537} * 65537 * 2), 65537);
+  EXPECT_EQ(divisorsUpTo(12, 6), (std::vector<Count>{1, 2, 3, 4, 6}));
+  EXPECT_EQ(saturatingProduct(kUnbounded - 1, 16), kUnbounded);
+}
+
+TEST(Roots, AreExactOnTheAxesAndDiagonals) {
+  EXPECT_EQ(unitRoot(3, 12), Precise(0, -1));
+  EXPECT_EQ(unitRoot(Count{1} << 50, 8), Precise(1, 0));
+  EXPECT_EQ(unitRoot(3, 8).real(), unitRoot(3, 8).imag());
+}
+
+TEST(Roots, TwoTablesKeepDoublePrecision) {
+  constexpr Count kOrder = 1000003;
+  const RootsOfUnity roots(kOrder);
+  for (Count power = 0; power < kOrder; power += 997) {
+    const Precise direct = std::polar(1.0L, -2 * std::numbers::pi_v<long double> * power / kOrder);
+    EXPECT_LT(std::abs(roots[power] - direct), 1e-17L);
+  }
+}
+
+TEST(Chirp, SpectrumMatchesADirectSumInDigitOrder) {
+  const std::vector<Count> digits{3, 4};
+  const auto spectrum = chirpSpectrum<long double>(7, digits);
+  for (Count bin = 0; bin < 12; ++bin) {
+    Precise sum;
+    for (Count n = -5; n <= 6; ++n)
+      sum += std::conj(unitRoot(n * n, 14)) * unitRoot((n + 12) * bin, 12);
+    EXPECT_LT(std::abs(spectrum[bin % 3 * 4 + bin / 3] - sum / 12.0L), 1e-17L);
+  }
+}
+
+TEST(Sha256, MatchesTheStandardsExamples) {
+  EXPECT_EQ(sha256(""), "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
+  EXPECT_EQ(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+  EXPECT_EQ(sha256("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq"),
+            "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
+  EXPECT_EQ(sha256(std::string(1000000, 'a')),
+            "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+}
+
+}  // namespace
+}  // namespace clfft

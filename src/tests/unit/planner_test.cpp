@@ -1,0 +1,177 @@
+// Properties of plans, schedules and source, checked without compiling a kernel.
+#include <gtest/gtest.h>
+
+#include <random>
+#include <regex>
+
+#include "codegen/kernel.hpp"
+#include "model/device_facts.hpp"
+#include "model/text.hpp"
+#include "plan/aliasing.hpp"
+#include "plan/planner.hpp"
+#include "plan/scheduler.hpp"
+#include "support/effort.hpp"
+
+namespace clfft {
+namespace {
+
+DeviceTraits hopper() {
+  const DeviceFacts facts{
+      .vendor = "NVIDIA", .computeUnits = 132, .limits = {1024, 49152}, .nvidiaCapability = 90};
+  DeviceTraits traits = portableTraits(facts);
+  traits.limits = unreportedLimits(facts);
+  return traits;
+}
+
+std::vector<DeviceTraits> devices() {
+  std::vector<DeviceTraits> all{
+      hopper(),
+      portableTraits(
+          {.isCpu = true, .computeUnits = 8, .vectorBytes = 32, .limits = {4096, 1 << 19}}),
+      portableTraits({.isCpu = true, .vectorBytes = 64, .limits = {1, 32768}}),
+      portableTraits({.limits = {1, 16384}}), portableTraits({.limits = {2, 1024}})};
+  for (const char* vendor :
+       {"NVIDIA", "Advanced Micro Devices", "Intel", "Apple", "ARM", "QUALCOMM"}) {
+    all.push_back(portableTraits({.vendor = vendor, .computeUnits = 20, .limits = {384, 32768}}));
+  }
+  return all;
+}
+
+Problem packed(const std::vector<Count>& lengths, Count batch, Storage input = Storage::Interleaved,
+               Storage output = Storage::Interleaved) {
+  Problem problem{.input = input, .output = output};
+  Axis next{1, 1, 1};
+  for (const Count length : lengths) {
+    const Count bins = problem.axes.empty() && problem.isReal() ? hermitianLength(length) : length;
+    problem.axes.push_back({length, next.in, next.out});
+    next = {batch, next.in * (input == Storage::Real ? length : bins),
+            next.out * (output == Storage::Real ? length : bins)};
+  }
+  if (batch > 1) problem.loops = {next};
+  return problem;
+}
+
+Plan planOf(const Problem& problem, const DeviceTraits& device) {
+  return planProblem(problem, device).value();
+}
+
+KernelSource sourceOf(const Pass& pass, const DeviceTraits& device) {
+  return generateKernel(pass, bestSchedule(pass, device).value().schedule);
+}
+
+Problem randomProblem(std::mt19937_64& random) {
+  std::vector<Count> lengths(1 + random() % 3);
+  for (Count& length : lengths)
+    length = 1 + static_cast<Count>(random() % (Count{2} << random() % (24 / lengths.size())));
+  const auto kind = random() % 4;
+  Problem problem = packed(lengths, 1 + static_cast<Count>(random() % 3) * 50,
+                           kind == 0 ? Storage::Real : Storage::Interleaved,
+                           kind == 1 ? Storage::Real : Storage::Interleaved);
+  problem.precision = random() % 3 == 0 ? Precision::Double : Precision::Single;
+  problem.overlap = static_cast<Overlap>(random() % 3);
+  if (random() % 8 == 0) problem.post = Callback{"f", "", 0};
+  return problem;
+}
+
+void expectSoundKernel(const Pass& pass, const DeviceTraits& device) {
+  const Schedule schedule = bestSchedule(pass, device).value().schedule;
+  const KernelSource kernel = generateKernel(pass, schedule);
+  EXPECT_LE(schedule.threads, device.limits.threads);
+  EXPECT_LE(kernel.localBytes, device.limits.localBytes - 16);
+  EXPECT_LT(kernel.text.size(), 1 << 20);
+  EXPECT_EQ(kernel.text.find("double") == std::string::npos, pass.precision == Precision::Single);
+  if (device.execution == Execution::Serial) {
+    EXPECT_EQ(kernel.text.find("barrier"), std::string::npos);
+  }
+}
+
+TEST(Planner, AnyProblemFitsAnyDevice) {
+  for (unsigned seed = 0; seed < test::rounds(220); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    std::mt19937_64 random(seed);
+    const Problem problem = randomProblem(random);
+    const DeviceTraits device = devices()[seed % devices().size()];
+    const Plan plan = planOf(problem, device);
+    for (const Pass& pass : plan.passes) {
+      EXPECT_TRUE(isRaceFree(pass, problem.overlap));
+      EXPECT_TRUE(pass.sink.buffer != Buffer::Input || problem.overlap == Overlap::SameStart);
+      EXPECT_EQ(pass.sink.callback.has_value(), problem.post && &pass == &plan.passes.back());
+      expectSoundKernel(pass, device);
+    }
+  }
+}
+
+TEST(Planner, SmoothComplexPlansNeedAtMostTheDataAsScratch) {
+  for (const DeviceTraits& device : devices()) {
+    for (const std::vector<Count>& lengths :
+         {std::vector<Count>{1 << 24}, {1000000}, {30030, 6}, {4, 100000, 3}}) {
+      Problem problem = packed(lengths, 2);
+      EXPECT_EQ(planOf(problem, device).scratchBytes, 0);
+      problem.overlap = Overlap::SameStart;
+      EXPECT_LE(planOf(problem, device).scratchBytes, bufferBytes(problem, Side::In));
+      problem.post = Callback{"f", "", 0};
+      EXPECT_LE(planOf(problem, device).scratchBytes, bufferBytes(problem, Side::In));
+    }
+  }
+}
+
+TEST(Planner, ShortAxesNeedNoScratchInPlace) {
+  for (const DeviceTraits& device : {devices()[0], devices()[1], devices()[6]}) {
+    for (const std::vector<Count>& lengths :
+         {std::vector<Count>{4096}, {512, 512}, {200, 200, 200}, {149, 34}}) {
+      Problem problem = packed(lengths, 1);
+      problem.overlap = Overlap::SameStart;
+      EXPECT_EQ(planOf(problem, device).scratchBytes, 0) << join(lengths, "x");
+    }
+  }
+}
+
+TEST(Planner, TakesFewTripsThroughMemory) {
+  const std::vector<std::pair<Problem, size_t>> expectations{
+      {packed({16384}, 4096), 1},   {packed({2039}, 30000), 1},
+      {packed({64, 64}, 16384), 1}, {packed({1 << 20}, 64), 2},
+      {packed({1000000}, 64), 2},   {packed({32, 32, 32}, 2048), 2},
+      {packed({1 << 24}, 4), 3},    {packed({1 << 20}, 128, Storage::Real), 2}};
+  for (const auto& [problem, passes] : expectations) {
+    EXPECT_EQ(planOf(problem, hopper()).passes.size(), passes) << problem.axes.front().length;
+  }
+}
+
+TEST(Planner, RealTransformsMoveAboutHalfTheBytes) {
+  const auto traffic = [](const Problem& problem) {
+    Count bytes = 0;
+    for (const Pass& pass : planOf(problem, hopper()).passes)
+      bytes += trafficBytes(pass, Side::In) + trafficBytes(pass, Side::Out);
+    return static_cast<double>(bytes);
+  };
+  for (const Count length : {1000, 1001, 531441, 1 << 26}) {
+    EXPECT_LT(traffic(packed({length}, 64, Storage::Real)), 0.55 * traffic(packed({length}, 64)))
+        << length;
+  }
+}
+
+TEST(Scheduler, IndicesAreWideOnlyWhereExtentsNeedIt) {
+  for (const Count batch : {1 << 19, 1 << 21}) {
+    const Pass pass = planOf(packed({1024}, batch), hopper()).passes.front();
+    EXPECT_EQ(bestSchedule(pass, hopper()).value().schedule.wideIndices, batch == 1 << 21);
+  }
+}
+
+TEST(Generator, TheBatchCountIsNotInTheSource) {
+  for (const DeviceTraits& device : devices()) {
+    const Pass pass = planOf(packed({20}, 70001), device).passes.front();
+    const Schedule schedule = bestSchedule(pass, device).value().schedule;
+    EXPECT_EQ(generateKernel(pass, schedule).text,
+              generateKernel(planOf(packed({20}, 90000), device).passes.front(), schedule).text);
+  }
+}
+
+TEST(Generator, SinglePrecisionLiteralsHaveASuffix) {
+  const std::string text =
+      sourceOf(planOf(packed({74}, 9, Storage::Real), hopper()).passes.front(), hopper()).text;
+  EXPECT_TRUE(std::regex_search(text, std::regex(R"(\de[-+]\d+f)")));
+  EXPECT_FALSE(std::regex_search(text, std::regex(R"(\de[-+]\d+\b)")));
+}
+
+}  // namespace
+}  // namespace clfft
