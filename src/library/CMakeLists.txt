@@ -5,7 +5,7 @@ clfft_add_layer(model
   SOURCES describe.cpp device_facts.cpp pass.cpp phase.cpp problem.cpp schedule.cpp table.cpp
   LINKS clfft_math)
 clfft_add_layer(plan
-  SOURCES aliasing.cpp cost_model.cpp planner.cpp radices.cpp route_real.cpp route_split.cpp
+  SOURCES aliasing.cpp cost_model.cpp planner.cpp radices.cpp route_across.cpp route_real.cpp route_split.cpp
           route_tile.cpp router.cpp scheduler.cpp sweep.cpp workload.cpp
   LINKS clfft_model)
 clfft_add_layer(codegen

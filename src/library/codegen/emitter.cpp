@@ -58,11 +58,12 @@ Line Emitter::line(const Index& number) {
   // The outermost length stays out of the source, so that one kernel serves every batch count.
   const bool openEnded = !loops.back().isPartOfLine();
   const std::span<const Axis> fixedLoops(loops.begin(), loops.size() - (openEnded ? 1 : 0));
+  const bool clamps = schedule_.execution == Execution::Threaded;
   Line line;
   Index rest = tile_ * schedule_.lines + number;
   if (elementCount(fixedLoops) % schedule_.lines != 0) {
     line.exists = less(rest, lineCount());
-    if (schedule_.execution == Execution::Threaded) rest = minimum(rest, lineCount() - 1, source_);
+    if (clamps) rest = minimum(rest, lineCount() - 1, source_);
   }
 
   for (std::size_t i = 0; i < loops.size(); ++i) {
@@ -72,6 +73,7 @@ Line Emitter::line(const Index& number) {
       index = parts.remainder;
       rest = parts.quotient;
       line.exists = line.exists && less(index, pass_.loops[i].length);
+      if (clamps) index = minimum(index, pass_.loops[i].length - 1, source_);
     }
     line.in = line.in + index * loops[i].in;
     line.out = line.out + index * loops[i].out;

@@ -60,7 +60,8 @@ std::string describe(const Schedule& schedule) {
   if (schedule.execution == Execution::Serial) {
     text += concat(", lanes ", schedule.lanes);
   } else {
-    text += concat(", threads ", schedule.threads, schedule.stageLoad ? ", staged load" : "",
+    text += concat(", threads ", schedule.threads, schedule.alignsLines ? ", aligned" : "",
+                   schedule.stageLoad ? ", staged load" : "",
                    schedule.stageStore ? ", staged store" : "",
                    schedule.splitExchange ? ", split exchange" : "");
   }

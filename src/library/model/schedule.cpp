@@ -6,7 +6,7 @@ namespace clfft {
 
 std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule) {
   std::vector<Axis> loops = pass.loops;
-  if (schedule.execution == Execution::Serial && !loops.empty()) {
+  if (schedule.alignsLines && !loops.empty()) {
     loops.front().length = roundUp(loops.front().length, schedule.lines);
   }
   return loops;

@@ -18,8 +18,9 @@ struct Schedule {
   Count lines = 1;                          ///< per work-group
   Count threads = 1;                        ///< per work-group
   Count lanes = 1;                          ///< divides `lines`
-  bool stageLoad = false;                   ///< copy the tile to local memory before the first step
-  bool stageStore = false;                  ///< and from it after the last
+  bool alignsLines = false;    ///< tiles do not wrap around the first loop; always so with lanes
+  bool stageLoad = false;      ///< copy the tile to local memory before the first step
+  bool stageStore = false;     ///< and from it after the last
   bool splitExchange = false;  ///< exchange real parts, then imaginary parts, in half the space
   Count twiddleBase = 64;      ///< the r-th power is a product of one load per digit of r
   Count localBudget = 0;       ///< bytes that the tile may take, with padding
@@ -28,8 +29,8 @@ struct Schedule {
   bool operator==(const Schedule&) const = default;
 };
 
-/// The loops as groups step through them. Vector lanes cannot wrap around the first loop, so a
-/// serial schedule rounds it up to whole groups.
+/// The loops as tiles step through them: with aligned lines, the first is rounded up to whole
+/// tiles.
 std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule);
 
 Count tileCount(const Pass& pass, const Schedule& schedule);

@@ -10,12 +10,11 @@ double real(Count count) {
   return static_cast<double>(count);
 }
 
-double trafficCycles(const Traffic& traffic, const ComputeUnit& unit) {
-  const double run = real(traffic.tileRun);
-  const double sectors = traffic.alignment >= 32 || traffic.stride == 0 ? 1 : (run + 24) / run;
-  const double shortRuns = traffic.stride == 0 ? 1 : 1 + 16 / run;
-  const double partial = traffic.accessRun < 32 ? 1 + 8 / real(traffic.accessRun) : 1;
-  return real(traffic.bytes) / unit.memoryBytesPerCycle * sectors * shortRuns * partial;
+double trafficCycles(const Traffic& traffic, double misalignedBytes, const ComputeUnit& unit) {
+  double wasted = traffic.alignment < 32 ? misalignedBytes / real(traffic.accessRun) : 0;
+  if (traffic.stride != 0) wasted += (traffic.alignment < 128 ? 12 : 0) / real(traffic.tileRun);
+  if (traffic.stride >= 1 << 17) wasted += 12 / real(traffic.tileRun);
+  return real(traffic.bytes) / unit.memoryBytesPerCycle * (1 + wasted);
 }
 
 double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload& work,
@@ -25,13 +24,16 @@ double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload
   const double rate =
       pass.precision == Precision::Single ? unit.singleOpsPerCycle : unit.doubleOpsPerCycle;
   const double rounds = schedule.splitExchange ? 2 : 1;
-  const double other = real(work.tableLoads + 8 * work.units) + real(work.localAccesses) * rounds;
-  const double compute = threads * (real(work.arithmetic) / rate + other / unit.singleOpsPerCycle);
-  const double local =
-      threads * real((work.localAccesses + work.tableLoads) * complexBytes(pass.precision)) / 128;
-  const double memory = trafficCycles(work.in, unit) + trafficCycles(work.out, unit);
+  const double other = real(work.tableLoads + 4 * work.units) + real(work.localAccesses) * rounds;
+  const double compute =
+      1.2 * threads * (real(work.arithmetic) / rate + other / unit.singleOpsPerCycle);
+  const double local = 1.1 * threads *
+                       real((work.localAccesses + work.tableLoads) * complexBytes(pass.precision)) /
+                       128;
+  const double memory =
+      trafficCycles(work.in, 16, unit) + trafficCycles(work.out, work.rewrites ? 24 : 56, unit);
   const double latency =
-      800 + 60 * real(work.exchanges) * rounds + 2 * (real(work.arithmetic) + other);
+      400 * real(work.exchanges) * rounds + 50 * real(work.tableLoads) + real(work.arithmetic);
 
   const double perUnit = real(ceilDiv(work.groups, device.computeUnits));
   const double resident =
@@ -40,7 +42,7 @@ double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload
   const double serial = (memory * share + compute + local + latency) / resident;
   const auto fourth = [](double x) { return x * x * x * x; };
   return perUnit * std::sqrt(std::sqrt(fourth(memory * share) + fourth(compute) + fourth(local) +
-                                       fourth(0.7 * serial)));
+                                       fourth(0.5 * serial)));
 }
 
 double serialCycles(const Pass& pass, const Schedule& schedule, const Workload& work,
@@ -73,9 +75,10 @@ Count residentGroups(Precision precision, const Schedule& schedule, const Worklo
       work.points == largestPrimeFactor(work.points) && threads == unit.waveWidth;
   if (needed > std::min(unit.threadRegisters, unit.registers / threads) && !unavoidable) return 0;
   const Count byLocal = unit.localBytes / (work.localBytes * 17 / 16 + 1024);
-  return std::clamp<Count>(std::min({unit.registers / (threads * roundUp(needed + 8, 8)),
-                                     unit.threads / threads, byLocal}),
-                           1, 32);
+  return std::clamp<Count>(
+      std::min({unit.registers / (threads * (work.points * words * 3 / 2 + 16)),
+                unit.threads / threads, byLocal}),
+      1, 32);
 }
 
 double launchCycles(const DeviceTraits& device) {

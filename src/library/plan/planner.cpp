@@ -45,9 +45,12 @@ class Itinerary {
         output_{.buffer = Buffer::Output,
                 .storage = router.problem().output,
                 .callback = router.problem().post} {
+    complexAxes_ = complexAxes({.kind = kind_, .axes = axes_, .loops = router.problem().loops});
     axes_.insert(axes_.end(), router.problem().loops.begin(), router.problem().loops.end());
     if (rest == Rest::Scratch) {
-      rest_ = layOutScratch(complexAxes(), kind_ == Kind::ComplexToReal ? Side::In : Side::Out, 0);
+      rest_ = layOutScratch(
+          complexAxes_, kind_ == Kind::ComplexToReal ? Side::In : Side::Out, 0,
+          kind_ == Kind::Complex || transformed_ == 1 ? Pitch::Packed : Pitch::Aligned);
       return;
     }
     rest_.view = rest == Rest::Input ? input_ : output_;
@@ -73,16 +76,6 @@ class Itinerary {
   }
 
  private:
-  /// The axes with the lengths that the complex data has.
-  [[nodiscard]] std::vector<Axis> complexAxes() const {
-    std::vector<Axis> axes = axes_;
-    if (kind_ != Kind::Complex) {
-      Axis& real = axes[kind_ == Kind::RealToComplex ? 0 : transformed_ - 1];
-      real.length = hermitianLength(real.length);
-    }
-    return axes;
-  }
-
   [[nodiscard]] Sweep sweep(std::size_t begin, std::size_t end) const {
     const bool first = begin == 0;
     const bool last = end == transformed_;
@@ -91,7 +84,7 @@ class Itinerary {
                 .source = first ? input_ : rest_.view,
                 .sink = last ? output_ : rest_.view,
                 .scratchStart = first && last ? 0 : rest_.end};
-    std::vector<Axis> axes = real ? axes_ : complexAxes();
+    std::vector<Axis> axes = real ? axes_ : complexAxes_;
     for (std::size_t i = 0; i < axes.size(); ++i) {
       if (!first) axes[i].in = rest_.strides[i];
       if (!last) axes[i].out = rest_.strides[i];
@@ -104,6 +97,7 @@ class Itinerary {
   Kind kind_;
   std::size_t transformed_;
   std::vector<Axis> axes_;  ///< the transformed ones, then the loops
+  std::vector<Axis> complexAxes_;
   View input_;
   View output_;
   ScratchArray rest_;

@@ -72,7 +72,10 @@ Route route(Router& router, const Sweep& sweep) {
   if (elementCount(sweep.axes) <= 2 * router.largestTile()) {
     best = router.onePass(tilePass(router, sweep));
   }
-  if (sweep.axes.size() > 1) return best;
+  if (sweep.axes.size() > 1) {
+    if (!best.possible()) best = routeAcross(router, sweep);
+    return best;
+  }
 
   const Axis& axis = sweep.axes.front();
   const bool avoidScratch = router.problem().avoidScratch;

@@ -63,6 +63,9 @@ Route routeCopy(const Router& router, const Sweep& sweep);
 /// The best of all rules.
 Route route(Router& router, const Sweep& sweep);
 
+/// Two passes for a sweep along several axes, which share one axis between them.
+Route routeAcross(Router& router, const Sweep& sweep);
+
 // Rules for a sweep along one axis that is too long for a tile, or too slow in one.
 
 /// One pass for each digit of the length, with twiddles between.

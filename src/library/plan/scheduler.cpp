@@ -90,7 +90,10 @@ class Enumerator {
       if (product(extents) > largestTile(pass_.precision, device_)) return;
     }
     const bool threaded = device_.execution == Execution::Threaded;
-    Schedule schedule{.execution = device_.execution, .wideIndices = wideIndices_};
+    Schedule schedule{.execution = device_.execution,
+                      .alignsLines = !threaded,
+                      .twiddleBase = threaded ? 4 : 64,
+                      .wideIndices = wideIndices_};
     for (Radices& radices : radixCombinations(pass_, threaded ? 32 : 16)) {
       schedule.radices = std::move(radices);
       if (threaded) {
@@ -131,12 +134,18 @@ class Enumerator {
     for (const Count lines : kLineCounts) {
       if (lines > pass_.lineCount()) break;
       schedule.lines = lines;
+      // Lines that wrap around a ragged first loop leave every later tile off the cache lines.
+      const Count ragged = pass_.loops.size() > 1 ? pass_.loops.front().length : 0;
+      const bool mayAlign = ragged % lines != 0 && ragged > lines && lines % 4 == 0;
       for (const Count threads : threadCounts(phases, lines)) {
         schedule.threads = threads;
         for (const bool split : {false, true}) {
+          if (split && phases.size() == 1) continue;
           schedule.splitExchange = split;
-          schedule.twiddleBase = 4;
-          if (!split || phases.size() > 1) offer(schedule, phases);
+          schedule.alignsLines = false;
+          offer(schedule, phases);
+          schedule.alignsLines = true;
+          if (mayAlign) offer(schedule, phases);
         }
       }
     }

@@ -52,7 +52,7 @@ Route& Route::operator+=(const Route& next) {
   return *this;
 }
 
-ScratchArray layOutScratch(std::span<const Axis> axes, Side side, Count start) {
+ScratchArray layOutScratch(std::span<const Axis> axes, Side side, Count start, Pitch pitch) {
   std::vector<std::size_t> order(axes.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
@@ -65,6 +65,8 @@ ScratchArray layOutScratch(std::span<const Axis> axes, Side side, Count start) {
   for (const std::size_t i : order) {
     array.strides[i] = size;
     size *= axes[i].length;
+    if (pitch == Pitch::Aligned && i == order.front() && size > 32)
+      size = roundUp(size, size > 128 ? 16 : 4);
   }
   array.end = array.view.offset + 2 * size;
   return array;
@@ -73,6 +75,15 @@ ScratchArray layOutScratch(std::span<const Axis> axes, Side side, Count start) {
 std::vector<Axis> allAxes(const Sweep& sweep) {
   std::vector<Axis> axes = sweep.axes;
   axes.insert(axes.end(), sweep.loops.begin(), sweep.loops.end());
+  return axes;
+}
+
+std::vector<Axis> complexAxes(const Sweep& sweep) {
+  std::vector<Axis> axes = allAxes(sweep);
+  if (sweep.kind != Kind::Complex) {
+    Axis& real = axes[sweep.kind == Kind::RealToComplex ? 0 : sweep.axes.size() - 1];
+    real.length = hermitianLength(real.length);
+  }
   return axes;
 }
 

@@ -40,18 +40,27 @@ struct Route {
   }
 };
 
-/// A packed complex array in scratch.
+/// A complex array in scratch.
 struct ScratchArray {
   View view;
   std::vector<Count> strides;  ///< one for each axis that it was laid out for
   Count end = 0;               ///< in scalars
 };
 
+enum class Pitch {
+  Packed,
+  Aligned,  ///< long rows are padded to whole cache lines, which suits a length like N / 2 + 1
+};
+
 /// Lays out an array from `start`, with the axes in the order of their strides on one side.
-ScratchArray layOutScratch(std::span<const Axis> axes, Side side, Count start);
+ScratchArray layOutScratch(std::span<const Axis> axes, Side side, Count start,
+                           Pitch pitch = Pitch::Packed);
 
 /// The sweep's axes followed by its loops.
 std::vector<Axis> allAxes(const Sweep& sweep);
+
+/// The same, with a real axis at the length of its spectrum.
+std::vector<Axis> complexAxes(const Sweep& sweep);
 
 /// Drops loops of length 1 and weights that nothing uses, puts first the loop that memory accesses
 /// coalesce along, and merges loops that continue one another.

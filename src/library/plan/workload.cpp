@@ -74,23 +74,32 @@ Traffic trafficOf(const Pass& pass, Side side, const Schedule& schedule, const P
     run *= length;
   }
   if (access == 0) access = run;
-  if (nextStride != 0 && pass.loops.size() > 1 && run < pass.loops.front().length * pairs) {
-    alignment = std::gcd(alignment, pass.loops.front().length * pairs * strideBytes);
+  for (const Axis& loop : std::span(pass.loops).subspan(pass.loops.empty() ? 0 : 1)) {
+    alignment = std::gcd(alignment, loop.stride(side) * strideBytes);
+  }
+  if (!pass.loops.empty()) {
+    // Where the next tile starts, and where tiles start once they have wrapped around the loop.
+    const Axis& first = pass.loops.front();
+    const bool wraps = pass.loops.size() > 1 && !schedule.alignsLines;
+    const Count step = wraps ? std::gcd(schedule.lines, first.length) : schedule.lines;
+    alignment = std::gcd(alignment, step * first.stride(side) * strideBytes);
   }
   return {.bytes = trafficBytes(pass, side) / pass.lineCount() * schedule.lines,
           .tileRun = run * strideBytes,
           .accessRun = access * strideBytes,
-          .alignment = std::gcd(alignment, run * strideBytes),
+          .alignment = std::gcd(alignment, access * strideBytes),
           .stride = nextStride};
 }
 
 }  // namespace
 
 Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vector<Phase>& phases) {
-  Workload work{.groups = tileCount(pass, schedule),
-                .exchanges = std::ssize(phases) - 1,
-                .in = trafficOf(pass, Side::In, schedule, phases.front()),
-                .out = trafficOf(pass, Side::Out, schedule, phases.back())};
+  Workload work{
+      .groups = tileCount(pass, schedule),
+      .exchanges = std::ssize(phases) - 1,
+      .rewrites = pass.source.buffer == pass.sink.buffer && pass.source.offset == pass.sink.offset,
+      .in = trafficOf(pass, Side::In, schedule, phases.front()),
+      .out = trafficOf(pass, Side::Out, schedule, phases.back())};
   for (const Phase& phase : phases) {
     const Count units =
         ceilDiv(product(phase.units) * schedule.lines / schedule.lanes, schedule.threads);

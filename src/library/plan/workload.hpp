@@ -12,7 +12,7 @@ struct Traffic {
   Count bytes = 0;
   Count tileRun = 0;    ///< contiguous bytes that the group touches
   Count accessRun = 0;  ///< contiguous bytes that neighbouring work-items touch at once
-  Count alignment = 0;  ///< the power of two, up to 128, that a tile's runs start at
+  Count alignment = 0;  ///< the power of two, up to 128, that those accesses start at
   Count stride = 0;     ///< bytes from one run to the next
 };
 
@@ -26,7 +26,8 @@ struct Workload {
   Count tableLoads = 0;
   Count localAccesses = 0;  ///< of one complex value
   Count exchanges = 0;
-  Count localBytes = 0;  ///< without padding
+  Count localBytes = 0;   ///< without padding
+  bool rewrites = false;  ///< it stores where it has just loaded, so partial stores hit the cache
   Traffic in;
   Traffic out;
 };

@@ -21,11 +21,15 @@ bool faultIs(std::string_view fault) {
 }
 
 /// The loader needs only the dispatch table, so one object serves as all objects of all types.
+void* theObject() {
+  static const cl_icd_dispatch* table = &dispatch();
+  return &table;
+}
+
 template <class Handle>
 Handle object(cl_int* status = nullptr) {
-  static const cl_icd_dispatch* table = &dispatch();
   if (status != nullptr) *status = CL_SUCCESS;
-  return static_cast<Handle>(static_cast<void*>(&table));
+  return static_cast<Handle>(theObject());
 }
 
 template <class Handle>
@@ -61,7 +65,7 @@ cl_ulong numberFor(cl_uint name) {
     case CL_QUEUE_CONTEXT:
     case CL_QUEUE_DEVICE:
     case CL_MEM_CONTEXT:
-      return reinterpret_cast<cl_ulong>(object<void*>());  // NOLINT(*-reinterpret-cast)
+      return reinterpret_cast<cl_ulong>(theObject());  // NOLINT(*-reinterpret-cast)
     case CL_DEVICE_TYPE:
       return CL_DEVICE_TYPE_GPU;
     case CL_KERNEL_LOCAL_MEM_SIZE:

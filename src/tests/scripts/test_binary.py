@@ -24,7 +24,8 @@ context = ctypes.c_void_p(opencl.clCreateContextFromType(None, ctypes.c_ulong(1)
 for teardown in (True, False, True):
     library = ctypes.CDLL(sys.argv[1])
     plan = ctypes.c_size_t()
-    assert library.clfftCreateDefaultPlan(ctypes.byref(plan), context, 1, ctypes.byref(ctypes.c_size_t(2))) == 0
+    length = ctypes.byref(ctypes.c_size_t(2))
+    assert library.clfftCreateDefaultPlan(ctypes.byref(plan), context, 1, length) == 0
     assert library.clfftBakePlan(plan, 0, None, None, None) == 0
     assert library.clfftDestroyPlan(None) == -37
     assert not teardown or library.clfftTeardown() == 0

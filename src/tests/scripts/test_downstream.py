@@ -9,6 +9,11 @@ from common import BUILD, PASS_LINE, ProgramTest
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 
+NUMPY_INPUT = """
+import numpy
+numpy.random.default_rng(1).random((32, 64), numpy.float32).tofile("in.raw")
+"""
+
 NUMPY_CHECK = """
 import numpy
 rows = numpy.fromfile("in.raw", numpy.float32).reshape(32, 64)
@@ -47,13 +52,12 @@ class Downstream(ProgramTest):
 
     @needs(Path("/usr/lib/python3/dist-packages/gpyfft").exists(), "python3-gpyfft")
     def test_gpyffts_suite(self):
-        done = self.on_our_library(SYSTEM_PYTHON, "-c", "import gpyfft.test; gpyfft.test.run()")
+        done = self.on_our_library(SYSTEM_PYTHON, "-m", "unittest", "discover", "gpyfft.test")
         self.assertRegex(done.stderr, r"Ran 13 tests in .*\n\nOK\n")
 
     @needs(shutil.which("ufo-launch"), "libufo-bin and ufo-filters")
     def test_a_ufo_pipeline(self):
-        write = "import numpy; numpy.random.default_rng(1).random((32, 64), numpy.float32).tofile('in.raw')"
-        self.run_program(SYSTEM_PYTHON, "-c", write)
+        self.run_program(SYSTEM_PYTHON, "-c", NUMPY_INPUT)
         pipeline = (
             "read path=in.raw raw-width=64 raw-height=32 raw-bitdepth=32"
             " ! fft dimensions=2 ! write filename=out.raw"
