@@ -9,16 +9,14 @@
 
 #include "model/describe.hpp"
 #include "model/text.hpp"
-#include "opencl/query.hpp"
 #include "plan/planner.hpp"
 #include "plan/router.hpp"
 #include "plan/scheduler.hpp"
 #include "plan/workload.hpp"
-#include "runtime/executor.hpp"
-#include "runtime/posix.hpp"
+#include "runtime/launch_timer.hpp"
 #include "tools/devices.hpp"
-#include "tools/host_data.hpp"
 #include "tools/parsing.hpp"
+#include "tools/transform.hpp"
 
 namespace {
 
@@ -51,10 +49,21 @@ Problem problemOf(const std::string& text, Count bytes) {
   return problem;
 }
 
+/// Large enough for any surveyed case, in and out of place.
+Problem roomFor(size_t bytes) {
+  return {.axes = {{static_cast<Count>(bytes + bytes / 8) / 8, 1, 1}}};
+}
+
 std::vector<Pass> passesOf(const std::string& shape, Count bytes, const DeviceTraits& traits) {
   const std::string form = shape.substr(0, shape.find(':'));
   const Problem problem = problemOf(shape.substr(shape.find(':') + 1), bytes);
-  if (form == "plan") return planProblem(problem, traits).value().passes;
+  const Count room = bufferBytes(roomFor(bytes), Side::In);
+  const Plan plan = planProblem(problem, traits).value();
+  if (std::max({bufferBytes(problem, Side::In), bufferBytes(problem, Side::Out),
+                plan.scratchBytes / 4 * 9 / 8}) > room) {
+    throw std::invalid_argument(shape + " does not fit");
+  }
+  if (form == "plan") return plan.passes;
 
   Sweep sweep{.axes = problem.axes,
               .loops = problem.loops,
@@ -103,8 +112,6 @@ void addTrials(std::vector<Trial>& trials, const std::string& name, const Pass& 
         round % 3 == 0 ? 1 : (round % 3 == 1 ? ranked.size() / 6 + 1 : ranked.size());
     const auto chosen = ranked.begin() + static_cast<long>(random() % reach);
     trials.push_back({name, pass, *chosen, round});
-    if (getenv("VARY") && round > 0)
-      trials.back().rated.schedule.twiddleBase = std::array{2, 4, 4, 64}[random() % 4];
     ranked.erase(chosen);
   }
 }
@@ -137,19 +144,11 @@ std::string inputsOf(const Trial& trial) {
 class Surveyor {
  public:
   Surveyor(size_t bytes, const std::string& lockPath)
-      : session_(tools::preferredDevice(), CL_QUEUE_PROFILING_ENABLE),
+      : session_(tools::preferredDevice()),
         device_(std::make_shared<Device>(session_.context(), session_.device())),
+        timer_(*device_, roomFor(bytes), 4 * bytes),
         lock_(std::fopen(lockPath.c_str(), "a"), std::fclose) {
     if (!lock_) throw std::runtime_error("cannot open " + lockPath);
-    // As doubles these are ordinary numbers too.
-    tools::HostData data(CLFFT_SINGLE, 1, bytes / 16);
-    data.randomise(1);
-    for (BufferHandle& buffer : buffers_) {
-      const size_t parts = &buffer == &buffers_.back() ? 80 : 16;
-      buffer = createBuffer(session_.context(), parts * bytes / 16);
-      for (size_t i = 0; i < parts; ++i)
-        session_.write(buffer.get(), data.bytes(0), i * bytes / 16);
-    }
   }
 
   [[nodiscard]] DeviceTraits traits() const {
@@ -158,37 +157,20 @@ class Surveyor {
     return traits;
   }
 
-  /// The least of a few runs, in microseconds.
-  double time(const Trial& trial) {
+  double microseconds(const Trial& trial) {
     const Schedule& schedule = trial.rated.schedule;
-    auto routine = std::make_shared<Routine>();
-    routine->launches.emplace_back(
-        trial.pass, schedule,
-        std::make_shared<BuiltKernel>(device_, generateKernel(trial.pass, schedule),
-                                      Environment{}));
-    Executor executor(routine);
-    const Run run{.queue = session_.queue(),
-                  .input = {buffers_[0].get()},
-                  .output = {buffers_[1].get()},
-                  .scratch = buffers_[2].get()};
-    std::array<EventHandle, 5> events;
+    const Launch launch(trial.pass, schedule,
+                        std::make_shared<BuiltKernel>(device_, generateKernel(trial.pass, schedule),
+                                                      Environment{}));
     flock(fileno(lock_.get()), LOCK_EX);
     const std::shared_ptr<void> turn(nullptr, [&](void*) { flock(fileno(lock_.get()), LOCK_UN); });
-    for (EventHandle& event : events) executor.enqueue(run, event.receive());
-    session_.finish();
-    cl_ulong least = CL_ULONG_MAX;
-    for (const EventHandle& event : events) {
-      const Profile profile{event.get()};
-      least = std::min(least, query<cl_ulong>(profile, CL_PROFILING_COMMAND_END) -
-                                  query<cl_ulong>(profile, CL_PROFILING_COMMAND_START));
-    }
-    return static_cast<double>(least) / 1000;
+    return timer_.seconds(launch) * 1e6;
   }
 
  private:
   tools::Session session_;
   std::shared_ptr<const Device> device_;
-  std::array<BufferHandle, 3> buffers_;
+  LaunchTimer timer_;
   std::unique_ptr<FILE, int (*)(FILE*)> lock_;
 };
 
@@ -214,7 +196,7 @@ void survey(const std::vector<std::string>& arguments) {
   for (size_t i = tools::parseCount(part.front(), "PART", 1) - 1;
        i < trials.size() && std::chrono::steady_clock::now() < deadline; i += parts) {
     try {
-      const double microseconds = surveyor.time(trials[i]);
+      const double microseconds = surveyor.microseconds(trials[i]);
       std::cout << inputsOf(trials[i]) << "," << trials[i].round << "," << trials[i].rated.cycles
                 << "," << microseconds << std::endl;
     } catch (const Error& error) {

@@ -62,8 +62,13 @@ class ClientSession : public tools::Session {
   }
 };
 
+void tune(const tools::Session& session, const Transform& transform) {
+  tools::require(clfftTunePlan(tools::Plan(session.context(), transform).get(), session.queue()));
+}
+
 Result examine(const Options& options, const tools::Session& session, const Transform& transform,
                const std::optional<tools::CopyKernel>& copy) {
+  if (options.tune) tune(session, transform);
   Workbench bench(session, transform);
   Result result{.transform = transform,
                 .checkError = builtInCheck(bench),
@@ -188,6 +193,7 @@ void precompile(const Options& options) {
     Progress progress(transforms.size());
     for (const Transform& transform : transforms) {
       progress.begin(caseName(transform));
+      if (options.tune) tune(session, transform);
       tools::Plan(session.context(), transform).bake(session.queue());
     }
   }

@@ -59,6 +59,7 @@ po::options_description flags() {
   measuring.add_options()
     ("profile,p", value("N", "1"), "time this many runs; 1 is no timing")
     ("verify", "also check random data against FFTW")
+    ("tune", "first time several kernels, and keep the fastest for later plans")
     ("explain", "show the plan's passes")
     ("json", "print the results as JSON")
     ("csv", "print the results as CSV")
@@ -196,6 +197,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   options.printChosen = values.given("printChosen");
   options.dumpKernels = values.given("dumpKernels");
   options.verify = values.given("verify");
+  options.tune = values.given("tune");
   options.explain = values.given("explain");
   options.tracePath = values.text("trace");
   options.plotPath = values.text("plot");

@@ -36,6 +36,7 @@ struct Options {
   bool dumpKernels = false;
   bool verify = false;
   bool explain = false;
+  bool tune = false;
   std::string tracePath;
   std::string plotPath;
   std::string comparePath;

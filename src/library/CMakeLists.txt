@@ -6,7 +6,7 @@ clfft_add_layer(model
   LINKS clfft_math)
 clfft_add_layer(plan
   SOURCES aliasing.cpp cost_model.cpp planner.cpp radices.cpp route_across.cpp route_real.cpp route_split.cpp
-          route_tile.cpp router.cpp scheduler.cpp sweep.cpp workload.cpp
+          route_tile.cpp router.cpp scheduler.cpp sweep.cpp tuning_table.cpp workload.cpp
   LINKS clfft_model)
 clfft_add_layer(codegen
   SOURCES butterfly.cpp callbacks.cpp emitter.cpp factors.cpp geometry.cpp index.cpp kernel.cpp
@@ -14,8 +14,8 @@ clfft_add_layer(codegen
           threaded_body.cpp tile_layout.cpp values.cpp view.cpp
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
-  SOURCES compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp limits_trial.cpp
-          posix.cpp routine.cpp scratch_pool.cpp
+  SOURCES compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp launch_timer.cpp limits_trial.cpp
+          posix.cpp routine.cpp scratch_pool.cpp tuner.cpp tuning_file.cpp
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
 
 clfft_add_public_library(clFFT

@@ -16,7 +16,9 @@ add_executable(clfft-sweep sweep_main.cpp)
 target_link_libraries(clfft-sweep PRIVATE clfft_test_support)
 
 add_executable(clfft-unit-tests
-  unit/cache_test.cpp unit/expression_test.cpp unit/math_test.cpp unit/planner_test.cpp)
+  unit/cache_test.cpp unit/expression_test.cpp unit/math_test.cpp unit/planner_test.cpp
+  unit/tuning_test.cpp)
+target_compile_definitions(clfft-unit-tests PRIVATE CLFFT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_include_directories(clfft-unit-tests PRIVATE .)
 target_link_libraries(clfft-unit-tests PRIVATE clfft_runtime GTest::gtest_main)
 
@@ -24,7 +26,7 @@ add_executable(clfft-device-tests
   device/accuracy_test.cpp device/api_fuzz_test.cpp device/cache_test.cpp device/callback_test.cpp
   device/device_limits_test.cpp device/execution_test.cpp device/layout_test.cpp
   device/lifetime_test.cpp device/main.cpp device/settings_test.cpp device/thread_test.cpp
-  device/timer_test.cpp device/validation_test.cpp)
+  device/timer_test.cpp device/tuning_test.cpp device/validation_test.cpp)
 target_link_libraries(clfft-device-tests PRIVATE clfft_test_support StatTimer GTest::gtest)
 
 # Apart, because it replaces operator new.

@@ -35,7 +35,7 @@ endif()
 # On the best device.
 clfft_add_suite(accuracy COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*:*/LongPlan.*")
 clfft_add_suite(behaviour COMMAND clfft-device-tests
-  FILTER "-*/Accuracy.*:*/Property.*:*/LongPlan.*:Threads.*:Fuzz.*:TwoDevices.*:*Locale")
+  FILTER "-*/Accuracy.*:*/Property.*:*/LongPlan.*:Threads.*:Fuzz.*:Tuning.*:TwoDevices.*:*Locale")
 clfft_add_suite(threads COMMAND clfft-device-tests FILTER "Threads.*" LABELS tsan)
 clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices.*"
   ENVIRONMENT "POCL_DEVICES=pthread basic")
@@ -67,7 +67,7 @@ endif()
 
 # These build many small kernels, which the simulator does fastest.
 clfft_add_suite(faults COMMAND clfft-fault-tests ENVIRONMENT ${simulator} LABELS asan)
-clfft_add_suite(fuzz COMMAND clfft-device-tests FILTER "Fuzz.*:Validation.*:Statistics.*"
+clfft_add_suite(fuzz COMMAND clfft-device-tests FILTER "Fuzz.*:Tuning.*:Validation.*:Statistics.*"
   ENVIRONMENT ${simulator} FAILS_ON "${complaint}" LABELS asan)
 
 # Whole programs.

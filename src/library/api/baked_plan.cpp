@@ -2,9 +2,9 @@
 
 #include "api/library.hpp"
 #include "api/to_problem.hpp"
-#include "model/describe.hpp"
 #include "model/text.hpp"
 #include "runtime/posix.hpp"
+#include "runtime/tuner.hpp"
 
 namespace clfft {
 
@@ -39,6 +39,15 @@ void BakedPlan::report(std::size_t handle) const {
       environment_->log(concat("cannot write ", path));
     }
   }
+}
+
+void BakedPlan::tune() const {
+  if (problem_.pre || problem_.post) {
+    throw Error(CLFFT_NOTIMPLEMENTED,
+                "a plan with callbacks cannot be tuned: that would run them on other data");
+  }
+  clfft::tune(*compiler_, problem_, *environment_);
+  Library::instance().forgetCompilers();
 }
 
 Executor& BakedPlan::executorFor(Overlap overlap) {

@@ -15,11 +15,13 @@ class BakedPlan {
   BakedPlan(Problem problem, cl_context context, cl_device_id device);
 
   [[nodiscard]] cl_device_id device() const { return device_; }
-  [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Routine& routine() const;
 
   /// Logs the passes and writes their source, if the user asked for that.
   void report(std::size_t handle) const;
+
+  /// Updates the tuning file, but not this plan.
+  void tune() const;
 
   /// Checks the run's buffers, and gives the executor that is right for how they overlap. It may
   /// withdraw the caller's scratch from the run.

@@ -40,7 +40,7 @@ void Library::tearDown() {
     environment_.reset();
   }
   plans.clear();
-  compilers_.clear();
+  forgetCompilers();
 }
 
 std::shared_ptr<const Environment> Library::environment() {

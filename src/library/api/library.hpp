@@ -33,6 +33,9 @@ class Library {
 
   std::shared_ptr<Compiler> compilerFor(cl_context context, cl_device_id device, KernelStyle style);
 
+  /// Makes later plans be planned afresh. Baked ones keep what they have.
+  void forgetCompilers() { compilers_.clear(); }
+
  private:
   struct Target {
     cl_context context;

@@ -75,6 +75,10 @@ clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_q
   });
 }
 
+clfftStatus clfftTunePlan(clfftPlanHandle plan, cl_command_queue queue) {
+  return guarded([&] { find(plan)->tune(plan, firstQueue(&queue)); });
+}
+
 clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction,
                                   cl_uint queueCount, cl_command_queue* queues, cl_uint waitCount,
                                   const cl_event* waitList, cl_event* done, cl_mem* inputs,

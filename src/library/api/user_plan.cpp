@@ -75,6 +75,15 @@ void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
   tiedToDevice_ = tiedToDevice_ || queue != nullptr;
 }
 
+void UserPlan::tune(clfftPlanHandle handle, cl_command_queue queue) {
+  cl_device_id device = deviceOf(queue);
+  const std::lock_guard lock(mutex_);
+  BakedPlan(toProblem(settings_), context(), device).tune();
+  baked_.reset();
+  bakeFor(handle, device);
+  tiedToDevice_ = true;
+}
+
 Run UserPlan::runFor(const EnqueueRequest& request) const {
   int direction = request.direction;
   if (settings_.isReal())

@@ -56,6 +56,7 @@ class UserPlan {
 
   /// With a null queue, bakes for the context's first device but stays open to the others.
   void bake(clfftPlanHandle handle, cl_command_queue queue);
+  void tune(clfftPlanHandle handle, cl_command_queue queue);
   void enqueue(clfftPlanHandle handle, const EnqueueRequest& request);
 
  private:

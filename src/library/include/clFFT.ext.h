@@ -41,6 +41,11 @@ typedef void(CL_CALLBACK* clfftObserver)(const clfftKernelInfo* kernel, void* us
 CLFFTAPI clfftStatus clfftSetPlanObserver(clfftPlanHandle plan, clfftObserver observer,
                                           void* userData);
 
+/* Times several kernels for each pass of the plan, which takes seconds and as much device memory
+ * again as the plan's data. It records the fastest in the device's tuning file, where all later
+ * plans find them, and leaves this plan baked with them. The queue only names the device. */
+CLFFTAPI clfftStatus clfftTunePlan(clfftPlanHandle plan, cl_command_queue queue);
+
 /* The directory of the kernel cache, or "" if it is off. The parameters are those of
  * clfftGetPlanDescription. */
 CLFFTAPI clfftStatus clfftGetCachePath(size_t capacity, char* text, size_t* needed);

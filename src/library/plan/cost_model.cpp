@@ -13,6 +13,7 @@ double real(Count count) {
 double trafficCycles(const Traffic& traffic, double misalignedBytes, const ComputeUnit& unit) {
   double wasted = traffic.alignment < 32 ? misalignedBytes / real(traffic.accessRun) : 0;
   if (traffic.stride != 0) wasted += (traffic.alignment < 128 ? 12 : 0) / real(traffic.tileRun);
+  if (traffic.stride != 0) wasted += 256 / (real(traffic.tileRun) * real(traffic.tileRun));
   if (traffic.stride >= 1 << 17) wasted += 12 / real(traffic.tileRun);
   return real(traffic.bytes) / unit.memoryBytesPerCycle * (1 + wasted);
 }

@@ -18,6 +18,8 @@ constexpr Count kLocalHeadroom = 16;
 constexpr Count kMostPoints = 40;
 constexpr Count kMostOperations = 8000;
 
+constexpr Count kLargestRadix = 32;
+
 constexpr std::array<Count, 19> kLineCounts{1,  2,  3,  4,  5,  6,  8,   10,  12, 16,
                                             20, 24, 32, 48, 64, 96, 128, 192, 256};
 
@@ -61,15 +63,26 @@ bool needsWideIndices(const Pass& pass) {
   return largest >= Count{1} << 31;
 }
 
-/// The pass with its outermost loop rounded to a power of two, and no longer than it takes to fill
-/// any device. Schedules are rated on that, so that similar batch counts share one kernel.
-Pass representative(Pass pass) {
-  if (pass.loops.empty() || pass.loops.back().isPartOfLine()) return pass;
-  constexpr Count kPlenty = Count{1} << 24;
-  Count& length = pass.loops.back().length;
-  const Count each = elementCount(pass.tile) * pass.lineCount() / length;
-  length = powerOfTwoFrom(std::min(length, std::max<Count>(kPlenty / each, 256)));
-  return pass;
+bool hasRadicesOf(const Pass& pass, const Schedule& schedule) {
+  std::vector<Count> wanted;
+  for (const Step& step : pass.steps) {
+    if (const auto* dft = std::get_if<Dft>(&step)) wanted.push_back(dft->length);
+  }
+  std::vector<Count> given;
+  for (const std::vector<Count>& radices : schedule.radices) {
+    const bool sane = std::all_of(radices.begin(), radices.end(),
+                                  [](Count radix) { return radix > 1 && radix <= kLargestRadix; });
+    given.push_back(sane ? product(radices) : 0);
+  }
+  return given == wanted;
+}
+
+Count fewestThreads(const std::vector<Phase>& phases, Count lines) {
+  Count fewest = 1;
+  for (const Phase& phase : phases) {
+    fewest = std::max(fewest, ceilDiv(product(phase.units) * lines, kMostPoints / phase.unitSize));
+  }
+  return fewest;
 }
 
 class Enumerator {
@@ -94,7 +107,7 @@ class Enumerator {
                       .alignsLines = !threaded,
                       .twiddleBase = threaded ? 4 : 64,
                       .wideIndices = wideIndices_};
-    for (Radices& radices : radixCombinations(pass_, threaded ? 32 : 16)) {
+    for (Radices& radices : radixCombinations(pass_, threaded ? kLargestRadix : 16)) {
       schedule.radices = std::move(radices);
       if (threaded) {
         varyStaging(schedule);
@@ -102,6 +115,27 @@ class Enumerator {
         varyLanes(schedule);
       }
     }
+  }
+
+  /// Offers a schedule from elsewhere, if it computes the pass and the device can launch it.
+  void adopt(Schedule schedule) {
+    const bool threaded = device_.execution == Execution::Threaded;
+    if (schedule.execution != device_.execution || !hasRadicesOf(pass_, schedule) ||
+        schedule.twiddleBase < 2 || schedule.threads < 1 ||
+        schedule.threads > device_.limits.threads || schedule.lines < 1 ||
+        schedule.lines > (pass_.loops.empty() ? 1 : kLineCounts.back()) ||
+        schedule.lanes != powerOfTwoFrom(schedule.lanes) || schedule.lanes > (threaded ? 1 : 16) ||
+        schedule.lines % schedule.lanes != 0) {
+      return;
+    }
+    const std::vector<Phase> phases = phasesOf(pass_, schedule);
+    const bool shapeFits =
+        threaded ? schedule.threads >= fewestThreads(phases, schedule.lines) &&
+                       (!schedule.alignsLines || pass_.loops.size() > 1)
+                 : schedule.alignsLines && !schedule.splitExchange &&
+                       (schedule.lanes == 1 || (schedule.stageLoad && schedule.stageStore));
+    schedule.wideIndices = wideIndices_;
+    if (shapeFits && (phases.size() > 1 || !transposes_)) offer(schedule, phases);
   }
 
  private:
@@ -153,11 +187,7 @@ class Enumerator {
 
   /// Group sizes that leave no work-item idle in at least one phase.
   [[nodiscard]] std::set<Count> threadCounts(const std::vector<Phase>& phases, Count lines) const {
-    Count fewest = 1;
-    for (const Phase& phase : phases) {
-      fewest =
-          std::max(fewest, ceilDiv(product(phase.units) * lines, kMostPoints / phase.unitSize));
-    }
+    Count fewest = fewestThreads(phases, lines);
     if (fewest > device_.limits.threads) return {};
     // A group smaller than a wave is a last resort.
     const bool couldGrow = lines < kLineCounts.back() && 2 * lines <= pass_.lineCount() &&
@@ -219,6 +249,15 @@ class Enumerator {
 
 }  // namespace
 
+Pass representative(Pass pass) {
+  if (pass.loops.empty() || pass.loops.back().isPartOfLine()) return pass;
+  constexpr Count kPlenty = Count{1} << 24;
+  Count& length = pass.loops.back().length;
+  const Count each = elementCount(pass.tile) * pass.lineCount() / length;
+  length = powerOfTwoFrom(std::min(length, std::max<Count>(kPlenty / each, 256)));
+  return pass;
+}
+
 Count largestTile(Precision precision, const DeviceTraits& device) {
   const Count localBytes = device.limits.localBytes;
   const Count exchanged =
@@ -237,6 +276,13 @@ std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& d
     return a.cycles < b.cycles;
   });
   return rated;
+}
+
+std::optional<Schedule> fitSchedule(const Pass& pass, const Schedule& schedule,
+                                    const DeviceTraits& device) {
+  std::optional<Schedule> fitted;
+  Enumerator(pass, device, [&](const Schedule& valid, double) { fitted = valid; }).adopt(schedule);
+  return fitted;
 }
 
 std::optional<RatedSchedule> bestSchedule(const Pass& pass, const DeviceTraits& device) {

@@ -19,6 +19,14 @@ std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& d
 /// The first of those.
 std::optional<RatedSchedule> bestSchedule(const Pass& pass, const DeviceTraits& device);
 
+/// Checks a schedule that comes from a file, and works out its budget and its index width.
+std::optional<Schedule> fitSchedule(const Pass& pass, const Schedule& schedule,
+                                    const DeviceTraits& device);
+
+/// The pass with its outermost loop rounded to a power of two, and no longer than it takes to fill
+/// any device. Schedules are rated on that, so that similar batch counts share one kernel.
+Pass representative(Pass pass);
+
 /// No tile with more elements than this has a schedule.
 Count largestTile(Precision precision, const DeviceTraits& device);
 

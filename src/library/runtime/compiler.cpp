@@ -7,6 +7,7 @@
 #include "plan/planner.hpp"
 #include "plan/scheduler.hpp"
 #include "runtime/limits_trial.hpp"
+#include "runtime/tuning_file.hpp"
 
 namespace clfft {
 namespace {
@@ -42,6 +43,14 @@ std::vector<Problem> callbackVariants(const Problem& problem) {
       Callback{problem.post->name, concat(problem.pre->source, "\n", problem.post->source),
                problem.post->localBytes};
   return {apart, sharing};
+}
+
+/// What to try after a refusal: the reported limits, then half the local memory, then plain
+/// kernels.
+DeviceTraits humbler(DeviceTraits traits, const DeviceTraits& portable) {
+  if (traits.limits.localBytes > portable.limits.localBytes) return portable;
+  const Count half = portable.limits.localBytes / 2;
+  return std::exchange(traits.limits.localBytes, half) > half ? traits : plainTraits(traits);
 }
 
 }  // namespace
@@ -82,8 +91,8 @@ Routine Compiler::compile(const Problem& problem, const Environment& environment
   if (style_ == KernelStyle::Fastest && !problem.pre && !problem.post) {
     traits.limits = unreportedLimits(facts());
   }
+  std::exception_ptr firstRefusal;
   for (;;) {
-    const DeviceTraits tried = traits;
     try {
       if (std::optional<Routine> routine = attempt(problem, traits, environment)) {
         return std::move(*routine);
@@ -93,17 +102,10 @@ Routine Compiler::compile(const Problem& problem, const Environment& environment
       const bool refused =
           error.status() == CL_OUT_OF_RESOURCES || error.status() == CL_INVALID_KERNEL ||
           (error.status() == CL_BUILD_PROGRAM_FAILURE && !problem.pre && !problem.post);
-      DeviceTraits halved = portable_;
-      halved.limits = {std::min(tried.limits.threads, portable_.limits.threads),
-                       portable_.limits.localBytes / 2};
-      if (tried.limits.localBytes > portable_.limits.localBytes) {
-        traits = portable_;
-      } else {
-        traits = tried.limits.localBytes > halved.limits.localBytes && style_ != KernelStyle::Plain
-                     ? halved
-                     : plainTraits(halved);
-      }
-      if (!refused || traits == tried) throw;
+      if (!refused) throw;
+      if (!firstRefusal) firstRefusal = std::current_exception();
+      const DeviceTraits tried = std::exchange(traits, humbler(traits, portable_));
+      if (traits == tried) std::rethrow_exception(firstRefusal);
       environment.log(concat("planning again with simpler kernels, because ", error.what()));
     }
   }
@@ -113,34 +115,42 @@ std::optional<Routine> Compiler::attempt(const Problem& problem, DeviceTraits& t
                                          const Environment& environment) {
   const Plan plan = planOrThrow(problem, traits);
   requireMemory(facts(), plan.scratchBytes, "scratch");
-  Routine routine{.scratchBytes = static_cast<std::size_t>(plan.scratchBytes)};
+  TuningFile tuning(facts(), environment);
+  Routine routine{.scratchBytes = static_cast<std::size_t>(plan.scratchBytes), .traits = traits};
   for (const Pass& pass : plan.passes) {
-    const Schedule schedule = bestSchedule(pass, traits).value().schedule;
-    const KernelSource source = generateKernel(pass, schedule);
-    requireMemory(facts(), source.tables.bytes(pass.precision), "tables");
-    const bool unreported = schedule.threads > portable_.limits.threads ||
-                            source.localBytes >= portable_.limits.localBytes;
-    if (unreported && !mayExceedReportedLimits(environment)) {
-      traits.limits = portable_.limits;
-      return std::nullopt;
-    }
-
-    const auto kernel = kernels_.get(sha256(source.text), [&] {
-      return std::make_shared<const BuiltKernel>(device_, source, environment);
-    });
-    if (!unreported && kernel->reported.threads < schedule.threads) {
-      traits.limits.threads = std::max<Count>(kernel->reported.threads, 1);
-      if (traits.limits.threads == 1) traits = plainTraits(traits);
-      return std::nullopt;
-    }
-    if (kernel->reported.localBytes >
-        std::max(facts().limits.localBytes, traits.limits.localBytes)) {
-      throw Error(CL_OUT_OF_RESOURCES, concat("a kernel takes ", kernel->reported.localBytes,
-                                              " bytes of local memory, more than the device has"));
-    }
-    routine.launches.emplace_back(pass, schedule, kernel);
+    std::optional<Schedule> schedule = tuning.find(pass, traits);
+    if (!schedule) schedule = bestSchedule(pass, traits).value().schedule;
+    std::optional<Launch> launch = build(pass, *schedule, traits, environment);
+    if (!launch) return std::nullopt;
+    routine.launches.push_back(std::move(*launch));
   }
   return routine;
+}
+
+std::optional<Launch> Compiler::build(const Pass& pass, const Schedule& schedule,
+                                      DeviceTraits& traits, const Environment& environment) {
+  const KernelSource source = generateKernel(pass, schedule);
+  requireMemory(facts(), source.tables.bytes(pass.precision), "tables");
+  const bool unreported = schedule.threads > portable_.limits.threads ||
+                          source.localBytes >= portable_.limits.localBytes;
+  if (unreported && !mayExceedReportedLimits(environment)) {
+    traits.limits = portable_.limits;
+    return std::nullopt;
+  }
+
+  const auto kernel = kernels_.get(sha256(source.text), [&] {
+    return std::make_shared<const BuiltKernel>(device_, source, environment);
+  });
+  if (!unreported && kernel->reported.threads < schedule.threads) {
+    traits.limits.threads = std::max<Count>(kernel->reported.threads, 1);
+    if (traits.limits.threads == 1) traits = plainTraits(traits);
+    return std::nullopt;
+  }
+  if (kernel->reported.localBytes > std::max(facts().limits.localBytes, traits.limits.localBytes)) {
+    throw Error(CL_OUT_OF_RESOURCES, concat("a kernel takes ", kernel->reported.localBytes,
+                                            " bytes of local memory, more than the device has"));
+  }
+  return Launch(pass, schedule, kernel);
 }
 
 bool Compiler::mayExceedReportedLimits(const Environment& environment) {

@@ -14,10 +14,15 @@ class Compiler {
  public:
   Compiler(cl_context context, cl_device_id device, KernelStyle style);
 
+  [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] const DeviceFacts& facts() const { return device_->facts(); }
   [[nodiscard]] static std::size_t cachedBytes() { return 0; }
 
   std::shared_ptr<const Routine> routineFor(const Problem& problem, const Environment& environment);
+
+  /// Nothing if the device turns out to allow less than `traits`, which are then lowered.
+  std::optional<Launch> build(const Pass& pass, const Schedule& schedule, DeviceTraits& traits,
+                              const Environment& environment);
 
  private:
   Routine compileCallbacks(const Problem& problem, const Environment& environment);

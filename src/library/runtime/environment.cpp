@@ -15,13 +15,13 @@ std::string valueOf(const char* name) {
   return environmentVariable(name).value_or("");
 }
 
-std::string defaultCacheDirectory() {
-  // The XDG specification says to ignore a relative path.
-  if (const std::string base = valueOf("XDG_CACHE_HOME"); base.starts_with('/')) {
-    return base + "/clfft";
-  }
+/// Our own variable's folder, or else the one that the XDG specification gives.
+std::string directoryFrom(const char* own, const char* xdg, std::string_view underHome) {
+  if (std::string path = valueOf(own); !path.empty()) return path;
+  // The specification says to ignore a relative path.
+  if (const std::string base = valueOf(xdg); base.starts_with('/')) return base + "/clfft";
   const std::string home = valueOf("HOME");
-  return home.starts_with('/') ? home + "/.cache/clfft" : "";
+  return home.starts_with('/') ? concat(home, underHome, "/clfft") : "";
 }
 
 std::uint64_t readCacheBytes(const Environment& environment) {
@@ -59,9 +59,10 @@ Environment Environment::read() {
   environment.style = readStyle(environment);
   environment.cacheBytes = readCacheBytes(environment);
   if (environment.cacheBytes > 0) {
-    const std::string path = valueOf("CLFFT_CACHE_PATH");
-    environment.cacheDirectory = path.empty() ? defaultCacheDirectory() : path;
+    environment.cacheDirectory = directoryFrom("CLFFT_CACHE_PATH", "XDG_CACHE_HOME", "/.cache");
   }
+  environment.tuningDirectory =
+      directoryFrom("CLFFT_TUNING_PATH", "XDG_DATA_HOME", "/.local/share");
   return environment;
 }
 

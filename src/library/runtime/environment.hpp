@@ -17,6 +17,7 @@ enum class KernelStyle {
 struct Environment {
   std::string cacheDirectory;  ///< empty if there is no disk cache
   std::uint64_t cacheBytes = 0;
+  std::string tuningDirectory;  ///< empty if there is nowhere to keep tuning files
   KernelStyle style = KernelStyle::Fastest;
   bool avoidScratch = false;
   bool logs = false;

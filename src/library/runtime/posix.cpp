@@ -14,6 +14,9 @@
 namespace clfft {
 namespace {
 
+/// Without O_NONBLOCK, a pipe in place of the file would hang the open.
+constexpr int kReading = O_RDONLY | O_CLOEXEC | O_NONBLOCK;
+
 class File {
  public:
   explicit File(int descriptor) : descriptor_(descriptor) {}
@@ -24,6 +27,22 @@ class File {
   ~File() { close(); }
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
+
+  [[nodiscard]] std::optional<std::string> readAll(std::uint64_t maxBytes) const {
+    struct stat status {};
+    if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode) ||
+        std::cmp_greater(status.st_size, maxBytes)) {
+      return std::nullopt;
+    }
+    std::string contents(status.st_size, '\0');
+    for (std::size_t done = 0; done < contents.size();) {
+      const ssize_t got = read(descriptor_, &contents[done], contents.size() - done);
+      if (got < 0 && errno == EINTR) continue;
+      if (got <= 0) return std::nullopt;
+      done += got;
+    }
+    return contents;
+  }
 
   /// Some file systems report a full disk only when the file is closed.
   bool writeAndClose(std::string_view contents) {
@@ -57,24 +76,24 @@ std::optional<std::string> environmentVariable(const char* name) {
   return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
 }
 
+std::optional<std::string> readFile(const std::string& path, std::uint64_t maxBytes) {
+  return File(open(path.c_str(), kReading)).readAll(maxBytes);
+}
+
+bool fileExists(const std::string& path) {
+  return access(path.c_str(), F_OK) == 0;
+}
+
 std::optional<std::string> readTrustedFile(const std::string& path, std::uint64_t maxBytes) {
-  // Without O_NONBLOCK, a pipe of that name would hang the open.
-  const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  const File file(open(path.c_str(), kReading | O_NOFOLLOW));
   struct stat status {};
-  if (fstat(file.descriptor(), &status) != 0 || !S_ISREG(status.st_mode) ||
+  if (fstat(file.descriptor(), &status) != 0 ||
       (status.st_uid != geteuid() && status.st_uid != 0) ||
-      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0 || std::cmp_greater(status.st_size, maxBytes)) {
+      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
     return std::nullopt;
   }
-  std::string contents(status.st_size, '\0');
-  for (std::size_t done = 0; done < contents.size();) {
-    const ssize_t got = read(file.descriptor(), &contents[done], contents.size() - done);
-    if (got < 0 && errno == EINTR) continue;
-    if (got <= 0) return std::nullopt;
-    done += got;
-  }
   futimens(file.descriptor(), nullptr);
-  return contents;
+  return file.readAll(maxBytes);
 }
 
 bool writePrivateFile(const std::string& path, std::string_view contents) {

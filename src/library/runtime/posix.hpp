@@ -12,6 +12,11 @@ namespace clfft {
 /// Unset in a set-user-ID process, whose environment is not to be trusted.
 std::optional<std::string> environmentVariable(const char* name);
 
+/// The contents of a regular file, if it is no larger than `maxBytes`.
+std::optional<std::string> readFile(const std::string& path, std::uint64_t maxBytes);
+
+bool fileExists(const std::string& path);
+
 /// The contents of a regular file that only this user or root can have written, if it is no larger
 /// than `maxBytes`. Reading it counts as a modification, for eviction's sake.
 std::optional<std::string> readTrustedFile(const std::string& path, std::uint64_t maxBytes);

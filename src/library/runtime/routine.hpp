@@ -42,6 +42,7 @@ struct Launch {
 struct Routine {
   std::vector<Launch> launches;
   std::size_t scratchBytes = 0;
+  DeviceTraits traits;  ///< what it was planned for
 
   /// The device memory that its tables take.
   [[nodiscard]] std::size_t cachedBytes() const;

@@ -7,6 +7,7 @@ int main(int argc, char** argv) try {
   testing::InitGoogleTest(&argc, argv);
   // Tests that want the disk cache give it a folder of their own.
   const test::ScopedVariable noCache("CLFFT_CACHE_MIB", "0");
+  const test::ScopedVariable noTuning("CLFFT_TUNING_PATH", "/dev/null");
 
   const std::filesystem::path library = tools::loadedLibraryPath();
   const auto tree = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();

@@ -21,7 +21,7 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(directory.name)
 
     def run_program(self, *command, status=0, **variables):
-        environment = {**os.environ, "CLFFT_CACHE_MIB": "0"}
+        environment = {**os.environ, "CLFFT_CACHE_MIB": "0", "CLFFT_TUNING_PATH": "tuning"}
         environment.update({name: str(value) for name, value in variables.items()})
         done = subprocess.run(
             [str(word) for word in command],

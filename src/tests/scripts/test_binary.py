@@ -14,7 +14,7 @@ CLFFT_2_12_2 = """
     GetTmpBufSize SetPlanCallback EnqueueTransform LocalMemSize"""
 ADDED = """
     GetStatusText GetLastErrorMessage GetPlanDescription SetPlanObserver GetCachePath
-    GetCacheUsage ClearCache"""
+    GetCacheUsage ClearCache TunePlan"""
 
 RELOAD = """
 import _ctypes, ctypes, sys

@@ -51,6 +51,12 @@ class Flags(ProgramTest):
         ):
             self.assertIn(PASS_LINE, self.client(flags).stdout)
 
+    def test_tunes_only_when_asked(self):
+        self.client("-x 4")
+        self.assertFalse((self.folder / "tuning").exists())
+        self.assertIn(PASS_LINE, self.client("-x 4 --tune").stdout)
+        self.assertIn("dft=4 => ", next((self.folder / "tuning").iterdir()).read_text())
+
     def test_dumps_kernels(self):
         self.client("-x 13 -d")
         self.assertEqual(
@@ -92,7 +98,7 @@ class Flags(ProgramTest):
 class Timing(ProgramTest):
     def test_prints_the_lines_that_scripts_parse(self):
         text = self.client("-x 1024 -b 8 -p 5").stdout
-        milliseconds = float(re.search(r"Execution wall time: (\S+) ms", text)[1])
+        milliseconds = float(re.findall(r"Execution wall time: (\S+) ms", text)[0])
         last = [line for line in text.splitlines() if "gflops" in line][-1]
         self.assertAlmostEqual(
             float(last.split()[-1]) * milliseconds / (8 * 5 * 1024 * 10e-6), 1, delta=0.01
@@ -133,7 +139,7 @@ class Timing(ProgramTest):
 
     def test_progress_shows_only_on_a_terminal(self):
         reader, terminal = pty.openpty()
-        command = [CLIENT, "--sweep", "2,4", "-b", "2", "-p", "1"]
+        command = [str(CLIENT), "--sweep", "2,4", "-b", "2", "-p", "1"]
         environment = {**os.environ, "CLFFT_CACHE_MIB": "0"}
         subprocess.run(
             command, stdout=subprocess.DEVNULL, stderr=terminal, env=environment, check=True

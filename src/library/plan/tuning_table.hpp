@@ -1,0 +1,43 @@
+// Measured schedules, as the text that users keep. Every released version of it stays readable.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/device_traits.hpp"
+
+namespace clfft {
+
+class TuningTable {
+ public:
+  /// Empty text gives an empty table for the device.
+  TuningTable(std::string_view text, const std::string& device);
+
+  /// Why the whole text was passed over, if it was.
+  [[nodiscard]] const std::optional<std::string>& refusal() const { return refusal_; }
+
+  /// One message for each line that has been passed over so far.
+  [[nodiscard]] const std::vector<std::string>& complaints() const { return complaints_; }
+
+  /// The last schedule for this pass that is valid on the device.
+  std::optional<Schedule> find(const Pass& pass, const DeviceTraits& device);
+
+  /// Replaces this pass's lines. All others stay as they are, understood or not.
+  void set(const Pass& pass, const Schedule& schedule);
+
+  [[nodiscard]] std::string text() const;
+
+ private:
+  struct Entry {
+    std::string text;
+    std::string key;
+    std::optional<Schedule> schedule;
+  };
+
+  std::vector<Entry> lines_;
+  std::optional<std::string> refusal_;
+  std::vector<std::string> complaints_;
+};
+
+}  // namespace clfft

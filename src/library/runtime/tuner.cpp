@@ -1,0 +1,83 @@
+#include "runtime/tuner.hpp"
+
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "model/text.hpp"
+#include "plan/scheduler.hpp"
+#include "runtime/launch_timer.hpp"
+#include "runtime/tuning_file.hpp"
+
+namespace clfft {
+namespace {
+
+constexpr std::size_t kCandidates = 12;
+
+/// A challenger must win by more than timing noise.
+constexpr double kMargin = 1.01;
+
+/// The model's best, but no more than a few with the same radices or the same tile: where the
+/// model is wrong, it is wrong about all of those alike.
+std::vector<Schedule> candidatesFor(const Pass& pass, const DeviceTraits& traits) {
+  std::vector<Schedule> chosen;
+  for (const RatedSchedule& rated : rankSchedules(pass, traits)) {
+    const auto sharing = [&](auto member) {
+      return std::count_if(chosen.begin(), chosen.end(), [&](const Schedule& other) {
+        return other.*member == rated.schedule.*member;
+      });
+    };
+    if (sharing(&Schedule::radices) < 4 && sharing(&Schedule::lines) < 6)
+      chosen.push_back(rated.schedule);
+    if (chosen.size() == kCandidates) break;
+  }
+  return chosen;
+}
+
+Schedule fastest(Compiler& compiler, const Launch& current, const DeviceTraits& traits,
+                 const LaunchTimer& timer, const Environment& environment) {
+  Schedule best = current.schedule;
+  double bestSeconds = timer.seconds(current);
+  const auto challenge = [&](const Schedule& schedule) {
+    if (schedule == current.schedule) return;
+    try {
+      DeviceTraits allowed = traits;
+      const std::optional<Launch> launch =
+          compiler.build(current.pass, schedule, allowed, environment);
+      const double seconds = launch ? timer.seconds(*launch) : bestSeconds;
+      if (seconds * kMargin >= bestSeconds) return;
+      best = schedule;
+      bestSeconds = seconds;
+    } catch (const Error& error) {
+      environment.log(concat("not tuning with ", describe(schedule), ": ", error.what()));
+    }
+  };
+  for (const Schedule& schedule : candidatesFor(current.pass, traits)) challenge(schedule);
+  for (const Count base : {2, 4, 64}) {
+    Schedule varied = best;
+    varied.twiddleBase = base;
+    if (varied != best) challenge(varied);
+  }
+  return best;
+}
+
+}  // namespace
+
+void tune(Compiler& compiler, const Problem& problem, const Environment& environment) {
+  TuningFile(compiler.facts(), environment).requireReplaceable();
+  const std::shared_ptr<const Routine> routine = compiler.routineFor(problem, environment);
+  const LaunchTimer timer(compiler.device(), problem, routine->scratchBytes);
+  // The losers would only push useful kernels out of the disk cache.
+  Environment uncached = environment;
+  uncached.cacheDirectory.clear();
+  std::vector<Schedule> winners;
+  for (const Launch& launch : routine->launches) {
+    winners.push_back(fastest(compiler, launch, routine->traits, timer, uncached));
+  }
+
+  // Read last, to keep what others have saved meanwhile.
+  TuningFile file(compiler.facts(), environment);
+  for (std::size_t i = 0; i < winners.size(); ++i) file.set(routine->launches[i].pass, winners[i]);
+  file.save();
+}
+
+}  // namespace clfft

@@ -1,0 +1,61 @@
+#include "device/fixture.hpp"
+
+namespace clfft::test {
+namespace {
+
+class Tuning : public DeviceTest {
+ protected:
+  void SetUp() override {
+    DeviceTest::SetUp();
+    shim::disguise(gpu(64, 4096));
+  }
+
+  [[nodiscard]] std::vector<std::filesystem::path> files() const { return directory_.files(); }
+
+ private:
+  ScopedDirectory directory_;
+  ScopedVariable path_{"CLFFT_TUNING_PATH", directory_.path()};
+};
+
+TEST_F(Tuning, LaterPlansUseTheFile) {
+  const Case test = caseOf("c2c:16:s:8");
+  const Plan plan(context(), test.transform);
+  plan.bake(queue());
+  EXPECT_TRUE(files().empty());
+  ASSERT_EQ(clfftTunePlan(plan.get(), queue()), CLFFT_SUCCESS);
+  EXPECT_EQ(check(session(), test, plan).plan, expectRight(test).plan);
+
+  const std::string text = contentsOf(files().at(0));
+  std::ofstream(files().at(0)) << text.substr(0, text.find("=>"))
+                               << "=> threaded radices=2x8 lines=3 threads=7\nnonsense\n";
+  const ScopedVariable log("CLFFT_LOG", "1");
+  clfftTeardown();
+  testing::internal::CaptureStderr();
+  const Outcome outcome = expectRight(test);
+  EXPECT_TRUE(
+      contains(testing::internal::GetCapturedStderr(), "not a pass and a schedule: nonsense"));
+  EXPECT_TRUE(contains(outcome.plan, "radices 2x8, lines 3, threads 7"));
+}
+
+TEST_F(Tuning, APlanWithScratchAndPlanesStaysRight) {
+  Case test = caseOf("c2c:2048:s", true);
+  test.transform.in.layout = test.transform.out.layout = CLFFT_COMPLEX_PLANAR;
+  const Plan plan(context(), test.transform);
+  ASSERT_EQ(clfftTunePlan(plan.get(), queue()), CLFFT_SUCCESS);
+  const Outcome outcome = check(session(), test, plan);
+  EXPECT_EQ(outcome.fault, "");
+  EXPECT_GT(outcome.scratchBytes, 0);
+}
+
+TEST_F(Tuning, AFileThatIsNotUnderstoodIsNeverOverwritten) {
+  const Plan plan = planFor("c2c:2:s");
+  ASSERT_EQ(clfftTunePlan(plan.get(), queue()), CLFFT_SUCCESS);
+  std::ofstream(files().at(0)) << "clfft-tuning 2\n";
+  EXPECT_TRUE(
+      refused(clfftTunePlan(plan.get(), queue()), CLFFT_FILE_CREATE_FAILURE, "clfft-tuning 2"));
+  EXPECT_EQ(contentsOf(files().at(0)), "clfft-tuning 2\n");
+  EXPECT_TRUE(refused(clfftTunePlan(plan.get(), nullptr), CLFFT_INVALID_COMMAND_QUEUE, "null"));
+}
+
+}  // namespace
+}  // namespace clfft::test
