@@ -6,6 +6,7 @@
 
 #include "bench/report.hpp"
 #include "opencl/query.hpp"
+#include "tools/output_file.hpp"
 #include "tools/parsing.hpp"
 
 namespace {
@@ -28,6 +29,7 @@ po::options_description flags() {
     ("filter", text(""), "only cases whose line contains one of these, separated by commas")
     ("mib", text("0"), "the size that a batch fills; 0 means 512 on a GPU and 32 elsewhere")
     ("peers", text("cufft,vkfft,clfft,fftw"), "which peers to look for")
+    ("plot", text(""), "also draw the speeds into this SVG file")
     ("clfft", text(CLFFT_BENCH_OLD_LIBRARY), "the path of clFFT 2.12.2");
   // clang-format on
   return options;
@@ -80,6 +82,8 @@ std::vector<std::unique_ptr<Engine>> chosenEngines(const po::variables_map& valu
 }
 
 int run(const po::variables_map& values) {
+  const auto plot = values["plot"].as<std::string>();
+  if (!plot.empty()) tools::requireWritable(plot);
   const tools::Session session(tools::preferredDevice());
   const bool gpu =
       (query<cl_device_type>(session.device(), CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
@@ -106,6 +110,11 @@ int run(const po::variables_map& values) {
   Report report(std::cout, names);
   for (const Case& next : cases) report.add(next, bench.measure(next.transform));
   report.summarise();
+  if (!plot.empty()) {
+    tools::writeFile(plot, [&](std::ostream& out) {
+      writeSvg(out, report.chart(tools::deviceName(session.device())));
+    });
+  }
   clfftTeardown();
   return report.oursFailed() ? 1 : 0;
 }

@@ -33,7 +33,7 @@ void Report::printHead(const std::vector<std::string>& columns) const {
 }
 
 void Report::add(const Case& done, const std::vector<Measurement>& results) {
-  rows_.push_back({done.family, results});
+  rows_.push_back({done.family, done.name, results});
   out_ << "| " << done.family << " | " << done.name << " |";
   for (const Measurement& result : results) {
     out_ << " " << (result.ok() ? fixed(result.microseconds, 1) : result.failure) << " |";
@@ -56,8 +56,9 @@ void Report::printMeans(const std::string& family) const {
     if (i == kOurs) continue;
     double logs = 0;
     double count = 0;
-    for (const auto& [name, results] : rows_) {
-      if ((family != name && family != kAllFamilies) || !results[i].ok() || !results[kOurs].ok())
+    for (const auto& [rowFamily, name, results] : rows_) {
+      if ((family != rowFamily && family != kAllFamilies) || !results[i].ok() ||
+          !results[kOurs].ok())
         continue;
       logs += std::log(results[i].microseconds / results[kOurs].microseconds);
       ++count;
@@ -92,6 +93,23 @@ void Report::summarise() const {
     out_ << "| " << engines_[i] << " | " << fixed(times[times.size() / 2], 0) << " | "
          << fixed(times.back(), 0) << " |\n";
   }
+}
+
+tools::Chart Report::chart(const std::string& device) const {
+  tools::Chart chart{.title = "Speed as a share of one trip through memory (higher is better)",
+                     .subtitle = device,
+                     .valueLabel = "% of the copy kernel's speed"};
+  for (const std::string& engine : engines_) chart.series.push_back({engine});
+  chart.series.front().style = tools::ChartSeries::Style::DashedLine;
+  for (const auto& [family, name, results] : rows_) {
+    chart.categories.push_back(name);
+    for (size_t i = 0; i < results.size(); ++i) {
+      chart.series[i].values.push_back(results[i].ok() ? 100 * results.front().microseconds /
+                                                             results[i].microseconds
+                                                       : std::nan(""));
+    }
+  }
+  return chart;
 }
 
 bool Report::oursFailed() const {

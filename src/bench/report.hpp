@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "bench/measure.hpp"
+#include "tools/chart.hpp"
 
 namespace clfft::bench {
 
@@ -19,11 +20,13 @@ class Report {
   /// Prints our speed relative to each engine by family, and the planning times.
   void summarise() const;
 
+  [[nodiscard]] tools::Chart chart(const std::string& device) const;
   [[nodiscard]] bool oursFailed() const;
 
  private:
   struct Row {
     std::string family;
+    std::string name;
     std::vector<Measurement> results;
   };
 

@@ -60,7 +60,7 @@ Route splitWithPeriod(Router& router, const Sweep& original, Count period) {
   const bool forward = kind == Kind::RealToComplex;
   Pass pass = tilePass(router, directed(real, kind));
   pass.steps.insert(forward ? pass.steps.end() : pass.steps.begin(), Twiddle{0, line.length, rest});
-  const Route realRoute = router.onePass(std::move(pass));
+  Route realRoute = router.onePass(std::move(pass));
   if (!realRoute.possible()) return realRoute;
   const Route complexRoute = route(router, directed(complex, kind));
 
