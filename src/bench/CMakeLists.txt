@@ -14,9 +14,9 @@ set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
   CLFFT_BENCH_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases.txt"
   CLFFT_BENCH_OLD_LIBRARY="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libclFFT.so.2.12.2")
 if(VKFFT_INCLUDE_DIR)
-  set_source_files_properties(engine_vkfft.cpp PROPERTIES
-    COMPILE_DEFINITIONS VKFFT_BACKEND=3
-    COMPILE_OPTIONS "-isystem;${VKFFT_INCLUDE_DIR};-w")
+  target_include_directories(clfft-bench SYSTEM PRIVATE "${VKFFT_INCLUDE_DIR}")
+  set_property(SOURCE engine_vkfft.cpp PROPERTY COMPILE_DEFINITIONS VKFFT_BACKEND=3)
+  set_property(SOURCE engine_vkfft.cpp PROPERTY COMPILE_OPTIONS -w)
 endif()
 
 add_executable(clfft-survey survey.cpp)

@@ -13,7 +13,7 @@ class SharedLibrary {
  public:
   /// Takes the first name that loads. The library prefers its own symbols to the program's, which
   /// keeps clFFT 2.12.2 from calling into ours.
-  explicit SharedLibrary(std::initializer_list<std::string> names) {
+  SharedLibrary(std::initializer_list<std::string> names) {
     for (const std::string& name : names) {
       if (handle_ == nullptr) handle_ = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
     }

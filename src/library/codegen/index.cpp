@@ -143,7 +143,7 @@ Index select(const Condition& condition, const Index& a, const Index& b, Source&
 }
 
 Index minimum(const Index& a, const Index& b, Source& source) {
-  const Condition first = less(a, b);
+  const Condition first = less(a, b + 1);
   if (first.always() || first.never()) return first.always() ? a : b;
   return Index::variable(source, select(first, a, b, source).text(), std::min(a.max(), b.max()));
 }

@@ -1,7 +1,6 @@
 #include "codegen/serial_body.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "codegen/operations.hpp"
 #include "codegen/serial_staging.hpp"
@@ -10,15 +9,13 @@
 namespace clfft {
 namespace {
 
-constexpr std::array<const char*, 2> kArrays{"ping", "pong"};
-
 /// Loops over a phase's units. A stage's butterflies take two loops, so that the index of their
 /// twiddles needs no division.
 void forEachUnit(Emitter& emitter, const Phase& phase, const std::function<void(Unit)>& body) {
   const Schedule& schedule = emitter.schedule();
   const auto* stage = std::get_if<Stage>(phase.opening());
   const Count blocks = stage != nullptr ? stage->span() / stage->done : 1;
-  Extents box = withLines(phase.units, schedule.lines / schedule.lanes);
+  Extents box = serialBox(phase.units, schedule);
   box[phase.axis] /= blocks;
   forEach(emitter.source(), blocks, [&](const Index& block) {
     forEachIn(emitter.source(), box, serialOrder(box.size()), [&](Coordinates at) {
@@ -61,13 +58,20 @@ void forEachTile(Emitter& emitter, const std::function<void()>& body) {
 void emitSerialBody(Emitter& emitter) {
   const Schedule& schedule = emitter.schedule();
   const std::vector<Phase> phases = phasesOf(emitter.pass(), schedule);
-  std::vector<SerialTile> tiles;
-  for (std::size_t i = 0; i + 1 < phases.size(); ++i) {
-    tiles.emplace_back(emitter, kArrays.at(i % 2), phases[i].after);
-    if (i >= kArrays.size()) continue;
-    emitter.declareLocal(typeName(emitter.width()), kArrays.at(i),
-                         2 * exchangedElements(phases) * schedule.lines / schedule.lanes,
+  const std::vector<Extents> rooms = serialRooms(phases);
+  std::vector<SerialTile> tiles;  // what each phase but the last leaves
+  for (std::size_t i = 0, arrays = 0; i + 1 < phases.size(); ++i) {
+    if (i > 0 && runsInPlace(phases[i])) {
+      tiles.push_back(tiles.back().after(phases[i]));
+      continue;
+    }
+    const std::string name = concat("data", arrays);
+    const Extents& room = rooms.at(arrays++);
+    emitter.declareLocal(typeName(emitter.width()), name, 2 * product(serialBox(room, schedule)),
                          schedule.lanes * scalarBytes(emitter.pass().precision));
+    const SerialTile fresh(emitter, name, room);
+    // A first phase that reads the source leaves its results as if it had worked in place.
+    tiles.push_back(fresh.after(phases[i]));
   }
 
   forEachTile(emitter, [&] {

@@ -4,8 +4,8 @@
 
 namespace clfft {
 
-/// Emits a kernel body for one work-item, without barriers: each phase is a loop that reads one
-/// copy of the tile in local memory and writes the other.
+/// Emits a kernel body for one work-item, without barriers: each phase is a loop over a tile in
+/// local memory.
 void emitSerialBody(Emitter& emitter);
 
 }  // namespace clfft

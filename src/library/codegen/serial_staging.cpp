@@ -14,13 +14,14 @@ class Staging {
         side_(side),
         view_(emitter.pass().view(side)),
         tile_(tile),
+        box_(serialBox(tileExtents(emitter.pass(), side), emitter.schedule())),
         lanes_(emitter.schedule().lanes),
         order_(dimensionOrder(emitter.pass(), side)) {}
 
   void emit() {
     const std::optional<std::size_t> dense = denseDimension();
     if (dense && *dense + 1 < order_.size()) return copyRows(*dense);
-    forEachIn(source_, tile_.box(), order_, [&](const Coordinates& at) {
+    forEachIn(source_, box_, order_, [&](const Coordinates& at) {
       const Line last = lineOf(at, lanes_ - 1);
       const Condition whole = Condition::known(dense.has_value()) && last.exists &&
                               withinLimit(emitter_, side_, at, last);
@@ -40,7 +41,7 @@ class Staging {
     const Count dense = view_.pairStride == 1 ? 2 : 1;
     if (strides.back() == dense) return strides.size() - 1;
     for (std::size_t axis = 0; axis + 1 < strides.size(); ++axis) {
-      if (strides[axis] == dense && tile_.box()[axis] >= blockLength() && !view_.limit) return axis;
+      if (strides[axis] == dense && box_[axis] >= blockLength() && !view_.limit) return axis;
     }
     return std::nullopt;
   }
@@ -83,8 +84,8 @@ class Staging {
 
   /// Each line is contiguous along `axis`: moves square blocks, transposed in registers.
   void copyRows(std::size_t axis) {
-    const Count length = tile_.box()[axis];
-    Extents rows = tile_.box();
+    const Count length = box_[axis];
+    Extents rows = box_;
     rows[axis] = 1;
     forEachIn(source_, rows, order_, [&](Coordinates at) {
       const auto byBlock = [&] {
@@ -141,6 +142,7 @@ class Staging {
   Side side_;
   const View& view_;
   const SerialTile& tile_;
+  Extents box_;
   Count lanes_;
   std::vector<std::size_t> order_;
 };

@@ -3,16 +3,18 @@
 #pragma once
 
 #include "codegen/emitter.hpp"
-#include "codegen/tile_layout.hpp"
 
 namespace clfft {
 
+/// Stages work in place, which keeps the tile in a smaller cache. A butterfly leaves its results
+/// where its inputs were, so the tile remembers where each digit of each index has gone.
 class SerialTile {
  public:
-  SerialTile(Emitter& emitter, std::string array, const Extents& extents);
+  /// Elements in their natural order, with room along each axis for `room` of them.
+  SerialTile(Emitter& emitter, std::string array, const Extents& room);
 
-  /// The tile's extents, and last the number of vectors of lines.
-  [[nodiscard]] const Extents& box() const { return box_; }
+  /// The same memory after a phase that runsInPlace().
+  [[nodiscard]] SerialTile after(const Phase& phase) const;
 
   [[nodiscard]] Complex read(const Coordinates& at, const Condition& wanted = {}) const;
   void write(const Coordinates& at, const Complex& value, const Condition& wanted = {}) const;
@@ -27,17 +29,24 @@ class SerialTile {
   void writeLane(const Coordinates& at, const Index& lane, const Complex& value) const;
 
  private:
+  struct Digit {
+    Count length;
+    Count stride;
+  };
+
   [[nodiscard]] Index vectorIndex(const Coordinates& at, Count part) const;
   [[nodiscard]] std::string scalarSlot(const Coordinates& at, Count part, const Index& lane) const;
 
-  Emitter& emitter_;
+  Emitter* emitter_;
   std::string array_;
-  Extents box_;
-  TileLayout layout_;
+  std::vector<std::vector<Digit>> digits_;  ///< for each dimension, least significant first
 };
 
 /// The dimensions of a serial tile from the fastest in local memory: lines, then each axis.
 std::vector<std::size_t> serialOrder(std::size_t dimensions);
+
+/// The extents, and last the number of vectors of lines.
+Extents serialBox(const Extents& extents, const Schedule& schedule);
 
 /// Emits nested loops over a box, with the dimensions varying in `order`, fastest first.
 void forEachIn(Source& source, const Extents& box, std::span<const std::size_t> order,

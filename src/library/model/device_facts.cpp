@@ -37,7 +37,7 @@ constexpr std::array<Family, 13> kGpuFamilies{{
 }};
 // clang-format on
 
-constexpr ComputeUnit kCpuCore{.waveWidth = 1, .localBytes = 512 * kKiB, .memoryBytesPerCycle = 5};
+constexpr ComputeUnit kCpuCore{.waveWidth = 1, .localBytes = 512 * kKiB, .memoryBytesPerCycle = 8};
 
 const Family& familyOf(const DeviceFacts& facts) {
   return *std::find_if(kGpuFamilies.begin(), kGpuFamilies.end(), [&](const Family& family) {

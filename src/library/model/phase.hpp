@@ -41,4 +41,11 @@ std::vector<Phase> phasesOf(const Pass& pass, const Schedule& schedule);
 /// The most elements of one line that are ever handed from one phase to the next.
 Count exchangedElements(const std::vector<Phase>& phases);
 
+/// Whether a serial schedule's phase can leave its results where its inputs were. Only the
+/// separation of a real spectrum cannot: its extra bin has no place among scrambled digits.
+bool runsInPlace(const Phase& phase);
+
+/// The largest extents that each of a serial schedule's local arrays has to hold.
+std::vector<Extents> serialRooms(const std::vector<Phase>& phases);
+
 }  // namespace clfft

@@ -48,18 +48,20 @@ double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload
 
 double serialCycles(const Pass& pass, const Schedule& schedule, const Workload& work,
                     const DeviceTraits& device) {
+  // A butterfly of more than 8 points overflows 16 vector registers.
   const ComputeUnit& unit = device.unit;
-  const double spills = work.largestUnit > 8 ? real(work.arithmetic) * 0.15 : 0;
-  const double footprint = real(work.localBytes) / real(unit.localBytes);
-  const double perAccess = work.localBytes <= 32 * 1024 ? 1.2 : 2 + 3 * footprint;
-  double cycles = 100 + real(work.arithmetic) / 2.5 + spills + real(work.tableLoads + work.units) +
+  const double perOperation = 0.4 + 0.03 * real(std::clamp<Count>(work.largestUnit - 8, 0, 8));
+  const double inFirstCache = std::min(1.0, real(work.localBytes) / (32 * 1024));
+  const double perAccess =
+      0.8 + 0.6 * inFirstCache + 2 * real(work.localBytes) / real(unit.localBytes);
+  double cycles = 20 + real(work.arithmetic) * perOperation + real(work.tableLoads + work.units) +
                   real(work.localAccesses) * perAccess;
   for (const Traffic& traffic : {work.in, work.out}) {
-    const double elements = real(traffic.bytes / complexBytes(pass.precision));
-    const double run = real(traffic.tileRun);
-    cycles +=
-        real(traffic.bytes) / unit.memoryBytesPerCycle * (traffic.stride == 0 ? 1 : 1 + 192 / run);
-    cycles += 2 * elements / real(schedule.lanes);
+    // The prefetcher needs long runs.
+    const double shortRuns = traffic.stride == 0 ? 1 : 1 + 384 / real(traffic.tileRun);
+    const double vectors =
+        real(traffic.bytes) / real(complexBytes(pass.precision) * schedule.lanes);
+    cycles += real(traffic.bytes) / unit.memoryBytesPerCycle * shortRuns + 2 * vectors;
   }
   return cycles * real(ceilDiv(work.groups, device.computeUnits));
 }

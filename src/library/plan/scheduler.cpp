@@ -64,17 +64,25 @@ bool needsWideIndices(const Pass& pass) {
 }
 
 bool hasRadicesOf(const Pass& pass, const Schedule& schedule) {
-  std::vector<Count> wanted;
+  auto radices = schedule.radices.begin();
+  const Dft* previous = nullptr;
   for (const Step& step : pass.steps) {
-    if (const auto* dft = std::get_if<Dft>(&step)) wanted.push_back(dft->length);
+    const auto* dft = std::get_if<Dft>(&step);
+    if (dft == nullptr) continue;
+    if (radices == schedule.radices.end() ||
+        !std::all_of(radices->begin(), radices->end(),
+                     [](Count radix) { return radix > 1 && radix <= kLargestRadix; }) ||
+        product(*radices) != dft->length) {
+      return false;
+    }
+    const bool retraces = previous != nullptr && *previous == *dft;
+    if (retraces &&
+        !std::equal(radices->rbegin(), radices->rend(), radices[-1].begin(), radices[-1].end()))
+      return false;
+    previous = dft;
+    ++radices;
   }
-  std::vector<Count> given;
-  for (const std::vector<Count>& radices : schedule.radices) {
-    const bool sane = std::all_of(radices.begin(), radices.end(),
-                                  [](Count radix) { return radix > 1 && radix <= kLargestRadix; });
-    given.push_back(sane ? product(radices) : 0);
-  }
-  return given == wanted;
+  return radices == schedule.radices.end();
 }
 
 Count fewestThreads(const std::vector<Phase>& phases, Count lines) {

@@ -116,9 +116,13 @@ Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vecto
       work.tableLoads += units * each.tableLoads;
     }
   }
-  const Count copies = schedule.execution == Execution::Serial && work.exchanges > 1 ? 2 : 1;
+  Count elements = exchangedElements(phases);
+  if (schedule.execution == Execution::Serial) {
+    elements = 0;
+    for (const Extents& room : serialRooms(phases)) elements += product(room);
+  }
   work.localBytes =
-      copies * exchangedElements(phases) * schedule.lines *
+      elements * schedule.lines *
       (schedule.splitExchange ? scalarBytes(pass.precision) : complexBytes(pass.precision));
   return work;
 }
