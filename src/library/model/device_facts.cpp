@@ -22,7 +22,7 @@ struct Family {
 constexpr std::array<Family, 13> kGpuFamilies{{
   // vendor, capability   wave  threads  local       registers  each  bytes  single  double
   {"NVIDIA",          110, {32,   1536,  100 * kKiB,     65536,  255,   4.0,    128,     2}, {1024,  96 * kKiB}},
-  {"NVIDIA",           90, {32,   2048,  228 * kKiB,     65536,  255,  15.5,    128,    64}, {1024, 220 * kKiB}},
+  {"NVIDIA",           90, {32,   2048,  228 * kKiB,     65536,  255,  16.0,    128,    64}, {1024, 220 * kKiB}},
   {"NVIDIA",           86, {32,   1536,  100 * kKiB,     65536,  255,   5.0,    128,     2}, {1024,  96 * kKiB}},
   {"NVIDIA",           80, {32,   2048,  164 * kKiB,     65536,  255,  10.0,     64,    32}, {1024, 160 * kKiB}},
   {"NVIDIA",           75, {32,   1024,   64 * kKiB,     65536,  255,   5.0,     64,     2}},

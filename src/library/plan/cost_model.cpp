@@ -1,3 +1,5 @@
+// The constants are least-squares fits to clfft-survey's timings on an NVIDIA H200, and rough fits
+// on an AVX2 core.
 #include "plan/cost_model.hpp"
 
 #include <algorithm>
@@ -10,14 +12,40 @@ double real(Count count) {
   return static_cast<double>(count);
 }
 
-double trafficCycles(const Traffic& traffic, double misalignedBytes, const ComputeUnit& unit) {
-  double wasted = traffic.alignment < 32 ? misalignedBytes / real(traffic.accessRun) : 0;
-  if (traffic.stride != 0) wasted += (traffic.alignment < 128 ? 12 : 0) / real(traffic.tileRun);
-  if (traffic.stride != 0) wasted += 256 / (real(traffic.tileRun) * real(traffic.tileRun));
-  if (traffic.stride >= 1 << 17) wasted += 12 / real(traffic.tileRun);
-  return real(traffic.bytes) / unit.memoryBytesPerCycle * (1 + wasted);
+constexpr Count kSectorBytes = 32;
+constexpr Count kCacheLineBytes = 128;
+
+/// The bytes that one run wastes if it does not start on a sector.
+struct Misalignment {
+  double inColumns;
+  double inRows;  ///< less, because the same group uses the rest of the sector
+};
+
+/// Short, misaligned or distant runs all cost as if some more bytes were moved with each.
+double trafficCycles(const Traffic& traffic, Misalignment misalignment, const ComputeUnit& unit) {
+  const bool misaligned = traffic.alignment < kSectorBytes;
+  double waste = misaligned ? misalignment.inRows / real(traffic.accessRun) : 0;
+  if (traffic.stride != 0) {
+    const double run = real(traffic.tileRun);
+    const double extraBytes = 380 / run + (misaligned ? misalignment.inColumns : 0) +
+                              (traffic.alignment < kCacheLineBytes ? 12 : 0) +
+                              (traffic.stride >= 1 << 17 ? 17 : 0);
+    waste = extraBytes / run;
+  }
+  return real(traffic.bytes) / unit.memoryBytesPerCycle * (1 + waste);
 }
 
+/// What a compiler tends to allocate, which is more than the work-item cannot do without.
+Count likelyRegisters(Precision precision, const Workload& work) {
+  return work.points * complexBytes(precision) / 4 * 3 / 2 + 12;
+}
+
+Count availableRegisters(const Schedule& schedule, const ComputeUnit& unit) {
+  return std::min(unit.threadRegisters, unit.registers / roundUp(schedule.threads, unit.waveWidth));
+}
+
+/// A group occupies the memory bus, the arithmetic units and local memory in turn. Resident groups
+/// overlap those, so the time is a soft maximum of each and of their sum shared among the groups.
 double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload& work,
                       const DeviceTraits& device) {
   const ComputeUnit& unit = device.unit;
@@ -25,25 +53,31 @@ double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload
   const double rate =
       pass.precision == Precision::Single ? unit.singleOpsPerCycle : unit.doubleOpsPerCycle;
   const double rounds = schedule.splitExchange ? 2 : 1;
-  const double other = real(work.tableLoads + 4 * work.units) + real(work.localAccesses) * rounds;
-  const double compute =
-      1.2 * threads * (real(work.arithmetic) / rate + other / unit.singleOpsPerCycle);
-  const double local = 1.1 * threads *
-                       real((work.localAccesses + work.tableLoads) * complexBytes(pass.precision)) /
-                       128;
-  const double memory =
-      trafficCycles(work.in, 16, unit) + trafficCycles(work.out, work.rewrites ? 24 : 56, unit);
-  const double latency =
-      400 * real(work.exchanges) * rounds + 50 * real(work.tableLoads) + real(work.arithmetic);
+  const double other = real(work.tableLoads + work.units) + real(work.localAccesses) * rounds;
+  const double compute = threads * (real(work.arithmetic) / rate + other / unit.singleOpsPerCycle);
+  const double local = threads * (0.85 * real(work.localAccesses) + 1.2 * real(work.tableLoads)) *
+                       real(complexBytes(pass.precision)) / kCacheLineBytes;
+  // With few groups, each has more than its unit's share of the bus.
+  const double busy = std::min(1.0, real(work.groups) / real(device.computeUnits) + 0.2);
+  const double memory = busy * (trafficCycles(work.in, {41, 2}, unit) +
+                                trafficCycles(work.out, {work.rewrites ? 36.0 : 46.0, 18}, unit));
 
-  const double perUnit = real(ceilDiv(work.groups, device.computeUnits));
-  const double resident =
-      std::min(perUnit, real(residentGroups(pass.precision, schedule, work, unit)));
-  const double share = std::min(1.0, real(work.groups) / real(device.computeUnits) + 0.2);
-  const double serial = (memory * share + compute + local + latency) / resident;
-  const auto fourth = [](double x) { return x * x * x * x; };
-  return perUnit * std::sqrt(std::sqrt(fourth(memory * share) + fourth(compute) + fourth(local) +
-                                       fourth(0.5 * serial)));
+  const Count groups = ceilDiv(work.groups, device.computeUnits);
+  const Count resident = std::min(groups, residentGroups(pass.precision, schedule, work, unit));
+  // If all groups are resident at once, what counts is the chain of one work-item's instructions.
+  const double barriers = real(work.exchanges) * rounds;
+  const double waiting = resident == groups ? 150 * barriers + 5 * (real(work.arithmetic) + other)
+                                            : 860 * barriers + 68 * real(work.tableLoads) +
+                                                  0.7 * real(work.arithmetic);
+  const double shared = 0.45 * (memory + compute + local + waiting) / real(resident);
+  const double pressure =
+      real(likelyRegisters(pass.precision, work)) / real(availableRegisters(schedule, unit));
+  // Among near equals, fewer registers compile faster and leave the compiler fewer ways to go
+  // wrong.
+  const double risk = 1 + 0.0003 * real(likelyRegisters(pass.precision, work));
+  const auto cube = [](double x) { return x * x * x; };
+  return real(groups) * risk * std::max(1.0, pressure) *
+         std::cbrt(cube(memory) + cube(compute) + cube(local) + cube(shared));
 }
 
 double serialCycles(const Pass& pass, const Schedule& schedule, const Workload& work,
@@ -70,18 +104,18 @@ double serialCycles(const Pass& pass, const Schedule& schedule, const Workload& 
 
 Count residentGroups(Precision precision, const Schedule& schedule, const Workload& work,
                      const ComputeUnit& unit) {
-  const Count words = complexBytes(precision) / 4;
-  const Count needed = work.points * words + work.largestUnit * words / 4 + 16;
+  const Count needed = (4 * work.points + work.largestUnit) * complexBytes(precision) / 16 + 16;
+  const Count available = availableRegisters(schedule, unit);
   const Count threads = roundUp(schedule.threads, unit.waveWidth);
   // A prime butterfly cannot be made smaller, so it is allowed to spill.
-  const bool unavoidable =
-      work.points == largestPrimeFactor(work.points) && threads == unit.waveWidth;
-  if (needed > std::min(unit.threadRegisters, unit.registers / threads) && !unavoidable) return 0;
-  const Count byLocal = unit.localBytes / (work.localBytes * 17 / 16 + 1024);
-  return std::clamp<Count>(
-      std::min({unit.registers / (threads * (work.points * words * 3 / 2 + 16)),
-                unit.threads / threads, byLocal}),
-      1, 32);
+  if (needed > available &&
+      (threads > unit.waveWidth || work.points != largestPrimeFactor(work.points)))
+    return 0;
+
+  const Count byRegisters =
+      unit.registers / (threads * std::min(likelyRegisters(precision, work), available));
+  const Count byLocalMemory = unit.localBytes / (work.localBytes * 17 / 16 + 1024);
+  return std::clamp<Count>(std::min({byRegisters, byLocalMemory, unit.threads / threads}), 1, 32);
 }
 
 double launchCycles(const DeviceTraits& device) {

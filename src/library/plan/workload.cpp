@@ -91,6 +91,14 @@ Traffic trafficOf(const Pass& pass, Side side, const Schedule& schedule, const P
           .stride = nextStride};
 }
 
+/// If both halves of a convolution have the same radices, they have the same twiddles too, and
+/// those stay in registers from one half to the other.
+Count heldTwiddles(const Pass& pass, const Schedule& schedule) {
+  const auto& radices = schedule.radices;
+  if (pass.tile.size() != 1 || radices.size() != 2 || radices.front() != radices.back()) return 0;
+  return std::accumulate(radices.front().begin() + 1, radices.front().end(), Count{0});
+}
+
 }  // namespace
 
 Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vector<Phase>& phases) {
@@ -116,6 +124,7 @@ Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vecto
       work.tableLoads += units * each.tableLoads;
     }
   }
+  work.points += heldTwiddles(pass, schedule);
   Count elements = exchangedElements(phases);
   if (schedule.execution == Execution::Serial) {
     elements = 0;
