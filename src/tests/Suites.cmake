@@ -39,7 +39,8 @@ clfft_add_suite(behaviour COMMAND clfft-device-tests
 clfft_add_suite(threads COMMAND clfft-device-tests FILTER "Threads.*" LABELS tsan)
 clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices.*"
   ENVIRONMENT "POCL_DEVICES=pthread basic")
-clfft_add_suite(unit COMMAND clfft-unit-tests LABELS asan)
+clfft_add_suite(planner COMMAND clfft-unit-tests FILTER "Planner.*")
+clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*" LABELS asan)
 
 clfft_add_suite(locale COMMAND clfft-device-tests FILTER "*Locale"
   ENVIRONMENT "LOCPATH=${locales}" FAILS_ON "${skipped}")

@@ -24,13 +24,14 @@ struct Misalignment {
 /// Short, misaligned or distant runs all cost as if some more bytes were moved with each.
 double trafficCycles(const Traffic& traffic, Misalignment misalignment, const ComputeUnit& unit) {
   const bool misaligned = traffic.alignment < kSectorBytes;
-  double waste = misaligned ? misalignment.inRows / real(traffic.accessRun) : 0;
+  double waste =
+      misaligned ? misalignment.inRows / real(std::min<Count>(traffic.accessRun, 256)) : 0;
   if (traffic.stride != 0) {
     const double run = real(traffic.tileRun);
     const double extraBytes = 380 / run + (misaligned ? misalignment.inColumns : 0) +
                               (traffic.alignment < kCacheLineBytes ? 12 : 0) +
                               (traffic.stride >= 1 << 17 ? 17 : 0);
-    waste = extraBytes / run;
+    waste += extraBytes / run;
   }
   return real(traffic.bytes) / unit.memoryBytesPerCycle * (1 + waste);
 }
@@ -40,8 +41,12 @@ Count likelyRegisters(Precision precision, const Workload& work) {
   return work.points * complexBytes(precision) / 4 * 3 / 2 + 12;
 }
 
+/// A compute unit deals whole waves to its four quarters, each with its own registers.
+constexpr Count kQuarters = 4;
+
 Count availableRegisters(const Schedule& schedule, const ComputeUnit& unit) {
-  return std::min(unit.threadRegisters, unit.registers / roundUp(schedule.threads, unit.waveWidth));
+  return std::min(unit.threadRegisters,
+                  unit.registers / roundUp(schedule.threads, kQuarters * unit.waveWidth));
 }
 
 /// A group occupies the memory bus, the arithmetic units and local memory in turn. Resident groups
@@ -59,8 +64,8 @@ double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload
                        real(complexBytes(pass.precision)) / kCacheLineBytes;
   // With few groups, each has more than its unit's share of the bus.
   const double busy = std::min(1.0, real(work.groups) / real(device.computeUnits) + 0.2);
-  const double memory = busy * (trafficCycles(work.in, {41, 2}, unit) +
-                                trafficCycles(work.out, {work.rewrites ? 36.0 : 46.0, 18}, unit));
+  const double memory = busy * (trafficCycles(work.in, {34, 6}, unit) +
+                                trafficCycles(work.out, {work.rewrites ? 20.0 : 30.0, 18}, unit));
 
   const Count groups = ceilDiv(work.groups, device.computeUnits);
   const Count resident = std::min(groups, residentGroups(pass.precision, schedule, work, unit));
@@ -112,8 +117,9 @@ Count residentGroups(Precision precision, const Schedule& schedule, const Worklo
       (threads > unit.waveWidth || work.points != largestPrimeFactor(work.points)))
     return 0;
 
-  const Count byRegisters =
-      unit.registers / (threads * std::min(likelyRegisters(precision, work), available));
+  const Count registers = std::min(likelyRegisters(precision, work), available);
+  const Count wholeWaves = kQuarters * unit.waveWidth;
+  const Count byRegisters = unit.registers / (wholeWaves * registers) * wholeWaves / threads;
   const Count byLocalMemory = unit.localBytes / (work.localBytes * 17 / 16 + 1024);
   return std::clamp<Count>(std::min({byRegisters, byLocalMemory, unit.threads / threads}), 1, 32);
 }
