@@ -2,6 +2,7 @@
 #include <clocale>
 
 #include "device/fixture.hpp"
+#include "opencl/program.hpp"
 
 namespace clfft::test {
 namespace {
@@ -75,6 +76,20 @@ TEST_F(DeviceLimits, UnreportedLimitsNeedATrialAndCanBeSwitchedOff) {
   device.skipsKernels = true;
   pretend(device);
   EXPECT_EQ(passes(), 2);
+}
+
+TEST_F(DeviceLimits, SourceCompilesWithoutAWarning) {
+  for (const shim::Disguise& device : {gpu(64, 2048), shim::Disguise{}}) {
+    pretend(device);
+    shim::takeSources();
+    for (const char* name : {"c2c:1024:s:9", "c2r:74:d:9"}) planFor(name, true).bake(queue());
+    const std::vector<std::string> sources = shim::takeSources();
+    EXPECT_GE(sources.size(), 2);
+    for (const std::string& source : sources) {
+      EXPECT_NO_THROW(
+          buildFromSource(context(), session().device(), source, "-Werror -cl-std=CL1.2"));
+    }
+  }
 }
 
 struct GermanNumbers : std::numpunct<char> {
