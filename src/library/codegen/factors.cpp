@@ -14,6 +14,10 @@ Complex one() {
   return {Real(1.0L), Real()};
 }
 
+std::string scalarTables(Emitter& emitter) {
+  return concat("((__global const clfft_real*)", emitter.use(Argument::Tables), ")");
+}
+
 Index placed(Emitter& emitter, const Table& table, const Index& entry) {
   Index at = entry + emitter.tables().place(table);
   emitter.tables().allowReadsUpTo(at.max() + 1);
@@ -52,9 +56,17 @@ Count spacing(const Unit& unit, std::size_t axis, Count length) {
 
 Complex lookUp(Emitter& emitter, const Table& table, const Index& entry) {
   Source& source = emitter.source();
-  const std::string element =
-      placed(emitter, table, entry).subscript(emitter.use(Argument::Tables));
-  return partsOf(source, source.define("clfft_complex", element));
+  const Index at = placed(emitter, table, entry);
+  if (emitter.width() == Width::Scalar) {
+    return partsOf(source,
+                   source.define("clfft_complex", at.subscript(emitter.use(Argument::Tables))));
+  }
+  // A CPU spreads a scalar over the lanes as it loads it, but needs a shuffle for half of a pair.
+  const auto part = [&](Count which) {
+    const std::string scalar = (at * 2 + which).subscript(scalarTables(emitter));
+    return Real(source, source.define("clfft_real", scalar), Width::Scalar);
+  };
+  return {part(0), part(1)};
 }
 
 Complex lookUp(Emitter& emitter, const Table& table, const Unit& unit,
@@ -72,9 +84,7 @@ Complex lookUp(Emitter& emitter, const Table& table, const Unit& unit,
   Source& source = emitter.source();
   if (stepsBy(1)) {
     const Index first = placed(emitter, table, entries.back()) - (std::ssize(entries) - 1);
-    return loadComplexLanes(
-        source, concat("((__global const clfft_real*)", emitter.use(Argument::Tables), ")"),
-        first * 2, std::ssize(entries));
+    return loadComplexLanes(source, scalarTables(emitter), first * 2, std::ssize(entries));
   }
   std::vector<Real> re;
   std::vector<Real> im;

@@ -5,10 +5,12 @@
 namespace clfft {
 namespace {
 
-Real vectorOf(Source& source, const std::vector<std::string>& components) {
-  const std::string_view type = typeName(Width::Lanes);
-  return {source, source.define(type, concat("(", type, ")(", join(components, ", "), ")")),
-          Width::Lanes};
+std::string vectorOf(const std::vector<std::string>& components) {
+  return concat("(", typeName(Width::Lanes), ")(", join(components, ", "), ")");
+}
+
+Real named(Source& source, const std::string& expression) {
+  return {source, source.define(typeName(Width::Lanes), expression), Width::Lanes};
 }
 
 /// Lane i of the result is lane pick(i) of a and b laid end to end.
@@ -17,13 +19,15 @@ Real shuffle(Source& source, const Real& a, const Real& b, Count lanes,
   constexpr std::string_view kDigits = "0123456789abcdef";
   const std::string first = source.define(typeName(Width::Lanes), a.text(source, Width::Lanes));
   const std::string second = source.define(typeName(Width::Lanes), b.text(source, Width::Lanes));
+  std::vector<Count> picked;
   std::vector<std::string> components;
   for (Count lane = 0; lane < lanes; ++lane) {
-    const Count from = pick(lane);
+    const Count from = picked.emplace_back(pick(lane));
     components.push_back(
         concat(from < lanes ? first : second, ".s", kDigits.substr(from % lanes, 1)));
   }
-  return vectorOf(source, components);
+  return named(source, concat("CLFFT_SHUFFLE((", first, ", ", second, ", ", join(picked, ", "),
+                              "), ", vectorOf(components), ")"));
 }
 
 }  // namespace
@@ -59,7 +63,7 @@ Real gatherLanes(Source& source, const std::vector<Real>& scalars) {
   std::vector<std::string> components;
   components.reserve(scalars.size());
   for (const Real& scalar : scalars) components.push_back(scalar.text(source));
-  return vectorOf(source, components);
+  return named(source, vectorOf(components));
 }
 
 std::vector<Real> transposeLanes(Source& source, std::vector<Real> rows) {
