@@ -16,8 +16,8 @@ struct Family {
   GroupLimits unreported{0, 0};
 };
 
-// The first row that matches is used. Only capability 9.0 was measured; the other rows follow the
-// vendors' architecture guides.
+// The first row that matches is used. Only capability 9.0 was measured; the other rows are
+// estimates.
 // clang-format off
 constexpr std::array<Family, 13> kGpuFamilies{{
   // vendor, capability   wave  threads  local       registers  each  bytes  single  double
