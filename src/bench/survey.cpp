@@ -137,7 +137,7 @@ std::string inputsOf(const Trial& trial) {
                              w.localAccesses,
                              w.exchanges,
                              w.localBytes,
-                             w.rewrites ? 1 : 0,
+                             trial.pass.inPlace ? 1 : 0,
                              generateKernel(trial.pass, s).tables.bytes(trial.pass.precision)};
   for (const Traffic& t : {w.in, w.out}) {
     numbers.insert(numbers.end(), {t.bytes, t.tileRun, t.accessRun, t.alignment, t.stride});

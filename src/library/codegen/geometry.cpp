@@ -3,22 +3,22 @@
 namespace clfft {
 namespace {
 
-Place along(Coordinates unit, std::size_t axis, const Index& index, const Condition& used = {}) {
-  unit[axis] = index;
-  return {std::move(unit), used};
-}
-
 /// Element k and its mirror image, which is unused where it would be element k again.
 /// `cyclic` says that the axis has no element at `period`, because that is element 0.
 std::vector<Place> mirrorPair(const Coordinates& unit, std::size_t axis, Count period,
                               bool cyclic) {
   const Index& k = unit[axis];
   return {{unit, {}},
-          along(unit, axis, Index(period) - k,
-                differs(k * 2, period) && (cyclic ? differs(k, 0) : Condition()))};
+          {along(unit, axis, Index(period) - k),
+           differs(k * 2, period) && (cyclic ? differs(k, 0) : Condition())}};
 }
 
 }  // namespace
+
+Coordinates along(Coordinates at, std::size_t axis, const Index& index) {
+  at[axis] = index;
+  return at;
+}
 
 Coordinates unflatten(const Index& number, const Extents& box, std::span<const std::size_t> order) {
   Coordinates at(box.size());
@@ -54,7 +54,7 @@ std::vector<Place> inputsOf(const Phase& phase, const Coordinates& unit) {
     std::vector<Place> places;
     for (Count r = 0; r < stage->radix; ++r) {
       const Index n = unit[stage->axis] + r * stage->span();
-      places.push_back(along(unit, stage->axis, n, less(n, phase.before[stage->axis])));
+      places.push_back({along(unit, stage->axis, n), less(n, phase.before[stage->axis])});
     }
     return places;
   }
@@ -68,7 +68,7 @@ std::vector<Place> outputsOf(const Operation* operation, const Coordinates& unit
     const auto [block, k] = unit[stage->axis].divide(stage->done);
     std::vector<Place> places;
     for (Count r = 0; r < stage->radix; ++r) {
-      places.push_back(along(unit, stage->axis, (block * stage->radix + r) * stage->done + k));
+      places.push_back({along(unit, stage->axis, (block * stage->radix + r) * stage->done + k)});
     }
     return places;
   }

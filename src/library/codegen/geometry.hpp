@@ -19,6 +19,9 @@ struct Place {
   Condition used;  ///< an unused input is zero, and an unused output is dropped
 };
 
+/// The same coordinates, but with this index along one axis.
+Coordinates along(Coordinates at, std::size_t axis, const Index& index);
+
 /// Counts through a box with the dimensions varying in `order`, fastest first.
 Coordinates unflatten(const Index& number, const Extents& box, std::span<const std::size_t> order);
 

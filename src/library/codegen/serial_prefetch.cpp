@@ -17,12 +17,9 @@ Prefetch::Prefetch(Emitter& emitter, Side side) : source_(emitter.source()) {
   const View& view = pass.view(side);
   if (view.callback || view.fold || view.limit || (view.map && !pass.holdsWholeLine())) return;
 
-  Extents extents = withLines(tileExtents(pass, side), emitter.schedule().lines);
-  std::vector<Count> strides = dimensionStrides(pass, side);
-  if (view.map) {
-    extents.front() = storedLength(view.map->pieces);
-    strides.front() = view.map->stride;
-  }
+  std::vector<Axis> axes = storedAxes(pass, side);
+  const Count lineStride = dimensionStrides(pass, side).back();
+  axes.push_back({emitter.schedule().lines, lineStride, lineStride});
 
   // Dimensions belong to the run for as long as they skip no whole cache line.
   const Count lineScalars = kCpuCacheLineBytes / storedBytes(pass.precision, view.half);
@@ -30,12 +27,13 @@ Prefetch::Prefetch(Emitter& emitter, Side side) : source_(emitter.source()) {
   box_ = {1};
   strides_ = {lineScalars};
   for (const std::size_t dimension : dimensionOrder(pass, side)) {
-    if (extents[dimension] == 1) continue;
-    const Count stride = strides[dimension] * scalarsPerStride(view.storage);
+    const Axis& axis = axes[dimension];
+    if (axis.length == 1) continue;
+    const Count stride = axis.stride(side) * scalarsPerStride(view.storage);
     if (box_.size() == 1 && stride < run + lineScalars) {
-      run += (extents[dimension] - 1) * stride;
+      run += (axis.length - 1) * stride;
     } else {
-      box_.push_back(extents[dimension]);
+      box_.push_back(axis.length);
       strides_.push_back(stride);
     }
   }

@@ -8,11 +8,6 @@
 namespace clfft {
 namespace {
 
-Coordinates along(Coordinates row, std::size_t axis, const Index& index) {
-  row[axis] = index;
-  return row;
-}
-
 class Rows : Staging {
  public:
   explicit Rows(const Staging& staging) : Staging(staging) {}

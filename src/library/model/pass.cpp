@@ -50,6 +50,12 @@ std::vector<Axis> tileAxes(const Pass& pass, Side side) {
   return axes;
 }
 
+std::vector<Axis> storedAxes(const Pass& pass, Side side) {
+  const auto& map = pass.view(side).map;
+  if (!map) return tileAxes(pass, side);
+  return {{storedLength(map->pieces), map->stride, map->stride}};
+}
+
 std::vector<Count> dimensionStrides(const Pass& pass, Side side) {
   std::vector<Count> strides;
   for (const Axis& axis : pass.tile) strides.push_back(axis.stride(side));

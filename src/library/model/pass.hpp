@@ -84,6 +84,9 @@ Extents tileExtents(const Pass& pass, Side side);
 /// The tile's axes, with the lengths that they have as it is loaded or as it is stored.
 std::vector<Axis> tileAxes(const Pass& pass, Side side);
 
+/// The same as they lie in memory, where a map decides the length and the stride of a whole line.
+std::vector<Axis> storedAxes(const Pass& pass, Side side);
+
 /// A group's data has the tile's axes and then one more dimension that counts its lines.
 /// These are their strides.
 std::vector<Count> dimensionStrides(const Pass& pass, Side side);

@@ -15,12 +15,8 @@ std::multiset<std::pair<Count, Count>> footprint(const Pass& pass, Side side) {
     if (length > 1) shape.emplace(stride * scalarsPerStride(view.storage), length);
   };
   if (view.storage == Storage::Interleaved) shape.emplace(1, 2);
-  if (view.map) {
-    add(view.map->stride, storedLength(view.map->pieces));
-    return shape;
-  }
-  if (view.pairStride) add(*view.pairStride, 2);
-  for (const Axis& axis : tileAxes(pass, side)) add(axis.stride(side), axis.length);
+  if (view.pairStride && !view.map) add(*view.pairStride, 2);
+  for (const Axis& axis : storedAxes(pass, side)) add(axis.stride(side), axis.length);
   return shape;
 }
 

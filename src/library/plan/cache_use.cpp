@@ -10,13 +10,9 @@ namespace {
 bool storesWholeLines(const Pass& pass, const Schedule& schedule) {
   const View& view = pass.sink;
   if (view.callback || view.half || view.fold || view.limit) return false;
-  std::vector<Axis> axes = tileAxes(pass, Side::Out);
-  Count dense = view.pairStride == 1 ? 2 : 1;
-  if (view.map) {
-    if (!pass.holdsWholeLine()) return false;
-    axes.front() = {.length = storedLength(view.map->pieces), .out = view.map->stride};
-    dense = 1;
-  }
+  if (view.map && !pass.holdsWholeLine()) return false;
+  std::vector<Axis> axes = storedAxes(pass, Side::Out);
+  const Count dense = view.pairStride == 1 && !view.map ? 2 : 1;
   axes.push_back({.length = schedule.lines, .out = pass.loops.front().out});
   for (const Axis& loop : std::span(pass.loops).subspan(1))
     axes.push_back({.length = 2, .out = loop.out});
@@ -32,18 +28,19 @@ bool storesWholeLines(const Pass& pass, const Schedule& schedule) {
 
 }  // namespace
 
-void chooseCacheUse(const Pass& pass, const DeviceTraits& device, Schedule& schedule) {
+Schedule withCacheUse(Schedule schedule, const Pass& pass, const DeviceTraits& device) {
   schedule.sourceUse = schedule.sinkUse = CacheUse::Plain;
   const Count bytes =
       trafficBytes(pass, Side::In) + (pass.inPlace ? 0 : trafficBytes(pass, Side::Out));
-  if (schedule.lanes == 1 || pass.loops.empty() || bytes <= device.cacheBytes / 4) return;
+  if (schedule.lanes == 1 || pass.loops.empty() || bytes <= device.cacheBytes / 4) return schedule;
   schedule.sourceUse = CacheUse::Prefetched;
 
   // In place, the lines to be written are in the cache already.
-  if (pass.inPlace) return;
+  if (pass.inPlace) return schedule;
   const bool outgrowsCache = bytes / 3 * 2 > device.cacheBytes;
   schedule.sinkUse =
       outgrowsCache && storesWholeLines(pass, schedule) ? CacheUse::Bypassed : CacheUse::Prefetched;
+  return schedule;
 }
 
 }  // namespace clfft

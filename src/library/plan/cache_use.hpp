@@ -5,7 +5,7 @@
 
 namespace clfft {
 
-/// Sets the schedule's `sourceUse` and `sinkUse`.
-void chooseCacheUse(const Pass& pass, const DeviceTraits& device, Schedule& schedule);
+/// The schedule with its `sourceUse` and `sinkUse` chosen.
+Schedule withCacheUse(Schedule schedule, const Pass& pass, const DeviceTraits& device);
 
 }  // namespace clfft

@@ -78,8 +78,9 @@ double threadedCycles(const Pass& pass, const Schedule& schedule, const Workload
                        real(complexBytes(pass.precision)) / kCacheLineBytes;
   // With few groups, each has more than its unit's share of the bus.
   const double busy = std::min(1.0, real(work.groups) / real(device.computeUnits) + 0.2);
+  // In place, a store to a part of a sector finds the rest of it in the cache.
   const double memory = busy * (trafficCycles(work.in, {34, 6}, unit) +
-                                trafficCycles(work.out, {work.rewrites ? 20.0 : 30.0, 18}, unit));
+                                trafficCycles(work.out, {pass.inPlace ? 20.0 : 30.0, 18}, unit));
 
   const Count groups = ceilDiv(work.groups, device.computeUnits);
   const Count resident = std::min(groups, residentGroups(pass.precision, schedule, work, unit));

@@ -6,7 +6,7 @@ namespace clfft {
 namespace {
 
 /// clFFT needs no scratch for contiguous rows up to this length, and programs may count on that.
-constexpr Count kAlwaysOnePass = 4096;
+constexpr Count kShortRow = 4096;
 
 /// Has a real view take the axis's samples two at a time.
 void pairSamples(Pass& pass, std::size_t index, Side side) {
@@ -81,10 +81,14 @@ bool isUnbeatable(const Router& router, const Route& route) {
   return route.cycles < 2 * memoryCycles(bytes, router.device());
 }
 
-/// Whether the sweep has too few lines to fill half of a CPU's vector.
-bool leavesLanesIdle(const Router& router, const Sweep& sweep) {
-  return elementCount(sweep.loops) <=
-         router.device().vectorBytes / complexBytes(router.problem().precision);
+/// A short row takes no scratch. The one rival of its single pass is a split through the output,
+/// which gives lines to a CPU that has too few to fill half of a vector.
+Route routeShortRow(Router& router, const Sweep& sweep, Route onePass) {
+  const Count halfOfLanes = router.device().vectorBytes / complexBytes(router.problem().precision);
+  if (sweep.kind != Kind::Complex || elementCount(sweep.loops) > halfOfLanes) return onePass;
+  if (Route split = routeSplit(router, sweep); split.scratchEnd == 0)
+    onePass.keepIfCheaper(std::move(split));
+  return onePass;
 }
 
 }  // namespace
@@ -121,14 +125,9 @@ Route route(Router& router, const Sweep& sweep) {
 
   const Axis& axis = sweep.axes.front();
   const bool avoidScratch = router.problem().avoidScratch;
-  const bool shortRow = axis.length <= kAlwaysOnePass && axis.in == 1 && axis.out == 1;
-  if (best.possible() && shortRow && sweep.kind == Kind::Complex &&
-      leavesLanesIdle(router, sweep)) {
-    // A split turns digits of the row into lines.
-    if (Route split = routeSplit(router, sweep); split.scratchEnd == 0)
-      best.keepIfCheaper(std::move(split));
-  }
-  if (best.possible() && (shortRow || avoidScratch || isUnbeatable(router, best))) return best;
+  const bool shortRow = axis.length <= kShortRow && axis.in == 1 && axis.out == 1;
+  if (best.possible() && shortRow) return routeShortRow(router, sweep, std::move(best));
+  if (best.possible() && (avoidScratch || isUnbeatable(router, best))) return best;
 
   if (sweep.kind != Kind::Complex) {
     best.keepIfCheaper(routeLongReal(router, sweep));
@@ -147,8 +146,8 @@ Route routeProduct(Router& router, const Sweep& sweep, const Filter& filter) {
   if (elementCount(sweep.axes) <= 2 * router.largestTile()) {
     best = routeProductTile(router, sweep, filter);
   }
-  if (sweep.axes.size() > 1 || (best.possible() && sweep.axes.front().length <= kAlwaysOnePass &&
-                                sweep.axes.front().in == 1)) {
+  if (sweep.axes.size() > 1 ||
+      (best.possible() && sweep.axes.front().length <= kShortRow && sweep.axes.front().in == 1)) {
     return best;
   }
   best.keepIfCheaper(real ? routeLongRealProduct(router, sweep, filter)

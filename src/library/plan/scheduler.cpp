@@ -57,8 +57,7 @@ Count fewestThreads(const std::vector<Phase>& phases, Count lines) {
 class Enumerator {
  public:
   Enumerator(const Pass& pass, const DeviceTraits& device, Visitor visitor)
-      : whole_(pass),
-        pass_(representative(pass)),
+      : pass_(representative(pass)),
         share_(static_cast<double>(pass.lineCount()) / static_cast<double>(pass_.lineCount())),
         wideIndices_(needsWideIndices(pass)),
         device_(device),
@@ -208,14 +207,11 @@ class Enumerator {
       const Count unclaimed =
           std::min(device_.unit.localBytes / resident - 1024, work.localBytes * 5 / 4 + 256);
       schedule.localBudget = std::clamp(unclaimed, work.localBytes, tileLimit);
-    } else {
-      chooseCacheUse(whole_, device_, schedule);
     }
     visitor_(schedule,
              launchCycles(device_) + share_ * estimateCycles(pass_, schedule, work, device_));
   }
 
-  const Pass& whole_;
   Pass pass_;
   double share_;
   bool wideIndices_;
@@ -248,7 +244,7 @@ Count largestTile(Precision precision, const DeviceTraits& device) {
 std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& device) {
   std::vector<RatedSchedule> rated;
   Enumerator(pass, device, [&](const Schedule& schedule, double cycles) {
-    rated.push_back({schedule, cycles});
+    rated.push_back({withCacheUse(schedule, pass, device), cycles});
   }).run();
   std::stable_sort(rated.begin(), rated.end(), [](const RatedSchedule& a, const RatedSchedule& b) {
     return a.cycles < b.cycles;
@@ -259,7 +255,9 @@ std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& d
 std::optional<Schedule> fitSchedule(const Pass& pass, const Schedule& schedule,
                                     const DeviceTraits& device) {
   std::optional<Schedule> fitted;
-  Enumerator(pass, device, [&](const Schedule& valid, double) { fitted = valid; }).adopt(schedule);
+  Enumerator(pass, device, [&](const Schedule& valid, double) {
+    fitted = withCacheUse(valid, pass, device);
+  }).adopt(schedule);
   return fitted;
 }
 
@@ -268,6 +266,7 @@ std::optional<RatedSchedule> bestSchedule(const Pass& pass, const DeviceTraits& 
   Enumerator(pass, device, [&](const Schedule& schedule, double cycles) {
     if (!best || cycles < best->cycles) best = {schedule, cycles};
   }).run();
+  if (best) best->schedule = withCacheUse(best->schedule, pass, device);
   return best;
 }
 

@@ -117,12 +117,10 @@ Count heldTwiddles(const Pass& pass, const Schedule& schedule) {
 }  // namespace
 
 Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vector<Phase>& phases) {
-  Workload work{
-      .groups = tileCount(pass, schedule),
-      .exchanges = std::ssize(phases) - 1,
-      .rewrites = pass.source.buffer == pass.sink.buffer && pass.source.offset == pass.sink.offset,
-      .in = trafficOf(pass, Side::In, schedule, phases.front()),
-      .out = trafficOf(pass, Side::Out, schedule, phases.back())};
+  Workload work{.groups = tileCount(pass, schedule),
+                .exchanges = std::ssize(phases) - 1,
+                .in = trafficOf(pass, Side::In, schedule, phases.front()),
+                .out = trafficOf(pass, Side::Out, schedule, phases.back())};
   for (const Phase& phase : phases) {
     const Count units =
         ceilDiv(product(phase.units) * schedule.lines / schedule.lanes, schedule.threads);

@@ -27,8 +27,7 @@ struct Workload {
   Count tableLoads = 0;
   Count localAccesses = 0;  ///< of one complex value
   Count exchanges = 0;
-  Count localBytes = 0;   ///< without padding
-  bool rewrites = false;  ///< it stores where it has just loaded, so partial stores hit the cache
+  Count localBytes = 0;  ///< without padding
   Traffic in;
   Traffic out;
 };

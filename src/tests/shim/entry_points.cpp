@@ -1,4 +1,5 @@
-// The OpenCL functions that the shim stands in for: all that the project calls.
+// The OpenCL functions that the shim stands in for: all that the project calls, but for
+// clReleaseDevice and clEnqueueUnmapMemObject, which only give something back.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 #pragma GCC visibility push(default)
 #include <CL/cl.h>
@@ -266,6 +267,11 @@ cl_int clBuildProgram(cl_program program, cl_uint devices, const cl_device_id* l
   return forward(NEXT(clBuildProgram), program, devices, list, options, notify, user);
 }
 
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name,
+                             size_t size, void* value, size_t* needed) {
+  return forward(NEXT(clGetProgramBuildInfo), program, device, name, size, value, needed);
+}
+
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
   const DriverCall call;
   cl_kernel kernel = create(program, status, NEXT(clCreateKernel), program, name);
@@ -322,6 +328,18 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
                            cl_event* event) {
   return enqueue(event, NEXT(clEnqueueCopyBuffer), queue, from, to, fromOffset, toOffset, size,
                  waits, wait);
+}
+
+void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                         size_t offset, size_t size, cl_uint waits, const cl_event* wait,
+                         cl_event* event, cl_int* status) {
+  const DriverCall call;
+  if (status != nullptr) *status = kInjected;
+  if (!ledger().admit()) return nullptr;
+  void* const mapped = NEXT(clEnqueueMapBuffer)(queue, buffer, blocks, flags, offset, size, waits,
+                                                wait, event, status);
+  if (mapped != nullptr && event != nullptr) ledger().created(*event, queue, true);
+  return mapped;
 }
 
 cl_int clWaitForEvents(cl_uint count, const cl_event* events) {

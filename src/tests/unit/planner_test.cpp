@@ -23,16 +23,26 @@ DeviceTraits hopper() {
   return traits;
 }
 
+DeviceTraits avx2Cpu() {
+  return portableTraits(
+      {.isCpu = true, .computeUnits = 8, .vectorBytes = 32, .limits = {4096, 1 << 19}});
+}
+
+DeviceTraits avx512Cpu() {
+  return portableTraits({.isCpu = true, .vectorBytes = 64, .limits = {1, 32768}});
+}
+
+DeviceTraits gpuOf(const char* vendor) {
+  return portableTraits({.vendor = vendor, .computeUnits = 20, .limits = {384, 32768}});
+}
+
 std::vector<DeviceTraits> devices() {
-  std::vector<DeviceTraits> all{
-      hopper(),
-      portableTraits(
-          {.isCpu = true, .computeUnits = 8, .vectorBytes = 32, .limits = {4096, 1 << 19}}),
-      portableTraits({.isCpu = true, .vectorBytes = 64, .limits = {1, 32768}}),
-      portableTraits({.limits = {1, 16384}}), portableTraits({.limits = {2, 1024}})};
+  std::vector<DeviceTraits> all{hopper(), avx2Cpu(), avx512Cpu(),
+                                portableTraits({.limits = {1, 16384}}),
+                                portableTraits({.limits = {2, 1024}})};
   for (const char* vendor :
        {"NVIDIA", "Advanced Micro Devices", "Intel", "Apple", "ARM", "QUALCOMM"}) {
-    all.push_back(portableTraits({.vendor = vendor, .computeUnits = 20, .limits = {384, 32768}}));
+    all.push_back(gpuOf(vendor));
   }
   return all;
 }
@@ -59,6 +69,11 @@ KernelSource sourceOf(const Pass& pass, const DeviceTraits& device) {
   return generateKernel(pass, bestSchedule(pass, device).value().schedule);
 }
 
+Basis basisBetween(Basis first, Basis last, std::mt19937_64& random) {
+  const auto start = static_cast<unsigned>(first);
+  return static_cast<Basis>(start + random() % (static_cast<unsigned>(last) - start + 1));
+}
+
 Problem randomProblem(std::mt19937_64& random) {
   std::vector<Count> lengths(1 + random() % 3);
   for (Count& length : lengths)
@@ -74,7 +89,9 @@ Problem randomProblem(std::mt19937_64& random) {
     const bool filtered = random() % 2 == 0;
     if (!filtered || random() % 2 == 0) problem.input = problem.output = Storage::Real;
     for (Dimension& axis : problem.axes) {
-      axis.basis = static_cast<Basis>(filtered ? 9 + random() % 2 : 2 + random() % 7);
+      // The cosine transform of type I has no length of 1.
+      axis.basis = filtered ? basisBetween(Basis::CircularFilter, Basis::LinearFilter, random)
+                            : basisBetween(Basis::Cosine2, Basis::Sine4, random);
       axis.taps = 1 + static_cast<Count>(random() % axis.length);
     }
   }
@@ -124,7 +141,7 @@ TEST(Planner, SmoothComplexPlansNeedAtMostTheDataAsScratch) {
 }
 
 TEST(Planner, ShortAxesNeedNoScratchInPlace) {
-  for (const DeviceTraits& device : {devices()[0], devices()[1], devices()[6]}) {
+  for (const DeviceTraits& device : {hopper(), avx2Cpu(), gpuOf("Advanced Micro Devices")}) {
     for (const std::vector<Count>& lengths :
          {std::vector<Count>{4096}, {512, 512}, {200, 200, 200}, {149, 34}}) {
       Problem problem = packed(lengths, 1);
@@ -159,7 +176,7 @@ TEST(Planner, RealTransformsMoveAboutHalfTheBytes) {
 }
 
 TEST(Planner, ACpuSplitsALoneRowOnlyWithoutScratch) {
-  const DeviceTraits cpu = devices()[1];
+  const DeviceTraits cpu = avx2Cpu();
   Problem problem = packed({4096}, 1);
   EXPECT_EQ(planOf(problem, cpu).passes.size(), 2);
   EXPECT_EQ(planOf(problem, cpu).scratchBytes, 0);
@@ -170,7 +187,7 @@ TEST(Planner, ACpuSplitsALoneRowOnlyWithoutScratch) {
 }
 
 TEST(Scheduler, ACpuHelpsItsCachesOnlyWithDataThatOutgrowsThem) {
-  const DeviceTraits cpu = devices()[1];
+  const DeviceTraits cpu = avx2Cpu();
   const auto useFor = [&](Count length, Count batch, Overlap overlap = Overlap::None) {
     Problem problem = packed({length}, batch);
     problem.overlap = overlap;
@@ -187,7 +204,7 @@ TEST(Scheduler, ACpuHelpsItsCachesOnlyWithDataThatOutgrowsThem) {
 }
 
 TEST(Scheduler, AVectorIsNoLongerThanAShortRow) {
-  const DeviceTraits cpu = devices()[2];
+  const DeviceTraits cpu = avx512Cpu();
   for (const Count length : {2, 4, 8}) {
     const Pass pass = planOf(packed({length}, 1 << 20), cpu).passes.front();
     EXPECT_EQ(bestSchedule(pass, cpu).value().schedule.lanes, 2 * length);
