@@ -122,7 +122,7 @@ void addTrials(std::vector<Trial>& trials, const std::string& name, const Pass& 
 
 std::string inputsOf(const Trial& trial) {
   const Schedule& s = trial.rated.schedule;
-  const Workload w = workloadOf(trial.pass, s, phasesOf(trial.pass, s));
+  const Workload w = WorkCounter(trial.pass, s).count(s);
   std::vector<Count> numbers{complexBytes(trial.pass.precision),
                              s.threads,
                              s.lines,

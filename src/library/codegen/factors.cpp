@@ -67,14 +67,17 @@ Complex fetchLanes(Emitter& emitter, Argument array, const std::vector<Entry>& e
   return {gatherLanes(source, re), gatherLanes(source, im)};
 }
 
-/// exp(-2 pi i step row column / order) for the unit's column, where row < rows.
-Complex gridRoot(Emitter& emitter, const Twiddle& twiddle, const Unit& unit, Count step, Count rows,
-                 const Index& row) {
+/// Gives an element's column, which may depend on its line.
+using ColumnOf = std::function<Index(const Line&)>;
+
+/// exp(-2 pi i step row column / order), where row < rows.
+Complex gridRoot(Emitter& emitter, const Twiddle& twiddle, const Unit& unit,
+                 const ColumnOf& columnOf, Count step, Count rows, const Index& row) {
   if (row.constant() == 0) return one();
   const auto root = [&](Count columnStep, Count columns, const auto& column) {
     const RootGrid grid{twiddle.order, step * columnStep, 0, rows, columns};
     return lookUp(emitter, grid, unit,
-                  [&](const Line& line) { return row * columns + column(line.column); });
+                  [&](const Line& line) { return row * columns + column(columnOf(line)); });
   };
   if (rows * twiddle.columns <= kLargestGrid) {
     return root(1, twiddle.columns, [](const Index& column) { return column; });
@@ -119,7 +122,7 @@ Complex filterBin(Emitter& emitter, const Unit& unit, const Place& place) {
 }
 
 Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count r) {
-  if (r == 0 || stage.done == 1) return one();
+  if (r == 0 || stage.isFirst()) return one();
   const Count base = emitter.schedule().twiddleBase;
   Count place = 1;
   while (place * base <= r) place *= base;
@@ -127,24 +130,29 @@ Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count
     const Complex high = stageTwiddle(emitter, stage, k, r - low);
     return high * stageTwiddle(emitter, stage, k, low);
   }
-  return lookUp(emitter, RootGrid{stage.done * stage.radix, r, 1, 1, stage.done}, k);
+  const Count bins = stage.done / stage.interleaved;
+  return lookUp(emitter, RootGrid{bins * stage.radix, r, 1, 1, bins}, k);
 }
 
 std::vector<Complex> splitTwiddles(Emitter& emitter, const Twiddle& twiddle, const Unit& unit) {
   // Element k = j + r distance takes one root for j, which the unit shares, and one for r.
-  const Count length = twiddle.order / twiddle.columns;
-  const Count distance = spacing(unit, twiddle.axis, length);
+  const Count distance = spacing(unit, twiddle.axis, twiddle.rows());
+  const Count coarseRows = ceilDiv(twiddle.rows(), distance);
   const Count base = std::max<Count>(emitter.schedule().twiddleBase, 4);
-  const auto coarse = [&](const Index& r) {
-    return gridRoot(emitter, twiddle, unit, distance, ceilDiv(length, distance), r);
-  };
   std::vector<Complex> factors;
   for (const Element& element : unit.elements) {
-    const auto [r, j] = element.place.at[twiddle.axis].divide(distance);
+    const Index& at = element.place.at[twiddle.axis];
+    const ColumnOf columnOf = [&](const Line& line) {
+      return twiddle.withinLine ? at / twiddle.rows() : line.column;
+    };
+    const auto root = [&](Count step, Count rows, const Index& row) {
+      return gridRoot(emitter, twiddle, unit, columnOf, step, rows, row);
+    };
+    const auto [r, j] = (twiddle.withinLine ? at % twiddle.rows() : at).divide(distance);
     const Count low = r.constant().value_or(0) % base;
-    Complex factor = gridRoot(emitter, twiddle, unit, 1, distance, j);
-    factor = factor * coarse(low);
-    factors.push_back(factor * coarse(r - low));
+    Complex factor = root(1, distance, j);
+    factor = factor * root(distance, coarseRows, low);
+    factors.push_back(factor * root(distance, coarseRows, r - low));
   }
   return factors;
 }

@@ -18,7 +18,7 @@ Complex filterBin(Emitter& emitter, const Unit& unit, const Place& place);
 /// The twiddle of input r of a stage's butterfly, whose results start at bin k.
 Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count r);
 
-/// The twiddle of each of the unit's elements between the passes of a split.
+/// The twiddle of each of the unit's elements between the parts of a split.
 std::vector<Complex> splitTwiddles(Emitter& emitter, const Twiddle& twiddle, const Unit& unit);
 
 }  // namespace clfft

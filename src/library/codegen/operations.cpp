@@ -12,7 +12,7 @@ class Applier {
   Applier(Emitter& emitter, Unit& unit) : emitter_(emitter), unit_(unit) {}
 
   void operator()(const Stage& stage) {
-    const Index k = unit_.at[stage.axis] % stage.done;
+    const Index k = unit_.at[stage.axis] % stage.done / stage.interleaved;
     std::vector<Complex> inputs;
     for (Count r = 0; r < stage.radix; ++r) {
       inputs.push_back(unit_.elements[r].value * stageTwiddle(emitter_, stage, k, r));

@@ -1,5 +1,5 @@
-// Rader's algorithm across a work-group. The first element of each line waits in a local array of
-// its own, and so does the first result.
+// Rader's algorithm across a work-group. The first element of each sequence waits in a local array
+// of its own, and so does the first result.
 #pragma once
 
 #include "codegen/emitter.hpp"
@@ -10,7 +10,7 @@ namespace clfft {
 void declareFirsts(Emitter& emitter);
 
 /// Where an element lies among the generator's powers. The first one has no place, and gets 0.
-Coordinates amongPowers(Emitter& emitter, Count prime, Coordinates at);
+Coordinates amongPowers(Emitter& emitter, const Rader& rader, Coordinates at);
 
 void applyRader(Emitter& emitter, const Rader& rader, Unit& unit);
 

@@ -202,7 +202,7 @@ class ThreadedBody {
   void read(Unit& unit, const TileLayout& layout, Part part, const Rader* leaving) {
     for (auto& [place, value] : unit.elements) {
       const Coordinates at =
-          leaving != nullptr ? amongPowers(emitter_, leaving->prime, place.at) : place.at;
+          leaving != nullptr ? amongPowers(emitter_, *leaving, place.at) : place.at;
       const std::string slot = layout.address(at).subscript("tile");
       if (part == Part::Whole) {
         value = loadComplex(source_, slot, place.used);

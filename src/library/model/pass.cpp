@@ -21,11 +21,9 @@ bool Pass::holdsWholeLine() const {
 }
 
 void advance(Extents& extents, const Step& step) {
-  if (const auto* dft = std::get_if<Dft>(&step)) extents[dft->axis] = dft->length;
+  if (const auto* dft = std::get_if<Dft>(&step)) extents[dft->axis] = dft->extent();
   if (const auto* crop = std::get_if<Crop>(&step)) extents[crop->axis] = crop->length;
-  if (const auto* rader = std::get_if<Rader>(&step)) {
-    extents.front() = rader->prime - (rader->form == Rader::Form::Leave ? 0 : 1);
-  }
+  if (const auto* rader = std::get_if<Rader>(&step)) extents.front() = rader->extent();
   if (const auto* mirror = std::get_if<Mirror>(&step)) {
     Count& length = extents[mirror->axis];
     if (mirror->form == Mirror::Form::Separate) length = hermitianLength(mirror->length);

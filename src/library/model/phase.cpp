@@ -19,7 +19,7 @@ Phase elementwisePhase(const Extents& extents) {
 /// needs, if their radices agree. A convolution saves an exchange that way.
 bool continues(const Phase& phase, const Stage& next) {
   const Stage* last = std::get_if<Stage>(phase.closing());
-  return last != nullptr && next.done == 1 && last->axis == next.axis &&
+  return last != nullptr && next.isFirst() && last->axis == next.axis &&
          last->radix == next.radix && last->length == next.length &&
          phase.after[next.axis] == next.length;
 }
@@ -37,15 +37,15 @@ void addRearrangement(std::vector<Phase>& phases, const Operation& operation, st
 }
 
 void addStages(std::vector<Phase>& phases, const Dft& dft, const std::vector<Count>& radices) {
-  Count done = 1;
+  Count done = dft.interleaved;
   for (const Count radix : radices) {
-    const Stage stage{dft.axis, dft.length, radix, done};
+    const Stage stage{dft.axis, dft.extent(), radix, done, dft.interleaved};
     if (continues(phases.back(), stage)) {
       phases.back().operations.emplace_back(stage);
     } else {
       addRearrangement(phases, stage, dft.axis, radix, stage.span());
     }
-    phases.back().after[dft.axis] = dft.length;
+    phases.back().after[dft.axis] = dft.extent();
     done *= radix;
   }
 }
@@ -63,7 +63,7 @@ void addMirror(std::vector<Phase>& phases, const Mirror& mirror) {
 
 /// The exchange after Enter, and the one before Leave, do the reordering.
 void addRader(std::vector<Phase>& phases, const Rader& rader) {
-  if (rader.form == Rader::Form::Leave) phases.push_back(elementwisePhase({rader.prime}));
+  if (rader.form == Rader::Form::Leave) phases.push_back(elementwisePhase({rader.extent()}));
   phases.back().operations.emplace_back(rader);
 }
 

@@ -11,9 +11,13 @@ namespace clfft {
 /// One Stockham stage of a Dft: twiddles, then butterflies.
 struct Stage {
   std::size_t axis = 0;
-  Count length = 1;
+  Count length = 1;  ///< of the axis
   Count radix = 1;
-  Count done = 1;  ///< the product of the earlier radices
+  Count done = 1;         ///< the product of `interleaved` and the earlier radices
+  Count interleaved = 1;  ///< see Dft
+
+  /// The first stage has no twiddles.
+  [[nodiscard]] bool isFirst() const { return done == interleaved; }
 
   /// The number of butterflies, and the distance between the inputs of one.
   [[nodiscard]] Count span() const { return length / radix; }

@@ -17,9 +17,11 @@ Count tileCount(const Pass& pass, const Schedule& schedule) {
 }
 
 Count asideLocalBytes(const Pass& pass, const Schedule& schedule) {
-  const auto isRader = [](const Step& step) { return std::holds_alternative<Rader>(step); };
-  if (std::none_of(pass.steps.begin(), pass.steps.end(), isRader)) return 0;
-  return 2 * schedule.lines * complexBytes(pass.precision);
+  for (const Step& step : pass.steps) {
+    if (const auto* rader = std::get_if<Rader>(&step))
+      return 2 * rader->interleaved * schedule.lines * complexBytes(pass.precision);
+  }
+  return 0;
 }
 
 Count groupCount(const Pass& pass, const Schedule& schedule) {

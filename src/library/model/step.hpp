@@ -13,7 +13,10 @@ namespace clfft {
 struct Dft {
   std::size_t axis = 0;
   Count length = 1;
+  Count interleaved = 1;  ///< the axis holds this many sequences, which take turns
+  Count rest = 1;  ///< it holds this many that take turns as inputs, and lie end to end as results
 
+  [[nodiscard]] Count extent() const { return interleaved * length * rest; }
   bool operator==(const Dft&) const = default;
 };
 
@@ -45,12 +48,14 @@ struct Multiply {
   bool operator==(const Multiply&) const = default;
 };
 
-/// Multiplies element k of a line by exp(-2 pi i k column / order), between the passes of a split.
+/// Multiplies element k of a column by exp(-2 pi i k column / order), between the parts of a split.
 struct Twiddle {
   std::size_t axis = 0;
   Count order = 1;
   Count columns = 1;
+  bool withinLine = false;  ///< the columns lie end to end along the axis; otherwise each is a line
 
+  [[nodiscard]] Count rows() const { return order / columns; }
   bool operator==(const Twiddle&) const = default;
 };
 
@@ -71,7 +76,12 @@ struct Rader {
   };
   Count prime = 3;
   Form form = Form::Enter;
+  Count interleaved = 1;  ///< as in Dft
 
+  /// The axis's length after the step.
+  [[nodiscard]] Count extent() const {
+    return (prime - (form == Form::Leave ? 0 : 1)) * interleaved;
+  }
   bool operator==(const Rader&) const = default;
 };
 

@@ -81,9 +81,10 @@ std::vector<Radices> radixCombinations(const Pass& pass, Count largestRadix) {
       }
       continue;
     }
+    const bool oneOfSeveral = pass.tile.size() > 1 || transforms[i].rest > 1;
     std::vector<Radices> extended;
     for (const auto& choice :
-         radixChoices(transforms[i].length, largestRadix, pass.tile.size() > 1 ? 1 : 3)) {
+         radixChoices(transforms[i].length, largestRadix, oneOfSeveral ? 1 : 3)) {
       for (const Radices& radices : combinations) extended.emplace_back(radices).push_back(choice);
     }
     combinations = std::move(extended);

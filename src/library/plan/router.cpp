@@ -14,14 +14,27 @@ namespace {
 /// A short prime is best off as a butterfly, even if it spills.
 constexpr Count kAlwaysButterfly = 31;
 
+/// Butterflies for all factors of the length but its largest prime, and Rader's algorithm for that.
+std::vector<Step> raderSteps(Count length) {
+  const Count prime = largestPrimeFactor(length);
+  const Count others = length / prime;
+  std::vector<Step> steps;
+  if (others > 1) {
+    steps = {Dft{.length = others, .rest = prime},
+             Twiddle{.order = length, .columns = prime, .withinLine = true}};
+  }
+  using enum Rader::Form;
+  const Dft dft{.length = prime - 1, .interleaved = others};
+  steps.insert(steps.end(), {Rader{prime, Enter, others}, dft, Rader{prime, Product, others}, dft,
+                             Rader{prime, Leave, others}});
+  return steps;
+}
+
 /// Butterflies if `cycle` is the length, Rader's algorithm if it is less, and Bluestein's if more.
 std::vector<Step> transformSteps(std::size_t axis, Count length, Count cycle) {
   const Dft dft{axis, cycle};
   if (cycle == length) return {dft};
-  if (cycle < length) {
-    using enum Rader::Form;
-    return {Rader{length, Enter}, dft, Rader{length, Product}, dft, Rader{length, Leave}};
-  }
+  if (cycle < length) return raderSteps(length);
   const Multiply chirp{axis, Chirp{length}};
   return {chirp,       dft,  Multiply{axis, ChirpSpectrum{length, {cycle}}},
           Conjugate{}, dft,  Crop{axis, length},
@@ -74,16 +87,17 @@ Route Router::onePass(Pass pass) const {
 }
 
 Count Router::bestCycle(Count length, bool aloneInTile) {
+  const Count prime = largestPrimeFactor(length);
+  const Count raderCycle = length / prime * (prime - 1);
   const bool mayBeRader = aloneInTile && device_.execution == Execution::Threaded &&
-                          length > kAlwaysButterfly && length < 1 << 16 &&
-                          largestPrimeFactor(length) == length && hasButterflies(length - 1);
+                          prime > kAlwaysButterfly && prime < 1 << 16 && hasButterflies(raderCycle);
   if (hasButterflies(length) && !mayBeRader) return length;
   const std::pair key(length, mayBeRader);
   if (const auto known = cycles_.find(key); known != cycles_.end()) return known->second;
 
   std::vector<Count> candidates =
       hasButterflies(length) ? std::vector{length} : convolutionLengthsFor(length);
-  if (mayBeRader) candidates.push_back(length - 1);
+  if (mayBeRader) candidates.push_back(raderCycle);
   std::pair best(Route::impossible().cycles, candidates.front());
   for (const Count cycle : candidates) {
     const double cycles = onePass({.tile = {{length, 1, 1}},

@@ -97,14 +97,15 @@ class Enumerator {
         schedule.lines % schedule.lanes != 0) {
       return;
     }
-    const std::vector<Phase> phases = phasesOf(pass_, schedule);
+    const WorkCounter counter(pass_, schedule);
+    const std::vector<Phase>& phases = counter.phases();
     const bool shapeFits =
         threaded ? schedule.threads >= fewestThreads(phases, schedule.lines) &&
                        (!schedule.alignsLines || pass_.loops.size() > 1)
                  : schedule.alignsLines && !schedule.splitExchange &&
                        (schedule.lanes == 1 || (schedule.stageLoad && schedule.stageStore));
     schedule.wideIndices = wideIndices_;
-    if (shapeFits && (phases.size() > 1 || !transposes_)) offer(schedule, phases);
+    if (shapeFits && (phases.size() > 1 || !transposes_)) offer(schedule, counter);
   }
 
  private:
@@ -129,12 +130,14 @@ class Enumerator {
         }
         schedule.stageLoad = load;
         schedule.stageStore = store;
-        varyGroupShape(schedule, phasesOf(pass_, schedule));
+        varyGroupShape(schedule);
       }
     }
   }
 
-  void varyGroupShape(Schedule schedule, const std::vector<Phase>& phases) {
+  void varyGroupShape(Schedule schedule) {
+    const WorkCounter counter(pass_, schedule);
+    const std::vector<Phase>& phases = counter.phases();
     for (const Count lines : kLineCounts) {
       if (lines > pass_.lineCount()) break;
       schedule.lines = lines;
@@ -147,9 +150,9 @@ class Enumerator {
           if (split && phases.size() == 1) continue;
           schedule.splitExchange = split;
           schedule.alignsLines = false;
-          offer(schedule, phases);
+          offer(schedule, counter);
           schedule.alignsLines = true;
-          if (mayAlign) offer(schedule, phases);
+          if (mayAlign) offer(schedule, counter);
         }
       }
     }
@@ -186,17 +189,17 @@ class Enumerator {
     for (Count lanes = widest; lanes >= 1; lanes /= 2) {
       schedule.lanes = lanes;
       schedule.stageLoad = schedule.stageStore = lanes > 1 || transposes_;
-      const std::vector<Phase> phases = phasesOf(pass_, schedule);
+      const WorkCounter counter(pass_, schedule);
       for (Count lines = lanes; lines < 2 * available && lines <= 16 * lanes; lines *= 2) {
         schedule.lines = lines;
-        offer(schedule, phases);
+        offer(schedule, counter);
       }
     }
   }
 
-  void offer(Schedule& schedule, const std::vector<Phase>& phases) {
+  void offer(Schedule& schedule, const WorkCounter& counter) {
     if (schedule.splitExchange && schedule.stageStore && scattersRows(pass_)) return;
-    const Workload work = workloadOf(pass_, schedule, phases);
+    const Workload work = counter.count(schedule);
     const Count tileLimit = localLimit_ - asideLocalBytes(pass_, schedule);
     if (work.localBytes > tileLimit) return;
     if (schedule.execution == Execution::Threaded) {

@@ -11,12 +11,6 @@ namespace {
 
 constexpr Count kComplexProduct = 4;
 
-struct UnitWork {
-  Count arithmetic = 0;
-  Count tableLoads = 0;
-  Count conflicts = 0;  ///< local accesses that bank conflicts add
-};
-
 /// How many of the powers 1 to radix - 1 have a single non-zero digit.
 Count loadedPowers(Count radix, Count base) {
   Count loads = 0;
@@ -28,7 +22,7 @@ Count loadedPowers(Count radix, Count base) {
 UnitWork workOf(const Operation& operation, Count size, Count twiddleBase) {
   return std::visit(
       Overloaded{[&](const Stage& stage) -> UnitWork {
-                   if (stage.done == 1) return {butterflyOperations(stage.radix), 0};
+                   if (stage.isFirst()) return {butterflyOperations(stage.radix), 0};
                    const Count loads = loadedPowers(stage.radix, twiddleBase);
                    const Count products = 2 * (stage.radix - 1) - loads;
                    return {butterflyOperations(stage.radix) + products * kComplexProduct, loads};
@@ -43,6 +37,7 @@ UnitWork workOf(const Operation& operation, Count size, Count twiddleBase) {
                    return {size * kComplexProduct, size};
                  },
                  [&](const Rader& rader) -> UnitWork {
+                   // A permutation's bank conflicts count as further accesses.
                    return rader.form == Rader::Form::Product
                               ? UnitWork{size * kComplexProduct, size}
                               : UnitWork{8 * size, 0, 7 * size};
@@ -55,9 +50,50 @@ UnitWork workOf(const Operation& operation, Count size, Count twiddleBase) {
       operation);
 }
 
-Traffic trafficOf(const Pass& pass, Side side, const Schedule& schedule, const Phase& phase) {
-  const View& view = pass.view(side);
-  const Count strideBytes = scalarsPerStride(view.storage) * storedBytes(pass.precision, view.half);
+/// If both halves of a convolution have the same radices, they have the same twiddles too, and
+/// those stay in registers from one half to the other.
+Count heldTwiddles(const Pass& pass, const Schedule& schedule) {
+  const auto& radices = schedule.radices;
+  if (pass.tile.size() != 1 || radices.size() < 2 || radices.end()[-2] != radices.back()) return 0;
+  return std::accumulate(radices.back().begin() + 1, radices.back().end(), Count{0});
+}
+
+}  // namespace
+
+WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
+    : pass_(pass), phases_(phasesOf(pass, schedule)) {
+  for (const Phase& phase : phases_) {
+    const Count localEnds =
+        (&phase != &phases_.front() ? 1 : 0) + (&phase != &phases_.back() ? 1 : 0);
+    UnitWork& sum = unitWork_.emplace_back(UnitWork{.localAccesses = phase.unitSize * localEnds});
+    for (const Operation& operation : phase.operations) {
+      const UnitWork each = workOf(operation, phase.unitSize, schedule.twiddleBase);
+      sum.arithmetic += each.arithmetic;
+      sum.tableLoads += each.tableLoads;
+      sum.localAccesses += each.localAccesses;
+    }
+  }
+  for (const Side side : {Side::In, Side::Out}) {
+    // Scattered stores fill a part of each sector at a time.
+    const Count repeats = side == Side::Out && scattersRows(pass) && !schedule.stageStore ? 3 : 1;
+    (side == Side::In ? in_ : out_) = {
+        dimensionStrides(pass, side), dimensionOrder(pass, side),
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
+        repeats * trafficBytes(pass, side) / pass.lineCount()};
+  }
+  if (schedule.execution == Execution::Threaded) {
+    localElements_ = exchangedElements(phases_);
+  } else {
+    for (const Extents& room : serialRooms(phases_)) localElements_ += product(room);
+  }
+}
+
+Traffic WorkCounter::traffic(Side side, const Schedule& schedule) const {
+  const auto& [strides, order, lineBytes] = side == Side::In ? in_ : out_;
+  const Phase& phase = side == Side::In ? phases_.front() : phases_.back();
+  const View& view = pass_.view(side);
+  const Count strideBytes =
+      scalarsPerStride(view.storage) * storedBytes(pass_.precision, view.half);
   const Extents& extents = side == Side::In ? phase.before : phase.after;
   const Count pairs = view.pairStride == 1 ? 2 : 1;
 
@@ -67,8 +103,7 @@ Traffic trafficOf(const Pass& pass, Side side, const Schedule& schedule, const P
   Count access = 0;
   Count alignment = 128;
   Count nextStride = 0;
-  const std::vector<Count> strides = dimensionStrides(pass, side);
-  for (const std::size_t dimension : dimensionOrder(pass, side)) {
+  for (const std::size_t dimension : order) {
     const bool isLines = dimension == extents.size();
     const Count length = isLines ? schedule.lines : extents[dimension];
     if (length == 1) continue;
@@ -85,20 +120,17 @@ Traffic trafficOf(const Pass& pass, Side side, const Schedule& schedule, const P
     if (row == 0) row = run;
   }
   if (access == 0) access = run;
-  for (const Axis& loop : std::span(pass.loops).subspan(pass.loops.empty() ? 0 : 1)) {
+  for (const Axis& loop : std::span(pass_.loops).subspan(pass_.loops.empty() ? 0 : 1)) {
     alignment = std::gcd(alignment, loop.stride(side) * strideBytes);
   }
-  if (!pass.loops.empty()) {
+  if (!pass_.loops.empty()) {
     // Where the next tile starts, and where tiles start once they have wrapped around the loop.
-    const Axis& first = pass.loops.front();
-    const bool wraps = pass.loops.size() > 1 && !schedule.alignsLines;
+    const Axis& first = pass_.loops.front();
+    const bool wraps = pass_.loops.size() > 1 && !schedule.alignsLines;
     const Count step = wraps ? std::gcd(schedule.lines, first.length) : schedule.lines;
     alignment = std::gcd(alignment, step * first.stride(side) * strideBytes);
   }
-  // Scattered stores fill a part of each sector at a time.
-  const Count repeats = side == Side::Out && scattersRows(pass) && !schedule.stageStore ? 3 : 1;
-  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
-  return {.bytes = repeats * trafficBytes(pass, side) / pass.lineCount() * schedule.lines,
+  return {.bytes = lineBytes * schedule.lines,
           .tileRun = run * strideBytes,
           .rowRun = row * strideBytes,
           .accessRun = access * strideBytes,
@@ -106,47 +138,28 @@ Traffic trafficOf(const Pass& pass, Side side, const Schedule& schedule, const P
           .stride = nextStride};
 }
 
-/// If both halves of a convolution have the same radices, they have the same twiddles too, and
-/// those stay in registers from one half to the other.
-Count heldTwiddles(const Pass& pass, const Schedule& schedule) {
-  const auto& radices = schedule.radices;
-  if (pass.tile.size() != 1 || radices.size() != 2 || radices.front() != radices.back()) return 0;
-  return std::accumulate(radices.front().begin() + 1, radices.front().end(), Count{0});
-}
-
-}  // namespace
-
-Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vector<Phase>& phases) {
-  Workload work{.groups = tileCount(pass, schedule),
-                .exchanges = std::ssize(phases) - 1,
-                .in = trafficOf(pass, Side::In, schedule, phases.front()),
-                .out = trafficOf(pass, Side::Out, schedule, phases.back())};
-  for (const Phase& phase : phases) {
+Workload WorkCounter::count(const Schedule& schedule) const {
+  const Precision precision = pass_.precision;
+  Workload work{
+      .groups = tileCount(pass_, schedule),
+      .exchanges = std::ssize(phases_) - 1,
+      .localBytes = localElements_ * schedule.lines *
+                    (schedule.splitExchange ? scalarBytes(precision) : complexBytes(precision)),
+      .in = traffic(Side::In, schedule),
+      .out = traffic(Side::Out, schedule)};
+  for (std::size_t i = 0; i < phases_.size(); ++i) {
+    const Phase& phase = phases_[i];
     const Count units =
         ceilDiv(product(phase.units) * schedule.lines / schedule.lanes, schedule.threads);
     const Count held = schedule.execution == Execution::Threaded ? units : 1;
     work.points = std::max(work.points, held * phase.unitSize);
     work.largestUnit = std::max(work.largestUnit, phase.unitSize);
     work.units += units;
-    const Count localEnds =
-        (&phase != &phases.front() ? 1 : 0) + (&phase != &phases.back() ? 1 : 0);
-    work.localAccesses += units * phase.unitSize * localEnds;
-    for (const Operation& operation : phase.operations) {
-      const UnitWork each = workOf(operation, phase.unitSize, schedule.twiddleBase);
-      work.arithmetic += units * each.arithmetic;
-      work.tableLoads += units * each.tableLoads;
-      work.localAccesses += units * each.conflicts;
-    }
+    work.arithmetic += units * unitWork_[i].arithmetic;
+    work.tableLoads += units * unitWork_[i].tableLoads;
+    work.localAccesses += units * unitWork_[i].localAccesses;
   }
-  work.points += heldTwiddles(pass, schedule);
-  Count elements = exchangedElements(phases);
-  if (schedule.execution == Execution::Serial) {
-    elements = 0;
-    for (const Extents& room : serialRooms(phases)) elements += product(room);
-  }
-  work.localBytes =
-      elements * schedule.lines *
-      (schedule.splitExchange ? scalarBytes(pass.precision) : complexBytes(pass.precision));
+  work.points += heldTwiddles(pass_, schedule);
   return work;
 }
 

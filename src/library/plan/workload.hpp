@@ -32,6 +32,39 @@ struct Workload {
   Traffic out;
 };
 
-Workload workloadOf(const Pass& pass, const Schedule& schedule, const std::vector<Phase>& phases);
+/// What one unit of a phase does.
+struct UnitWork {
+  Count arithmetic = 0;
+  Count tableLoads = 0;
+  Count localAccesses = 0;
+};
+
+/// Counts for all schedules with the same phases. A plan rates thousands that differ only in the
+/// shape of their groups, so the rest is worked out once.
+class WorkCounter {
+ public:
+  /// The pass must outlive the counter.
+  WorkCounter(const Pass& pass, const Schedule& schedule);
+
+  [[nodiscard]] const std::vector<Phase>& phases() const { return phases_; }
+  [[nodiscard]] Workload count(const Schedule& schedule) const;
+
+ private:
+  /// How one side of the tile lies in memory.
+  struct Footprint {
+    std::vector<Count> strides;
+    std::vector<std::size_t> order;
+    Count lineBytes = 0;
+  };
+
+  [[nodiscard]] Traffic traffic(Side side, const Schedule& schedule) const;
+
+  const Pass& pass_;
+  std::vector<Phase> phases_;
+  std::vector<UnitWork> unitWork_;  ///< for each phase
+  Footprint in_;
+  Footprint out_;
+  Count localElements_ = 0;  ///< for each line
+};
 
 }  // namespace clfft

@@ -21,11 +21,11 @@ TEST_P(Accuracy, MatchesFftw) {
 INSTANTIATE_TEST_SUITE_P(
     Cases, Accuracy,
     testing::Values("c2c:1:s:5", "c2c:16:s:100", "c2c:1024:s:9", "c2c:4096:d:3", "c2c:1001:s:20",
-                    "c2c:31:d:40", "c2c:61:s:20", "c2c:149:s:11", "c2c:1009:d:9", "c2c:65537:s:2",
-                    "c2c:1000000:d", "c2c:16777216:s", "c2c:34x34:s", "c2c:168x134x40:s",
-                    "r2c:1024:s:9", "c2r:1024:d:9", "r2c:945:s:9", "r2c:1048576:s",
-                    "c2r:177147:s:2", "c2r:1920x270:s", "r2c:30x20x18:d:2", "dct2xdst3:256x100:s",
-                    "dct4:1000:d:9", "conv:64x50:s:2", "c2c:1024:h:9",
+                    "c2c:31:d:40", "c2c:61:s:20", "c2c:149:s:11", "c2c:1072:s:5", "c2c:1009:d:9",
+                    "c2c:65537:s:2", "c2c:1000000:d", "c2c:16777216:s", "c2c:34x34:s",
+                    "c2c:168x134x40:s", "r2c:1024:s:9", "c2r:1024:d:9", "r2c:945:s:9",
+                    "r2c:1048576:s", "c2r:177147:s:2", "c2r:1920x270:s", "r2c:30x20x18:d:2",
+                    "dct2xdst3:256x100:s", "dct4:1000:d:9", "conv:64x50:s:2", "c2c:1024:h:9",
                     "r2c:128x30:s:3:in=61x15:out=40"),
     [](const auto& test) {
       std::string name = test.param;
@@ -67,6 +67,17 @@ TEST_P(Property, SpareLinesStayInsideTheFilter) {
 
 INSTANTIATE_TEST_SUITE_P(Devices, Property, testing::Range(size_t{0}, inventedDevices().size()),
                          [](const auto& test) { return inventedDevices().at(test.param).name; });
+
+using LargeFactor = DeviceTest;
+
+TEST_F(LargeFactor, IsPermutedWithinItsLine) {
+  shim::disguise(gpu(64, 8192));
+  for (const char* name : {"c2c:804:s:3", "r2c:657:s:2", "dct3:1072:s:2"}) {
+    const Outcome outcome = expectRight(caseOf(name, true));
+    EXPECT_EQ(outcome.passes(), 1) << name;
+    EXPECT_TRUE(contains(outcome.plan, "permute"));
+  }
+}
 
 /// On a small device, so that long plans are reached at small sizes.
 class LongPlan : public DeviceTest, public testing::WithParamInterface<size_t> {

@@ -153,10 +153,15 @@ TEST(Planner, ShortAxesNeedNoScratchInPlace) {
 
 TEST(Planner, TakesFewTripsThroughMemory) {
   const std::vector<std::pair<Problem, size_t>> expectations{
-      {packed({16384}, 4096), 1},   {packed({2039}, 30000), 1},
-      {packed({64, 64}, 16384), 1}, {packed({1 << 20}, 64), 2},
-      {packed({1000000}, 64), 2},   {packed({32, 32, 32}, 2048), 2},
-      {packed({1 << 24}, 4), 3},    {packed({1 << 20}, 128, Storage::Real), 2}};
+      {packed({16384}, 4096), 1},
+      {packed({2039}, 30000), 1},
+      {packed({97 * 64}, 10000), 1},
+      {packed({64, 64}, 16384), 1},
+      {packed({1 << 20}, 64), 2},
+      {packed({1000000}, 64), 2},
+      {packed({32, 32, 32}, 2048), 2},
+      {packed({1 << 24}, 4), 3},
+      {packed({1 << 20}, 128, Storage::Real), 2}};
   for (const auto& [problem, passes] : expectations) {
     EXPECT_EQ(planOf(problem, hopper()).passes.size(), passes) << problem.axes.front().length;
   }
