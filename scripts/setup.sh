@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 BUILD_PACKAGES=(g++ cmake ninja-build ocl-icd-opencl-dev pocl-opencl-icd libfftw3-dev
                 libboost-program-options-dev nlohmann-json3-dev)
 MPI_PACKAGES=(libopenmpi-dev openmpi-bin libfftw3-mpi-dev)
-LINT_PACKAGES=(libgtest-dev libvkfft-dev clang-format clang-tidy python3-venv)
+LINT_PACKAGES=(libgtest-dev libvkfft-dev clang-format python3-venv)
 
 # Installs those of the given Debian packages that are missing.
 install_packages() {

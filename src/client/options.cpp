@@ -95,9 +95,9 @@ po::options_description flags() {
   return all;
 }
 
-class Values {
+class FlagValues {
  public:
-  explicit Values(const std::vector<std::string>& arguments) {
+  explicit FlagValues(const std::vector<std::string>& arguments) {
     const po::options_description known = flags();
     const po::positional_options_description none;
     po::store(po::command_line_parser(arguments).options(known).positional(none).run(), map_);
@@ -153,7 +153,7 @@ class Values {
   po::variables_map map_;
 };
 
-tools::DataLayout layoutOf(const Values& values, const std::string& side) {
+tools::DataLayout layoutOf(const FlagValues& values, const std::string& side) {
   const std::string letter = side.substr(0, 1);
   return {
       static_cast<clfftLayout>(values.number(side + "Layout", 1, CLFFT_REAL)),
@@ -162,7 +162,7 @@ tools::DataLayout layoutOf(const Values& values, const std::string& side) {
       values.list("stored-" + side)};
 }
 
-void addExtensions(const Values& values, tools::Transform& t) {
+void addExtensions(const FlagValues& values, tools::Transform& t) {
   if (values.given("kind")) tools::parseKind(values.text("kind"), t);
   if (values.given("shape")) t.lengths = values.list("shape", 1);
   t.taps = values.list("filter");
@@ -178,7 +178,7 @@ void addExtensions(const Values& values, tools::Transform& t) {
                           : tools::product({values.number("skip-out"), t.out.scalarsPerStride()});
 }
 
-tools::Transform transformOf(const Values& values) {
+tools::Transform transformOf(const FlagValues& values) {
   tools::Transform transform{
       .lengths = {values.number("lenX", 1), values.number("lenY", 1), values.number("lenZ", 1)},
       .batch =
@@ -201,7 +201,7 @@ tools::Transform transformOf(const Values& values) {
 }  // namespace
 
 Options parseOptions(const std::vector<std::string>& arguments) {
-  const Values values(arguments);
+  const FlagValues values(arguments);
   if (values.given("help")) return {.command = Command::Help};
   for (const char* name : {"lenX", "lenY", "lenZ", "isY", "isZ", "iD", "osY", "osZ", "oD"}) {
     values.refuseTogether("sweep", name);

@@ -34,9 +34,10 @@ constexpr int kReturned = 113;
   alarm(static_cast<unsigned>(limit.count()) + 5);
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
-  const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-  dup2(nowhere, STDOUT_FILENO);
-  dup2(nowhere, STDERR_FILENO);
+  if (const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC); nowhere >= 0) {
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+  }
   body([log](std::string line) {
     std::replace(line.begin(), line.end(), '\n', ' ');
     if (std::fputs((line + "\n").c_str(), log) < 0 || std::fflush(log) != 0) _exit(1);
@@ -45,7 +46,7 @@ constexpr int kReturned = 113;
 }
 
 std::vector<std::string> linesOf(FILE* log) {
-  std::rewind(log);
+  if (std::fseek(log, 0, SEEK_SET) != 0) return {};
   std::string text;
   for (int c = std::fgetc(log); c != EOF; c = std::fgetc(log)) text += static_cast<char>(c);
   std::vector<std::string> lines = split(text, "\n");

@@ -8,7 +8,7 @@ namespace clfft {
 void logFailure() noexcept {
   try {
     Library::instance().environment()->log(Api::lastError().text());
-  } catch (const std::exception&) {
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // Without memory there is no log, but the caller still gets the status and the message.
   }
 }

@@ -93,7 +93,7 @@ Complex gridRoot(Emitter& emitter, const Twiddle& twiddle, const Unit& unit,
 Count spacing(const Unit& unit, std::size_t axis, Count length) {
   if (unit.elements.size() > 1) {
     const Index distance = unit.elements[1].place.at[axis] - unit.elements[0].place.at[axis];
-    if (const auto constant = distance.constant(); constant > 0) return *constant;
+    if (const Count constant = distance.constant().value_or(0); constant > 0) return constant;
   }
   return powerOfTwoNearRoot(length);
 }

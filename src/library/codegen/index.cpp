@@ -6,10 +6,10 @@
 namespace clfft {
 namespace {
 
-constexpr std::string_view kType = "clfft_index";
+constexpr std::string_view kIndexType = "clfft_index";
 
 Index computed(Source& source, const std::string& expression, Count max) {
-  return Index::variable(source, source.define(kType, expression), max);
+  return Index::variable(source, source.define(kIndexType, expression), max);
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ std::string Index::variablePart() const {
     const Count size = std::abs(term.coefficient);
     sum += size == 1 ? term.name : concat(term.name, " * ", size);
   }
-  return source_->define(kType, sum);
+  return source_->define(kIndexType, sum);
 }
 
 std::string Index::text() const {
@@ -114,8 +114,10 @@ Index operator+(const Index& a, const Index& b) {
                                  [&](const Index::Term& other) { return other.name >= term.name; });
     if (at == sum.terms_.end() || at->name != term.name) {
       sum.terms_.insert(at, term);
-    } else if ((at->coefficient += term.coefficient) == 0) {
+    } else if (at->coefficient == -term.coefficient) {
       sum.terms_.erase(at);
+    } else {
+      at->coefficient += term.coefficient;
     }
   }
   return sum;
@@ -157,7 +159,7 @@ Index minimum(const Index& a, const Index& b, Source& source) {
 void forEach(Source& source, Count count, const std::function<void(const Index&)>& body) {
   if (count == 1) return body(0);
   const std::string i = source.counter();
-  source.block(concat("for (", kType, " ", i, " = 0; ", i, " < ", count, "; ++", i, ")"),
+  source.block(concat("for (", kIndexType, " ", i, " = 0; ", i, " < ", count, "; ++", i, ")"),
                [&] { body(Index::variable(source, i, count - 1)); });
 }
 

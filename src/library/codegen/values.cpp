@@ -37,14 +37,10 @@ Real::Real(long double constant) : constant_(std::abs(constant)), negated_(const
 Real::Real(Source& source, std::string name, Width width)
     : source_(&source), name_(std::move(name)), width_(width) {}
 
-long double Real::signedConstant() const {
-  return negated_ ? -constant_.value() : constant_.value();
-}
-
 std::string Real::magnitude(const Source& source) const {
-  if (!constant_) return name_;
-  if (source.precision() == Precision::Double) return literal(static_cast<double>(*constant_));
-  return literal(static_cast<float>(*constant_)) + "f";
+  if (!isConstant()) return name_;
+  if (source.precision() == Precision::Double) return literal(static_cast<double>(constant_));
+  return literal(static_cast<float>(constant_)) + "f";
 }
 
 std::string Real::text(const Source& source) const {
@@ -56,32 +52,33 @@ std::string Real::text(const Source& source, Width width) const {
 }
 
 Real operator-(Real a) {
-  a.negated_ = !a.negated_ && a.constant_ != 0.0L;
+  a.negated_ = !a.negated_ && !a.isZero();
   return a;
 }
 
 Real operator+(const Real& a, const Real& b) {
-  if (a.constant_ && b.constant_) return Real(a.signedConstant() + b.signedConstant());
-  if (a.constant_ == 0.0L || b.constant_ == 0.0L) return a.constant_ ? b : a;
+  if (a.isConstant() && b.isConstant()) return Real(a.signedConstant() + b.signedConstant());
+  if (a.isZero() || b.isZero()) return a.isConstant() ? b : a;
   if (a.negated_ && !b.negated_) return b + a;
-  Source& source = *(a.constant_ ? b : a).source_;
+  Source& source = *(a.isConstant() ? b : a).source_;
   const char* operation = a.negated_ == b.negated_ ? " + " : " - ";
   return computed(source, concat(a.magnitude(source), operation, b.magnitude(source)),
                   std::max(a.width_, b.width_), a.negated_);
 }
 
 Real operator*(const Real& a, const Real& b) {
-  if (a.constant_ && b.constant_) return Real(a.signedConstant() * b.signedConstant());
-  if (a.constant_) return b * a;
-  if (b.constant_ == 0.0L) return b;
-  if (b.constant_ == 1.0L) return b.negated_ ? -a : a;
+  if (a.isConstant() && b.isConstant()) return Real(a.signedConstant() * b.signedConstant());
+  if (a.isConstant()) return b * a;
+  if (b.isZero()) return b;
+  if (b.hasMagnitude(1)) return b.negated_ ? -a : a;
   Source& source = *a.source_;
   return computed(source, concat(a.magnitude(source), " * ", b.magnitude(source)),
                   std::max(a.width_, b.width_), a.negated_ != b.negated_);
 }
 
 Real multiplyAdd(const Real& a, const Real& b, const Real& c) {
-  if (a.isTrivialFactor() || b.isTrivialFactor() || c.constant_ || (a.constant_ && b.constant_)) {
+  if (a.isTrivialFactor() || b.isTrivialFactor() || c.isConstant() ||
+      (a.isConstant() && b.isConstant())) {
     return a * b + c;
   }
   Source& source = *c.source_;

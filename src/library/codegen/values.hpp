@@ -2,7 +2,6 @@
 // like the mathematics. Signs, zeros and ones fold away.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "codegen/condition.hpp"
@@ -22,7 +21,7 @@ class Real {
   Real(Source& source, std::string name, Width width);
 
   [[nodiscard]] Width width() const { return width_; }
-  [[nodiscard]] bool isZero() const { return constant_ == 0.0L; }
+  [[nodiscard]] bool isZero() const { return hasMagnitude(0); }
   [[nodiscard]] std::string text(const Source& source) const;
 
   /// As text(), but widened to `width` if it is narrower.
@@ -38,12 +37,16 @@ class Real {
 
  private:
   [[nodiscard]] std::string magnitude(const Source& source) const;
-  [[nodiscard]] long double signedConstant() const;
-  [[nodiscard]] bool isTrivialFactor() const { return constant_ == 0.0L || constant_ == 1.0L; }
+  [[nodiscard]] bool isConstant() const { return source_ == nullptr; }
+  [[nodiscard]] bool hasMagnitude(long double value) const {
+    return isConstant() && constant_ == value;
+  }
+  [[nodiscard]] bool isTrivialFactor() const { return isZero() || hasMagnitude(1); }
+  [[nodiscard]] long double signedConstant() const { return negated_ ? -constant_ : constant_; }
 
-  Source* source_ = nullptr;
+  Source* source_ = nullptr;  ///< null for a constant
   std::string name_;
-  std::optional<long double> constant_;  ///< its magnitude
+  long double constant_ = 0;  ///< its magnitude
   Width width_ = Width::Scalar;
   bool negated_ = false;
 };

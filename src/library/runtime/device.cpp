@@ -24,7 +24,8 @@ Count queryCount(cl_device_id device, cl_device_info name) {
 }
 
 ProgramHandle buildFromBinary(cl_context context, cl_device_id device, const std::string& binary) {
-  const auto* bytes = static_cast<const unsigned char*>(static_cast<const void*>(binary.data()));
+  // NOLINTNEXTLINE(*-reinterpret-cast): any object may be read as bytes
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   const size_t size = binary.size();
   ProgramHandle program =
       ProgramHandle::create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1U,

@@ -87,7 +87,7 @@ bool fileExists(const std::string& path) {
 std::optional<std::string> readTrustedFile(const std::string& path, std::uint64_t maxBytes) {
   const File file(open(path.c_str(), kReading | O_NOFOLLOW));
   struct stat status {};
-  if (fstat(file.descriptor(), &status) != 0 ||
+  if (file.descriptor() < 0 || fstat(file.descriptor(), &status) != 0 ||
       (status.st_uid != geteuid() && status.st_uid != 0) ||
       (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
     return std::nullopt;
@@ -120,13 +120,14 @@ std::vector<FileStatus> listOwnFiles(const std::string& directory) {
   std::vector<FileStatus> files;
   const auto closer = [](DIR* open) { closedir(open); };
   const std::unique_ptr<DIR, decltype(closer)> listing(opendir(directory.c_str()), closer);
-  if (!listing) return files;
+  const int folder = listing ? dirfd(listing.get()) : -1;
+  if (folder < 0) return files;
   // NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this call's own
   while (const dirent* entry = readdir(listing.get())) {
     const char* name = static_cast<const char*>(entry->d_name);
     struct stat status {};
-    if (fstatat(dirfd(listing.get()), name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-        !S_ISREG(status.st_mode) || status.st_uid != geteuid()) {
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_uid != geteuid()) {
       continue;
     }
 #ifdef __APPLE__

@@ -38,7 +38,8 @@ TEST_F(Tuning, LaterPlansUseTheFile) {
 }
 
 TEST_F(Tuning, APlanWithScratchAndPlanesStaysRight) {
-  Case test = caseOf("c2c:2048:s", true);
+  shim::disguise(gpu(16, 512));
+  Case test = caseOf("c2c:256:s", true);
   test.transform.in.layout = test.transform.out.layout = CLFFT_COMPLEX_PLANAR;
   const Plan plan(context(), test.transform);
   ASSERT_EQ(clfftTunePlan(plan.get(), queue()), CLFFT_SUCCESS);

@@ -19,6 +19,7 @@ class MpiEnvironment : public testing::Environment {
   void TearDown() override { MPI_Finalize(); }
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): as GoogleTest registers its tests
 [[maybe_unused]] const auto* const kRegistered =
     testing::AddGlobalTestEnvironment(new MpiEnvironment);
 
