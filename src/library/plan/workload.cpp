@@ -76,10 +76,11 @@ WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
   for (const Side side : {Side::In, Side::Out}) {
     // Scattered stores fill a part of each sector at a time.
     const Count repeats = side == Side::Out && scattersRows(pass) && !schedule.stageStore ? 3 : 1;
-    (side == Side::In ? in_ : out_) = {
-        dimensionStrides(pass, side), dimensionOrder(pass, side),
-        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
-        repeats * trafficBytes(pass, side) / pass.lineCount()};
+    Footprint& footprint = side == Side::In ? in_ : out_;
+    footprint.strides = dimensionStrides(pass, side);
+    footprint.order = dimensionOrder(pass, side);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
+    footprint.lineBytes = repeats * trafficBytes(pass, side) / pass.lineCount();
   }
   if (schedule.execution == Execution::Threaded) {
     localElements_ = exchangedElements(phases_);
