@@ -7,7 +7,7 @@
 #include "model/describe.hpp"
 #include "model/text.hpp"
 #include "plan/planner.hpp"
-#include "plan/router.hpp"
+#include "plan/rules.hpp"
 #include "plan/scheduler.hpp"
 #include "plan/workload.hpp"
 #include "runtime/launch_timer.hpp"

@@ -5,6 +5,7 @@
 
 #include "plan/filter_cycle.hpp"
 #include "plan/itinerary.hpp"
+#include "plan/rules.hpp"
 
 namespace clfft {
 namespace {

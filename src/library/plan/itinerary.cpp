@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plan/rules.hpp"
+
 namespace clfft {
 namespace {
 
@@ -72,13 +74,6 @@ Route route(Router& router, const Itinerary& itinerary, const ScratchArray& rest
     }
   }
   return upTo.back();
-}
-
-void place(Sweep& sweep, const Placement& input, const Placement& output) {
-  Axis& axis = sweep.axes.front();
-  if (!input.empty()) sweep.source.map = LineMap{input, axis.in};
-  if (!output.empty()) sweep.sink.map = LineMap{output, axis.out};
-  if (!input.empty() || !output.empty()) axis.position = 1;
 }
 
 }  // namespace clfft

@@ -23,7 +23,4 @@ struct Itinerary {
 /// The cheapest way to cut the axes into sweeps. `rest` has a stride for each of restingAxes().
 Route route(Router& router, const Itinerary& itinerary, const ScratchArray& rest);
 
-/// Gives a sweep along one axis the maps of that axis's placements.
-void place(Sweep& sweep, const Placement& input, const Placement& output);
-
 }  // namespace clfft

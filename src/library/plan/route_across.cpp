@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "plan/aliasing.hpp"
-#include "plan/router.hpp"
+#include "plan/rules.hpp"
 
 namespace clfft {
 namespace {

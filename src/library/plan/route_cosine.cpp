@@ -7,7 +7,7 @@
 // - Type I is a real transform of the symmetric extension.
 // - A sine transform of type II or IV is the cosine one with the odd samples negated and the
 //   coefficients reversed.
-#include "plan/itinerary.hpp"
+#include "plan/rules.hpp"
 
 namespace clfft {
 namespace {

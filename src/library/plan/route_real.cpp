@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "plan/router.hpp"
+#include "plan/rules.hpp"
 
 namespace clfft {
 namespace {

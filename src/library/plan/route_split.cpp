@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "plan/aliasing.hpp"
-#include "plan/router.hpp"
+#include "plan/axis_steps.hpp"
+#include "plan/rules.hpp"
 
 namespace clfft {
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "plan/aliasing.hpp"
+#include "plan/axis_steps.hpp"
 #include "plan/cost_model.hpp"
 #include "plan/radices.hpp"
 #include "plan/scheduler.hpp"
@@ -14,45 +15,10 @@ namespace {
 /// A short prime is best off as a butterfly, even if it spills.
 constexpr Count kAlwaysButterfly = 31;
 
-/// Butterflies for all factors of the length but its largest prime, and Rader's algorithm for that.
-std::vector<Step> raderSteps(Count length) {
-  const Count prime = largestPrimeFactor(length);
-  const Count others = length / prime;
-  std::vector<Step> steps;
-  if (others > 1) {
-    steps = {Dft{.length = others, .rest = prime},
-             Twiddle{.order = length, .columns = prime, .withinLine = true}};
-  }
-  using enum Rader::Form;
-  const Dft dft{.length = prime - 1, .interleaved = others};
-  steps.insert(steps.end(), {Rader{prime, Enter, others}, dft, Rader{prime, Product, others}, dft,
-                             Rader{prime, Leave, others}});
-  return steps;
-}
-
-/// Butterflies if `cycle` is the length, Rader's algorithm if it is less, and Bluestein's if more.
-std::vector<Step> transformSteps(std::size_t axis, Count length, Count cycle) {
-  const Dft dft{axis, cycle};
-  if (cycle == length) return {dft};
-  if (cycle < length) return raderSteps(length);
-  const Multiply chirp{axis, Chirp{length}};
-  return {chirp,       dft,  Multiply{axis, ChirpSpectrum{length, {cycle}}},
-          Conjugate{}, dft,  Crop{axis, length},
-          Conjugate{}, chirp};
-}
+/// The table of logarithms has entries of 16 bits.
+constexpr Count kLargestRaderPrime = 65535;
 
 }  // namespace
-
-std::vector<Count> convolutionLengthsFor(Count length) {
-  // The chirp is even, so its two ends may share a point of the cycle.
-  const Count shortest = 2 * length - 2;
-  std::vector<Count> lengths;
-  for (const Count odd : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45}) {
-    const Count cycle = odd * powerOfTwoFrom(ceilDiv(shortest, odd));
-    if (lengths.empty() || cycle < lengths.front()) lengths.push_back(cycle);
-  }
-  return lengths;
-}
 
 Count Router::largestTile() const {
   return clfft::largestTile(problem_.precision, device_);
@@ -88,9 +54,10 @@ Route Router::onePass(Pass pass) const {
 
 Count Router::bestCycle(Count length, bool aloneInTile) {
   const Count prime = largestPrimeFactor(length);
-  const Count raderCycle = length / prime * (prime - 1);
+  const Count raderCycle = raderLengthFor(length);
   const bool mayBeRader = aloneInTile && device_.execution == Execution::Threaded &&
-                          prime > kAlwaysButterfly && prime < 1 << 16 && hasButterflies(raderCycle);
+                          prime > kAlwaysButterfly && prime <= kLargestRaderPrime &&
+                          hasButterflies(raderCycle);
   if (hasButterflies(length) && !mayBeRader) return length;
   const std::pair key(length, mayBeRader);
   if (const auto known = cycles_.find(key); known != cycles_.end()) return known->second;

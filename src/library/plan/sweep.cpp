@@ -104,6 +104,13 @@ std::vector<Axis> complexAxes(const Sweep& sweep) {
   return axes;
 }
 
+void place(Sweep& sweep, const Placement& input, const Placement& output) {
+  Axis& axis = sweep.axes.front();
+  if (!input.empty()) sweep.source.map = LineMap{input, axis.in};
+  if (!output.empty()) sweep.sink.map = LineMap{output, axis.out};
+  if (!input.empty() || !output.empty()) axis.position = 1;
+}
+
 void normalise(Pass& pass) {
   clearUnusedWeights(pass);
   std::erase_if(pass.loops, [](const Axis& loop) { return loop.length == 1; });

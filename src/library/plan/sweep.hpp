@@ -61,6 +61,9 @@ std::vector<Axis> allAxes(const Sweep& sweep);
 /// The same, with a real axis at the length of its spectrum.
 std::vector<Axis> complexAxes(const Sweep& sweep);
 
+/// Gives a sweep along one axis the maps of that axis's placements.
+void place(Sweep& sweep, const Placement& input, const Placement& output);
+
 /// Drops loops of length 1 and weights that nothing uses, puts first the loop that memory accesses
 /// coalesce along, and merges loops that continue one another.
 void normalise(Pass& pass);

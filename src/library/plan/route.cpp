@@ -1,0 +1,66 @@
+// The choice between the rules.
+#include "plan/cost_model.hpp"
+#include "plan/rules.hpp"
+
+namespace clfft {
+namespace {
+
+/// clFFT needs no scratch for contiguous rows up to this length, and programs may count on that.
+constexpr Count kShortRow = 4096;
+
+/// Whether a route is so close to one trip through memory that two passes cannot beat it.
+bool isUnbeatable(const Router& router, const Route& route) {
+  const Pass& pass = route.passes.front();
+  const Count bytes = trafficBytes(pass, Side::In) + trafficBytes(pass, Side::Out);
+  return route.cycles < 2 * memoryCycles(bytes, router.device());
+}
+
+/// A short row takes no scratch. The one rival of its single pass is a split through the output,
+/// which gives lines to a CPU that has too few to fill half of a vector.
+Route routeShortRow(Router& router, const Sweep& sweep, Route onePass) {
+  const Count halfOfLanes = router.device().vectorBytes / complexBytes(router.problem().precision);
+  if (sweep.kind != Kind::Complex || elementCount(sweep.loops) > halfOfLanes) return onePass;
+  if (Route split = routeSplit(router, sweep); split.scratchEnd == 0)
+    onePass.keepIfCheaper(std::move(split));
+  return onePass;
+}
+
+}  // namespace
+
+Route route(Router& router, const Sweep& sweep) {
+  Route best = routeTile(router, sweep);
+  if (sweep.axes.size() > 1) {
+    if (!best.possible()) best = routeAcross(router, sweep);
+    return best;
+  }
+
+  const Axis& axis = sweep.axes.front();
+  const bool avoidScratch = router.problem().avoidScratch;
+  const bool shortRow = axis.length <= kShortRow && axis.in == 1 && axis.out == 1;
+  if (best.possible() && shortRow) return routeShortRow(router, sweep, std::move(best));
+  if (best.possible() && (avoidScratch || isUnbeatable(router, best))) return best;
+
+  if (sweep.kind != Kind::Complex) {
+    best.keepIfCheaper(routeLongReal(router, sweep));
+    return best;
+  }
+  if (avoidScratch) best = routeSplitInPlace(router, sweep);
+  if (avoidScratch && best.possible()) return best;
+  best.keepIfCheaper(routeSplit(router, sweep));
+  if (!router.hasButterflies(axis.length)) best.keepIfCheaper(routeLongConvolution(router, sweep));
+  return best;
+}
+
+Route routeProduct(Router& router, const Sweep& sweep, const Filter& filter) {
+  const bool real = sweep.kind != Kind::Complex;
+  Route best = routeProductTile(router, sweep, filter);
+  if (sweep.axes.size() > 1 ||
+      (best.possible() && sweep.axes.front().length <= kShortRow && sweep.axes.front().in == 1)) {
+    return best;
+  }
+  best.keepIfCheaper(real ? routeLongRealProduct(router, sweep, filter)
+                          : routeSplitProduct(router, sweep, filter));
+  return best;
+}
+
+}  // namespace clfft
