@@ -5,8 +5,15 @@
 namespace clfft {
 namespace {
 
-/// clFFT needs no scratch for contiguous rows up to this length, and programs may count on that.
 constexpr Count kShortRow = 4096;
+
+/// Whether programs may count on the sweep taking no scratch, because it took none in clFFT or the
+/// manual says so. Neither holds for a real row with a large prime factor.
+bool isShortRow(const Router& router, const Sweep& sweep) {
+  const Axis& axis = sweep.axes.front();
+  return axis.length <= kShortRow && axis.in == 1 && axis.out == 1 &&
+         (sweep.kind == Kind::Complex || router.hasButterflies(axis.length));
+}
 
 /// Whether a route is so close to one trip through memory that two passes cannot beat it.
 bool isUnbeatable(const Router& router, const Route& route) {
@@ -34,10 +41,9 @@ Route route(Router& router, const Sweep& sweep) {
     return best;
   }
 
-  const Axis& axis = sweep.axes.front();
   const bool avoidScratch = router.problem().avoidScratch;
-  const bool shortRow = axis.length <= kShortRow && axis.in == 1 && axis.out == 1;
-  if (best.possible() && shortRow) return routeShortRow(router, sweep, std::move(best));
+  if (best.possible() && isShortRow(router, sweep))
+    return routeShortRow(router, sweep, std::move(best));
   if (best.possible() && (avoidScratch || isUnbeatable(router, best))) return best;
 
   if (sweep.kind != Kind::Complex) {
@@ -47,7 +53,8 @@ Route route(Router& router, const Sweep& sweep) {
   if (avoidScratch) best = routeSplitInPlace(router, sweep);
   if (avoidScratch && best.possible()) return best;
   best.keepIfCheaper(routeSplit(router, sweep));
-  if (!router.hasButterflies(axis.length)) best.keepIfCheaper(routeLongConvolution(router, sweep));
+  if (!router.hasButterflies(sweep.axes.front().length))
+    best.keepIfCheaper(routeLongConvolution(router, sweep));
   return best;
 }
 

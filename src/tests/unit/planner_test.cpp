@@ -180,6 +180,12 @@ TEST(Planner, RealTransformsMoveAboutHalfTheBytes) {
   }
 }
 
+TEST(Planner, AShortRealRowIsSplitOnlyAtALargePrime) {
+  EXPECT_EQ(planOf(packed({27 * 107}, 20000, Storage::Real), hopper()).passes.size(), 2);
+  for (const DeviceTraits& device : {hopper(), avx2Cpu()})
+    EXPECT_EQ(planOf(packed({27 * 143}, 20000, Storage::Real), device).scratchBytes, 0);
+}
+
 TEST(Planner, ACpuSplitsALoneRowOnlyWithoutScratch) {
   const DeviceTraits cpu = avx2Cpu();
   Problem problem = packed({4096}, 1);
