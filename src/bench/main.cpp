@@ -30,6 +30,7 @@ po::options_description flags() {
     ("mib", text("0"), "the size that a batch fills; 0 means 512 on a GPU and 32 elsewhere")
     ("peers", text("cufft,vkfft,clfft,fftw"), "which peers to look for")
     ("plot", text(""), "also draw the speeds into this SVG file")
+    ("lock", text(""), "runs that name the same file plan side by side, and take turns to time")
     ("clfft", text(CLFFT_BENCH_OLD_LIBRARY), "the path of clFFT 2.12.2");
   // clang-format on
   return options;
@@ -106,7 +107,7 @@ int run(const po::variables_map& values) {
     std::cout << "- " << engine->name() << ": " << engine->identity() << "\n";
   }
 
-  Bench bench(engines, bytes);
+  Bench bench(engines, bytes, values["lock"].as<std::string>());
   Report report(std::cout, names);
   for (const Case& next : cases) report.add(next, bench.measure(next.transform));
   report.summarise();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tools/posix.hpp"
 #include "tools/reference.hpp"
 #include "tools/stopwatch.hpp"
 
@@ -20,13 +21,11 @@ constexpr size_t kCheckedPoints = 1 << 16;
 class Contender {
  public:
   Contender(Engine& engine, Runner run, Measurement& result)
-      : engine_(engine),
-        run_(std::move(run)),
-        result_(result),
-        runs_(static_cast<size_t>(std::ceil(kSecondsPerTiming / secondsEach(2)))) {}
+      : engine_(engine), run_(std::move(run)), result_(result) {}
 
   /// Warms up again, because another engine has just had the device. Keeps the median so far.
   void timeOnce() {
+    if (runs_ == 0) runs_ = static_cast<size_t>(std::ceil(kSecondsPerTiming / secondsEach(2)));
     secondsEach((runs_ + 3) / 4);
     const double seconds = secondsEach(runs_);
     timings_.insert(std::upper_bound(timings_.begin(), timings_.end(), seconds), seconds);
@@ -45,7 +44,7 @@ class Contender {
   Engine& engine_;
   Runner run_;
   Measurement& result_;
-  size_t runs_;
+  size_t runs_ = 0;
   std::vector<double> timings_;
 };
 
@@ -95,8 +94,12 @@ HostData validSpectrum(const Transform& t, HostData data) {
 
 }  // namespace
 
-Bench::Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes)
-    : engines_(engines), singles_(CLFFT_SINGLE, 1, bytes), doubles_(CLFFT_DOUBLE, 1, bytes) {
+Bench::Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes,
+             std::string lockPath)
+    : engines_(engines),
+      lockPath_(std::move(lockPath)),
+      singles_(CLFFT_SINGLE, 1, bytes),
+      doubles_(CLFFT_DOUBLE, 1, bytes) {
   singles_.randomise(1);
   doubles_.randomise(2);
 }
@@ -137,8 +140,15 @@ std::vector<Measurement> Bench::measure(const Transform& transform) {
     }
   }
   // The engines take turns, so that a slow spell of the machine falls on all of them.
-  for (size_t round = 0; round < kTimings; ++round) {
-    for (Contender& contender : contenders) contender.timeOnce();
+  const auto timeAll = [&] {
+    for (size_t round = 0; round < kTimings; ++round) {
+      for (Contender& contender : contenders) contender.timeOnce();
+    }
+  };
+  if (lockPath_.empty()) {
+    timeAll();
+  } else {
+    tools::takeTurn(lockPath_, timeAll);
   }
   return results;
 }

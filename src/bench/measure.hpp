@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bench/cases.hpp"
@@ -22,14 +23,16 @@ struct Measurement {
 
 class Bench {
  public:
-  /// The first engine is the copy kernel, whose output is not checked.
-  Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes);
+  /// The first engine is the copy kernel, whose output is not checked. Processes with the same
+  /// `lockPath`, unless it is empty, never time at the same moment.
+  Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes, std::string lockPath);
 
   /// One measurement for each engine.
   std::vector<Measurement> measure(const Transform& transform);
 
  private:
   const std::vector<std::unique_ptr<Engine>>& engines_;
+  std::string lockPath_;
   tools::HostData singles_;
   tools::HostData doubles_;
   std::optional<clfftPrecision> loaded_;  ///< which of the two the engines' inputs hold
