@@ -96,6 +96,7 @@ elseif(CLFFT_TEST_REQUIRE_ALL)
 endif()
 
 # Whole programs.
+clfft_add_suite(sweep-takes-cases COMMAND clfft-sweep as=TinyCpu c2c:6:s:41:in=3)
 clfft_add_suite(before-main COMMAND clfft-lifetime-program)
 set_tests_properties(before-main PROPERTIES PASS_REGULAR_EXPRESSION "constructor 4 2.*destructor 4 2")
 if(Python3_FOUND AND CLFFT_BUILD_CLIENT)

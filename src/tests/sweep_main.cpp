@@ -99,10 +99,12 @@ int main(int argc, char** argv) try {
   std::vector<std::string> named;
   for (const std::string argument : std::span(argv, argc).subspan(1)) {
     const std::vector<std::string> pieces = tools::split(argument, "=");
-    if (pieces.size() == 1) {
+    if (argument.find(':') != std::string::npos) {
       named.push_back(argument);
+    } else if (pieces.size() == 2 && options.contains(pieces[0])) {
+      options[pieces[0]] = pieces[1];
     } else {
-      options.at(pieces[0]) = pieces[1];
+      throw std::invalid_argument(argument + " is neither an option nor a case");
     }
   }
   if (options["lengths"].empty()) options["lengths"] = named.empty() ? "512" : "0";
@@ -111,6 +113,8 @@ int main(int argc, char** argv) try {
   }
   std::map<std::string, shim::Disguise> disguises;
   for (const auto& [name, disguise] : test::inventedDevices()) disguises[name] = disguise;
+  if (!disguises.contains(options["as"]))
+    throw std::invalid_argument("there is no disguise called " + options["as"]);
   shim::disguise(disguises.at(options["as"]));
   return sweep(options, casesFor(options, named));
 } catch (const std::exception& error) {
