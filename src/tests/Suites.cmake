@@ -64,7 +64,8 @@ if(OCLGRIND_DRIVER)
   set(simulator "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_BUILD_OPTIONS=-cl-opt-disable
     OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_NUM_THREADS=1)
   set(complaint "Kernel: clfft")
-  clfft_add_suite(oclgrind-accuracy COMMAND clfft-device-tests FILTER "*/Property.*:*/LongPlan.*:LargeFactor.*"
+  clfft_add_suite(oclgrind-accuracy COMMAND clfft-device-tests
+    FILTER "*/Property.*:*/LongPlan.*:LargeFactor.*:ShortLines.*"
     ENVIRONMENT ${simulator} CLFFT_TEST_EFFORT=10 FAILS_ON "${complaint}")
   clfft_add_suite(oclgrind-notices-faults COMMAND clfft-racy-program ENVIRONMENT ${simulator})
   set_tests_properties(oclgrind-notices-faults PROPERTIES

@@ -30,6 +30,35 @@ Real shuffle(Source& source, const Real& a, const Real& b, Count lanes,
                               "), ", vectorOf(components), ")"));
 }
 
+/// Shuffles that stay within blocks of 16 bytes, or move whole ones, are single instructions.
+Count blockLanes(const Source& source, Count lanes) {
+  return std::min(lanes, 16 / scalarBytes(source.precision()));
+}
+
+/// How a round of shuffles sees a vector: as groups of `cards` cards, which never leave their
+/// group.
+struct Deck {
+  Count cardLanes = 1;
+  Count cards = 1;
+
+  [[nodiscard]] Count cardOf(Count lane) const { return lane / cardLanes % cards; }
+
+  /// The lane that has the same place in another card of its group.
+  [[nodiscard]] Count moved(Count lane, Count card) const {
+    return lane + (card - cardOf(lane)) * cardLanes;
+  }
+};
+
+/// One round for each bit of the lane number: first with blocks as cards, then within blocks.
+std::vector<Deck> roundsFor(const Source& source, Count lanes) {
+  const Count block = blockLanes(source, lanes);
+  std::vector<Deck> rounds;
+  for (const Deck deck : {Deck{block, lanes / block}, Deck{1, block}}) {
+    for (Count bit = 1; bit < deck.cards; bit *= 2) rounds.push_back(deck);
+  }
+  return rounds;
+}
+
 }  // namespace
 
 Complex loadComplexLanes(Source& source, const Address& address, Count lanes,
@@ -60,9 +89,9 @@ Real gatherLanes(Source& source, const std::vector<Real>& scalars) {
 
 std::vector<Real> transposeLanes(Source& source, std::vector<Real> rows) {
   // Each round moves one bit of the lane number into the row number. The first rounds stay within
-  // 16-byte blocks and the rest move whole blocks, because those are single instructions.
+  // blocks, and the rest move whole ones.
   const Count lanes = std::ssize(rows);
-  const Count block = std::min(lanes, 16 / scalarBytes(source.precision()));
+  const Count block = blockLanes(source, lanes);
   for (Count bit = 1; bit < lanes; bit *= 2) {
     const auto pick = [&](Count half, Count lane) {
       if (bit >= block) return (lane & ~bit) + half * bit + ((lane & bit) != 0 ? lanes : 0);
@@ -78,6 +107,41 @@ std::vector<Real> transposeLanes(Source& source, std::vector<Real> rows) {
     }
   }
   return rows;
+}
+
+std::vector<Real> linesToLanes(Source& source, std::vector<Real> run, Count lanes) {
+  // Riffling n cards moves card i to 2i mod (n - 1), and a transposition of 2^k lines moves it to
+  // 2^k i mod (n - 1). So k riffles transpose lines of any length.
+  const Count count = std::ssize(run);
+  for (const Deck& deck : roundsFor(source, lanes)) {
+    const std::vector<Real> before = run;
+    for (Count i = 0; i < count; ++i) {
+      run[i] = shuffle(source, before[i / 2], before[(i + count) / 2], lanes, [&](Count lane) {
+        const Count card = deck.cardOf(lane);
+        const Count half = (i + card % 2 * count) % 2;
+        return card % 2 * lanes + deck.moved(lane, half * deck.cards / 2 + card / 2);
+      });
+    }
+  }
+  return run;
+}
+
+std::vector<Real> lanesToLines(Source& source, std::vector<Real> run, Count lanes) {
+  // Each round undoes a riffle: the cards at even places go first, and then those at odd ones.
+  const Count count = std::ssize(run);
+  const std::vector<Deck> rounds = roundsFor(source, lanes);
+  for (auto deck = rounds.rbegin(); deck != rounds.rend(); ++deck) {
+    const std::vector<Real> before = run;
+    for (Count i = 0; i < count; ++i) {
+      const auto pick = [&](Count lane) {
+        const Count even = 2 * deck->cardOf(lane);
+        const Count card = even + (2 * i + even / deck->cards) / count;
+        return card / deck->cards * lanes + deck->moved(lane, card % deck->cards);
+      };
+      run[i] = shuffle(source, before[2 * i % count], before[(2 * i + 1) % count], lanes, pick);
+    }
+  }
+  return run;
 }
 
 }  // namespace clfft

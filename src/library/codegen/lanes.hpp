@@ -21,4 +21,10 @@ Real gatherLanes(Source& source, const std::vector<Real>& scalars);
 /// Lane j of result i is lane i of row j. There are as many rows as lanes.
 std::vector<Real> transposeLanes(Source& source, std::vector<Real> rows);
 
+/// Turns vectors that hold `lanes` lines end to end into one vector for each scalar of a line.
+std::vector<Real> linesToLanes(Source& source, std::vector<Real> run, Count lanes);
+
+/// The reverse.
+std::vector<Real> lanesToLines(Source& source, std::vector<Real> run, Count lanes);
+
 }  // namespace clfft

@@ -40,7 +40,11 @@ void Staging::copyByLane(const Coordinates& at) {
 
 void emitStaging(Emitter& emitter, Side side, const SerialTile& tile) {
   const Staging staging(emitter, side, tile);
-  if (!stageRows(staging)) stageColumns(staging);
+  if (movesRuns(emitter.pass(), emitter.schedule(), side)) {
+    stageRuns(staging);
+  } else if (!stageRows(staging)) {
+    stageColumns(staging);
+  }
   emitter.source().flush();
 }
 

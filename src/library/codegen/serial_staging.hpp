@@ -42,6 +42,9 @@ class Staging {
   std::vector<std::size_t> order_;
 };
 
+/// For a side that movesRuns().
+void stageRuns(const Staging& staging);
+
 /// For lines that are contiguous. False, having emitted nothing, if they are not.
 bool stageRows(const Staging& staging);
 

@@ -3,6 +3,22 @@
 #include <algorithm>
 
 namespace clfft {
+namespace {
+
+/// The tile's lengths above 1, fastest first, if its lines lie end to end. Otherwise none.
+std::vector<Count> packedLengths(const Pass& pass, Side side) {
+  const std::vector<Axis> axes = tileAxes(pass, side);
+  std::vector<Count> lengths;
+  Count end = pass.view(side).pairStride ? 2 : 1;
+  for (const std::size_t dimension : dimensionOrder(pass, side)) {
+    if (dimension == axes.size() || axes[dimension].length == 1) continue;
+    if (axes[dimension].stride(side) != end) return {};
+    end *= lengths.emplace_back(axes[dimension].length);
+  }
+  return pass.loops.front().stride(side) == end ? lengths : std::vector<Count>();
+}
+
+}  // namespace
 
 std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule) {
   std::vector<Axis> loops = pass.loops;
@@ -14,6 +30,24 @@ std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule) {
 
 Count tileCount(const Pass& pass, const Schedule& schedule) {
   return ceilDiv(elementCount(scheduledLoops(pass, schedule)), schedule.lines);
+}
+
+bool movesRuns(const Pass& pass, const Schedule& schedule, Side side) {
+  const View& view = pass.view(side);
+  if (schedule.lanes == 1 || pass.loops.empty() || view.callback || view.map || view.fold ||
+      view.limit || view.pairStride.value_or(1) != 1) {
+    return false;
+  }
+  const std::vector<Count> lengths = packedLengths(pass, side);
+  if (lengths.empty()) return false;
+  const Count perElement = view.pairStride ? 2 : scalarsPerStride(view.storage);
+  const Count row = lengths.front() * perElement;
+  const bool fitsVectors = row % schedule.lanes == 0 || (row >= 8 && row == powerOfTwoFrom(row));
+
+  // A run of more than 32 vectors spills. That still beats moving single lanes, and it goes
+  // unnoticed beside a wait for memory.
+  const bool maySpill = row < schedule.lanes || schedule.sourceUse != CacheUse::Plain;
+  return !fitsVectors && product(lengths) * perElement <= (maySpill ? 64 : 32);
 }
 
 Count asideLocalBytes(const Pass& pass, const Schedule& schedule) {

@@ -46,6 +46,10 @@ std::vector<Axis> scheduledLoops(const Pass& pass, const Schedule& schedule);
 
 Count tileCount(const Pass& pass, const Schedule& schedule);
 
+/// Whether a vector's lines are moved as one run of memory. That is for lines that lie end to end,
+/// are short, and have rows that are not whole vectors of this width or a narrower one.
+bool movesRuns(const Pass& pass, const Schedule& schedule, Side side);
+
 /// The local memory, beside the tile, for the elements that Rader steps set aside.
 Count asideLocalBytes(const Pass& pass, const Schedule& schedule);
 

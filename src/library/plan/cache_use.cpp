@@ -13,7 +13,11 @@ bool storesWholeLines(const Pass& pass, const Schedule& schedule) {
   if (view.map && !pass.holdsWholeLine()) return false;
   std::vector<Axis> axes = storedAxes(pass, Side::Out);
   const Count dense = view.pairStride == 1 && !view.map ? 2 : 1;
-  axes.push_back({.length = schedule.lines, .out = pass.loops.front().out});
+  if (movesRuns(pass, schedule, Side::Out)) {
+    axes = {{.length = elementCount(axes) * schedule.lines, .out = dense}};
+  } else {
+    axes.push_back({.length = schedule.lines, .out = pass.loops.front().out});
+  }
   for (const Axis& loop : std::span(pass.loops).subspan(1))
     axes.push_back({.length = 2, .out = loop.out});
 

@@ -133,7 +133,7 @@ Traffic WorkCounter::traffic(Side side, const Schedule& schedule) const {
   }
   return {.bytes = lineBytes * schedule.lines,
           .tileRun = run * strideBytes,
-          .rowRun = row * strideBytes,
+          .rowRun = (movesRuns(pass_, schedule, side) ? run : row) * strideBytes,
           .accessRun = access * strideBytes,
           .alignment = std::gcd(alignment, access * strideBytes),
           .stride = nextStride};

@@ -11,7 +11,7 @@ namespace clfft {
 struct Traffic {
   Count bytes = 0;
   Count tileRun = 0;    ///< contiguous bytes that the group touches
-  Count rowRun = 0;     ///< contiguous bytes along the fastest dimension alone
+  Count rowRun = 0;     ///< contiguous bytes along the fastest dimension, or in a run of lines
   Count accessRun = 0;  ///< contiguous bytes that neighbouring work-items touch at once
   Count alignment = 0;  ///< the power of two, up to 128, that those accesses start at
   Count stride = 0;     ///< bytes from one run to the next

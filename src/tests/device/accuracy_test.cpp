@@ -79,6 +79,27 @@ TEST_F(LargeFactor, IsPermutedWithinItsLine) {
   }
 }
 
+using ShortLines = DeviceTest;
+
+// Each batch leaves its last vector partly empty.
+TEST_F(ShortLines, MoveAsRunsOfWholeVectors) {
+  for (const cl_uint lanes : {4, 16}) {
+    pretend(cpu(lanes, 32768));
+    const auto expectWholeVectors = [&](const Case& test) {
+      const cl_uint fitting = lanes / (test.transform.precision == CLFFT_DOUBLE ? 2 : 1);
+      EXPECT_TRUE(contains(expectRight(test).plan, "lanes " + std::to_string(fitting)))
+          << describe(test);
+    };
+    for (const char* name : {"c2c:3:s:250", "c2c:5x3:s:125", "r2c:7:d:125", "c2r:10:s:250",
+                             "c2r:5:s:250", "c2c:3:h:250"}) {
+      expectWholeVectors(caseOf(name));
+    }
+    Case planes = caseOf("c2c:5:s:250", true);
+    planes.transform.in.layout = planes.transform.out.layout = CLFFT_COMPLEX_PLANAR;
+    expectWholeVectors(planes);
+  }
+}
+
 /// On a small device, so that long plans are reached at small sizes.
 class LongPlan : public DeviceTest, public testing::WithParamInterface<size_t> {
  protected:

@@ -216,9 +216,20 @@ TEST(Scheduler, ACpuHelpsItsCachesOnlyWithDataThatOutgrowsThem) {
 
 TEST(Scheduler, AVectorIsNoLongerThanAShortRow) {
   const DeviceTraits cpu = avx512Cpu();
-  for (const Count length : {2, 4, 8}) {
+  for (const Count length : {4, 8}) {
     const Pass pass = planOf(packed({length}, 1 << 20), cpu).passes.front();
     EXPECT_EQ(bestSchedule(pass, cpu).value().schedule.lanes, 2 * length);
+  }
+}
+
+TEST(Scheduler, ShortLinesThatLieEndToEndFillWholeVectors) {
+  const DeviceTraits cpu = avx512Cpu();
+  for (const Count length : {2, 3, 10, 30}) {
+    const Pass pass = planOf(packed({length}, 1 << 22), cpu).passes.front();
+    const Schedule schedule = bestSchedule(pass, cpu).value().schedule;
+    EXPECT_EQ(schedule.lanes, 16) << length;
+    EXPECT_TRUE(movesRuns(pass, schedule, Side::In)) << length;
+    EXPECT_EQ(schedule.sinkUse, CacheUse::Bypassed) << length;
   }
 }
 
