@@ -8,11 +8,13 @@ namespace {
 constexpr Count kShortRow = 4096;
 
 /// Whether programs may count on the sweep taking no scratch, because it took none in clFFT or the
-/// manual says so. Neither holds for a real row with a large prime factor.
+/// manual says so. The exception is a real row with a large prime factor, which a GPU may run
+/// faster in two passes. A CPU does not.
 bool isShortRow(const Router& router, const Sweep& sweep) {
   const Axis& axis = sweep.axes.front();
-  return axis.length <= kShortRow && axis.in == 1 && axis.out == 1 &&
-         (sweep.kind == Kind::Complex || router.hasButterflies(axis.length));
+  const bool maySplit = sweep.kind != Kind::Complex && !router.hasButterflies(axis.length) &&
+                        router.device().execution == Execution::Threaded;
+  return axis.length <= kShortRow && axis.in == 1 && axis.out == 1 && !maySplit;
 }
 
 /// Whether a route is so close to one trip through memory that two passes cannot beat it.

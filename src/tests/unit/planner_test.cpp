@@ -180,8 +180,11 @@ TEST(Planner, RealTransformsMoveAboutHalfTheBytes) {
   }
 }
 
-TEST(Planner, AShortRealRowIsSplitOnlyAtALargePrime) {
+TEST(Planner, AShortRealRowIsSplitOnlyAtALargePrimeOnAGpu) {
   EXPECT_EQ(planOf(packed({27 * 107}, 20000, Storage::Real), hopper()).passes.size(), 2);
+  const DeviceTraits roomyCpu =
+      portableTraits({.isCpu = true, .vectorBytes = 64, .limits = {1, 1 << 20}});
+  EXPECT_EQ(planOf(packed({27 * 107}, 20000, Storage::Real), roomyCpu).passes.size(), 1);
   for (const DeviceTraits& device : {hopper(), avx2Cpu()})
     EXPECT_EQ(planOf(packed({27 * 143}, 20000, Storage::Real), device).scratchBytes, 0);
 }
