@@ -15,8 +15,7 @@ clfft_add_layer(codegen
   SOURCES butterfly.cpp callbacks.cpp emitter.cpp factors.cpp geometry.cpp index.cpp kernel.cpp
           lanes.cpp memory.cpp operations.cpp rader_order.cpp serial_body.cpp serial_columns.cpp
           serial_nest.cpp serial_prefetch.cpp serial_rows.cpp serial_runs.cpp serial_staging.cpp
-          serial_tile.cpp
-          source.cpp threaded_body.cpp tile_layout.cpp values.cpp view.cpp ways.cpp
+          serial_tile.cpp source.cpp threaded_body.cpp tile_layout.cpp values.cpp view.cpp ways.cpp
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
   SOURCES compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp launch_timer.cpp

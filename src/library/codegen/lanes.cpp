@@ -35,8 +35,7 @@ Count blockLanes(const Source& source, Count lanes) {
   return std::min(lanes, 16 / scalarBytes(source.precision()));
 }
 
-/// How a round of shuffles sees a vector: as groups of `cards` cards, which never leave their
-/// group.
+/// A round of shuffles sees a vector as groups of `cards` cards. No card leaves its group.
 struct Deck {
   Count cardLanes = 1;
   Count cards = 1;
