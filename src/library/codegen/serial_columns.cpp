@@ -41,7 +41,7 @@ class Columns : Staging {
       for (std::size_t i = 0; i < firsts.size(); ++i) {
         if (firsts[i].applies.never() && lasts[i].applies.never()) continue;
         const auto span = (lasts[i].offset - firsts[i].offset).constant();
-        const bool dense = span && std::abs(*span) == (lanes_ - 1) * denseStride();
+        const bool dense = span && std::abs(*span) == (lanes_ - 1) * view_.denseStride();
         alike = alike && dense && firsts[i].applies.text() == lasts[i].applies.text();
         if (!dense) continue;
         Passage passage{*span < 0 ? lasts[i] : firsts[i], *span < 0};
@@ -75,7 +75,7 @@ class Columns : Staging {
       if (applies.never()) continue;
       const std::vector<Address> addresses = addressesAt(emitter_, side_, passage.way.offset, part);
       Complex value;
-      if (hasAdjacentParts(view_)) {
+      if (view_.hasAdjacentParts()) {
         value = loadComplexLanes(source_, addresses.front(), lanes_, applies);
       } else {
         (part == Part::Im ? value.im : value.re) =
@@ -94,7 +94,7 @@ class Columns : Staging {
         const auto& [part, passage] = entry;
         const std::vector<Address> addresses = vectorsAt(passage.way.offset, part, mayStream());
         const Complex value = turned(passage, held);
-        if (hasAdjacentParts(view_))
+        if (view_.hasAdjacentParts())
           return storeComplexLanes(source_, addresses.front(), value, lanes_);
         storeLanes(source_, addresses.front(), part == Part::Im ? value.im : value.re, lanes_);
         if (addresses.size() > 1) storeLanes(source_, addresses.back(), value.im, lanes_);

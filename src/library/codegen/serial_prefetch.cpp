@@ -23,7 +23,7 @@ Prefetch::Prefetch(Emitter& emitter, Side side) : source_(emitter.source()) {
 
   // Dimensions belong to the run for as long as they skip no whole cache line.
   const Count lineScalars = kCpuCacheLineBytes / storedBytes(pass.precision, view.half);
-  Count run = hasAdjacentParts(view) ? 2 : 1;
+  Count run = view.hasAdjacentParts() ? 2 : 1;
   box_ = {1};
   strides_ = {lineScalars};
   for (const std::size_t dimension : dimensionOrder(pass, side)) {

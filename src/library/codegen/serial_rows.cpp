@@ -21,7 +21,7 @@ class Rows : Staging {
  private:
   /// Rows are stored scalars if a map places them, and otherwise elements.
   [[nodiscard]] bool rowHasPairs() const {
-    return view_.map ? view_.storage == Storage::Interleaved : hasAdjacentParts(view_);
+    return view_.map ? view_.storage == Storage::Interleaved : view_.hasAdjacentParts();
   }
   [[nodiscard]] Count blockLength() const { return rowHasPairs() ? lanes_ / 2 : lanes_; }
   [[nodiscard]] Count rowLength(std::size_t axis) const {
@@ -31,11 +31,11 @@ class Rows : Staging {
   /// The axis along which each line is contiguous, if that is the way to move whole vectors.
   [[nodiscard]] std::optional<std::size_t> rowAxis() const {
     const std::vector<Count> strides = dimensionStrides(emitter_.pass(), side_);
-    if (!movesVectors() || view_.fold || view_.limit || strides.back() == denseStride())
+    if (!movesVectors() || view_.fold || view_.limit || strides.back() == view_.denseStride())
       return std::nullopt;
     for (std::size_t axis = 0; axis + 1 < strides.size(); ++axis) {
       const bool dense = view_.map ? view_.map->stride == 1 && emitter_.pass().holdsWholeLine()
-                                   : strides[axis] == denseStride();
+                                   : strides[axis] == view_.denseStride();
       if (dense && rowLength(axis) >= blockLength()) return axis;
     }
     return std::nullopt;
@@ -122,7 +122,7 @@ class Rows : Staging {
     std::vector<std::vector<Address>> planes;
     for (Count lane = 0; lane < lanes_; ++lane) {
       const Index offset = plainOffset(emitter_, side_, row, lineOf(row, lane)) +
-                           start * (view_.map ? 1 : denseStride());
+                           start * (view_.map ? 1 : view_.denseStride());
       const std::vector<Address> parts =
           vectorsAt(offset, singly ? Part::Re : Part::Whole, streamed);
       planes.resize(parts.size() / scalarsPerElement());

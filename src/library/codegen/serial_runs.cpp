@@ -9,7 +9,7 @@ namespace {
 class Runs : Staging {
  public:
   explicit Runs(const Staging& staging)
-      : Staging(staging), line_(box_), partsTogether_(hasAdjacentParts(view_) ? 2 : 1) {
+      : Staging(staging), line_(box_), partsTogether_(view_.hasAdjacentParts() ? 2 : 1) {
     line_.back() = 1;
   }
 

@@ -12,10 +12,6 @@ Staging::Staging(Emitter& emitter, Side side, const SerialTile& tile)
       lanes_(emitter.schedule().lanes),
       order_(dimensionOrder(emitter.pass(), side)) {}
 
-Count Staging::denseStride() const {
-  return view_.storage == Storage::Real && hasAdjacentParts(view_) ? 2 : 1;
-}
-
 std::vector<Address> Staging::vectorsAt(const Index& offset, Part part, bool streamed) {
   std::vector<Address> addresses = addressesAt(emitter_, side_, offset, part);
   for (Address& address : addresses)

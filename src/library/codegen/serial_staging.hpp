@@ -17,9 +17,6 @@ class Staging {
  protected:
   [[nodiscard]] bool movesVectors() const { return lanes_ > 1 && !view_.callback; }
 
-  /// The stride between neighbouring elements that leaves no gap.
-  [[nodiscard]] Count denseStride() const;
-
   [[nodiscard]] bool mayStream() const {
     return side_ == Side::Out && emitter_.schedule().sinkUse == CacheUse::Bypassed;
   }

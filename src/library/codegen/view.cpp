@@ -41,7 +41,7 @@ Complex withSigns(Source& source, const Choice& choice, const Complex& value) {
 }
 
 bool movesAsPair(const Emitter& emitter, const View& view, const Address& first) {
-  return hasAdjacentParts(view) && first.offset.isMultipleOf(2) &&
+  return view.hasAdjacentParts() && first.offset.isMultipleOf(2) &&
          (!view.mayStartOdd || emitter.startsEven());
 }
 
@@ -112,14 +112,11 @@ std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offse
   return {first};
 }
 
-bool hasAdjacentParts(const View& view) {
-  return view.storage == Storage::Interleaved || (view.pairStride == 1 && !view.splitsParts());
-}
-
 Condition startsEven(Emitter& emitter, Side side) {
   const Pass& pass = emitter.pass();
   const View& view = pass.view(side);
-  if (!view.mayStartOdd || view.callback || !hasAdjacentParts(view)) return Condition::known(false);
+  if (!view.mayStartOdd || view.callback || !view.hasAdjacentParts())
+    return Condition::known(false);
   const auto splitsPairs = [&](const Axis& loop) {
     return loop.stride(side) * scalarsPerStride(view.storage) % 2 != 0;
   };

@@ -14,6 +14,14 @@ bool View::splitsParts() const {
            std::all_of(map->pieces.begin(), map->pieces.end(), keepsPairs));
 }
 
+bool View::hasAdjacentParts() const {
+  return storage == Storage::Interleaved || (pairStride == 1 && !splitsParts());
+}
+
+Count View::denseStride() const {
+  return storage == Storage::Real && hasAdjacentParts() ? 2 : 1;
+}
+
 bool Pass::holdsWholeLine() const {
   return tile.size() == 1 && tile.front().position == 1 && !source.fold && !sink.fold &&
          std::all_of(loops.begin(), loops.end(),

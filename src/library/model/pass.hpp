@@ -52,6 +52,13 @@ struct View {
 
   /// Whether the map sends the two parts of an element their separate ways.
   [[nodiscard]] bool splitsParts() const;
+
+  /// Whether each imaginary part directly follows its real part.
+  [[nodiscard]] bool hasAdjacentParts() const;
+
+  /// The stride between neighbouring elements that leaves no gap.
+  [[nodiscard]] Count denseStride() const;
+
   bool operator==(const View&) const = default;
 };
 

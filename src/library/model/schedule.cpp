@@ -9,7 +9,7 @@ namespace {
 std::vector<Count> packedLengths(const Pass& pass, Side side) {
   const std::vector<Axis> axes = tileAxes(pass, side);
   std::vector<Count> lengths;
-  Count end = pass.view(side).pairStride ? 2 : 1;
+  Count end = pass.view(side).denseStride();
   for (const std::size_t dimension : dimensionOrder(pass, side)) {
     if (dimension == axes.size() || axes[dimension].length == 1) continue;
     if (axes[dimension].stride(side) != end) return {};
@@ -40,7 +40,7 @@ bool movesRuns(const Pass& pass, const Schedule& schedule, Side side) {
   }
   const std::vector<Count> lengths = packedLengths(pass, side);
   if (lengths.empty()) return false;
-  const Count perElement = view.pairStride ? 2 : scalarsPerStride(view.storage);
+  const Count perElement = view.hasAdjacentParts() ? 2 : 1;
   const Count row = lengths.front() * perElement;
   const bool fitsVectors = row % schedule.lanes == 0 || (row >= 8 && row == powerOfTwoFrom(row));
 

@@ -12,7 +12,7 @@ bool storesWholeLines(const Pass& pass, const Schedule& schedule) {
   if (view.callback || view.half || view.fold || view.limit) return false;
   if (view.map && !pass.holdsWholeLine()) return false;
   std::vector<Axis> axes = storedAxes(pass, Side::Out);
-  const Count dense = view.pairStride == 1 && !view.map ? 2 : 1;
+  const Count dense = view.map ? 1 : view.denseStride();
   if (movesRuns(pass, schedule, Side::Out)) {
     axes = {{.length = elementCount(axes) * schedule.lines, .out = dense}};
   } else {
