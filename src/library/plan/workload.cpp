@@ -96,6 +96,7 @@ Traffic WorkCounter::traffic(Side side, const Schedule& schedule) const {
   const Count strideBytes =
       scalarsPerStride(view.storage) * storedBytes(pass_.precision, view.half);
   const Extents& extents = side == Side::In ? phase.before : phase.after;
+  // Not denseStride(): a map that parts the samples of each pair still covers the same memory.
   const Count pairs = view.pairStride == 1 ? 2 : 1;
 
   // Follow the dimensions for as long as each one continues where the last one ended.
