@@ -57,7 +57,8 @@ std::vector<Way> waysTo(const Emitter& emitter, Side side, const Coordinates& at
     for (const Piece& piece : map->pieces) {
       const Index stored = (slot - piece.begin) * piece.step + piece.first;
       ways.push_back({way.applies && within(slot, piece.begin, piece.end),
-                      way.offset + (stored - number) * map->stride, piece.negated, way.conjugated});
+                      way.offset + (stored - number) * map->stride, piece.negated,
+                      way.conjugated != piece.conjugated});
     }
   }
   return ways;

@@ -14,6 +14,7 @@ std::string describe(const Step& step) {
                  [](const Mirror& mirror) { return concat("mirror ", mirror.length); },
                  [](const Multiply& multiply) -> std::string {
                    if (std::holds_alternative<CosineFactors>(multiply.table)) return "phase";
+                   if (std::holds_alternative<MirrorFactors>(multiply.table)) return "mirror";
                    return std::holds_alternative<Chirp>(multiply.table) ? "chirp" : "filter";
                  },
                  [](const Twiddle& twiddle) { return concat("twiddle ", twiddle.order); },

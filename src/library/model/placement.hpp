@@ -15,6 +15,7 @@ struct Piece {
   Count first = 0;
   Count step = 1;
   bool negated = false;
+  bool conjugated = false;  ///< only for complex storage, and a line that spans several tiles
 
   [[nodiscard]] Count last() const { return first + (end - 1 - begin) * step; }
   [[nodiscard]] Count lowest() const { return step > 0 ? first : last(); }

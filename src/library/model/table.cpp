@@ -52,6 +52,16 @@ std::vector<std::complex<T>> cosineFactors(const CosineFactors& table) {
   return values;
 }
 
+template <class T>
+std::vector<std::complex<T>> mirrorFactors(const MirrorFactors& table) {
+  const RootsOfUnity roots(table.length);
+  const Count half = table.length / 2;
+  const Precise turn = table.separates ? Precise(0, -0.5L) : Precise(0, 1);
+  std::vector<std::complex<T>> values(half, table.separates ? T{0.5} : T{1});
+  for (Count k = 0; half + k < entryCount(table); ++k) values.emplace_back(times(turn, roots[k]));
+  return values;
+}
+
 template <class Stored, class Value>
 void store(std::span<std::byte> bytes, const std::vector<Value>& values) {
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -79,6 +89,7 @@ void fill(std::span<std::byte> buffer, const TableSet::Placed& placed) {
             store<Entry>(bytes, chirpSpectrum<Wide>(table.length, table.digits));
           },
           [&](const CosineFactors& table) { store<Entry>(bytes, cosineFactors<Wide>(table)); },
+          [&](const MirrorFactors& table) { store<Entry>(bytes, mirrorFactors<Wide>(table)); },
           [&](const RaderSpectrum& table) {
             store<Entry>(bytes, raderSpectrum<Wide>(table.prime));
           },
@@ -98,6 +109,9 @@ Count entryCount(const Table& table) {
                    const bool paired =
                        factors.use >= CosineFactors::Use::BeforeType4 && factors.length % 2 == 0;
                    return paired ? factors.length / 2 : factors.length;
+                 },
+                 [](const MirrorFactors& factors) {
+                   return factors.length / 2 + hermitianLength(factors.length / 2);
                  },
                  [](const ChirpSpectrum& spectrum) { return product(spectrum.digits); }},
       table);
@@ -119,6 +133,10 @@ std::string describe(const Table& table) {
                                               "after type 4"};
                    return concat("cosine factors of ", factors.length, ", ",
                                  kUses.at(static_cast<std::size_t>(factors.use)));
+                 },
+                 [](const MirrorFactors& factors) {
+                   return concat(factors.separates ? "separating" : "combining", " factors of ",
+                                 factors.length);
                  },
                  [](const ChirpSpectrum& spectrum) {
                    return concat("spectrum over ", join(spectrum.digits, "x"), " of the chirp of ",

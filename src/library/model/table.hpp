@@ -45,6 +45,15 @@ struct CosineFactors {
   bool operator==(const CosineFactors&) const = default;
 };
 
+/// What a Mirror of an even length multiplies by, between two butterflies. Entry k is for the sum
+/// of element k and its image's conjugate, and entry length / 2 + k for their difference.
+struct MirrorFactors {
+  Count length = 2;
+  bool separates = true;  ///< as in Mirror::Form::Separate; otherwise Combine
+
+  bool operator==(const MirrorFactors&) const = default;
+};
+
 /// See raderSpectrum().
 struct RaderSpectrum {
   Count prime = 3;
@@ -60,8 +69,8 @@ struct Logarithms {
   bool operator==(const Logarithms&) const = default;
 };
 
-using Table =
-    std::variant<RootGrid, Chirp, ChirpSpectrum, CosineFactors, RaderSpectrum, Logarithms>;
+using Table = std::variant<RootGrid, Chirp, ChirpSpectrum, CosineFactors, MirrorFactors,
+                           RaderSpectrum, Logarithms>;
 
 /// The room that the table takes, in complex numbers of either precision.
 Count entryCount(const Table& table);

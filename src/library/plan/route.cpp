@@ -34,6 +34,16 @@ Route routeShortRow(Router& router, const Sweep& sweep, Route onePass) {
   return onePass;
 }
 
+Route routeReal(Router& router, const Sweep& sweep, Route best) {
+  best.keepIfCheaper(routeLongReal(router, sweep));
+  if (router.hasButterflies(sweep.axes.front().length)) return best;
+  // Pairs save arithmetic. Where they also add passes, the model overrates that saving.
+  if (Route pairs = routeRealPairs(router, sweep);
+      !best.possible() || pairs.passes.size() <= best.passes.size())
+    best.keepIfCheaper(std::move(pairs));
+  return best;
+}
+
 }  // namespace
 
 Route route(Router& router, const Sweep& sweep) {
@@ -48,10 +58,7 @@ Route route(Router& router, const Sweep& sweep) {
     return routeShortRow(router, sweep, std::move(best));
   if (best.possible() && (avoidScratch || isUnbeatable(router, best))) return best;
 
-  if (sweep.kind != Kind::Complex) {
-    best.keepIfCheaper(routeLongReal(router, sweep));
-    return best;
-  }
+  if (sweep.kind != Kind::Complex) return routeReal(router, sweep, std::move(best));
   if (avoidScratch) best = routeSplitInPlace(router, sweep);
   if (avoidScratch && best.possible()) return best;
   best.keepIfCheaper(routeSplit(router, sweep));

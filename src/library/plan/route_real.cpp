@@ -149,16 +149,9 @@ std::vector<Count> promisingPeriods(Router& router, Count length) {
 
 /// A fold loads some bins twice, which a callback must not see: copy them to scratch first.
 Route routeThroughCopy(Router& router, const Sweep& sweep) {
-  Sweep copy = sweep;
+  const ScratchArray scratch = layOutScratch(complexAxes(sweep), Side::In, sweep.scratchStart);
+  auto [copy, rest] = cutAt(sweep, scratch);
   copy.axes.front().length = hermitianLength(sweep.axes.front().length);
-  const ScratchArray scratch = layOutScratch(allAxes(copy), Side::In, sweep.scratchStart);
-  Sweep rest = sweep;
-  copy.sink = rest.source = scratch.view;
-  rest.scratchStart = scratch.end;
-  copy.axes.front().out = rest.axes.front().in = scratch.strides.front();
-  for (std::size_t i = 0; i < sweep.loops.size(); ++i) {
-    copy.loops[i].out = rest.loops[i].in = scratch.strides[i + 1];
-  }
   Route passes{.scratchEnd = scratch.end};
   passes += routeCopy(router, copy);
   return passes += routeLongReal(router, rest);

@@ -75,24 +75,17 @@ Route routeTile(Router& router, const Sweep& sweep) {
   return mayFit(router, sweep) ? router.onePass(tilePass(router, sweep)) : Route::impossible();
 }
 
-Route routeProductTile(Router& router, Sweep sweep, const Filter& filter) {
+Route routeProductTile(Router& router, const Sweep& sweep, const Filter& filter) {
   if (!mayFit(router, sweep)) return Route::impossible();
   Route direct = router.onePass(productPass(router, sweep, filter));
   if (direct.possible() || sweep.sink.buffer == Buffer::Scratch) return direct;
 
-  Sweep copy = sweep;
   const ScratchArray scratch =
       layOutScratch(allAxes(sweep), Side::Out, sweep.scratchStart, Pitch::Packed,
                     sweep.kind == Kind::Complex ? Storage::Interleaved : Storage::Real);
-  sweep.sink = copy.source = scratch.view;
-  auto stride = scratch.strides.begin();
-  for (const auto list : {&Sweep::axes, &Sweep::loops}) {
-    for (std::size_t i = 0; i < (sweep.*list).size(); ++i) {
-      (sweep.*list)[i].out = (copy.*list)[i].in = *stride++;
-    }
-  }
+  const auto [toScratch, copy] = cutAt(sweep, scratch);
   Route passes{.scratchEnd = scratch.end};
-  passes += router.onePass(productPass(router, sweep, filter));
+  passes += router.onePass(productPass(router, toScratch, filter));
   return passes += routeCopy(router, copy);
 }
 

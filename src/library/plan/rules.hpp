@@ -20,7 +20,7 @@ Pass tilePass(Router& router, const Sweep& sweep);
 Route routeTile(Router& router, const Sweep& sweep);
 
 /// routeProduct() in one pass; or, if that would race, in one to scratch and a copy.
-Route routeProductTile(Router& router, Sweep sweep, const Filter& filter);
+Route routeProductTile(Router& router, const Sweep& sweep, const Filter& filter);
 
 /// Copies the sweep's elements without transforming them.
 Route routeCopy(const Router& router, const Sweep& sweep);
@@ -44,6 +44,10 @@ Route routeLongConvolution(Router& router, const Sweep& sweep);
 
 /// A real pass over one digit, and a complex sweep over the rest for half of its bins.
 Route routeLongReal(Router& router, const Sweep& sweep);
+
+/// A complex sweep over pairs of samples, and a pass that mirrors. It halves the work where
+/// routeLongReal() cannot, because the only digit beside a large prime is a short one.
+Route routeRealPairs(Router& router, const Sweep& sweep);
 
 /// routeProduct() with one pass for each digit and each direction; the two in the middle are one.
 Route routeSplitProduct(Router& router, const Sweep& sweep, const Filter& filter);

@@ -104,6 +104,20 @@ std::vector<Axis> complexAxes(const Sweep& sweep) {
   return axes;
 }
 
+std::pair<Sweep, Sweep> cutAt(const Sweep& sweep, const ScratchArray& array) {
+  Sweep first = sweep;
+  Sweep second = sweep;
+  first.sink = second.source = array.view;
+  first.scratchStart = second.scratchStart = array.end;
+  auto stride = array.strides.begin();
+  for (const auto list : {&Sweep::axes, &Sweep::loops}) {
+    for (std::size_t i = 0; i < (sweep.*list).size(); ++i) {
+      (first.*list)[i].out = (second.*list)[i].in = *stride++;
+    }
+  }
+  return {first, second};
+}
+
 void place(Sweep& sweep, const Placement& input, const Placement& output) {
   Axis& axis = sweep.axes.front();
   if (!input.empty()) sweep.source.map = LineMap{input, axis.in};

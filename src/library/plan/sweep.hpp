@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "model/pass.hpp"
@@ -60,6 +61,9 @@ std::vector<Axis> allAxes(const Sweep& sweep);
 
 /// The same, with a real axis at the length of its spectrum.
 std::vector<Axis> complexAxes(const Sweep& sweep);
+
+/// The sweep as far as an array that was laid out for allAxes(), and the sweep from there on.
+std::pair<Sweep, Sweep> cutAt(const Sweep& sweep, const ScratchArray& array);
 
 /// Gives a sweep along one axis the maps of that axis's placements.
 void place(Sweep& sweep, const Placement& input, const Placement& output);

@@ -24,9 +24,9 @@ INSTANTIATE_TEST_SUITE_P(
                     "c2c:31:d:40", "c2c:61:s:20", "c2c:149:s:11", "c2c:1072:s:5", "c2c:1009:d:9",
                     "c2c:65537:s:2", "c2c:1000000:d", "c2c:16777216:s", "c2c:34x34:s",
                     "c2c:168x134x40:s", "r2c:1024:s:9", "c2r:1024:d:9", "r2c:945:s:9",
-                    "r2c:1048576:s", "c2r:177147:s:2", "c2r:1920x270:s", "r2c:30x20x18:d:2",
-                    "dct2xdst3:256x100:s", "dct4:1000:d:9", "conv:64x50:s:2", "c2c:1024:h:9",
-                    "r2c:128x30:s:3:in=61x15:out=40"),
+                    "r2c:1048576:s", "c2r:177147:s:2", "r2c:53146:d:2", "c2r:65242:s:2",
+                    "c2r:1920x270:s", "r2c:30x20x18:d:2", "dct2xdst3:256x100:s", "dct4:1000:d:9",
+                    "conv:64x50:s:2", "c2c:1024:h:9", "r2c:128x30:s:3:in=61x15:out=40"),
     [](const auto& test) {
       std::string name = test.param;
       std::replace_if(
@@ -130,6 +130,14 @@ TEST_P(LongPlan, FoldsRealLines) {
     Case test = caseOf(name, true);
     test.preCallback = test.postCallback = test.transform.batch == 2;
     EXPECT_GE(expectRight(test).passes(), 2) << name;
+  }
+}
+
+TEST_P(LongPlan, TakesTwiceAPrimeAsPairsOfSamples) {
+  for (const char* name : {"r2c:1018:s:2", "c2r:1018:d:3", "r2c:2036:d", "c2r:2036:s"}) {
+    Case test = caseOf(name, true);
+    test.postCallback = test.transform.batch == 2;
+    EXPECT_TRUE(contains(expectRight(test).plan, "dft 2, mirror, dft 2")) << name;
   }
 }
 

@@ -180,6 +180,16 @@ TEST(Planner, RealTransformsMoveAboutHalfTheBytes) {
   }
 }
 
+TEST(Planner, ARealLineOfTwiceALongPrimeTakesLessScratchThanAComplexOne) {
+  for (const DeviceTraits& device : {hopper(), avx2Cpu()}) {
+    for (const Count length : {2 * 65537, 4 * 100003}) {
+      const Count complex = planOf(packed({length}, 64), device).scratchBytes;
+      EXPECT_LT(planOf(packed({length}, 64, Storage::Real), device).scratchBytes, complex * 4 / 5)
+          << length;
+    }
+  }
+}
+
 TEST(Planner, AShortRealRowIsSplitOnlyAtALargePrimeOnAGpu) {
   EXPECT_EQ(planOf(packed({27 * 107}, 20000, Storage::Real), hopper()).passes.size(), 2);
   const DeviceTraits roomyCpu =
