@@ -37,11 +37,12 @@ Route routeShortRow(Router& router, const Sweep& sweep, Route onePass) {
 Route routeReal(Router& router, const Sweep& sweep, Route best) {
   best.keepIfCheaper(routeLongReal(router, sweep));
   if (router.hasButterflies(sweep.axes.front().length)) return best;
-  // Pairs save arithmetic. Where they also add passes, the model overrates that saving.
-  if (Route pairs = routeRealPairs(router, sweep);
-      !best.possible() || pairs.passes.size() <= best.passes.size())
-    best.keepIfCheaper(std::move(pairs));
-  return best;
+  // Pairs save arithmetic. Where they also add passes, the model overrates that saving: on x86 they
+  // break even at this ratio of the estimates.
+  constexpr double kMarginForMorePasses = 2.5;
+  Route pairs = routeRealPairs(router, sweep);
+  const double margin = pairs.passes.size() > best.passes.size() ? kMarginForMorePasses : 1;
+  return pairs.cycles * margin < best.cycles ? pairs : best;
 }
 
 }  // namespace

@@ -190,6 +190,16 @@ TEST(Planner, ARealLineOfTwiceALongPrimeTakesLessScratchThanAComplexOne) {
   }
 }
 
+TEST(Planner, ACpuGivesUpOnePassForPairsOnlyIfItsVectorsAreNearlyEmpty) {
+  const DeviceTraits cpu =
+      portableTraits({.isCpu = true, .vectorBytes = 64, .limits = {1, 1 << 20}});
+  const auto passesAt = [&](Count prime) {
+    return planOf(packed({2 * prime}, 128, Storage::Interleaved, Storage::Real), cpu).passes.size();
+  };
+  EXPECT_EQ(passesAt(4007), 1);   // 8 lines fit in a tile
+  EXPECT_EQ(passesAt(32621), 4);  // one line does
+}
+
 TEST(Planner, AShortRealRowIsSplitOnlyAtALargePrimeOnAGpu) {
   EXPECT_EQ(planOf(packed({27 * 107}, 20000, Storage::Real), hopper()).passes.size(), 2);
   const DeviceTraits roomyCpu =
