@@ -114,6 +114,7 @@ if [[ -z ${CLFFT_TEST_EVERYTHING:-} ]]; then
   UNIT_TESTS='-Planner.*'
   DEVICE_TESTS+=':*/Accuracy.*_???????_*:*/Accuracy.*_????????_*:*/Property.*/*pu:*/Property.*/GroupsOfOne'
   DEVICE_TESTS+=':*/LongPlan.*:*/Streaming.*:ShortLines.*:DeviceLimits.*:Layout.*:Extensions.*'
+  DEVICE_TESTS+=':LongTables.*:*/Accuracy.*_600011_*'
 fi
 
 # cross_build ARCHITECTURE TRIPLET "TARGET...": builds for Debian on another processor. That system's

@@ -19,6 +19,9 @@ if(VKFFT_INCLUDE_DIR)
   set_property(SOURCE engine_vkfft.cpp PROPERTY COMPILE_OPTIONS -w)
 endif()
 
+add_executable(clfft-bake-cost bake_cost.cpp)
+target_link_libraries(clfft-bake-cost PRIVATE clfft_tools)
+
 find_package(nlohmann_json 3.9 REQUIRED)
 add_executable(clfft-profile-cost profile_cost.cpp)
 target_link_libraries(clfft-profile-cost PRIVATE clfft_tools nlohmann_json::nlohmann_json)

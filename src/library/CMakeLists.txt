@@ -1,6 +1,6 @@
 # api -> profile -> runtime -> {plan, codegen} -> model -> math. Only the first three know of OpenCL.
 clfft_add_layer(math
-  SOURCES butterflies.cpp chirp.cpp host_transform.cpp integers.cpp rader.cpp roots.cpp)
+  SOURCES butterflies.cpp chirp.cpp gauss_sum.cpp host_transform.cpp integers.cpp rader.cpp roots.cpp)
 clfft_add_layer(model
   SOURCES access.cpp collisions.cpp declarations.cpp describe.cpp device_facts.cpp gpu_families.cpp pass.cpp
           phase.cpp problem.cpp schedule.cpp segments.cpp table.cpp view.cpp

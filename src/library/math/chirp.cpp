@@ -1,51 +1,60 @@
 #include "math/chirp.hpp"
 
+#include "math/gauss_sum.hpp"
 #include "math/host_transform.hpp"
-#include "math/roots.hpp"
 
 namespace clfft {
 namespace {
 
-Count scrambledPosition(Count bin, std::span<const Count> factors) {
-  Count position = 0;
-  for (const Count digit : factors) {
-    position = position * digit + bin % digit;
-    bin /= digit;
+Count binAt(Count position, std::span<const Count> factors) {
+  Count bin = 0;
+  for (std::size_t i = factors.size() - 1; i > 0; --i) {
+    bin = (bin + position % factors[i]) * factors[i - 1];
+    position /= factors[i];
   }
-  return position;
+  return bin + position;
+}
+
+template <class T>
+auto binsByTransform(Count length, Count cycle) {
+  const Sequence samples = chirp(length);
+  std::vector<std::complex<T>> values(cycle);
+  for (Count n = 0; n < length; ++n) {
+    values[n] = values[(cycle - n) % cycle] = std::complex<T>(std::conj(samples(n)));
+  }
+  return [bins = transformOnHost(std::move(values))](Count bin) { return Precise(bins[bin]); };
+}
+
+auto binsByFormula(Count length, Count cycle) {
+  // In the shortest cycle, the samples length - 1 and 1 - length are one. The sum counts both.
+  const Precise twice = cycle == 2 * length - 2 ? std::conj(chirp(length)(length - 1)) : 0;
+  return [sum = GaussSum(length, cycle), twice](Count bin) {
+    return bin % 2 == 0 ? sum[bin] - twice : sum[bin] + twice;
+  };
 }
 
 }  // namespace
 
-template <class T>
-std::vector<std::complex<T>> chirp(Count length) {
-  const RootsOfUnity roots(2 * length);
-  std::vector<std::complex<T>> values(length);
-  Count square = 0;  // n^2 mod 2 length, kept by differences so that it cannot overflow
-  for (Count n = 0; n < length; ++n) {
-    values[n] = std::complex<T>(roots[square]);
-    square = (square + 2 * n + 1) % (2 * length);
-  }
-  return values;
+Sequence chirp(Count length) {
+  return [roots = RootsOfUnity(2 * length), length](Count n) {
+    return roots[divideProduct(n, n, 2 * length).remainder];
+  };
 }
 
 template <class T>
-std::vector<std::complex<T>> chirpSpectrum(Count length, std::span<const Count> factors) {
+Sequence chirpSpectrum(Count length, std::span<const Count> factors) {
   const Count cycle = product(factors);
-  std::vector<std::complex<T>> values(cycle);
-  std::vector<std::complex<T>> spare = chirp<T>(length);
-  for (Count n = 0; n < length; ++n) {
-    values[n] = values[(cycle - n) % cycle] = std::conj(spare[n]) / static_cast<T>(cycle);
-  }
-  values = transformOnHost(std::move(values));
-  spare.resize(cycle);
-  for (Count bin = 0; bin < cycle; ++bin) spare[scrambledPosition(bin, factors)] = values[bin];
-  return spare;
+  const auto inDigitOrder = [&](auto binOf) -> Sequence {
+    return [bins = std::move(binOf), digits = std::vector(factors.begin(), factors.end()),
+            cycle](Count position) {
+      return bins(binAt(position, digits)) / static_cast<long double>(cycle);
+    };
+  };
+  return length < GaussSum::kShortest ? inDigitOrder(binsByTransform<T>(length, cycle))
+                                      : inDigitOrder(binsByFormula(length, cycle));
 }
 
-template std::vector<std::complex<double>> chirp(Count);
-template std::vector<std::complex<long double>> chirp(Count);
-template std::vector<std::complex<double>> chirpSpectrum(Count, std::span<const Count>);
-template std::vector<std::complex<long double>> chirpSpectrum(Count, std::span<const Count>);
+template Sequence chirpSpectrum<double>(Count, std::span<const Count>);
+template Sequence chirpSpectrum<long double>(Count, std::span<const Count>);
 
 }  // namespace clfft

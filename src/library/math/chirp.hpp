@@ -1,22 +1,23 @@
-// The two sequences of Bluestein's algorithm. T is double or long double.
+// The two sequences of Bluestein's algorithm.
 #pragma once
 
-#include <complex>
 #include <span>
-#include <vector>
 
-#include "math/integers.hpp"
+#include "math/roots.hpp"
 
 namespace clfft {
 
 /// exp(-pi i n^2 / length) for n in [0, length).
-template <class T>
-std::vector<std::complex<T>> chirp(Count length);
+Sequence chirp(Count length);
 
 /// The transform of the conjugate chirp, wrapped around a cycle of product(factors) points and
-/// divided by that count. Bin k0 + d0 k1 + d0 d1 k2 lies at (k0 d1 + k1) d2 + k2, which is where
-/// in-place passes over factors d0, d1, d2 leave it. A single factor gives the natural order.
+/// divided by that count. The cycle has at least 2 length - 2 points.
+///
+/// Bin k0 + d0 k1 + d0 d1 k2 lies at (k0 d1 + k1) d2 + k2, which is where in-place passes over
+/// factors d0, d1, d2 leave it. A single factor gives the natural order.
+///
+/// T is double or long double: the precision of the transform, where it takes one.
 template <class T>
-std::vector<std::complex<T>> chirpSpectrum(Count length, std::span<const Count> factors);
+Sequence chirpSpectrum(Count length, std::span<const Count> factors);
 
 }  // namespace clfft

@@ -31,6 +31,24 @@ constexpr Count saturatingSum(Count a, Count b) {
   return a + b > kUnbounded ? kUnbounded : a + b;
 }
 
+struct Division {
+  Count quotient = 0;
+  Count remainder = 0;
+};
+
+/// a b = quotient divisor + remainder, even if a b overflows. No argument is negative, and the
+/// quotient is below 2^50.
+inline Division divideProduct(Count a, Count b, Count divisor) {
+  // The estimate is off by 1 at most. So the remainder is small, and right though its terms wrap.
+  const auto estimate = static_cast<Count>(static_cast<double>(a) * static_cast<double>(b) /
+                                           static_cast<double>(divisor));
+  const auto wrapping = [](Count value) { return static_cast<std::uint64_t>(value); };
+  const auto rest =
+      static_cast<Count>(wrapping(a) * wrapping(b) - wrapping(estimate) * wrapping(divisor));
+  if (rest < 0) return {estimate - 1, rest + divisor};
+  return rest < divisor ? Division{estimate, rest} : Division{estimate + 1, rest - divisor};
+}
+
 Count product(std::span<const Count> values);
 
 /// The least power of two that is at least n.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <functional>
 #include <vector>
 
 #include "math/integers.hpp"
@@ -9,6 +10,9 @@
 namespace clfft {
 
 using Precise = std::complex<long double>;
+
+/// Gives element n of a sequence, so that a long one need not be held in memory.
+using Sequence = std::function<Precise(Count n)>;
 
 /// exp(-2 pi i power / order), exact where a component is 0 or 1.
 Precise unitRoot(Count power, Count order);

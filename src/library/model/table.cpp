@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <functional>
 
 #include "math/chirp.hpp"
 #include "math/rader.hpp"
@@ -16,19 +17,11 @@ namespace {
 /// Tables start on a cache line of any device.
 constexpr Count kAlignment = 16;
 
-template <class T>
-std::vector<std::complex<T>> rootGrid(const RootGrid& grid) {
-  const RootsOfUnity roots(grid.order);
-  std::vector<std::complex<T>> values;
-  values.reserve(grid.rows * grid.columns);
-  for (Count row = grid.firstRow; row < grid.firstRow + grid.rows; ++row) {
-    const Count increment = grid.step * row % grid.order;
-    for (Count column = 0, power = 0; column < grid.columns; ++column) {
-      values.emplace_back(roots[power]);
-      power = (power + increment) % grid.order;
-    }
-  }
-  return values;
+Sequence rootGrid(const RootGrid& grid) {
+  return [grid, roots = RootsOfUnity(grid.order)](Count n) {
+    const Count increment = grid.step * (grid.firstRow + n / grid.columns) % grid.order;
+    return roots[divideProduct(increment, n % grid.columns, grid.order).remainder];
+  };
 }
 
 /// Bins above the middle get the conjugate of their mirror image's factor, as a fold needs.
@@ -44,57 +37,62 @@ Precise cosineFactor(const CosineFactors& table, const RootsOfUnity& roots, Coun
   return 2 * k == n ? 2 * roots[2 * k].real() : roots[2 * k];
 }
 
-template <class T>
-std::vector<std::complex<T>> cosineFactors(const CosineFactors& table) {
-  const RootsOfUnity roots(8 * table.length);
-  std::vector<std::complex<T>> values;
-  for (Count k = 0; k < entryCount(table); ++k) values.emplace_back(cosineFactor(table, roots, k));
-  return values;
+Sequence cosineFactors(const CosineFactors& table) {
+  return [table, roots = RootsOfUnity(8 * table.length)](Count k) {
+    return cosineFactor(table, roots, k);
+  };
 }
 
-template <class T>
-std::vector<std::complex<T>> mirrorFactors(const MirrorFactors& table) {
-  const RootsOfUnity roots(table.length);
-  const Count half = table.length / 2;
-  const Precise turn = table.separates ? Precise(0, -0.5L) : Precise(0, 1);
-  std::vector<std::complex<T>> values(half, table.separates ? T{0.5} : T{1});
-  for (Count k = 0; half + k < entryCount(table); ++k) values.emplace_back(times(turn, roots[k]));
-  return values;
+Sequence mirrorFactors(const MirrorFactors& table) {
+  return [table, roots = RootsOfUnity(table.length)](Count n) {
+    const Count half = table.length / 2;
+    const long double scale = table.separates ? 0.5L : 1;
+    return n < half ? scale : times(Precise(0, table.separates ? -scale : scale), roots[n - half]);
+  };
 }
 
-template <class Stored, class Value>
-void store(std::span<std::byte> bytes, const std::vector<Value>& values) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const Stored rounded(values[i]);
-    std::memcpy(&bytes[i * sizeof rounded], &rounded, sizeof rounded);
-  }
+/// Writes a table's entries from `first` on, as many as fill the bytes.
+using Writer = std::function<void(Count first, std::span<std::byte> bytes)>;
+
+template <class Entry>
+Writer rounding(Sequence sequence) {
+  return [sequence = std::move(sequence)](Count first, std::span<std::byte> bytes) {
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Entry)) {
+      const Entry rounded(sequence(first++));
+      std::memcpy(&bytes[at], &rounded, sizeof rounded);
+    }
+  };
 }
 
-std::vector<Count> logarithms(Count prime) {
-  std::vector<Count> places(prime);
-  Count place = 0;
-  for (const Count power : generatorPowers(prime)) places[power] = place++;
-  return places;
+template <class Entry>
+Writer logarithms(const Logarithms& table) {
+  constexpr Count kPerEntry = sizeof(Entry) / sizeof(std::uint16_t);
+  std::vector<std::uint16_t> places(entryCount(table) * kPerEntry);
+  std::uint16_t place = 0;
+  for (const Count power : generatorPowers(table.prime)) places[power] = place++;
+  return [places = std::move(places)](Count first, std::span<std::byte> bytes) {
+    std::memcpy(bytes.data(), &places[first * kPerEntry], bytes.size());
+  };
 }
 
 template <class Narrow, class Wide>
-void fill(std::span<std::byte> buffer, const TableSet::Placed& placed) {
+Writer writerOf(const Table& any) {
   using Entry = std::complex<Narrow>;
-  const std::span<std::byte> bytes = buffer.subspan(placed.offset * sizeof(Entry));
-  std::visit(
-      Overloaded{
-          [&](const RootGrid& grid) { store<Entry>(bytes, rootGrid<Wide>(grid)); },
-          [&](const Chirp& table) { store<Entry>(bytes, chirp<Wide>(table.length)); },
-          [&](const ChirpSpectrum& table) {
-            store<Entry>(bytes, chirpSpectrum<Wide>(table.length, table.factors));
-          },
-          [&](const CosineFactors& table) { store<Entry>(bytes, cosineFactors<Wide>(table)); },
-          [&](const MirrorFactors& table) { store<Entry>(bytes, mirrorFactors<Wide>(table)); },
-          [&](const RaderSpectrum& table) {
-            store<Entry>(bytes, raderSpectrum<Wide>(table.prime));
-          },
-          [&](const Logarithms& table) { store<std::uint16_t>(bytes, logarithms(table.prime)); }},
-      placed.table);
+  return std::visit(
+      Overloaded{[](const RootGrid& grid) { return rounding<Entry>(rootGrid(grid)); },
+                 [](const Chirp& table) { return rounding<Entry>(chirp(table.length)); },
+                 [](const ChirpSpectrum& table) {
+                   return rounding<Entry>(chirpSpectrum<Wide>(table.length, table.factors));
+                 },
+                 [](const CosineFactors& table) { return rounding<Entry>(cosineFactors(table)); },
+                 [](const MirrorFactors& table) { return rounding<Entry>(mirrorFactors(table)); },
+                 [](const RaderSpectrum& table) {
+                   return rounding<Entry>([bins = raderSpectrum<Wide>(table.prime)](Count bin) {
+                     return Precise(bins[bin]);
+                   });
+                 },
+                 [](const Logarithms& table) { return logarithms<Entry>(table); }},
+      any);
 }
 
 }  // namespace
@@ -166,16 +164,19 @@ void TableSet::allowReadsUpTo(Count entries) {
   size_ = std::max(size_, entries);
 }
 
-std::vector<std::byte> TableSet::compute(Precision precision) const {
-  std::vector<std::byte> buffer(bytes(precision));
-  for (const Placed& placed : tables_) {
-    if (precision == Precision::Single) {
-      fill<float, double>(buffer, placed);
-    } else {
-      fill<double, long double>(buffer, placed);
-    }
+std::vector<std::byte> TableSet::compute(Precision precision, Count begin, Count end) const {
+  const Count entryBytes = complexBytes(precision);
+  std::vector<std::byte> bytes((end - begin) * entryBytes);
+  for (const auto& [table, offset] : tables_) {
+    const Count from = std::max(begin, offset);
+    const Count to = std::min(end, offset + entryCount(table));
+    if (from >= to) continue;
+    const Writer write = precision == Precision::Single ? writerOf<float, double>(table)
+                                                        : writerOf<double, long double>(table);
+    write(from - offset,
+          std::span(bytes).subspan((from - begin) * entryBytes, (to - from) * entryBytes));
   }
-  return buffer;
+  return bytes;
 }
 
 }  // namespace clfft

@@ -97,10 +97,11 @@ class TableSet {
   void allowReadsUpTo(Count entries);
 
   [[nodiscard]] const std::vector<Placed>& tables() const { return tables_; }
+  [[nodiscard]] Count entries() const { return size_; }
   [[nodiscard]] Count bytes(Precision precision) const { return size_ * complexBytes(precision); }
 
-  /// The buffer's contents, computed in a higher precision and rounded once.
-  [[nodiscard]] std::vector<std::byte> compute(Precision precision) const;
+  /// The buffer's entries in [begin, end), computed in a higher precision and rounded once.
+  [[nodiscard]] std::vector<std::byte> compute(Precision precision, Count begin, Count end) const;
 
  private:
   std::vector<Placed> tables_;

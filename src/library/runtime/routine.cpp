@@ -35,6 +35,31 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
   check(clFinish(queue.get()), "clFinish");
 }
 
+/// Long tables go to the device in pieces, so that the host never holds them whole.
+BufferHandle upload(const Device& device, const TableSet& tables, Precision precision) {
+  constexpr Count kPieceEntries = Count{1} << 20;
+  const Count entries = tables.entries();
+  const auto bytes = static_cast<std::size_t>(tables.bytes(precision));
+  if (entries <= kPieceEntries) {
+    return createBuffer(device.context(), bytes, tables.compute(precision, 0, entries).data(),
+                        CL_MEM_READ_ONLY);
+  }
+  BufferHandle buffer = createBuffer(device.context(), bytes, nullptr, CL_MEM_READ_ONLY);
+  const QueueHandle queue = createQueue(device.context(), device.id());
+  std::size_t done = 0;
+  for (Count begin = 0; begin < entries; begin += kPieceEntries) {
+    const std::vector<std::byte> piece =
+        tables.compute(precision, begin, std::min(begin + kPieceEntries, entries));
+    check(clEnqueueWriteBuffer(queue.get(), buffer.get(), CL_TRUE, done, piece.size(), piece.data(),
+                               0, nullptr, nullptr),
+          "clEnqueueWriteBuffer");
+    done += piece.size();
+  }
+  // A blocking write may return before its data can be seen from another queue.
+  check(clFinish(queue.get()), "clFinish");
+  return buffer;
+}
+
 }  // namespace
 
 BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSource& source,
@@ -50,10 +75,7 @@ BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSourc
   const KernelOn built{kernel.get(), device->id()};
   reported = {static_cast<Count>(query<size_t>(built, CL_KERNEL_WORK_GROUP_SIZE)),
               static_cast<Count>(query<cl_ulong>(built, CL_KERNEL_LOCAL_MEM_SIZE))};
-  if (tableBytes > 0) {
-    tables = createBuffer(device->context(), tableBytes,
-                          source.tables.compute(source.precision).data(), CL_MEM_READ_ONLY);
-  }
+  if (tableBytes > 0) tables = upload(*device, source.tables, source.precision);
 }
 
 Launch::Launch(std::vector<ScheduledPass> work, std::shared_ptr<const BuiltKernel> built)

@@ -74,5 +74,20 @@ TEST_F(Lifetime, NothingGrowsOver2000PlanCycles) {
   }
 }
 
+using LongTables = DeviceTest;
+
+TEST_F(LongTables, AFailedUploadLeaksNothingAndLeavesNoWrongTable) {
+  const Case test = caseOf("dct2:1200000:s");  // its factors are uploaded in two pieces
+  const Plan plan(context(), test.transform);
+  cl_command_queue one = queue();
+  for (const size_t piece : {1U, 2U}) {
+    shim::failWrite(piece);
+    const clfftStatus status = clfftBakePlan(plan.get(), 1, &one, nullptr, nullptr);
+    shim::failWrite(0);
+    EXPECT_EQ(status, CLFFT_MEM_OBJECT_ALLOCATION_FAILURE) << "piece " << piece;
+  }
+  EXPECT_EQ(check(session(), test, plan).fault, "");
+}
+
 }  // namespace
 }  // namespace clfft::test

@@ -1,7 +1,7 @@
 // An OpenCL driver with one device and one fault, which the name of its file chooses:
 // "crash" crashes while listing platforms, "stall" never finishes listing them, "hang" never
 // finishes a build, "dies" aborts at a launch, "refuses" fails each one, and any other name runs
-// kernels without computing anything.
+// kernels without computing anything. "wrong" also lacks double precision.
 #include <CL/cl_icd.h>
 #ifdef _WIN32
 #include <windows.h>
@@ -78,8 +78,9 @@ std::string_view textFor(cl_uint name) {
     case CL_DEVICE_VENDOR:
     case CL_DEVICE_VERSION:
     case CL_DRIVER_VERSION:
-    case CL_DEVICE_EXTENSIONS:
       return "Mock";
+    case CL_DEVICE_EXTENSIONS:
+      return faultIs("wrong") ? "Mock" : "cl_khr_fp64";
     default:
       return {};
   }
@@ -152,6 +153,7 @@ cl_icd_dispatch makeDispatch() {
     while (faultIs("hang")) std::this_thread::sleep_for(std::chrono::hours(1));
     return CL_SUCCESS;
   };
+  table.clGetProgramInfo = [](auto...) { return CL_INVALID_VALUE; };  // there is no binary to cache
   table.clRetainContext = table.clReleaseContext = succeed;
   table.clRetainDevice = table.clReleaseDevice = succeed;
   table.clReleaseCommandQueue = table.clFlush = table.clFinish = succeed;

@@ -105,7 +105,7 @@ class SelfTest(MockDriverTest):
 
     def test_goes_on_after_an_error(self):
         report = self.report_on("refuses", 1)
-        cases = report.count("\nCase ") - report.count(" --double")
+        cases = report.count("\nCase ")
         self.assertEqual(report.count("CLFFT_OUT_OF_RESOURCES"), cases)
         self.assertIn(f"0 passed, {cases} failed", report)
 

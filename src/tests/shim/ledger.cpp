@@ -131,6 +131,10 @@ void failCall(size_t n) {
       [&](Ledger& ledger) { ledger.failingCall = n == 0 ? 0 : ledger.tally.calls + n; });
 }
 
+void failWrite(size_t n) {
+  Ledger::instance().locked([&](Ledger& ledger) { ledger.writesUntilFailure = n; });
+}
+
 Tally tally() {
   return Ledger::instance().locked([](Ledger& ledger) { return ledger.tally; });
 }

@@ -37,6 +37,7 @@ struct Ledger {
   Disguise disguise;
   Tally tally;
   size_t failingCall = 0;
+  size_t writesUntilFailure = 0;
   std::string buildOptions;  ///< never changes
   std::map<const void*, Object> objects;
   std::map<const void*, std::string> programSources;

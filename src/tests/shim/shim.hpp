@@ -69,6 +69,9 @@ void limitBuffers(size_t bytes, bool enforced = true);
 /// Makes the n-th call from now fail, counting from 1; 0 for none. Releases never fail.
 void failCall(size_t n);
 
+/// Makes the n-th clEnqueueWriteBuffer from now fail, counting from 1; 0 for none.
+void failWrite(size_t n);
+
 Tally tally();
 
 /// How many references to an object the program and its libraries hold.

@@ -1,8 +1,11 @@
 #include <gtest/gtest.h>
 
 #include "math/chirp.hpp"
+#include "math/gauss_sum.hpp"
+#include "math/host_transform.hpp"
 #include "math/rader.hpp"
 #include "math/roots.hpp"
+#include "model/table.hpp"
 
 namespace clfft {
 namespace {
@@ -12,6 +15,19 @@ TEST(Integers, FactorsAndDivisors) {
   EXPECT_EQ(largestPrimeFactor(Count{65537} * 65537 * 2), 65537);
   EXPECT_EQ(divisorsUpTo(12, 6), (std::vector<Count>{1, 2, 3, 4, 6}));
   EXPECT_EQ(saturatingProduct(kUnbounded - 1, 16), kUnbounded);
+}
+
+TEST(Integers, DividesAProductThatOverflows) {
+  // (m - a) (m - b) = (m - a - b) m + a b. The remainders near 0 and m defeat a rounded quotient.
+  constexpr Count kModulus = (Count{1} << 45) + 12345;
+  for (Count a = 0; a < 200; ++a) {
+    const Division above = divideProduct(kModulus - a, kModulus - 3, kModulus);
+    EXPECT_EQ(above.quotient, kModulus - a - 3);
+    EXPECT_EQ(above.remainder, 3 * a);
+    const Division below = divideProduct(kModulus - a - 1, kModulus + 1, kModulus);
+    EXPECT_EQ(below.quotient, kModulus - a - 1);
+    EXPECT_EQ(below.remainder, kModulus - a - 1);
+  }
 }
 
 TEST(Integers, AGeneratorsPowersVisitEveryResidue) {
@@ -41,7 +57,71 @@ TEST(Chirp, SpectrumMatchesADirectSumInDigitOrder) {
     Precise sum;
     for (Count n = -5; n <= 6; ++n)
       sum += std::conj(unitRoot(n * n, 14)) * unitRoot((n + 12) * bin, 12);
-    EXPECT_LT(std::abs(spectrum[bin % 3 * 4 + bin / 3] - sum / 12.0L), 1e-17L);
+    EXPECT_LT(std::abs(spectrum(bin % 3 * 4 + bin / 3) - sum / 12.0L), 1e-17L);
+  }
+}
+
+TEST(Chirp, TheFormulaForALongSpectrumMatchesATransformInEveryBin) {
+  constexpr Count kLength = GaussSum::kShortest;
+  struct Case {
+    Count length;
+    std::vector<Count> digits;
+  };
+  // Cycles of 2 N - 2, 2 N - 1, 2 N and well beyond, for odd and even N.
+  for (const auto& [length, digits] :
+       {Case{kLength + 1, {16, 64, 64}}, Case{32806, {270, 243, 1}}, Case{32813, {105, 625, 1}},
+        Case{kLength, {4, 2, 8192}}, Case{kLength + 3, {32, 49, 64}}}) {
+    const Count cycle = product(digits);
+    std::vector<Precise> expected(cycle);
+    for (Count n = 0; n < length; ++n)
+      expected[n] = expected[(cycle - n) % cycle] = std::conj(unitRoot(n * n, 2 * length));
+    expected = transformOnHost(std::move(expected));
+
+    const Sequence spectrum = chirpSpectrum<long double>(length, digits);
+    long double squares = 0;
+    long double worst = 0;
+    for (Count bin = 0; bin < cycle; ++bin) {
+      const Count high = bin / digits[0];
+      const Count position =
+          (bin % digits[0] * digits[1] + high % digits[1]) * digits[2] + high / digits[1];
+      const Precise error = spectrum(position) * static_cast<long double>(cycle) - expected[bin];
+      const long double relative = std::norm(error) / (2 * length);  // a bin's mean power is 2 N
+      squares += relative;
+      worst = std::max(worst, relative);
+    }
+    EXPECT_LT(std::sqrt(squares / cycle), 2e-17L) << length;
+    EXPECT_LT(std::sqrt(worst), 5e-16L) << length;
+  }
+}
+
+TEST(Chirp, AVeryLongSpectrumIsRightWhereItsPhasesOverflow) {
+  // For an even N and a cycle of 2 N, the chirp fills the cycle but for sample N, which would be 1.
+  // So an even bin 2 j is a complete Gauss sum, 2 sqrt(i N) exp(-pi i j^2 / N), less 1.
+  constexpr Count kLength = 4'000'000'006;
+  const GaussSum sum(kLength, 2 * kLength);
+  for (const Count j : {Count{0}, Count{7}, Count{1'234'567'891}, kLength / 2}) {
+    const Precise complete =
+        2 * std::sqrt(1.0L * kLength) * unitRoot(7, 8) * unitRoot(j * j, 2 * kLength);
+    EXPECT_LT(std::abs(sum[2 * j] - (complete - 1.0L)), 1e-17L * std::abs(complete)) << j;
+  }
+}
+
+TEST(Tables, AreTheSameInPiecesAsWhole) {
+  TableSet tables;
+  for (const Table& table : std::initializer_list<Table>{
+           RootGrid{.order = 35, .rows = 4, .columns = 7}, Chirp{19}, ChirpSpectrum{19, {5, 8}},
+           CosineFactors{.length = 21}, MirrorFactors{.length = 22}, RaderSpectrum{41},
+           Logarithms{41}}) {
+    tables.place(table);
+  }
+  tables.allowReadsUpTo(tables.entries() + 9);
+  for (const Precision precision : {Precision::Single, Precision::Double}) {
+    std::vector<std::byte> joined;
+    for (Count begin = 0; begin < tables.entries(); begin += 7) {
+      const auto piece = tables.compute(precision, begin, std::min(begin + 7, tables.entries()));
+      joined.insert(joined.end(), piece.begin(), piece.end());
+    }
+    EXPECT_EQ(joined, tables.compute(precision, 0, tables.entries()));
   }
 }
 
