@@ -14,7 +14,8 @@ Sequence chirp(Count length);
 /// divided by that count. The cycle has at least 2 length - 2 points.
 ///
 /// Bin k0 + d0 k1 + d0 d1 k2 lies at (k0 d1 + k1) d2 + k2, which is where in-place passes over
-/// factors d0, d1, d2 leave it. A single factor gives the natural order.
+/// factors d0, d1, d2 leave it. A single factor gives the natural order. Bins k and -k are
+/// equal, so all but the first 1 / d0 of the sequence reads the same backwards.
 ///
 /// T is double or long double: the precision of the transform, where it takes one.
 template <class T>

@@ -95,6 +95,44 @@ Writer writerOf(const Table& any) {
       any);
 }
 
+/// From this entry on, the table reads the same backwards.
+Count palindromeStart(const Table& table) {
+  const auto* spectrum = std::get_if<ChirpSpectrum>(&table);
+  return spectrum != nullptr ? entryCount(table) / spectrum->factors.front() : entryCount(table);
+}
+
+template <class Narrow, class Wide>
+void computeInPieces(const TableSet& set, Count pieceEntries, const TableSet::Sink& sink) {
+  std::vector<std::complex<Narrow>> piece;
+  const auto forPieces = [&](Count begin, Count end, const auto& body) {
+    for (Count first = begin; first < end; first += pieceEntries) {
+      piece.assign(std::min(pieceEntries, end - first), {});
+      body(first);
+    }
+  };
+  const auto send = [&](Count first) { sink(first, std::as_bytes(std::span(piece))); };
+
+  Count done = 0;
+  for (const TableSet::Placed& placed : set.tables()) {
+    forPieces(done, placed.offset, send);  // zeros
+    const Writer write = writerOf<Narrow, Wide>(placed.table);
+    const auto computeAndSend = [&](Count first) {
+      write(first, std::as_writable_bytes(std::span(piece)));
+      send(placed.offset + first);
+    };
+    const Count count = entryCount(placed.table);
+    const Count start = palindromeStart(placed.table);
+    forPieces(0, start, computeAndSend);
+    forPieces(start, start + ceilDiv(count - start, 2), [&](Count first) {
+      computeAndSend(first);
+      std::reverse(piece.begin(), piece.end());
+      send(placed.offset + count - (first - start) - std::ssize(piece));
+    });
+    done = placed.offset + count;
+  }
+  forPieces(done, set.entries(), send);  // zeros
+}
+
 }  // namespace
 
 Count entryCount(const Table& table) {
@@ -164,19 +202,20 @@ void TableSet::allowReadsUpTo(Count entries) {
   size_ = std::max(size_, entries);
 }
 
-std::vector<std::byte> TableSet::compute(Precision precision, Count begin, Count end) const {
-  const Count entryBytes = complexBytes(precision);
-  std::vector<std::byte> bytes((end - begin) * entryBytes);
-  for (const auto& [table, offset] : tables_) {
-    const Count from = std::max(begin, offset);
-    const Count to = std::min(end, offset + entryCount(table));
-    if (from >= to) continue;
-    const Writer write = precision == Precision::Single ? writerOf<float, double>(table)
-                                                        : writerOf<double, long double>(table);
-    write(from - offset,
-          std::span(bytes).subspan((from - begin) * entryBytes, (to - from) * entryBytes));
+void TableSet::compute(Precision precision, Count pieceEntries, const Sink& sink) const {
+  if (precision == Precision::Single) {
+    computeInPieces<float, double>(*this, pieceEntries, sink);
+  } else {
+    computeInPieces<double, long double>(*this, pieceEntries, sink);
   }
-  return bytes;
+}
+
+std::vector<std::byte> TableSet::compute(Precision precision) const {
+  std::vector<std::byte> buffer(bytes(precision));
+  compute(precision, size_, [&](Count first, std::span<const std::byte> piece) {
+    std::copy(piece.begin(), piece.end(), buffer.begin() + first * complexBytes(precision));
+  });
+  return buffer;
 }
 
 }  // namespace clfft

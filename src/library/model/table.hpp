@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -100,8 +102,14 @@ class TableSet {
   [[nodiscard]] Count entries() const { return size_; }
   [[nodiscard]] Count bytes(Precision precision) const { return size_ * complexBytes(precision); }
 
-  /// The buffer's entries in [begin, end), computed in a higher precision and rounded once.
-  [[nodiscard]] std::vector<std::byte> compute(Precision precision, Count begin, Count end) const;
+  /// The buffer's contents, computed in a higher precision and rounded once.
+  [[nodiscard]] std::vector<std::byte> compute(Precision precision) const;
+
+  /// Takes the buffer's entries from `first` on.
+  using Sink = std::function<void(Count first, std::span<const std::byte> piece)>;
+
+  /// The same contents, in pieces of at most `pieceEntries` that come in any order.
+  void compute(Precision precision, Count pieceEntries, const Sink& sink) const;
 
  private:
   std::vector<Placed> tables_;

@@ -38,23 +38,19 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
 /// Long tables go to the device in pieces, so that the host never holds them whole.
 BufferHandle upload(const Device& device, const TableSet& tables, Precision precision) {
   constexpr Count kPieceEntries = Count{1} << 20;
-  const Count entries = tables.entries();
   const auto bytes = static_cast<std::size_t>(tables.bytes(precision));
-  if (entries <= kPieceEntries) {
-    return createBuffer(device.context(), bytes, tables.compute(precision, 0, entries).data(),
+  if (tables.entries() <= kPieceEntries) {
+    return createBuffer(device.context(), bytes, tables.compute(precision).data(),
                         CL_MEM_READ_ONLY);
   }
   BufferHandle buffer = createBuffer(device.context(), bytes, nullptr, CL_MEM_READ_ONLY);
   const QueueHandle queue = createQueue(device.context(), device.id());
-  std::size_t done = 0;
-  for (Count begin = 0; begin < entries; begin += kPieceEntries) {
-    const std::vector<std::byte> piece =
-        tables.compute(precision, begin, std::min(begin + kPieceEntries, entries));
-    check(clEnqueueWriteBuffer(queue.get(), buffer.get(), CL_TRUE, done, piece.size(), piece.data(),
-                               0, nullptr, nullptr),
+  tables.compute(precision, kPieceEntries, [&](Count first, std::span<const std::byte> piece) {
+    const auto offset = static_cast<std::size_t>(first * complexBytes(precision));
+    check(clEnqueueWriteBuffer(queue.get(), buffer.get(), CL_TRUE, offset, piece.size(),
+                               piece.data(), 0, nullptr, nullptr),
           "clEnqueueWriteBuffer");
-    done += piece.size();
-  }
+  });
   // A blocking write may return before its data can be seen from another queue.
   check(clFinish(queue.get()), "clFinish");
   return buffer;

@@ -77,7 +77,7 @@ TEST_F(Lifetime, NothingGrowsOver2000PlanCycles) {
 using LongTables = DeviceTest;
 
 TEST_F(LongTables, AFailedUploadLeaksNothingAndLeavesNoWrongTable) {
-  const Case test = caseOf("dct2:1200000:s");  // its factors are uploaded in two pieces
+  const Case test = caseOf("dct2:1200000:s");  // its factors are uploaded in pieces
   const Plan plan(context(), test.transform);
   cl_command_queue one = queue();
   for (const size_t piece : {1U, 2U}) {

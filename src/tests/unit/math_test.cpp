@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <cstring>
+
 #include "math/chirp.hpp"
 #include "math/gauss_sum.hpp"
 #include "math/host_transform.hpp"
@@ -116,12 +118,26 @@ TEST(Tables, AreTheSameInPiecesAsWhole) {
   }
   tables.allowReadsUpTo(tables.entries() + 9);
   for (const Precision precision : {Precision::Single, Precision::Double}) {
-    std::vector<std::byte> joined;
-    for (Count begin = 0; begin < tables.entries(); begin += 7) {
-      const auto piece = tables.compute(precision, begin, std::min(begin + 7, tables.entries()));
-      joined.insert(joined.end(), piece.begin(), piece.end());
+    std::vector<std::byte> joined(tables.bytes(precision), std::byte{0xFF});
+    tables.compute(precision, 7, [&](Count first, std::span<const std::byte> piece) {
+      EXPECT_LE(std::ssize(piece), 7 * complexBytes(precision));
+      std::copy(piece.begin(), piece.end(), joined.begin() + first * complexBytes(precision));
+    });
+    EXPECT_EQ(joined, tables.compute(precision));
+  }
+}
+
+TEST(Tables, TheMirroredHalfOfASpectrumIsRight) {
+  for (const std::vector<Count>& digits : {std::vector<Count>{36}, {45}, {5, 9}, {4, 3, 3}}) {
+    TableSet tables;
+    tables.place(ChirpSpectrum{19, digits});
+    const std::vector<std::byte> bytes = tables.compute(Precision::Double);
+    const Sequence spectrum = chirpSpectrum<long double>(19, digits);
+    for (Count position = 0; position < product(digits); ++position) {
+      std::complex<double> entry;
+      std::memcpy(&entry, &bytes[position * sizeof entry], sizeof entry);
+      EXPECT_LT(std::abs(Precise(entry) - spectrum(position)), 1e-16L) << position;
     }
-    EXPECT_EQ(joined, tables.compute(precision, 0, tables.entries()));
   }
 }
 
