@@ -2,12 +2,15 @@
 clfft_add_layer(math
   SOURCES butterflies.cpp chirp.cpp gauss_sum.cpp host_transform.cpp integers.cpp rader.cpp roots.cpp)
 clfft_add_layer(model
-  SOURCES access.cpp collisions.cpp declarations.cpp describe.cpp device_facts.cpp gpu_families.cpp pass.cpp
-          phase.cpp problem.cpp schedule.cpp segments.cpp table.cpp view.cpp
+  SOURCES access.cpp collisions.cpp declarations.cpp describe.cpp device_facts.cpp gpu_families.cpp
+          launch_plan.cpp pass.cpp phase.cpp problem.cpp schedule.cpp segments.cpp table.cpp view.cpp
   LINKS clfft_math)
 clfft_add_layer(plan
-  SOURCES algorithms.cpp aliasing.cpp draft.cpp plan.cpp planner.cpp selector.cpp shortlist.cpp subproblem.cpp
-          cost/coefficients.cpp cost/cpu_model.cpp cost/gpu_model.cpp cost/occupancy.cpp cost/workload.cpp
+  SOURCES algorithms.cpp aliasing.cpp cuts.cpp draft.cpp plan.cpp planner.cpp selector.cpp shortlist.cpp
+          subproblem.cpp
+          cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
+          cost/occupancy.cpp cost/workload.cpp
+          fusion/blocks.cpp fusion/fusions.cpp fusion/launches.cpp
           rules/convolution.cpp rules/cooley_tukey.cpp rules/cosine.cpp rules/cyclic_convolution.cpp
           rules/one_tile.cpp rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp
           rules/shared_axis.cpp rules/slices.cpp
@@ -19,7 +22,7 @@ clfft_add_layer(codegen
   SOURCES emitter.cpp kernel.cpp kernel_scope.cpp
           cpu/body.cpp cpu/local_tile.cpp cpu/nest.cpp cpu/prefetch.cpp cpu/stage_columns.cpp
           cpu/stage_rows.cpp cpu/stage_runs.cpp cpu/staging.cpp
-          gpu/body.cpp gpu/tile_layout.cpp
+          gpu/body.cpp gpu/fused.cpp gpu/tile_layout.cpp
           memory/callbacks.cpp memory/elements.cpp memory/encodings.cpp memory/lanes.cpp memory/locations.cpp
           memory/scalars.cpp
           steps/butterfly.cpp steps/constants.cpp steps/geometry.cpp steps/operations.cpp
@@ -27,7 +30,7 @@ clfft_add_layer(codegen
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
   SOURCES buffer_pool.cpp callback_pair.cpp compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp launch_timer.cpp
-          limits_trial.cpp routine.cpp sha256.cpp tuner.cpp tuning_file.cpp
+          routine.cpp sha256.cpp trials.cpp tuner.cpp tuning_file.cpp
           ${CLFFT_SYSTEM_SOURCES}
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
 if(WIN32)

@@ -3,13 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <stdexcept>
 
 #include "least_squares.hpp"
-#include "plan/cost/cost_model.hpp"
-#include "plan/scheduling/schedule_text.hpp"
-#include "plan/scheduling/scheduler.hpp"
+#include "plan/cost/fused_work.hpp"
+#include "plan/fusion/fusions.hpp"
 #include "rows.hpp"
 #include "shapes.hpp"
 
@@ -21,6 +21,12 @@ struct Regret {
   double mean = 0;
   double worst = 0;
   std::string worstShape;
+  std::size_t shapes = 0;
+};
+
+struct Regrets {
+  Regret alone;
+  Regret fused;
 };
 
 /// Model is GpuCostModel or CpuCostModel.
@@ -30,28 +36,30 @@ class Fit {
   using Coefficients = typename Model::Coefficients;
 
   void add(const DeviceRows& survey) {
-    const DeviceTraits& device = devices_.emplace_back(surveyedTraits(survey.device));
+    const DeviceTraits& device = devices_.emplace_back(fastestTraits(survey.device));
     std::map<std::string, Shape> shapes;
     for (const Row& row : survey.rows) {
       Shape& shape = shapes[row.shape];
-      if (shape.passes.empty()) shape = shapeOf(row.shape, devices_.size() - 1);
-      shape.timings.push_back(timingOf(row, shape.passes, device));
+      if (shape.passes.empty()) {
+        shape = {
+            row.shape, devices_.size() - 1,
+            isFused(row.shape) ? fusedPassesOf(row.shape, device) : passesOf(row.shape, device)};
+      }
+      shape.timings.push_back({estimateOf(row, shape.passes, device), row.microseconds});
     }
     for (auto& [name, shape] : shapes) shapes_.push_back(std::move(shape));
   }
-
-  [[nodiscard]] std::size_t shapeCount() const { return shapes_.size(); }
 
   /// Fitted to all rows.
   [[nodiscard]] Coefficients coefficients() const { return fitWithout(kFolds); }
 
   /// Of these coefficients, on all shapes.
-  [[nodiscard]] Regret regretOf(const Coefficients& costs) const {
+  [[nodiscard]] Regrets regretOf(const Coefficients& costs) const {
     return regret([&](std::size_t /*shape*/) -> const Coefficients& { return costs; });
   }
 
   /// By cross-validation: each shape is judged by a fit that saw none of its rows.
-  [[nodiscard]] Regret heldOutRegret() const {
+  [[nodiscard]] Regrets heldOutRegret() const {
     std::vector<Coefficients> fits;
     for (std::size_t fold = 0; fold < kFolds; ++fold) fits.push_back(fitWithout(fold));
     return regret([&](std::size_t shape) -> const Coefficients& { return fits[shape % kFolds]; });
@@ -68,45 +76,57 @@ class Fit {
   /// as much as this error in the logarithm of one time.
   static constexpr double kPriorWeight = 0.2;
 
+  /// The model's cycles for one row, given coefficients.
+  using Estimate = std::function<double(const Coefficients&)>;
+
   struct Timing {
-    std::size_t pass = 0;
-    typename Model::OwnSchedule schedule;
-    Workload work;
+    Estimate cycles;
     double microseconds = 0;
   };
 
   struct Shape {
     std::string name;
     std::size_t device = 0;
-    std::vector<Pass> passes;  ///< as the scheduler rates them
-    double share = 1;          ///< the lines that were timed, over those of the rated passes
+    std::vector<Pass> passes;
     std::vector<Timing> timings;
   };
 
-  [[nodiscard]] Shape shapeOf(const std::string& name, std::size_t device) const {
-    Shape shape{.name = name, .device = device};
-    for (const Pass& whole : passesOf(name, devices_[device])) {
-      const Pass& rated = shape.passes.emplace_back(asRated(whole, devices_[device]));
-      shape.share = toDouble(whole.lineCount()) / toDouble(rated.lineCount());
-    }
-    return shape;
+  static Estimate estimateOf(const Row& row, const std::vector<Pass>& passes,
+                             const DeviceTraits& device) {
+    const Estimate estimate =
+        isFused(row.shape) ? fusedEstimate(row, passes, device) : loneEstimate(row, passes, device);
+    if (!estimate)
+      throw std::runtime_error(row.shape + " cannot have the schedule " + textOf(row.choice));
+    return estimate;
   }
 
   /// The radices tell which of the shape's algorithms a row is for.
-  static Timing timingOf(const Row& row, const std::vector<Pass>& passes,
-                         const DeviceTraits& device) {
-    for (std::size_t i = 0; i < passes.size(); ++i) {
-      if (faultOf(passes[i], row.schedule, device)) continue;
-      const auto& schedule = std::get<typename Model::OwnSchedule>(row.schedule);
-      return {i, schedule, WorkCounter(passes[i], row.schedule).count(schedule), row.microseconds};
+  static Estimate loneEstimate(const Row& row, const std::vector<Pass>& passes,
+                               const DeviceTraits& device) {
+    const Schedule& any = row.choice.schedules.front();
+    for (const Pass& whole : passes) {
+      const Pass pass = asRated(whole, device);
+      if (row.choice.schedules.size() > 1 || faultOf(pass, any, device)) continue;
+      const auto& schedule = std::get<typename Model::OwnSchedule>(any);
+      const Workload work = WorkCounter(pass, any).count(schedule);
+      const double share = toDouble(whole.lineCount()) / toDouble(pass.lineCount());
+      return [=](const Coefficients& costs) {
+        return costs.launch + share * estimateCycles(pass, schedule, work, device, costs);
+      };
     }
-    throw std::runtime_error(row.shape + " cannot have the schedule " + textOf(row.schedule));
+    return {};
   }
 
-  [[nodiscard]] double cyclesOf(const Shape& shape, const Timing& timing,
-                                const Coefficients& costs) const {
-    return costs.launch + shape.share * estimateCycles(shape.passes[timing.pass], timing.schedule,
-                                                       timing.work, devices_[shape.device], costs);
+  static Estimate fusedEstimate(const Row& row, const std::vector<Pass>& passes,
+                                const DeviceTraits& device) {
+    if constexpr (std::is_same_v<Coefficients, GpuCoefficients>) {
+      const auto launch = Fusions(device, Overlap::None).follow(row.choice, passes);
+      if (launch) {
+        return [work = FusedWork(launch->passes, device), pace = launch->pace,
+                device](const Coefficients& costs) { return work.cycles(pace, device, costs); };
+      }
+    }
+    return {};
   }
 
   /// The unknowns are logarithms, which keeps the coefficients positive. First comes each
@@ -130,7 +150,7 @@ class Fit {
       Vector errors;
       double mean = 0;
       for (const Timing& timing : shape.timings) {
-        const double predicted = cyclesOf(shape, timing, costs) / cyclesPerMicrosecond;
+        const double predicted = timing.cycles(costs) / cyclesPerMicrosecond;
         errors.push_back(std::log(predicted / timing.microseconds));
         mean += errors.back() / static_cast<double>(shape.timings.size());
       }
@@ -148,8 +168,8 @@ class Fit {
   }
 
   template <class CoefficientsFor>
-  [[nodiscard]] Regret regret(const CoefficientsFor& coefficientsFor) const {
-    Regret all;
+  [[nodiscard]] Regrets regret(const CoefficientsFor& coefficientsFor) const {
+    Regrets both;
     for (std::size_t i = 0; i < shapes_.size(); ++i) {
       const Shape& shape = shapes_[i];
       const auto timeOfLeast = [&](const auto& key) {
@@ -157,14 +177,15 @@ class Fit {
                                 [&](const Timing& a, const Timing& b) { return key(a) < key(b); })
             ->microseconds;
       };
-      const double chosen = timeOfLeast(
-          [&](const Timing& each) { return cyclesOf(shape, each, coefficientsFor(i)); });
+      const double chosen =
+          timeOfLeast([&](const Timing& each) { return each.cycles(coefficientsFor(i)); });
       const double own =
           chosen / timeOfLeast([](const Timing& each) { return each.microseconds; }) - 1;
-      all.mean += own / static_cast<double>(shapes_.size());
-      if (own >= all.worst) all = {all.mean, own, shape.name};
+      Regret& all = isFused(shape.name) ? both.fused : both.alone;
+      all.mean += (own - all.mean) / static_cast<double>(++all.shapes);
+      if (own >= all.worst) std::tie(all.worst, all.worstShape) = std::pair(own, shape.name);
     }
-    return all;
+    return both;
   }
 
   std::vector<DeviceTraits> devices_;

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "fit.hpp"
+#include "model/text.hpp"
 #include "models.hpp"
 
 namespace {
@@ -32,10 +33,24 @@ namespace clfft {
 /// The header has four digits, and another maths library may round the last one the other way.
 constexpr double kTolerance = 0.002;
 
+constexpr double kMostFusedRegret = 0.10;
+
+/// Reports the regret, if it is for any shapes.
+bool meets(const std::string& subject, const Regret& regret, const Regret& unfitted,
+           double target) {
+  if (regret.shapes == 0) return true;
+  std::cerr << std::fixed << std::setprecision(1) << subject << ", " << regret.shapes
+            << " shapes held out in turn: the first choice trails the best by " << 100 * regret.mean
+            << "% in the mean (target " << 100 * target << "%, without a fit "
+            << 100 * unfitted.mean << "%), and by " << 100 * regret.worst << "% for "
+            << regret.worstShape << "\n";
+  return regret.mean <= target;
+}
+
 template <class Model>
 class Families {
  public:
-  void add(const DeviceRows& survey) { fits_[surveyedTraits(survey.device).family].add(survey); }
+  void add(const DeviceRows& survey) { fits_[fastestTraits(survey.device).family].add(survey); }
 
   /// Prints this model's part of the header.
   void write() const {
@@ -56,13 +71,13 @@ class Families {
   [[nodiscard]] bool report() const {
     bool good = true;
     for (const auto& [family, fit] : fits_) {
-      const Regret regret = fit.heldOutRegret();
-      std::cerr << std::fixed << std::setprecision(1) << family << ", " << fit.shapeCount()
-                << " shapes held out in turn: the first choice trails the best by "
-                << 100 * regret.mean << "% in the mean (target " << 100 * Model::kMostRegret
-                << "%, without a fit " << 100 * fit.regretOf({}).mean << "%), and by "
-                << 100 * regret.worst << "% for " << regret.worstShape << "\n";
-      good = good && regret.mean <= Model::kMostRegret;
+      const Regrets fitted = fit.heldOutRegret();
+      const Regrets unfitted = fit.regretOf({});
+      good = meets(concat(family, ", passes"), fitted.alone, unfitted.alone, Model::kMostRegret) &&
+             good;
+      good = meets(concat(family, ", fused launches"), fitted.fused, unfitted.fused,
+                   kMostFusedRegret) &&
+             good;
     }
     return good;
   }
@@ -98,7 +113,7 @@ int main(int argc, char** argv) try {
     for (const DeviceRows& survey : surveys) {
       if (survey.rows.empty())
         throw std::runtime_error(path + " has no rows for " + survey.device.name);
-      surveyedTraits(survey.device).kind == DeviceKind::Gpu ? gpus.add(survey) : cpus.add(survey);
+      fastestTraits(survey.device).kind == DeviceKind::Gpu ? gpus.add(survey) : cpus.add(survey);
     }
   }
   const bool gpusChooseWell = gpus.report();

@@ -38,15 +38,30 @@ struct GpuCostModel {
                                       CLFFT_FIELD(spareBandwidth),
                                       CLFFT_FIELD(localAccess),
                                       CLFFT_FIELD(tableAccess),
+                                      CLFFT_FIELD(permutedAccess),
+                                      CLFFT_FIELD(distantLoad),
+                                      CLFFT_FIELD(unevenWaves),
                                       CLFFT_FIELD(serialised),
                                       CLFFT_FIELD(barrier),
                                       CLFFT_FIELD(instruction),
                                       CLFFT_FIELD(busyBarrier),
                                       CLFFT_FIELD(busyTableLoad),
+                                      CLFFT_FIELD(busyTwiddleLoad),
                                       CLFFT_FIELD(busyOperation),
                                       CLFFT_FIELD(perRegister),
                                       CLFFT_FIELD(perOperation),
-                                      CLFFT_FIELD(earlyLoads)};
+                                      CLFFT_FIELD(earlyLoads),
+                                      CLFFT_FIELD(oddLines),
+                                      CLFFT_FIELD(cachedByte),
+                                      CLFFT_FIELD(cachedWaste),
+                                      CLFFT_FIELD(tileHandOff),
+                                      CLFFT_FIELD(passHandOff),
+                                      CLFFT_FIELD(fusedOperation),
+                                      CLFFT_FIELD(drainedDevice),
+                                      CLFFT_FIELD(shortSlack),
+                                      CLFFT_FIELD(usableCache),
+                                      CLFFT_FIELD(fusedMemory),
+                                      CLFFT_FIELD(leftBehind)};
 };
 
 struct CpuCostModel {

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "model/text.hpp"
-#include "plan/scheduling/schedule_text.hpp"
 
 namespace clfft {
 
@@ -20,20 +19,15 @@ namespace survey {
 namespace {
 
 Row rowIn(const nlohmann::json& object) {
-  const std::optional<Schedule> schedule = scheduleIn(object.at("schedule").get<std::string>());
+  const std::optional<FusionChoice> choice =
+      fusionChoiceIn(object.at("schedule").get<std::string>());
   const auto microseconds = object.at("microseconds").get<double>();
-  if (!schedule) throw std::runtime_error("the schedule has an unknown word");
+  if (!choice) throw std::runtime_error("the schedule has an unknown word");
   if (microseconds <= 0) throw std::runtime_error("the time is not positive");
-  return {object.at("shape").get<std::string>(), *schedule, microseconds};
+  return {object.at("shape").get<std::string>(), *choice, microseconds};
 }
 
 }  // namespace
-
-DeviceTraits surveyedTraits(const DeviceFacts& device) {
-  DeviceTraits traits = portableTraits(device);
-  traits.limits = unreportedLimits(device);
-  return traits;
-}
 
 std::string lineOf(const DeviceFacts& device) {
   return nlohmann::json{{"device", device}}.dump(-1, ' ', false,
@@ -42,7 +36,7 @@ std::string lineOf(const DeviceFacts& device) {
 
 std::string lineOf(const Row& row) {
   return nlohmann::ordered_json{{"shape", row.shape},
-                                {"schedule", textOf(row.schedule)},
+                                {"schedule", textOf(row.choice)},
                                 {"microseconds", std::round(row.microseconds * 100) / 100}}
       .dump();
 }

@@ -7,12 +7,13 @@
 #include <vector>
 
 #include "model/device_facts.hpp"
+#include "plan/scheduling/schedule_text.hpp"
 
 namespace clfft::survey {
 
 struct Row {
   std::string shape;
-  Schedule schedule;
+  FusionChoice choice;  ///< one schedule, unless the shape is fused
   double microseconds = 0;
 };
 
@@ -20,9 +21,6 @@ struct DeviceRows {
   DeviceFacts device;
   std::vector<Row> rows;
 };
-
-/// What a survey plans for: the device with any limits that it does not report.
-DeviceTraits surveyedTraits(const DeviceFacts& device);
 
 std::string lineOf(const DeviceFacts& device);
 std::string lineOf(const Row& row);

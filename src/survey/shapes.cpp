@@ -5,6 +5,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "model/text.hpp"
 #include "plan/rules/cosine.hpp"
 #include "plan/rules/rules.hpp"
 #include "tools/notation.hpp"
@@ -30,13 +31,30 @@ Subproblem subproblemOf(const Problem& problem, const std::string& form) {
                  .sink = endpointOf(problem, Side::Out)};
   if (sub.kind == Kind::ComplexToReal) std::reverse(sub.axes.begin(), sub.axes.end());
   if (form != "tile") {
-    sub.loops.insert(sub.loops.begin(), sub.axes.begin(), sub.axes.end() - 1);
-    sub.axes = {sub.axes.back()};
+    sub.loops.insert(sub.loops.begin(), sub.axes.front());
+    sub.axes.erase(sub.axes.begin());
   }
   const Dimension& axis = problem.axes.back();
   if (!axis.isFiltered()) return axis.basis == Basis::Fourier ? sub : asFourier(sub, axis);
   sub.filter.emplace();
   sub.axes.front().filter = 1;
+  return sub;
+}
+
+void twiddleAndTranspose(PassDraft& draft) {
+  Axis& columns = draft.loops.front();
+  const Count length = draft.tile.front().length;
+  columns.column = draft.tile.front().out = 1;
+  columns.out = length;
+  draft.steps.emplace_back(Twiddle{.order = columns.length * length, .columns = columns.length});
+}
+
+/// One axis of the whole, within a work array that has the output's strides.
+Subproblem alongAxis(const Subproblem& whole, std::size_t axis, const Endpoint& work) {
+  Subproblem sub{.loops = complexAxes(whole), .source = work, .sink = work};
+  for (Axis& each : sub.loops) each.in = each.out;
+  sub.axes = {sub.loops[axis]};
+  sub.loops.erase(sub.loops.begin() + static_cast<std::ptrdiff_t>(axis));
   return sub;
 }
 
@@ -93,9 +111,12 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
   const Problem problem = problemOf(shape);
   if (form != "tile" && form != "columns" && form != "split")
     throw std::invalid_argument(shape + " does not start with a form: tile, columns or split");
-  if (form != "tile" && (problem.axes.size() != 2 || problem.kind() != Kind::Complex))
-    throw std::invalid_argument(shape +
-                                " has columns, so it must have two axes and no half spectrum");
+  const std::size_t mostAxes = form == "split" ? 2 : 3;
+  if (form != "tile" && (problem.axes.size() < 2 || problem.axes.size() > mostAxes ||
+                         problem.kind() != Kind::Complex)) {
+    throw std::invalid_argument(concat(shape, " has columns, so it must have from 2 to ", mostAxes,
+                                       " axes and no half spectrum"));
+  }
 
   const Subproblem sub = subproblemOf(problem, form);
   const bool takesPairs = sub.kind != Kind::Complex && sub.length() % 2 == 0;
@@ -107,15 +128,60 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
     Planner planner(problem, ratings);
     planner.fixAlgorithm(length, algorithm);
     PassDraft draft = tilePass(planner, sub);
-    if (form == "split") {
-      Axis& columns = draft.loops.front();
-      columns.column = draft.tile.front().out = 1;
-      columns.out = length;
-      draft.steps.emplace_back(
-          Twiddle{.order = columns.length * length, .columns = columns.length});
-    }
+    if (form == "split") twiddleAndTranspose(draft);
     const Pass pass = passOf(std::move(draft), problem);
     if (std::find(passes.begin(), passes.end(), pass) == passes.end()) passes.push_back(pass);
+  }
+  return passes;
+}
+
+bool isFused(const std::string& shape) {
+  return shape.starts_with("fused");
+}
+
+std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& device) {
+  const std::string form = formOf(shape);
+  const Problem problem = problemOf(shape);
+  const bool splits = form == "fused-split";
+  if ((form != "fused" && form != "fused-scratch" && !splits) || problem.axes.size() < 2 ||
+      (problem.kind() != Kind::Complex && (splits || problem.kind() == Kind::ComplexToReal)))
+    throw std::invalid_argument(shape +
+                                " is not a fused form of a forward transform along several axes");
+  const Subproblem whole = subproblemOf(problem, "tile");
+  const Endpoint work =
+      form == "fused-scratch" ? Endpoint{{.buffer = Buffer::Scratch}} : whole.sink.withoutSteps();
+
+  std::vector<Subproblem> parts;
+  for (std::size_t axis = 0; axis < whole.axes.size(); ++axis)
+    parts.push_back(alongAxis(whole, axis, work));
+  if (splits) {
+    std::swap(parts.front(), parts.back());
+    Axis& rows = parts.back().loops.front();
+    rows.in = rows.out = 1;
+    parts.back().axes.front().in = parts.back().axes.front().out = rows.length;
+  } else if (whole.filter) {
+    parts.back().filter.emplace();
+    parts.back().axes.front().filter = 1;
+    parts.push_back(parts.front());
+  } else {
+    parts.front().kind = whole.kind;
+    parts.front().axes = {whole.axes.front()};
+    parts.front().loops = allAxes(whole);
+    parts.front().loops.erase(parts.front().loops.begin());
+  }
+  parts.front().source = whole.source;
+  parts.back().sink = whole.sink;
+
+  std::vector<Pass> passes;
+  Ratings ratings(device);
+  Planner planner(problem, ratings);
+  for (const Subproblem& sub : parts) {
+    const Count length =
+        sub.length() / (sub.kind != Kind::Complex && sub.length() % 2 == 0 ? 2 : 1);
+    planner.fixAlgorithm(length, algorithmsFor(length, true, problem.precision, device).front());
+    PassDraft draft = tilePass(planner, sub);
+    if (splits && passes.empty()) twiddleAndTranspose(draft);
+    passes.push_back(passOf(std::move(draft), problem));
   }
   return passes;
 }

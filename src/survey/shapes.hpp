@@ -11,11 +11,18 @@ namespace clfft::survey {
 
 /// A shape is FORM:CASE, with a case as the benchmark takes it and one of these forms:
 ///   tile      all axes in one pass
-///   columns   only the last axis
+///   columns   all axes but the first, in one pass
 ///   split     the last axis as the first pass of a split: columns, a twiddle and a transposition
 /// The first two may end in "-in-place". The result has a pass for each algorithm that could
 /// compute the shape. Throws std::invalid_argument.
 std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device);
+
+/// These forms are several passes in one launch, from the input through the output to the output:
+///   fused           a pass for each axis; for a convolution, there and back
+///   fused-scratch   the same, through scratch
+///   fused-split     both passes of a split
+bool isFused(const std::string& shape);
+std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& device);
 
 /// The words of a file, which has comments from # to the end of a line.
 std::vector<std::string> shapesIn(const std::string& path);

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <random>
 
-#include "plan/scheduling/scheduler.hpp"
+#include "plan/fusion/fusions.hpp"
 #include "rows.hpp"
 #include "runtime/launch_timer.hpp"
 #include "shapes.hpp"
@@ -73,26 +73,30 @@ std::optional<Options> optionsIn(int argc, char** argv) {
 /// In turn: the model's favourite of those that are left, one from its best sixth, and any that it
 /// does not rule out. So the rows show where the model is wrong, as well as how close its
 /// favourites are.
-std::vector<ScheduledPass> sampleOf(const std::string& shape, const DeviceTraits& device,
-                                    std::size_t count) {
-  std::vector<std::pair<double, ScheduledPass>> ranked;
-  for (const Pass& pass : survey::passesOf(shape, device)) {
-    for (const auto& [schedule, cycles] : rankSchedules(pass, device))
-      ranked.push_back({cycles, {pass, schedule}});
+std::vector<LaunchPlan> sampleOf(const std::string& shape, const DeviceTraits& device,
+                                 std::size_t count) {
+  std::vector<RatedLaunch> ranked;
+  if (survey::isFused(shape)) {
+    ranked = Fusions(device, Overlap::None).rank(survey::fusedPassesOf(shape, device));
+  } else {
+    for (const Pass& pass : survey::passesOf(shape, device)) {
+      for (const auto& [schedule, cycles] : rankSchedules(pass, device))
+        ranked.push_back({{.passes = {{pass, schedule}}}, cycles});
+    }
   }
   if (ranked.empty()) return {};
   std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
-  const double ruledOut = 1.6 * ranked.front().first;
-  std::erase_if(ranked, [&](const auto& each) { return each.first > ruledOut; });
+                   [](const auto& a, const auto& b) { return a.cycles < b.cycles; });
+  const double ruledOut = 1.6 * ranked.front().cycles;
+  std::erase_if(ranked, [&](const auto& each) { return each.cycles > ruledOut; });
 
   std::mt19937 random(ranked.size());
-  std::vector<ScheduledPass> sample;
+  std::vector<LaunchPlan> sample;
   while (!ranked.empty() && sample.size() < count) {
     const std::array<std::size_t, 3> reaches{1, ranked.size() / 6 + 1, ranked.size()};
     const auto chosen =
         ranked.begin() + static_cast<std::ptrdiff_t>(random() % reaches.at(sample.size() % 3));
-    sample.push_back(chosen->second);
+    sample.push_back(chosen->launch);
     ranked.erase(chosen);
   }
   return sample;
@@ -102,12 +106,11 @@ std::vector<ScheduledPass> sampleOf(const std::string& shape, const DeviceTraits
 void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& device,
                  const Options& options) {
   std::vector<Launch> launches;
-  for (const ScheduledPass& each :
-       sampleOf(shape, survey::surveyedTraits(device->facts()), options.schedules)) {
+  for (const LaunchPlan& each :
+       sampleOf(shape, fastestTraits(device->facts()), options.schedules)) {
     try {
-      launches.emplace_back(std::vector{each},
-                            std::make_shared<BuiltKernel>(
-                                device, generateKernel(each.pass, each.schedule), Environment{}));
+      launches.emplace_back(
+          each, std::make_shared<BuiltKernel>(device, generateKernel(each), Environment{}));
     } catch (const Error& error) {
       std::cerr << shape << ": " << error.what() << "\n";
     }
@@ -116,8 +119,9 @@ void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& 
   const auto time = [&] {
     const Problem problem = survey::problemOf(shape);
     const Count filterBytes = 2 * elementCount(problem.axes) * complexBytes(problem.precision);
-    const LaunchTimer timer(*device, problem, 0,
-                            problem.axes.front().isFiltered() ? filterBytes : 0);
+    const LaunchTimer timer(
+        *device, problem, shape.starts_with("fused-scratch") ? bufferBytes(problem, Side::Out) : 0,
+        problem.axes.front().isFiltered() ? filterBytes : 0);
     for (std::size_t round = 0; round < options.rounds; ++round) {
       for (std::size_t i = 0; i < launches.size(); ++i)
         seconds[i].push_back(timer.seconds(launches[i]));
@@ -126,8 +130,7 @@ void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& 
   options.lock.empty() ? time() : tools::takeTurn(options.lock, time);
   for (std::size_t i = 0; i < launches.size(); ++i) {
     std::sort(seconds[i].begin(), seconds[i].end());
-    const survey::Row row{shape, launches[i].passes.front().schedule,
-                          seconds[i][options.rounds / 2] * 1e6};
+    const survey::Row row{shape, choiceOf(launches[i]), seconds[i][options.rounds / 2] * 1e6};
     std::cout << survey::lineOf(row) << std::endl;
   }
 }

@@ -26,6 +26,9 @@ target_link_libraries(clfft_test_support PUBLIC clfft_test_posing clfft_referenc
 add_executable(clfft-sweep sweep_main.cpp)
 target_link_libraries(clfft-sweep PRIVATE clfft_test_support)
 
+add_executable(clfft-soak soak_main.cpp)
+target_link_libraries(clfft-soak PRIVATE clfft_test_support)
+
 add_library(clfft_test_planning STATIC planning/problems.cpp)
 target_include_directories(clfft_test_planning PUBLIC .)
 target_link_libraries(clfft_test_planning PUBLIC clfft_plan)
@@ -47,8 +50,8 @@ target_link_libraries(clfft_test_main PUBLIC clfft_test_support GTest::gtest nlo
 
 add_executable(clfft-unit-tests
   unit/cache_test.cpp unit/collision_test.cpp unit/declarations_test.cpp unit/expression_test.cpp
-  unit/gpu_families_test.cpp unit/math_test.cpp unit/planner_test.cpp unit/profile_test.cpp
-  unit/selector_test.cpp unit/tuning_test.cpp unit/view_test.cpp unit/${system}_test.cpp)
+  unit/fusion_test.cpp unit/gpu_families_test.cpp unit/math_test.cpp unit/planner_test.cpp
+  unit/profile_test.cpp unit/selector_test.cpp unit/tuning_test.cpp unit/view_test.cpp unit/${system}_test.cpp)
 target_compile_definitions(clfft-unit-tests PRIVATE CLFFT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(clfft-unit-tests PRIVATE
   clfft_profile clfft_test_planning GTest::gtest_main nlohmann_json::nlohmann_json)
@@ -57,7 +60,7 @@ add_executable(clfft-device-tests
   device/accuracy_test.cpp device/cache_test.cpp device/callback_test.cpp device/cpp_interface_test.cpp
   device/cpu_kernel_test.cpp device/device_limits_test.cpp device/execution_test.cpp
   device/extension_test.cpp device/layout_test.cpp device/lifetime_test.cpp device/settings_test.cpp
-  device/buffer_test.cpp device/memory_test.cpp)
+  device/buffer_test.cpp device/fusion_test.cpp device/memory_test.cpp)
 target_link_libraries(clfft-device-tests PRIVATE clfft_test_main)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   target_sources(clfft-device-tests PRIVATE device/address_space_test.cpp)
@@ -74,10 +77,6 @@ add_executable(clfft-thread-tests device/thread_test.cpp)
 foreach(target clfft-api-tests clfft-thread-tests)
   target_link_libraries(${target} PRIVATE clfft_test_main StatTimer)
 endforeach()
-
-# Apart, because it takes the library's parts and a device.
-add_executable(clfft-launch-tests device/launch_test.cpp)
-target_link_libraries(clfft-launch-tests PRIVATE clfft_runtime clfft_tools GTest::gtest_main)
 
 # Apart, because it replaces operator new.
 add_executable(clfft-fault-tests device/failing_allocator.cpp device/fault_test.cpp)

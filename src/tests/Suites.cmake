@@ -39,13 +39,16 @@ if(CLFFT_TEST_REQUIRE_ALL)
 endif()
 
 # On the best device.
-set(tiny_devices "*/Property.*/Tiny*:*/Property.*/GroupsOfOne")
+set(tiny_devices "*/Property.*/Tiny*:*/Property.*/GroupsOfOne:*/Property.*/FusingGpu")
 set(buffers "CallersBuffers.*:DeviceMemory.*")
 clfft_add_suite(accuracy COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*-${tiny_devices}")
 clfft_add_suite(long-plans COMMAND clfft-device-tests FILTER "*/LongPlan.*:${tiny_devices}" LABELS slow)
 clfft_add_suite(buffers COMMAND clfft-device-tests FILTER "${buffers}" LABELS slow)
+set(fusion "Fusion.*:*/FusedKind.*")
+clfft_add_suite(fusion COMMAND clfft-device-tests FILTER "${fusion}")
+clfft_add_suite(soak-starts COMMAND clfft-soak 20 2 c2c:8x8:s)
 clfft_add_suite(behaviour COMMAND clfft-device-tests
-  FILTER "-*/Accuracy.*:*/Property.*:*/LongPlan.*:${buffers}:TwoDevices.*:*Locale")
+  FILTER "-*/Accuracy.*:*/Property.*:*/LongPlan.*:${buffers}:${fusion}:TwoDevices.*:*Locale")
 clfft_add_suite(api COMMAND clfft-api-tests FILTER "-Fuzz.*:Tuning.*")
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   # It cannot see PoCL's locks, and would report PoCL's workers as racing with one another.
@@ -54,9 +57,9 @@ endif()
 clfft_add_suite(threads COMMAND clfft-thread-tests FILTER "Threads.*" ENVIRONMENT ${one_worker} LABELS tsan)
 clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices.*"
   ENVIRONMENT "POCL_DEVICES=pthread basic")
-clfft_add_suite(planner COMMAND clfft-unit-tests FILTER "Planner.*")
+clfft_add_suite(planner COMMAND clfft-unit-tests FILTER "Planner.*:FusedPlans.*:Blocks.*")
 clfft_add_suite(plan-sample COMMAND clfft-plan-sweep sample=1000 random=24 LABELS slow)
-clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*" LABELS asan)
+clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*:FusedPlans.*:Blocks.*" LABELS asan)
 
 clfft_add_suite(locale COMMAND clfft-device-tests FILTER "*Locale"
   ENVIRONMENT "LOCPATH=${locales}" FAILS_ON "${skipped}")
@@ -88,7 +91,6 @@ endif()
 
 # These build many small kernels, which the simulator does fastest.
 clfft_add_suite(faults COMMAND clfft-fault-tests ENVIRONMENT ${simulator} LABELS asan slow)
-clfft_add_suite(launches COMMAND clfft-launch-tests ENVIRONMENT ${simulator} FAILS_ON "${complaint}")
 clfft_add_suite(fuzz COMMAND clfft-api-tests FILTER "Fuzz.*:Tuning.*:Validation.*:Statistics.*"
   ENVIRONMENT ${simulator} FAILS_ON "${complaint}" LABELS asan)
 

@@ -22,7 +22,7 @@ constexpr const char* kUsage = R"(usage: clfft-sweep [NAME=VALUE]... [CASE]...
   awkward=N   N of those with overlap, access flags, bad scratch or little memory (likewise)
   seed=N      the first seed (1)
   points=N    the most points in a random case (1000000)
-  as=NAME     disguise the device: Gpu, TinyGpu, GroupsOfOne, WideCpu, TinyCpu,
+  as=NAME     disguise the device: Gpu, TinyGpu, GroupsOfOne, WideCpu, TinyCpu, FusingGpu,
               or a GPU of planning/families.hpp, such as gfx90a or tgllp
   part=I/N    run only part I of N; several processes compile faster than several threads
   threads=N   (1)

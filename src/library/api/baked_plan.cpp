@@ -33,7 +33,7 @@ void BakedPlan::report(std::size_t handle) const {
   for (const Launch& launch : routine().launches) {
     const std::string path = concat("clfft.kernel.", launch.name == "copy" ? "Copy" : "Stockham",
                                     handle, ++number == 1 ? "" : concat("_", number), ".cl");
-    if (!writeFile(path, generateKernel(launch.passes).text)) {
+    if (!writeFile(path, generateKernel(launch).text)) {
       environment_->log(concat("cannot write ", path));
     }
   }

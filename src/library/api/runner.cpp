@@ -41,7 +41,8 @@ void copyPlanes(cl_command_queue queue, const Regions& regions, const Planes& fr
     EventHandle copied;
     check(clEnqueueCopyBuffer(queue, from.at(i), to.at(i), offset, offset,
                               static_cast<std::size_t>(region.end - region.begin),
-                              static_cast<cl_uint>(events.size()), events.data(), copied.receive()),
+                              static_cast<cl_uint>(events.size()),
+                              events.empty() ? nullptr : events.data(), copied.receive()),
           "clEnqueueCopyBuffer");
     owner = std::move(copied);
     events = {owner.get()};
@@ -170,7 +171,13 @@ std::shared_ptr<const Routine> Runner::enqueueUntimed(Run run, cl_event* done,
     }
     executor = &lendScratch(detour.variant, run, leases);
   }
-  if (leases.empty()) {
+  if (const std::size_t counterBytes = executor->routine()->counterBytes(); counterBytes > 0) {
+    std::optional<BufferPool::Lease> lease = counters_.take(compiler_->device(), run, counterBytes);
+    if (!lease) throw noRoomFor(counterBytes, "counters");
+    run.counters = leases.emplace_back(std::move(*lease)).buffer();
+  }
+  std::erase_if(leases, [](const BufferPool::Lease& lease) { return !lease.isShared(); });
+  if (leases.empty() && !detour.copiesInput && !detour.copiesOutput) {
     executor->enqueue(run, done, each);
     return executor->routine();
   }

@@ -83,6 +83,7 @@ class Runner {
   Count scratchLimit_;           ///< lowered once the device has had no room for more
   bool ignoredScratch_ = false;  ///< so that the log says it once
   BufferPool scratch_;
+  BufferPool counters_{BufferPool::Contents::Zeros};
   std::array<BufferPool, 2> inputStandIns_;
   std::array<BufferPool, 2> outputStandIns_;
 };

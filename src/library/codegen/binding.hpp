@@ -16,6 +16,7 @@ enum class BufferRole {
   PreData,   ///< of the pre-callback; may be null
   PostData,  ///< of the post-callback; may be null
   Filter,    ///< the spectrum
+  Counters,  ///< of a fused launch; all zeros before it and after it
   Tables,
 };
 
@@ -24,7 +25,8 @@ enum class CountRole {
   SourceOffset,  ///< in scalars
   SinkOffset,    ///< in scalars
   Lines,
-  Tiles,  ///< with 0, a CPU kernel does nothing
+  Tiles,   ///< with 0, a CPU kernel does nothing
+  Blocks,  ///< of a fused launch
 };
 
 /// A number in the kernel's precision.

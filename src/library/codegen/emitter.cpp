@@ -22,23 +22,25 @@ std::vector<Code> Emitter::dataPointers(Side side) {
 Line Emitter::line(const Index& number, bool clamps) {
   const std::vector<Axis> loops = scheduledLoops(pass_, tiling_);
   if (loops.empty()) return {};
-  const auto lineCount = [&] {
-    return Index::computed(source(), splice("(clfft_index)", use(CountRole::Lines)));
-  };
-
+  const std::size_t inner = pass_.innerLoops().size();
   // The outermost length stays out of the source, so that one kernel serves every batch count.
-  const bool openEnded = !loops.back().isPartOfLine();
-  const std::span<const Axis> fixedLoops(loops.begin(), loops.size() - (openEnded ? 1 : 0));
+  const std::size_t fixed = loops.size() - (loops.back().isPartOfLine() ? 0 : 1);
+  const Count fixedLines = elementCount(std::span(loops).first(std::min(inner, fixed)));
   Line line;
   Index rest = tile_ * tiling_.lines + number;
-  if (elementCount(fixedLoops) % tiling_.lines != 0) {
-    line.exists = less(rest, lineCount());
-    if (clamps) rest = minimum(rest, lineCount() - 1, source());
+  if (fixedLines % tiling_.lines != 0) {
+    const Index count =
+        pass_.blockLoops > 0
+            ? fixedLines
+            : Index::computed(source(), splice("(clfft_index)", use(CountRole::Lines)));
+    line.exists = less(rest, count);
+    if (clamps) rest = minimum(rest, count - 1, source());
   }
 
   for (std::size_t i = 0; i < loops.size(); ++i) {
+    if (i == inner) rest = block_;
     Index index = rest;
-    if (i < fixedLoops.size()) {
+    if (i < fixed) {
       const Index::Division parts = rest.divide(loops[i].length);
       index = parts.remainder;
       rest = parts.quotient;

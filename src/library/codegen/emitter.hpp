@@ -56,8 +56,11 @@ class Emitter {
     return use(side == Side::In ? CountRole::SourceOffset : CountRole::SinkOffset);
   }
 
-  /// Sets the number of the tile that the code from here on works on.
-  void setTile(Index tile) { tile_ = std::move(tile); }
+  /// Sets the number of the tile that the code from here on works on, within its block.
+  void setTile(Index tile, Index block = 0) {
+    tile_ = std::move(tile);
+    block_ = std::move(block);
+  }
 
   /// The tile's line with this number. If it `clamps`, a line that does not exist stands for the
   /// last one, so that it can be loaded without a guard.
@@ -90,6 +93,7 @@ class Emitter {
   Access in_;
   Access out_;
   Index tile_;
+  Index block_;
   bool startsEven_ = false;
 };
 

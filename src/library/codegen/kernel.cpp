@@ -4,6 +4,7 @@
 
 #include "codegen/cpu/body.hpp"
 #include "codegen/gpu/body.hpp"
+#include "codegen/gpu/fused.hpp"
 #include "codegen/memory/callbacks.hpp"
 #include "codegen/memory/elements.hpp"
 #include "embedded_kernels.hpp"
@@ -37,16 +38,14 @@ std::string prelude(std::span<const ScheduledPass> passes) {
   if (const Count lanes = laneCount(passes.front().schedule); lanes > 1)
     text +=
         concat("typedef ", single ? "float" : "double", lanes, " clfft_lanes;\n", kernels::kLanes);
+  if (passes.size() > 1) text += kernels::kFusion;
   return helpsCaches ? concat(text, kernels::kCaches) : text;
 }
 
 /// A group takes the tile with its own number.
 void emitTiles(Emitter& emitter, const GpuSchedule& schedule) {
-  Source& source = emitter.source();
-  const Index thread =
-      Index::computed(source, splice("(clfft_index)get_local_id(0)"), schedule.threads - 1);
-  const Index tile = Index::computed(source, splice("(clfft_index)get_group_id(0)"));
-  emitGpuTile(emitter, schedule, thread, tile);
+  emitter.setTile(groupNumber(emitter.source()));
+  emitGpuTile(emitter, schedule);
 }
 
 /// Each group takes an even share of consecutive tiles.
@@ -65,16 +64,18 @@ void emitTiles(Emitter& emitter, const CpuSchedule& schedule) {
 
 }  // namespace
 
-KernelSource generateKernel(std::span<const ScheduledPass> passes) {
+KernelSource generateKernel(const LaunchPlan& launch) {
+  const std::span passes(launch.passes);
   const Count threads = groupSize(passes.front().schedule);
   KernelScope scope(passes);
-  for (std::size_t i = 0; i < passes.size(); ++i) {
-    if (i > 0 && threads > 1)
-      scope.source().effect(splice("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"));
-    Emitter emitter(scope, i);
+  if (launch.isFused()) {
+    emitFusedPasses(scope, TileOrder(launch));
+  } else {
+    Emitter emitter(scope, 0);
     declareCallbackMemory(emitter);
     openViews(emitter);
-    std::visit([&](const auto& schedule) { emitTiles(emitter, schedule); }, passes[i].schedule);
+    std::visit([&](const auto& schedule) { emitTiles(emitter, schedule); },
+               passes.front().schedule);
   }
 
   const View& input = passes.front().pass.source;

@@ -1,12 +1,11 @@
 // The kernel generator: passes and their schedules in, OpenCL C out.
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
 #include "codegen/binding.hpp"
-#include "model/schedule.hpp"
+#include "model/launch_plan.hpp"
 #include "model/table.hpp"
 
 namespace clfft {
@@ -20,13 +19,10 @@ struct KernelSource {
   Count localBytes = 0;
 };
 
-/// A group runs its tiles of each pass in turn, and waits for no other group. So a pass may read
-/// only what the same group wrote in the passes before it. All passes must have the same kind of
-/// schedule, the same number and size of groups, and the same lanes.
-KernelSource generateKernel(std::span<const ScheduledPass> passes);
+KernelSource generateKernel(const LaunchPlan& launch);
 
 inline KernelSource generateKernel(const Pass& pass, const Schedule& schedule) {
-  return generateKernel(std::vector<ScheduledPass>{{pass, schedule}});
+  return generateKernel({.passes = {{pass, schedule}}});
 }
 
 }  // namespace clfft

@@ -24,6 +24,7 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t pa
     case BufferRole::PreData:         return {"__global void*", "pre_data"};
     case BufferRole::PostData:        return {"__global void*", "post_data"};
     case BufferRole::Filter:          return {kConstants, "filter"};
+    case BufferRole::Counters:        return {"__global uint*", "counters"};
     case BufferRole::Tables:          break;
   }
   // clang-format on
@@ -31,7 +32,7 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t pa
 }
 
 KernelScope::Parameter KernelScope::parameterFor(CountRole role, std::size_t /*pass*/) {
-  constexpr std::array kNames{"source_offset", "sink_offset", "lines", "tiles"};
+  constexpr std::array kNames{"source_offset", "sink_offset", "lines", "tiles", "blocks"};
   return {"const ulong", kNames.at(static_cast<std::size_t>(role))};
 }
 
@@ -52,14 +53,16 @@ Value KernelScope::use(Binding binding) {
 
 Code KernelScope::localArray(std::string_view type, std::string_view name, Count count,
                              Count elementBytes) {
+  if (passes_.size() > 1 && type == "clfft_real") {
+    const Code whole = localArray("clfft_complex", name, ceilDiv(count, 2), 2 * elementBytes);
+    return splice("((__local clfft_real*)", whole, ")");
+  }
   const auto array = std::find_if(arrays_.begin(), arrays_.end(),
                                   [&](const LocalArray& each) { return each.name == name; });
   if (array == arrays_.end()) {
     arrays_.push_back({std::string(type), std::string(name), count, elementBytes});
-  } else if (array->type == type) {
-    array->count = std::max(array->count, count);
   } else {
-    return localArray(type, concat(name, "_"), count, elementBytes);
+    array->count = std::max(array->count, count);
   }
   return splice(name);
 }

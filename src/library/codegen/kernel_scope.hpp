@@ -22,8 +22,8 @@ class KernelScope {
   /// The argument's name. Asking for it makes it a parameter of the kernel.
   Value use(Binding binding);
 
-  /// An array in local memory with at least `count` elements. Bodies run one after another, so
-  /// those that ask for the same name and type get the same array.
+  /// An array in local memory with at least `count` elements. A group runs only one body, so
+  /// those that ask for the same name get the same array, even if one wants reals.
   Code localArray(std::string_view type, std::string_view name, Count count, Count elementBytes);
 
   [[nodiscard]] std::vector<Binding> bindings() const;

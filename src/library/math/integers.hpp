@@ -69,4 +69,8 @@ Count smoothFrom(Count n);
 /// The divisors of n that do not exceed `limit`, in ascending order.
 std::vector<Count> divisorsUpTo(Count n, Count limit);
 
+constexpr double toDouble(Count count) {
+  return static_cast<double>(count);
+}
+
 }  // namespace clfft

@@ -44,9 +44,13 @@ DeviceTraits portableTraits(const DeviceFacts& facts) {
   return traits.limits.threads == 1 ? plainTraits(traits) : traits;
 }
 
-GroupLimits unreportedLimits(const DeviceFacts& facts) {
-  const GroupLimits known = gpuModel(facts).unreported;
-  return facts.isCpu || known.threads == 0 ? portableTraits(facts).limits : known;
+DeviceTraits fastestTraits(const DeviceFacts& facts) {
+  DeviceTraits traits = portableTraits(facts);
+  if (traits.kind == DeviceKind::Cpu) return traits;
+  const GpuModel model = gpuModel(facts);
+  if (model.unreported.threads > 0) traits.limits = model.unreported;
+  traits.fusionCacheBytes = model.fusionCacheBytes;
+  return traits;
 }
 
 bool buildsInParallel(const DeviceFacts& facts) {
@@ -57,6 +61,7 @@ DeviceTraits plainTraits(DeviceTraits traits) {
   traits.kind = DeviceKind::Cpu;
   traits.limits.threads = 1;
   traits.vectorBytes = 0;
+  traits.fusionCacheBytes = 0;
   return traits;
 }
 

@@ -35,9 +35,9 @@ struct DeviceFacts {
 /// Traits within the limits that the driver reports.
 DeviceTraits portableTraits(const DeviceFacts& facts);
 
-/// Limits that the hardware is known to have although its driver reports less. Nothing promises
-/// that they work, so they need a trial. Equal to the portable limits for most devices.
-GroupLimits unreportedLimits(const DeviceFacts& facts);
+/// Traits with what the hardware is known to allow although its driver does not say so: larger
+/// limits, and fused passes. Each needs a trial. Equal to the portable traits for most devices.
+DeviceTraits fastestTraits(const DeviceFacts& facts);
 
 /// Whether the driver is known to gain from building several programs of one context at once.
 /// Others take turns anyway, and some are not safe to ask.

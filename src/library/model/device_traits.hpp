@@ -82,6 +82,10 @@ struct DeviceTraits {
   ComputeUnit unit;
   std::string_view family;  ///< devices that share the coefficients of the cost model
 
+  /// Of the cache that all compute units share. 0 unless groups may wait for each other.
+  Count fusionCacheBytes = 0;
+
+  [[nodiscard]] bool mayFuse() const { return fusionCacheBytes > 0; }
   bool operator==(const DeviceTraits&) const = default;
 };
 

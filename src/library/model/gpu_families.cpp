@@ -72,6 +72,8 @@ GpuModel nvidia(const DeviceFacts& facts) {
   GpuModel model{"nvidia", row.unit, facts.computeUnits, row.unreported};
   model.unit.allocation = {.reserved = kKiB, .granule = 1};
   model.unit.registerUse = RegisterUse::Frugal;
+  // A partition of the GPU has the same share of the cache as of the compute units.
+  if (facts.nvidiaCapability == 90) model.fusionCacheBytes = facts.computeUnits * 384 * kKiB;
   return model;
 }
 

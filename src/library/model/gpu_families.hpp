@@ -8,8 +8,9 @@ namespace clfft {
 struct GpuModel {
   std::string_view family;
   ComputeUnit unit;
-  Count computeUnits = 1;  ///< how many of `unit`; a driver may count smaller parts
-  GroupLimits unreported;  ///< see unreportedLimits(); 0 threads if none are known
+  Count computeUnits = 1;      ///< how many of `unit`; a driver may count smaller parts
+  GroupLimits unreported;      ///< see fastestTraits(); 0 threads if none are known
+  Count fusionCacheBytes = 0;  ///< 0 unless fused kernels have been tested on the family
 };
 
 /// A GPU of no known family gets a middling model.

@@ -18,8 +18,15 @@ struct Pass {
   std::vector<Step> steps;
   bool inPlace = false;  ///< the sink is the source's memory
 
+  /// How many of the last loops number the blocks of a fused launch. No tile spans two blocks.
+  std::size_t blockLoops = 0;
+
   [[nodiscard]] const View& view(Side side) const { return side == Side::In ? source : sink; }
   [[nodiscard]] Count lineCount() const { return elementCount(loops); }
+  [[nodiscard]] std::span<const Axis> innerLoops() const {
+    return std::span(loops).first(loops.size() - blockLoops);
+  }
+  [[nodiscard]] Count blockCount() const { return elementCount(std::span(loops).last(blockLoops)); }
   bool operator==(const Pass&) const = default;
 };
 

@@ -61,6 +61,12 @@ struct Axis {
   [[nodiscard]] bool isPartOfLine() const {
     return position != 0 || column != 0 || residue != 0 || filter != 0;
   }
+
+  /// An axis of `count` indices, each of which steps as far as `factor` of these.
+  [[nodiscard]] Axis timesWeights(Count factor, Count count) const {
+    return {count,           in * factor,      out * factor,   position * factor,
+            column * factor, residue * factor, filter * factor};
+  }
   bool operator==(const Axis&) const = default;
 };
 

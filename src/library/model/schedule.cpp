@@ -45,7 +45,8 @@ std::vector<Axis> scheduledLoops(const Pass& pass, const Tiling& tiling) {
 }
 
 Count tileCount(const Pass& pass, const Tiling& tiling) {
-  if (!tiling.alignsLines || pass.loops.empty()) return ceilDiv(pass.lineCount(), tiling.lines);
+  if (!tiling.alignsLines || pass.loops.empty())
+    return ceilDiv(elementCount(pass.innerLoops()), tiling.lines) * pass.blockCount();
   return ceilDiv(pass.loops.front().length, tiling.lines) *
          elementCount(std::span(pass.loops).subspan(1));
 }

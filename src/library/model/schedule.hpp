@@ -58,6 +58,8 @@ using Schedule = std::variant<GpuSchedule, CpuSchedule>;
 struct ScheduledPass {
   Pass pass;
   Schedule schedule;
+
+  bool operator==(const ScheduledPass&) const = default;
 };
 
 const Tiling& tilingOf(const Schedule& schedule);

@@ -40,12 +40,6 @@ bool readsAcrossLines(const Pass& pass, Side side) {
   return fastest(pass.loops) < fastest(pass.tile);
 }
 
-bool continues(const Axis& inner, const Axis& outer) {
-  const Count n = inner.length;
-  return outer == Axis{outer.length,     inner.in * n,      inner.out * n,   inner.position * n,
-                       inner.column * n, inner.residue * n, inner.filter * n};
-}
-
 void normaliseLoops(Pass& pass) {
   std::erase_if(pass.loops, [](const Axis& loop) { return loop.length == 1; });
   const bool byOutput = !readsAcrossLines(pass, Side::In) && readsAcrossLines(pass, Side::Out);
@@ -53,19 +47,22 @@ void normaliseLoops(Pass& pass) {
     return byOutput ? std::tie(a.out, a.in) < std::tie(b.out, b.in)
                     : std::tie(a.in, a.out) < std::tie(b.in, b.out);
   });
+  pass.loops = mergedLoops(pass.loops);
+}
 
+}  // namespace
+
+std::vector<Axis> mergedLoops(std::span<const Axis> loops) {
   std::vector<Axis> merged;
-  for (const Axis& loop : pass.loops) {
-    if (!merged.empty() && continues(merged.back(), loop)) {
+  for (const Axis& loop : loops) {
+    if (!merged.empty() && loop == merged.back().timesWeights(merged.back().length, loop.length)) {
       merged.back().length *= loop.length;
     } else {
       merged.push_back(loop);
     }
   }
-  pass.loops = std::move(merged);
+  return merged;
 }
-
-}  // namespace
 
 Pass passOf(PassDraft draft, const Problem& problem) {
   Pass pass{.precision = problem.precision,

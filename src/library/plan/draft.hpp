@@ -18,4 +18,7 @@ struct PassDraft {
 /// the one along which accesses coalesce, and loops that continue one another are merged.
 Pass passOf(PassDraft draft, const Problem& problem);
 
+/// Makes one loop of each run in which a loop continues where the one before it ends.
+std::vector<Axis> mergedLoops(std::span<const Axis> loops);
+
 }  // namespace clfft

@@ -9,6 +9,7 @@ namespace clfft {
 namespace {
 
 constexpr std::ptrdiff_t kKeptBuffers = 4;
+constexpr std::size_t kLargestUnshared = std::size_t{8} << 20;
 
 bool meansNoRoom(cl_int status) {
   return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
@@ -34,6 +35,18 @@ EventHandle allocateOutput(cl_context context, const Run& run) {
   return done;
 }
 
+/// Some drivers allocate at the first use. That must not be in the middle of a run.
+BufferHandle allocate(cl_context context, cl_command_queue queue, std::size_t bytes,
+                      BufferPool::Contents contents, cl_event after, cl_event* done) {
+  BufferHandle buffer = createBuffer(context, bytes);
+  const cl_uchar zero = 0;
+  check(clEnqueueFillBuffer(queue, buffer.get(), &zero, 1, 0,
+                            contents == BufferPool::Contents::Zeros ? bytes : 1,
+                            after != nullptr ? 1 : 0, after != nullptr ? &after : nullptr, done),
+        "clEnqueueFillBuffer");
+  return buffer;
+}
+
 }  // namespace
 
 /// A buffer that is not kept has a hold for each of its runs that has not ended. The driver's
@@ -41,13 +54,10 @@ EventHandle allocateOutput(cl_context context, const Run& run) {
 /// and `lastUse` only while it has a hold, or if the buffer is kept.
 class BufferPool::Entry {
  public:
-  Entry(cl_context context, cl_command_queue user, std::size_t size, bool isKept, cl_event after)
-      : buffer(createBuffer(context, size)), queue(user), bytes(size), kept(isKept) {
-    // Some drivers allocate at the first use. That must not be in the middle of a run.
-    const cl_uint zero = 0;
-    check(clEnqueueFillBuffer(queue, buffer.get(), &zero, 1, 0, 1, after != nullptr ? 1 : 0,
-                              after != nullptr ? &after : nullptr, lastUse.receive()),
-          "clEnqueueFillBuffer");
+  Entry(cl_context context, cl_command_queue user, std::size_t size, bool isKept, Contents contents,
+        cl_event after)
+      : queue(user), bytes(size), kept(isKept) {
+    buffer = allocate(context, queue, size, contents, after, lastUse.receive());
   }
 
   [[nodiscard]] bool isReleased() {
@@ -101,7 +111,7 @@ void BufferPool::Discard::operator()(Entry* entry) const noexcept {
 }
 
 cl_mem BufferPool::Lease::buffer() const {
-  return entry_->buffer.get();
+  return isShared() ? entry_->buffer.get() : unshared_;
 }
 
 cl_event BufferPool::Lease::lastUse() const {
@@ -141,24 +151,38 @@ std::optional<BufferPool::Lease> BufferPool::reuse(cl_command_queue queue, std::
   return lease;
 }
 
-std::optional<BufferPool::Lease> BufferPool::take(const Device& device, const Run& run,
-                                                  std::size_t bytes) {
+std::optional<BufferPool::Lease> BufferPool::takeUnshared(const Device& device, const Run& run,
+                                                          std::size_t bytes) {
+  if (bytes > kLargestUnshared || (owner_ && owner_.get() != run.queue) || !run.isInOrder())
+    return std::nullopt;
+  if (bytes > unsharedBytes_) {
+    if (!owner_) owner_ = QueueHandle::retain(run.queue);
+    unshared_ = allocate(device.context(), run.queue, bytes, contents_, nullptr, nullptr);
+    unsharedBytes_ = bytes;
+  }
+  return Lease(unshared_.get());
+}
+
+BufferPool::Lease BufferPool::takeShared(const Device& device, const Run& run, std::size_t bytes) {
   std::erase_if(entries_, [](const auto& entry) { return entry->isReleased(); });
-  if (std::optional<Lease> lease = reuse(run.queue, bytes)) return lease;
+  if (std::optional<Lease> lease = reuse(run.queue, bytes)) return std::move(*lease);
 
   const auto kept = std::count_if(entries_.begin(), entries_.end(), [](const auto& entry) {
     return entry->kept && !entry->isReleased();
   });
   const bool large = std::cmp_greater(bytes, device.facts().memoryBytes / 64);
   const EventHandle allocated = large ? allocateOutput(device.context(), run) : EventHandle();
-  try {
-    entries_.push_back(std::make_shared<Entry>(device.context(), run.queue, bytes,
-                                               kept < kKeptBuffers, allocated.get()));
-  } catch (const Error& error) {
-    if (meansNoRoom(error.status())) return std::nullopt;
-    throw;
-  }
-  return Lease(entries_.back());
+  return Lease(entries_.emplace_back(std::make_shared<Entry>(
+      device.context(), run.queue, bytes, kept < kKeptBuffers, contents_, allocated.get())));
+}
+
+std::optional<BufferPool::Lease> BufferPool::take(const Device& device, const Run& run,
+                                                  std::size_t bytes) try {
+  std::optional<Lease> unshared = takeUnshared(device, run, bytes);
+  return unshared ? std::move(*unshared) : takeShared(device, run, bytes);
+} catch (const Error& error) {
+  if (meansNoRoom(error.status())) return std::nullopt;
+  throw;
 }
 
 }  // namespace clfft

@@ -4,11 +4,10 @@
 #include <future>
 
 #include "model/text.hpp"
-#include "plan/plan.hpp"
-#include "plan/scheduling/scheduler.hpp"
+#include "plan/cuts.hpp"
 #include "runtime/callback_pair.hpp"
-#include "runtime/limits_trial.hpp"
 #include "runtime/sha256.hpp"
+#include "runtime/trials.hpp"
 #include "runtime/tuning_file.hpp"
 
 namespace clfft {
@@ -22,18 +21,9 @@ void requireMemory(const Device& device, Count bytes, std::string_view purpose) 
                        concat("for its ", purpose, " the plan needs"));
 }
 
-/// For each pass, the first one that has the same kernel. Slices differ only in their offsets.
-std::vector<std::size_t> originalsOf(std::vector<Pass> passes) {
-  std::vector<std::size_t> originals;
-  for (Pass& pass : passes) {
-    pass.source.offset = pass.sink.offset = 0;
-    originals.push_back(std::find(passes.begin(), passes.end(), pass) - passes.begin());
-  }
-  return originals;
-}
-
-Plan planOrThrow(const Problem& problem, const DeviceTraits& traits) {
-  if (std::optional<Plan> plan = planProblem(problem, traits)) return std::move(*plan);
+ScheduledPlan planOrThrow(const Problem& problem, const DeviceTraits& traits, TuningTable& tuning) {
+  if (std::optional<ScheduledPlan> plan = schedulePlan(problem, traits, tuning))
+    return std::move(*plan);
   const Count asked =
       (problem.pre ? problem.pre->localBytes : 0) + (problem.post ? problem.post->localBytes : 0);
   throw Error(CL_OUT_OF_RESOURCES,
@@ -41,9 +31,10 @@ Plan planOrThrow(const Problem& problem, const DeviceTraits& traits) {
                      " bytes of local memory, of which callbacks ask for ", asked));
 }
 
-/// What to try after a refusal: the reported limits, then half the local memory, then plain
-/// kernels.
+/// What to try after a refusal: no fused passes, then the reported limits, then half the local
+/// memory, then plain kernels.
 DeviceTraits humbler(DeviceTraits traits, const DeviceTraits& portable) {
+  if (std::exchange(traits.fusionCacheBytes, 0) > 0) return traits;
   if (traits.limits.localBytes > portable.limits.localBytes) return portable;
   const Count half = portable.limits.localBytes / 2;
   return std::exchange(traits.limits.localBytes, half) > half ? traits : plainTraits(traits);
@@ -81,9 +72,8 @@ Routine Compiler::compileCallbacks(const Problem& problem, const Environment& en
 Routine Compiler::compile(const Problem& problem, const Environment& environment) {
   DeviceTraits traits = style_ == KernelStyle::Plain ? plainTraits(portable_) : portable_;
   // A callback's registers and local memory are unknown, so it stays within what can be checked.
-  if (style_ == KernelStyle::Fastest && !problem.pre && !problem.post) {
-    traits.limits = unreportedLimits(facts());
-  }
+  if (style_ == KernelStyle::Fastest && !problem.pre && !problem.post)
+    traits = fastestTraits(facts());
   std::exception_ptr firstRefusal;
   for (;;) {
     try {
@@ -106,51 +96,56 @@ Routine Compiler::compile(const Problem& problem, const Environment& environment
 
 std::optional<Routine> Compiler::attempt(const Problem& problem, DeviceTraits& traits,
                                          const Environment& environment) {
-  const Plan plan = planOrThrow(problem, traits);
+  TuningFile tuning(facts(), environment);
+  const auto [cut, launches] = planOrThrow(problem, traits, tuning.table());
+  const Plan& plan = cut.plan;
   requireMemory(device(), plan.scratchBytes, "scratch");
   if (plan.filter) requireMemory(device(), plan.filter->bytes, "filter spectrum");
-  TuningFile tuning(facts(), environment);
 
-  // The first pass is built on this thread, while the others may each have their own.
-  std::vector<DeviceTraits> allowed(plan.passes.size(), traits);
-  const std::vector<std::size_t> originals = originalsOf(plan.passes);
-  std::vector<std::future<std::optional<Launch>>> builds(plan.passes.size());
-  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-    if (originals[i] != i) continue;
-    const auto policy = i > 0 && buildsInParallel(facts())
-                            ? std::launch::async | std::launch::deferred
-                            : std::launch::deferred;
-    builds[i] = std::async(policy, [&, i, tuned = tuning.find(plan.passes[i], traits)] {
-      const Pass& pass = plan.passes[i];
-      std::optional<Launch> launch =
-          build({{pass, tuned ? *tuned : bestSchedule(pass, allowed[i]).value().schedule}},
-                allowed[i], environment);
-      if (launch) launch->tuned = tuned.has_value();
-      return launch;
-    });
-  }
-
-  Routine routine{.scratchBytes = static_cast<std::size_t>(plan.scratchBytes),
+  Routine routine{.launches = buildAll(launches, traits, environment),
+                  .scratchBytes = static_cast<std::size_t>(plan.scratchBytes),
                   .traits = traits,
                   .tuningComplaints = tuning.complaints()};
-  for (std::size_t i = 0; i < builds.size(); ++i) {
-    std::optional<Launch> launch =
-        originals[i] == i ? builds[i].get() : routine.launches[originals[i]];
-    if (!launch) {
-      traits = allowed[i];
-      return std::nullopt;
-    }
-    launch->passes.front().pass = plan.passes[i];
-    routine.launches.push_back(std::move(*launch));
-  }
+  if (routine.launches.empty()) return std::nullopt;
   if (plan.filter) routine.filter = {*plan.filter, routineFor(plan.filter->problem, environment)};
   return routine;
 }
 
-std::optional<Launch> Compiler::build(std::vector<ScheduledPass> passes, DeviceTraits& traits,
+std::vector<Launch> Compiler::buildAll(const std::vector<LaunchPlan>& plans, DeviceTraits& traits,
+                                       const Environment& environment) {
+  // The first kernel is built on this thread, while the others may each have their own.
+  std::vector<DeviceTraits> allowed(plans.size(), traits);
+  const std::vector<std::size_t> originals = originalsOf(plans);
+  std::vector<std::future<std::optional<Launch>>> builds(plans.size());
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    if (originals[i] != i) continue;
+    const auto policy = i > 0 && buildsInParallel(facts())
+                            ? std::launch::async | std::launch::deferred
+                            : std::launch::deferred;
+    builds[i] = std::async(policy, [&, i] { return build(plans[i], allowed[i], environment); });
+  }
+
+  std::vector<Launch> launches;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    std::optional<Launch> launch = originals[i] == i ? builds[i].get() : launches[originals[i]];
+    if (!launch) {
+      traits = allowed[i];
+      return {};
+    }
+    launch->passes = plans[i].passes;
+    launches.push_back(std::move(*launch));
+  }
+  return launches;
+}
+
+std::optional<Launch> Compiler::build(LaunchPlan plan, DeviceTraits& traits,
                                       const Environment& environment) {
-  const KernelSource source = generateKernel(passes);
-  const Count threads = groupSize(passes.front().schedule);
+  if (plan.isFused() && !mayFuse(environment)) {
+    traits.fusionCacheBytes = 0;
+    return std::nullopt;
+  }
+  const KernelSource source = generateKernel(plan);
+  const Count threads = groupSize(plan.passes.front().schedule);
   requireMemory(device(), source.tables.bytes(source.precision), "tables");
   const bool unreported =
       threads > portable_.limits.threads || source.localBytes >= portable_.limits.localBytes;
@@ -171,13 +166,20 @@ std::optional<Launch> Compiler::build(std::vector<ScheduledPass> passes, DeviceT
     throw Error(CL_OUT_OF_RESOURCES, concat("a kernel takes ", kernel->reported.localBytes,
                                             " bytes of local memory, more than the device has"));
   }
-  return Launch(std::move(passes), kernel);
+  return Launch(std::move(plan), kernel);
 }
 
 bool Compiler::mayExceedReportedLimits(const Environment& environment) {
   const std::lock_guard lock(trialMutex_);
-  if (!trialPassed_) trialPassed_ = passesTrial(*device_, unreportedLimits(facts()), environment);
-  return *trialPassed_;
+  if (!exceedsLimits_)
+    exceedsLimits_ = passesLimitsTrial(*device_, fastestTraits(facts()).limits, environment);
+  return *exceedsLimits_;
+}
+
+bool Compiler::mayFuse(const Environment& environment) {
+  const std::lock_guard lock(trialMutex_);
+  if (!fuses_) fuses_ = passesFusionTrial(*device_, environment);
+  return *fuses_;
 }
 
 }  // namespace clfft

@@ -20,24 +20,30 @@ class Compiler {
 
   std::shared_ptr<const Routine> routineFor(const Problem& problem, const Environment& environment);
 
-  /// Nothing if the device turns out to allow less than `traits`, which are then lowered.
-  std::optional<Launch> build(std::vector<ScheduledPass> passes, DeviceTraits& traits,
-                              const Environment& environment);
+  /// Empty if the device turns out to allow less than `traits`, which are then lowered.
+  std::vector<Launch> buildAll(const std::vector<LaunchPlan>& plans, DeviceTraits& traits,
+                               const Environment& environment);
 
  private:
+  std::optional<Launch> build(LaunchPlan plan, DeviceTraits& traits,
+                              const Environment& environment);
   Routine compileCallbacks(const Problem& problem, const Environment& environment);
   Routine compile(const Problem& problem, const Environment& environment);
 
   /// Either a routine, or more modest traits to plan again with.
   std::optional<Routine> attempt(const Problem& problem, DeviceTraits& traits,
                                  const Environment& environment);
+
+  /// Each makes its trial the first time.
   bool mayExceedReportedLimits(const Environment& environment);
+  bool mayFuse(const Environment& environment);
 
   std::shared_ptr<const Device> device_;
   KernelStyle style_;
   DeviceTraits portable_;
   std::mutex trialMutex_;
-  std::optional<bool> trialPassed_;
+  std::optional<bool> exceedsLimits_;
+  std::optional<bool> fuses_;
   SharedCache<std::string, const BuiltKernel> kernels_;  ///< by the digest of their source
   SharedCache<Problem, const Routine, ProblemHash> routines_;
 };

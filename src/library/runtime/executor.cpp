@@ -33,6 +33,7 @@ struct Binder {
       case BufferRole::PreData:         return setArgument(kernel, index, run.preData);
       case BufferRole::PostData:        return setArgument(kernel, index, run.postData);
       case BufferRole::Filter:          return setArgument(kernel, index, run.filter);
+      case BufferRole::Counters:        return setArgument(kernel, index, run.counters);
       case BufferRole::Tables:          break;
     }
     // clang-format on
@@ -45,6 +46,8 @@ struct Binder {
     if (role == CountRole::SourceOffset || role == CountRole::SinkOffset) {
       const View& view = role == CountRole::SourceOffset ? pass.source : pass.sink;
       update<cl_ulong>(view.offset + run.start(view.buffer));
+    } else if (role == CountRole::Blocks) {
+      update<cl_ulong>(pass.blockCount());
     } else if (!held) {
       update<cl_ulong>(role == CountRole::Lines ? pass.lineCount()
                                                 : tileCount(pass, tilingOf(scheduled.schedule)));
@@ -79,6 +82,11 @@ void bindArguments(const Launch& launch, cl_kernel kernel, std::span<std::option
 
 }  // namespace
 
+bool Run::isInOrder() const {
+  return (query<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
+          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
 Executor::Executor(std::shared_ptr<const Routine> routine) : routine_(std::move(routine)) {
   for (const Launch& launch : routine_->launches) {
     const BuiltKernel& built = *launch.kernel;
@@ -89,9 +97,7 @@ Executor::Executor(std::shared_ptr<const Routine> routine) : routine_(std::move(
 
 void Executor::enqueue(const Run& run, cl_event* done, std::vector<EventHandle>* each) {
   const std::vector<Launch>& launches = routine_->launches;
-  const bool chained =
-      launches.size() > 1 && (query<cl_command_queue_properties>(run.queue, CL_QUEUE_PROPERTIES) &
-                              CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+  const bool chained = launches.size() > 1 && !run.isInOrder();
   // Whatever can fail comes first, so that a failure queues as little as possible.
   for (std::size_t i = 0; i < launches.size(); ++i)
     bindArguments(launches[i], instances_[i].kernel.get(), instances_[i].held, run);

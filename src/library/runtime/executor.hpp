@@ -21,10 +21,14 @@ struct Run {
   cl_mem scratch = nullptr;
   std::array<Count, 3> starts{};  ///< for each Buffer, in scalars
   cl_mem filter = nullptr;        ///< the spectrum
+  cl_mem counters = nullptr;      ///< zeros, for fused launches; no other run may have them at once
   cl_mem preData = nullptr;
   cl_mem postData = nullptr;
   double orientation = 1;
   double scale = 1;
+
+  /// Whether the queue ends each command before it starts the next.
+  [[nodiscard]] bool isInOrder() const;
 
   Count& start(Buffer buffer) { return starts.at(static_cast<std::size_t>(buffer)); }
   [[nodiscard]] Count start(Buffer buffer) const {

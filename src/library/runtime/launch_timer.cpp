@@ -1,10 +1,10 @@
 #include "runtime/launch_timer.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <random>
 
 #include "opencl/query.hpp"
-#include "runtime/executor.hpp"
 
 namespace clfft {
 namespace {
@@ -29,7 +29,9 @@ BufferHandle randomBuffer(cl_context context, cl_command_queue queue, std::size_
 
 LaunchTimer::LaunchTimer(const Device& device, const Problem& problem, std::size_t scratchBytes,
                          Count filterBytes)
-    : queue_(createQueue(device.context(), device.id(), CL_QUEUE_PROFILING_ENABLE)) {
+    : context_(device.context()),
+      queue_(createQueue(context_, device.id(), CL_QUEUE_PROFILING_ENABLE)),
+      untimedQueue_(createQueue(context_, device.id())) {
   const auto allocate = [&](Count bytes) {
     return randomBuffer(device.context(), queue_.get(), bytes);
   };
@@ -46,23 +48,54 @@ LaunchTimer::LaunchTimer(const Device& device, const Problem& problem, std::size
   if (filterBytes > 0) filter_ = allocate(filterBytes);
 }
 
+Run LaunchTimer::runOf(const Routine& routine, BufferHandle& counters) const {
+  if (std::vector<std::byte> zeros(routine.counterBytes()); !zeros.empty())
+    counters = createBuffer(context_, zeros.size(), zeros.data());
+  return {.queue = queue_.get(),
+          .input = {input_[0].get(), input_[1].get()},
+          .output = {output_[0].get(), output_[1].get()},
+          .scratch = scratch_.get(),
+          .filter = filter_.get(),
+          .counters = counters.get()};
+}
+
+double LaunchTimer::secondsInARow(std::vector<Launch> launches) const {
+  Executor executor(std::make_shared<const Routine>(Routine{std::move(launches)}));
+  BufferHandle counters;
+  Run run = runOf(*executor.routine(), counters);
+  run.queue = untimedQueue_.get();
+  const auto secondsEach = [&](int runs) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < runs; ++i) executor.enqueue(run, nullptr);
+    check(clFinish(run.queue), "clFinish");
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / runs;
+  };
+  secondsEach(1);
+  constexpr double kSecondsPerTiming = 0.003;
+  const auto runs = static_cast<int>(std::clamp(kSecondsPerTiming / secondsEach(2), 2.0, 500.0));
+  return std::min({secondsEach(runs), secondsEach(runs), secondsEach(runs)});
+}
+
 double LaunchTimer::seconds(const Launch& launch) const {
   Executor executor(std::make_shared<const Routine>(Routine{{launch}}));
-  const Run run{.queue = queue_.get(),
-                .input = {input_[0].get(), input_[1].get()},
-                .output = {output_[0].get(), output_[1].get()},
-                .scratch = scratch_.get(),
-                .filter = filter_.get()};
-  std::array<EventHandle, 7> events;
-  for (EventHandle& event : events) executor.enqueue(run, event.receive());
-  check(clFinish(queue_.get()), "clFinish");
-  cl_ulong least = CL_ULONG_MAX;
-  for (const EventHandle& event : events) {
-    const TimesOf profile{event.get()};
-    least = std::min(least, query<cl_ulong>(profile, CL_PROFILING_COMMAND_END) -
-                                query<cl_ulong>(profile, CL_PROFILING_COMMAND_START));
+  BufferHandle counters;
+  const Run run = runOf(*executor.routine(), counters);
+  // A short kernel's time varies with the host's, so it gets more runs.
+  constexpr std::size_t kSeries = 7;
+  constexpr cl_ulong kEnoughNanoseconds = 700'000;
+  std::vector<cl_ulong> times;
+  for (cl_ulong total = 0; total < kEnoughNanoseconds && times.size() < 20 * kSeries;) {
+    std::array<EventHandle, kSeries> events;
+    for (EventHandle& event : events) executor.enqueue(run, event.receive());
+    check(clFinish(queue_.get()), "clFinish");
+    for (const EventHandle& event : events) {
+      const TimesOf profile{event.get()};
+      total += times.emplace_back(query<cl_ulong>(profile, CL_PROFILING_COMMAND_END) -
+                                  query<cl_ulong>(profile, CL_PROFILING_COMMAND_START));
+    }
   }
-  return static_cast<double>(least) * 1e-9;
+  std::sort(times.begin(), times.end());
+  return static_cast<double>(times[times.size() / kSeries - 1]) * 1e-9;
 }
 
 }  // namespace clfft

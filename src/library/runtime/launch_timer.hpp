@@ -1,9 +1,9 @@
-// Times single kernels on buffers and a queue of its own.
+// Times kernels on buffers and queues of its own.
 #pragma once
 
 #include <array>
 
-#include "runtime/routine.hpp"
+#include "runtime/executor.hpp"
 
 namespace clfft {
 
@@ -13,11 +13,20 @@ class LaunchTimer {
   LaunchTimer(const Device& device, const Problem& problem, std::size_t scratchBytes,
               Count filterBytes);
 
-  /// The least of a few runs.
+  /// By the device's clock: the least of 7 runs, or the same quantile of more.
   [[nodiscard]] double seconds(const Launch& launch) const;
 
+  /// By the host's clock: the time for each of many runs in a row, so that the cost of queueing
+  /// counts where it is the limit.
+  [[nodiscard]] double secondsInARow(std::vector<Launch> launches) const;
+
  private:
+  /// Also makes the counters that the run needs.
+  Run runOf(const Routine& routine, BufferHandle& counters) const;
+
+  cl_context context_;
   QueueHandle queue_;
+  QueueHandle untimedQueue_;
   std::array<BufferHandle, 2> input_;
   std::array<BufferHandle, 2> output_;
   BufferHandle scratch_;

@@ -74,16 +74,23 @@ BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSourc
   if (tableBytes > 0) tables = upload(*device, source.tables, source.precision);
 }
 
-Launch::Launch(std::vector<ScheduledPass> work, std::shared_ptr<const BuiltKernel> built)
-    : passes(std::move(work)),
+Launch::Launch(LaunchPlan plan, std::shared_ptr<const BuiltKernel> built)
+    : LaunchPlan(std::move(plan)),
       kernel(std::move(built)),
       name(shortName(passes)),
       localSize(groupSize(passes.front().schedule)),
-      globalSize(groupCount(passes.front().pass, passes.front().schedule) * localSize) {
+      globalSize(groupCount(*this) * localSize),
+      counterBytes(TileOrder(*this).counterBytes()) {
   for (const ScheduledPass& each : passes) {
     bytesRead += accessOf(each.pass, Side::In).bytes;
     bytesWritten += accessOf(each.pass, Side::Out).bytes;
   }
+}
+
+std::size_t Routine::counterBytes() const {
+  std::size_t most = 0;
+  for (const Launch& launch : launches) most = std::max(most, launch.counterBytes);
+  return most;
 }
 
 std::size_t Routine::cachedBytes() const {
@@ -96,8 +103,10 @@ std::size_t Routine::cachedBytes() const {
 }
 
 std::string describe(const Routine& routine) {
+  std::size_t passes = 0;
+  for (const Launch& launch : routine.launches) passes += launch.passes.size();
   std::string text = concat(
-      "passes ", routine.launches.size(), ", scratch ", routine.scratchBytes, " bytes, tables ",
+      "passes ", passes, ", scratch ", routine.scratchBytes, " bytes, tables ",
       routine.cachedBytes(), " bytes",
       routine.filter ? concat(", filter ", routine.filter->preparation.bytes, " bytes\n") : "\n");
   std::size_t number = 0;
@@ -106,6 +115,10 @@ std::string describe(const Routine& routine) {
       text += concat("pass ", ++number, ": ", shortName(pass), ", ", describeBuffers(pass),
                      "\n  steps: ", describeSteps(pass), "\n  schedule: ", describe(schedule),
                      launch.tuned ? " (tuned)" : "", "\n");
+    }
+    if (launch.isFused()) {
+      text += concat("  fused: passes ", number + 1 - launch.passes.size(), " to ", number,
+                     " in one launch, blocks ", launch.passes.front().pass.blockCount(), "\n");
     }
     text += concat("  groups ", launch.globalSize / launch.localSize, ", local memory ",
                    launch.kernel->plannedLocalBytes, " bytes\n");

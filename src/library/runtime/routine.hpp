@@ -30,17 +30,16 @@ struct BuiltKernel {
 };
 
 /// One kernel of a run.
-struct Launch {
-  Launch(std::vector<ScheduledPass> work, std::shared_ptr<const BuiltKernel> built);
+struct Launch : LaunchPlan {
+  Launch(LaunchPlan plan, std::shared_ptr<const BuiltKernel> built);
 
-  std::vector<ScheduledPass> passes;  ///< Binding::pass is an index into these
   std::shared_ptr<const BuiltKernel> kernel;
   std::string name;
   std::size_t localSize;
   std::size_t globalSize;
+  std::size_t counterBytes;
   Count bytesRead = 0;
   Count bytesWritten = 0;
-  bool tuned = false;  ///< the schedule is from the tuning file
 };
 
 struct Routine;
@@ -57,6 +56,9 @@ struct Routine {
   DeviceTraits traits;  ///< what it was planned for
   std::optional<FilterRoutine> filter;
   std::vector<std::string> tuningComplaints;
+
+  /// Launches leave the counters at zero, so all can use the same.
+  [[nodiscard]] std::size_t counterBytes() const;
 
   /// The device memory that its tables take.
   [[nodiscard]] std::size_t cachedBytes() const;

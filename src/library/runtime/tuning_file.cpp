@@ -75,11 +75,11 @@ void TuningFile::requireReplaceable() const {
 }
 
 void TuningFile::update(const DeviceFacts& device, const Environment& environment,
-                        std::span<const std::pair<Pass, Schedule>> schedules) {
+                        const std::function<void(TuningTable&)>& change) {
   const FileLock lock(usualPath(device, environment) + ".lock");
   TuningFile file(device, environment);
   file.requireReplaceable();
-  for (const auto& [pass, schedule] : schedules) file.table_.set(pass, schedule);
+  change(file.table_);
   if (!writePrivateFile(file.paths_.front(), file.table_.text()))
     throw Error(kFileCreateFailure, concat("cannot write ", file.paths_.front()));
 }

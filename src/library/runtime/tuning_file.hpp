@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <functional>
 
 #include "model/device_facts.hpp"
 #include "plan/scheduling/tuning_table.hpp"
@@ -17,9 +17,7 @@ class TuningFile {
   /// Empty if there is no folder for tuning files.
   static std::string pathFor(const DeviceFacts& device, const Environment& environment);
 
-  std::optional<Schedule> find(const Pass& pass, const DeviceTraits& device) {
-    return table_.find(pass, device);
-  }
+  TuningTable& table() { return table_; }
 
   /// What has been passed over so far, and why: a file, or the first few lines.
   [[nodiscard]] std::vector<std::string> complaints() const;
@@ -27,9 +25,9 @@ class TuningFile {
   /// Throws if saving would be impossible, or would destroy a file that is not understood.
   void requireReplaceable() const;
 
-  /// Saves a schedule for each pass, and keeps what others save at the same time.
+  /// Saves a change to the table, and keeps what others save at the same time.
   static void update(const DeviceFacts& device, const Environment& environment,
-                     std::span<const std::pair<Pass, Schedule>> schedules);
+                     const std::function<void(TuningTable&)>& change);
 
  private:
   /// Why the whole file is passed over, if it is.

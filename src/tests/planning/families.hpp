@@ -65,11 +65,8 @@ inline DeviceTraits gpuOf(const std::string& name) {
 }
 
 inline DeviceTraits hopper() {
-  const DeviceFacts facts{
-      .vendor = "NVIDIA", .computeUnits = 132, .limits = {1024, 49152}, .nvidiaCapability = 90};
-  DeviceTraits traits = portableTraits(facts);
-  traits.limits = unreportedLimits(facts);
-  return traits;
+  return fastestTraits(
+      {.vendor = "NVIDIA", .computeUnits = 132, .limits = {1024, 49152}, .nvidiaCapability = 90});
 }
 
 inline DeviceTraits avx2Cpu() {

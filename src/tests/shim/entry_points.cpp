@@ -296,7 +296,8 @@ cl_int clBuildProgram(cl_program program, cl_uint devices, const cl_device_id* l
   if (currentDisguise().refusesBarriers && source.find("barrier(") != std::string::npos) {
     return CL_BUILD_PROGRAM_FAILURE;
   }
-  const std::string all = (options != nullptr ? options : "") + (" " + ledger().buildOptions);
+  const std::string all = (options != nullptr ? options : "") + (" " + ledger().buildOptions) +
+                          " " + currentDisguise().buildOptions;
   return forward(NEXT(clBuildProgram), program, devices, list, all.c_str(), notify, user);
 }
 

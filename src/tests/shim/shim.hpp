@@ -31,6 +31,7 @@ struct Disguise {
   std::optional<cl_ulong> buildableLocalBytes;  ///< kernels that take more cannot be created
   std::optional<cl_uint> nvidiaMajor;           ///< also makes the vendor NVIDIA
   std::optional<std::string> driverVersion;
+  std::string buildOptions;                     ///< added to those of every build
   std::map<cl_device_info, std::string> texts;  ///< any other answers, by query
   std::map<cl_device_info, cl_uint> numbers;    ///< likewise
   std::map<cl_device_info, size_t> sizes;       ///< likewise

@@ -20,6 +20,16 @@ inline shim::Disguise gpu(size_t groupSize, cl_ulong localBytes) {
           .computeUnits = 2};
 }
 
+/// An NVIDIA GPU that fuses passes. It fails the trial of larger limits, and so stays small.
+inline shim::Disguise fusingGpu(size_t groupSize, cl_ulong localBytes) {
+  shim::Disguise device = gpu(groupSize, localBytes);
+  device.nvidiaMajor = 9;
+  device.buildableLocalBytes = localBytes;
+  // Once it has optimised them, PoCL miscompiles branches with barriers.
+  device.buildOptions = "-cl-opt-disable";
+  return device;
+}
+
 inline shim::Disguise cpu(cl_uint floatLanes, cl_ulong localBytes) {
   return {.type = CL_DEVICE_TYPE_CPU,
           .localBytes = localBytes,
@@ -34,7 +44,8 @@ inline std::vector<InventedDevice> inventedDevices() {
           {"TinyGpu", gpu(24, 1024)},
           {"GroupsOfOne", gpu(1, 2048)},
           {"WideCpu", cpu(16, 32768)},
-          {"TinyCpu", cpu(4, 4096)}};
+          {"TinyCpu", cpu(4, 4096)},
+          {"FusingGpu", fusingGpu(32, 1024)}};
 }
 
 }  // namespace clfft::test

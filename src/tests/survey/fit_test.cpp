@@ -20,8 +20,9 @@ DeviceFacts largeGpu() {
 /// clock of 1.5 GHz would run them.
 DeviceRows rowsWith(const GpuCoefficients& costs) {
   DeviceRows survey{largeGpu()};
-  const DeviceTraits device = surveyedTraits(survey.device);
+  const DeviceTraits device = fastestTraits(survey.device);
   for (const std::string& name : shapesIn(CLFFT_SURVEY_FOLDER "/shapes-gpu.txt")) {
+    if (isFused(name)) continue;
     const std::string shape = withBatch(name, std::size_t{256} << 20);
     const Pass whole = passesOf(shape, device).back();
     const Pass pass = asRated(whole, device);
@@ -32,7 +33,7 @@ DeviceRows rowsWith(const GpuCoefficients& costs) {
       const double cycles = estimateCycles(
           pass, schedule, WorkCounter(pass, schedule).count(schedule), device, costs);
       const double share = toDouble(whole.lineCount()) / toDouble(pass.lineCount());
-      survey.rows.push_back({shape, schedule, (costs.launch + share * cycles) / 1500});
+      survey.rows.push_back({shape, {{schedule}}, (costs.launch + share * cycles) / 1500});
     }
   }
   return survey;
@@ -47,12 +48,12 @@ TEST(Fit, FindsTheCoefficientsBehindItsRows) {
   EXPECT_NEAR(found.launch / truth.launch, 1, 0.1);
   EXPECT_NEAR(found.shortColumnRun / truth.shortColumnRun, 1, 0.1);
   EXPECT_NEAR(found.busyBarrier / truth.busyBarrier, 1, 0.1);
-  EXPECT_EQ(fit.regretOf(truth).mean, 0);
-  EXPECT_LT(fit.heldOutRegret().mean, fit.regretOf({}).mean / 4);
+  EXPECT_EQ(fit.regretOf(truth).alone.mean, 0);
+  EXPECT_LT(fit.heldOutRegret().alone.mean, fit.regretOf({}).alone.mean / 4);
 }
 
 TEST(Fit, RefusesARowWhoseScheduleIsForAnotherShape) {
-  const Row row{"tile:c2c:256:s:64", scheduleIn("threaded radices=8x8 threads=8").value(), 1};
+  const Row row{"tile:c2c:256:s:64", fusionChoiceIn("threaded radices=8x8 threads=8").value(), 1};
   EXPECT_THROW(Fit<GpuCostModel>().add({largeGpu(), {row}}), std::runtime_error);
 }
 

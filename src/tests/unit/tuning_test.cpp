@@ -105,7 +105,7 @@ TEST_F(TuningFolder, TunersThatSaveAtOnceLoseNoLine) {
       for (int i = 0; i < kPassesEach; ++i) {
         Pass pass = rows(64);
         pass.loops.front().in += tuner * kPassesEach + i;
-        TuningFile::update(device, environment, std::array{std::pair(pass, Schedule{})});
+        TuningFile::update(device, environment, [&](TuningTable& table) { table.set(pass, {}); });
       }
     });
   }
@@ -117,8 +117,8 @@ TEST_F(TuningFolder, TunersThatSaveAtOnceLoseNoLine) {
 
 TEST_F(TuningFolder, AFileMayHaveTheDevicesExactName) {
   std::ofstream(folder.path() / "Example GPU.tuning") << released();
-  EXPECT_TRUE(TuningFile(device, environment).find(rows(64), {}));
-  TuningFile::update(device, environment, std::array{std::pair(rows(2), Schedule{})});
+  EXPECT_TRUE(TuningFile(device, environment).table().find(rows(64), {}));
+  TuningFile::update(device, environment, [](TuningTable& table) { table.set(rows(2), {}); });
   EXPECT_EQ(folder.files().size(), 1);
 
   std::ofstream(folder.path() / "Example_GPU.tuning") << std::string(

@@ -13,12 +13,13 @@ namespace {
 
 class GpuBody {
  public:
-  GpuBody(Emitter& emitter, const GpuSchedule& schedule, Index thread)
+  GpuBody(Emitter& emitter, const GpuSchedule& schedule)
       : emitter_(emitter),
         source_(emitter.source()),
         schedule_(schedule),
         phases_(phasesOf(emitter.pass(), schedule)),
-        thread_(std::move(thread)) {}
+        thread_(Index::computed(source_, splice("(clfft_index)get_local_id(0)"),
+                                schedule.threads - 1)) {}
 
   void emit() {
     const std::vector<TileLayout> layouts = declareTile();
@@ -226,10 +227,12 @@ class GpuBody {
 
 }  // namespace
 
-void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule, const Index& thread,
-                 const Index& tile) {
-  emitter.setTile(tile);
-  GpuBody(emitter, schedule, thread).emit();
+Index groupNumber(Source& source) {
+  return Index::computed(source, splice("(clfft_index)get_group_id(0)"));
+}
+
+void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule) {
+  GpuBody(emitter, schedule).emit();
 }
 
 }  // namespace clfft

@@ -4,9 +4,11 @@
 
 namespace clfft {
 
-/// Emits the code for one tile. The work-items hold it in registers, and exchange it through local
-/// memory between phases. All of them must reach this code, and be done with local memory.
-void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule, const Index& thread,
-                 const Index& tile);
+/// The work-group's number in its launch.
+Index groupNumber(Source& source);
+
+/// Emits the code for the emitter's tile. The work-items hold it in registers, and exchange it
+/// through local memory between phases. All of them must reach this code.
+void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule);
 
 }  // namespace clfft

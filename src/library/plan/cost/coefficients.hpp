@@ -25,6 +25,9 @@ struct GpuCoefficients {
   double spareBandwidth = 0.2;  ///< how far a compute unit can exceed its share of an idle bus
   double localAccess = 0.85;    ///< the share of local memory's time that one access takes
   double tableAccess = 1.2;     ///< the same for a load from a table
+  double permutedAccess = 6;    ///< and for an element of a permutation, with bank conflicts
+  double distantLoad = 1;       ///< the share of memory's time for a load from a wide table
+  double unevenWaves = 0.2;     ///< how much of the busiest quarter's excess delays a group
   double serialised = 0.45;     ///< the share of a group's time that other groups cannot overlap
 
   // How long a group waits, if all groups are resident at once:
@@ -34,6 +37,7 @@ struct GpuCoefficients {
   // And if more are queued behind it:
   double busyBarrier = 860;
   double busyTableLoad = 68;
+  double busyTwiddleLoad = 100;  ///< on top
   double busyOperation = 0.7;
 
   // Relative costs that decide among near equals. Less code compiles faster. Fewer registers, and
@@ -41,6 +45,19 @@ struct GpuCoefficients {
   double perRegister = 0.0003;
   double perOperation = 0.000008;
   double earlyLoads = 0.01;
+  double oddLines = 0.02;  ///< if the lines are not a power of two, which takes divisions
+
+  // Fused passes. See fused_work.cpp.
+  double cachedByte = 0.034;     ///< a compute unit's time for each byte that it moves
+  double cachedWaste = 0.066;    ///< and for each that it wastes
+  double tileHandOff = 4900;     ///< how long a group waits as it polls or signals
+  double passHandOff = 4400;     ///< from the end of one pass to the start of the next
+  double fusedOperation = 6e-5;  ///< relative: a kernel of several long passes runs slower
+  double drainedDevice = 0.2;    ///< relative: with one block, the passes cannot overlap
+  double shortSlack = 0.1;       ///< relative, times the square of the slack that is lacking
+  double usableCache = 0.28;     ///< the share of the cache in which data can wait
+  double fusedMemory = 1.25;     ///< memory's time for a byte, over that in a plain copy
+  double leftBehind = 0.4;       ///< the share of an array in scratch that reaches memory
 };
 
 /// Operations and accesses are on whole vectors.

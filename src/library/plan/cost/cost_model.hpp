@@ -1,18 +1,23 @@
 // Predicts a kernel's time, well enough to rank schedules and plans without compiling them.
 #pragma once
 
+#include <optional>
+
 #include "plan/cost/coefficients.hpp"
 #include "plan/cost/workload.hpp"
 
 namespace clfft {
 
-inline double toDouble(Count count) {
-  return static_cast<double>(count);
-}
+/// What a pass has in common with the others of a fused launch.
+struct Sharing {
+  double resident = 0;  ///< the most groups that a compute unit holds
+  Count handOffs = 0;   ///< how often each group waits or signals
+};
 
 /// The clock cycles that a kernel's work adds to its launch.
 double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workload& work,
-                      const DeviceTraits& device, const GpuCoefficients& costs);
+                      const DeviceTraits& device, const GpuCoefficients& costs,
+                      const std::optional<Sharing>& sharing = std::nullopt);
 double estimateCycles(const Pass& pass, const CpuSchedule& schedule, const Workload& work,
                       const DeviceTraits& device, const CpuCoefficients& costs);
 

@@ -27,6 +27,7 @@ struct GpuEstimate {
   const Workload& work;
   const DeviceTraits& device;
   const GpuCoefficients& costs;
+  std::optional<Sharing> sharing;
 
   /// The bytes that one side wastes for each useful one.
   [[nodiscard]] double waste(const Traffic& traffic, double inRows, double inColumns) const {
@@ -45,16 +46,19 @@ struct GpuEstimate {
   }
 
   [[nodiscard]] double memoryCycles() const {
+    const double perByte = sharing ? costs.cachedByte : 1 / device.unit.memoryBytesPerCycle;
+    const double perWasted = sharing ? costs.cachedWaste : perByte;
     const auto cycles = [&](const Traffic& traffic, double inRows, double inColumns) {
-      return toDouble(traffic.bytes) / device.unit.memoryBytesPerCycle *
-             (1 + waste(traffic, inRows, inColumns));
+      return toDouble(traffic.bytes) * (perByte + perWasted * waste(traffic, inRows, inColumns));
     };
+    const double data =
+        cycles(work.in, costs.misalignedRowLoad, costs.misalignedColumnLoad) +
+        cycles(work.out, costs.misalignedRowStore,
+               pass.inPlace ? costs.misalignedColumnUpdate : costs.misalignedColumnStore);
     const double busShare =
         std::min(1.0, toDouble(work.groups) / toDouble(device.computeUnits) + costs.spareBandwidth);
-    return busShare *
-           (cycles(work.in, costs.misalignedRowLoad, costs.misalignedColumnLoad) +
-            cycles(work.out, costs.misalignedRowStore,
-                   pass.inPlace ? costs.misalignedColumnUpdate : costs.misalignedColumnStore));
+    const Count tableBytes = work.distantLoads * schedule.threads * complexBytes(pass.precision);
+    return busShare * data + costs.distantLoad * toDouble(tableBytes) * perByte;
   }
 
   [[nodiscard]] double exchangeRounds() const { return schedule.splitExchange ? 2 : 1; }
@@ -69,19 +73,20 @@ struct GpuEstimate {
     const double rate =
         pass.precision == Precision::Single ? unit.singleOpsPerCycle : unit.doubleOpsPerCycle;
     const double accesses = costs.localAccess * toDouble(work.localAccesses) +
-                            costs.tableAccess * toDouble(work.tableLoads);
+                            costs.tableAccess * toDouble(work.tableLoads) +
+                            costs.permutedAccess * toDouble(work.permuted);
     return {.memory = memoryCycles(),
-            .compute = toDouble(threads) * (toDouble(work.arithmetic) / rate +
-                                            otherInstructions() / unit.singleOpsPerCycle),
+            .compute =
+                toDouble(threads) * (1 + costs.unevenWaves * unevenWaves(threads, unit)) *
+                (toDouble(work.arithmetic) / rate + otherInstructions() / unit.singleOpsPerCycle),
             .local = toDouble(threads) * accesses * toDouble(complexBytes(pass.precision)) /
                      unit.localBytesPerCycle};
   }
 
   /// The cube root of the sum of the cubes, which is a little more than the largest term.
-  [[nodiscard]] double overlapped(const BusyTimes& busy, double waiting, Count resident) const {
+  [[nodiscard]] double overlapped(const BusyTimes& busy, double waiting, double resident) const {
     const auto& [memory, compute, local] = busy;
-    const double serial =
-        costs.serialised * (memory + compute + local + waiting) / toDouble(resident);
+    const double serial = costs.serialised * (memory + compute + local + waiting) / resident;
     const auto cube = [](double x) { return x * x * x; };
     return std::cbrt(cube(memory) + cube(compute) + cube(local) + cube(serial));
   }
@@ -92,28 +97,33 @@ struct GpuEstimate {
     if (allResident)
       return costs.barrier * barriers + costs.instruction * (arithmetic + otherInstructions());
     return costs.busyBarrier * barriers + costs.busyTableLoad * toDouble(work.tableLoads) +
-           costs.busyOperation * arithmetic;
+           costs.busyTwiddleLoad * toDouble(work.twiddleLoads) + costs.busyOperation * arithmetic +
+           (sharing ? costs.tileHandOff * toDouble(sharing->handOffs) : 0);
   }
 };
 
 }  // namespace
 
 double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workload& work,
-                      const DeviceTraits& device, const GpuCoefficients& costs) {
-  const GpuEstimate estimate{pass, schedule, work, device, costs};
+                      const DeviceTraits& device, const GpuCoefficients& costs,
+                      const std::optional<Sharing>& sharing) {
+  const GpuEstimate estimate{pass, schedule, work, device, costs, sharing};
   const ComputeUnit& unit = device.unit;
-  const Count groups = ceilDiv(work.groups, device.computeUnits);
-  const Count resident = std::min(residentGroups(pass.precision, schedule, work, unit), groups);
-  const double eachGroup =
-      estimate.overlapped(estimate.busyTimes(roundUp(schedule.threads, unit.waveWidth)),
-                          estimate.waitingCycles(resident == groups), resident);
+  const double groups = toDouble(ceilDiv(work.groups, device.computeUnits));
+  const double resident =
+      sharing ? sharing->resident : expectedGroups(pass.precision, schedule, work, unit);
+  constexpr double kRounding = 1e-9;
+  const double eachGroup = estimate.overlapped(
+      estimate.busyTimes(roundUp(schedule.threads, unit.waveWidth)),
+      estimate.waitingCycles(resident + kRounding >= groups), std::min(resident, groups));
 
-  const double registers = toDouble(likelyRegisters(pass.precision, schedule, work, unit));
+  const double registers = likelyRegisters(pass.precision, work) * kRegisterSpread;
   const double spilling = std::max(1.0, registers / toDouble(availableRegisters(schedule, unit)));
   const double risk = 1 + costs.perRegister * registers +
                       costs.perOperation * toDouble(work.arithmetic) +
-                      (loadsEarly(schedule, work, unit) ? costs.earlyLoads : 0);
-  return toDouble(groups) * risk * spilling * eachGroup;
+                      (loadsEarly(schedule, work, unit) ? costs.earlyLoads : 0) +
+                      (schedule.lines != powerOfTwoFrom(schedule.lines) ? costs.oddLines : 0);
+  return groups * risk * spilling * eachGroup;
 }
 
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,
@@ -123,7 +133,7 @@ double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& w
   const Count groups = ceilDiv(work.groups, device.computeUnits);
   const Count resident = std::min(groups, groupsByLocalMemory(work.localBytes / 2, device.unit));
   const double waiting = std::min(costs.barrier, costs.busyBarrier) * toDouble(work.exchanges);
-  return toDouble(groups) * estimate.overlapped(estimate.busyTimes(1), waiting, resident);
+  return toDouble(groups) * estimate.overlapped(estimate.busyTimes(1), waiting, toDouble(resident));
 }
 
 }  // namespace clfft

@@ -1,6 +1,7 @@
 #include "plan/cost/occupancy.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace clfft {
 namespace {
@@ -18,7 +19,7 @@ Count fewestRegisters(Precision precision, const Workload& work) {
 /// addresses that permutations look up. The platform targets amd-offline and intel-offline check
 /// it.
 Count lavishRegisters(Precision precision, const Workload& work) {
-  const Count addresses = work.permutes ? work.tasks * (work.in.stride == 0 ? 2 : 4) : 0;
+  const Count addresses = work.permuted > 0 ? work.tasks * (work.in.stride == 0 ? 2 : 4) : 0;
   return (2 * work.points + 6) * complexBytes(precision) / 4 + addresses;
 }
 
@@ -34,20 +35,26 @@ Count groupsByRegisters(Count registers, const GpuSchedule& schedule, const Comp
   return std::min(threads, unit.threads) / roundUp(schedule.threads, unit.waveWidth);
 }
 
+Count groupsWith(double registers, const GpuSchedule& schedule, const Workload& work,
+                 const ComputeUnit& unit) {
+  constexpr Count kGranule = 8;
+  const Count given = std::min(roundUp(static_cast<Count>(std::ceil(registers)), kGranule),
+                               availableRegisters(schedule, unit));
+  return std::clamp<Count>(groupsByRegisters(given, schedule, unit), 1,
+                           groupsByLocalMemory(work.localBytes, unit));
+}
+
 }  // namespace
 
 bool loadsEarly(const GpuSchedule& schedule, const Workload& work, const ComputeUnit& unit) {
   return schedule.lines == 1 && schedule.threads <= unit.waveWidth && work.tableLoads > 0;
 }
 
-Count likelyRegisters(Precision precision, const GpuSchedule& schedule, const Workload& work,
-                      const ComputeUnit& unit) {
-  constexpr Count kAddresses = 12;
-  const Count early = loadsEarly(schedule, work, unit) ? work.tableLoads : 0;
-  // Tasks in different columns have different addresses and twiddles.
-  const Count apart =
-      work.in.stride != 0 && schedule.threads % schedule.lines != 0 ? 4 * work.tasks : 0;
-  return (work.points * 3 / 2 + early) * complexBytes(precision) / 4 + apart + kAddresses;
+// A regression over what NVIDIA's compiler gave 2142 kernels. Its error is kRegisterSpread.
+double likelyRegisters(Precision precision, const Workload& work) {
+  const double held = toDouble(work.points) * (work.twiddleLoads > 0 ? 1.07 : 1) +
+                      0.1 * toDouble(work.tableLoads) + 3;
+  return held * toDouble(complexBytes(precision)) / 4 + 0.13 * toDouble(work.tasks) + 8;
 }
 
 Count availableRegisters(const GpuSchedule& schedule, const ComputeUnit& unit) {
@@ -64,7 +71,7 @@ bool spillsNeedlessly(Precision precision, const GpuSchedule& schedule, const Wo
   // Bluestein's algorithm is better than Rader's with such a butterfly.
   const bool onePrime =
       work.points == work.largestTask && work.points == largestPrimeFactor(work.points);
-  return !onePrime || schedule.threads > unit.waveWidth || (work.permutes && lavish);
+  return !onePrime || schedule.threads > unit.waveWidth || (work.permuted > 0 && lavish);
 }
 
 bool butterflyFits(Precision precision, Count prime, const ComputeUnit& unit) {
@@ -86,10 +93,22 @@ Count groupsByLocalMemory(Count tileBytes, const ComputeUnit& unit) {
 Count residentGroups(Precision precision, const GpuSchedule& schedule, const Workload& work,
                      const ComputeUnit& unit) {
   if (spillsNeedlessly(precision, schedule, work, unit)) return 1;
-  const Count registers = std::min(likelyRegisters(precision, schedule, work, unit),
-                                   availableRegisters(schedule, unit));
-  return std::clamp<Count>(groupsByRegisters(registers, schedule, unit), 1,
-                           groupsByLocalMemory(work.localBytes, unit));
+  return groupsWith(likelyRegisters(precision, work) * kRegisterSpread, schedule, work, unit);
+}
+
+double expectedGroups(Precision precision, const GpuSchedule& schedule, const Workload& work,
+                      const ComputeUnit& unit) {
+  if (spillsNeedlessly(precision, schedule, work, unit)) return 1;
+  const double likely = likelyRegisters(precision, work);
+  double sum = 0;
+  for (const double registers : {likely / kRegisterSpread, likely, likely * kRegisterSpread})
+    sum += 1 / toDouble(groupsWith(registers, schedule, work, unit));
+  return 3 / sum;
+}
+
+double unevenWaves(Count threads, const ComputeUnit& unit) {
+  const Count waves = ceilDiv(threads, unit.waveWidth);
+  return waves <= 2 ? 0 : toDouble(roundUp(waves, kQuarters)) / toDouble(waves) - 1;
 }
 
 Count paddedBytes(Precision precision, const GpuSchedule& schedule, const Workload& work,

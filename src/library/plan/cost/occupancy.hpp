@@ -10,8 +10,10 @@ namespace clfft {
 bool loadsEarly(const GpuSchedule& schedule, const Workload& work, const ComputeUnit& unit);
 
 /// What a compiler tends to allocate for a work-item, which is more than it cannot do without.
-Count likelyRegisters(Precision precision, const GpuSchedule& schedule, const Workload& work,
-                      const ComputeUnit& unit);
+double likelyRegisters(Precision precision, const Workload& work);
+
+/// The factor by which a compiler often allocates more or less than that.
+inline constexpr double kRegisterSpread = 1.15;
 
 /// The most that a work-item of such a group can have.
 Count availableRegisters(const GpuSchedule& schedule, const ComputeUnit& unit);
@@ -26,9 +28,17 @@ bool butterflyFits(Precision precision, Count prime, const ComputeUnit& unit);
 /// How many groups a compute unit has the local memory for.
 Count groupsByLocalMemory(Count tileBytes, const ComputeUnit& unit);
 
-/// How many groups a compute unit holds at once.
+/// How many groups a compute unit holds at once, unless the compiler takes unusually many
+/// registers.
 Count residentGroups(Precision precision, const GpuSchedule& schedule, const Workload& work,
                      const ComputeUnit& unit);
+
+/// The harmonic mean of that over the registers that a compiler may take.
+double expectedGroups(Precision precision, const GpuSchedule& schedule, const Workload& work,
+                      const ComputeUnit& unit);
+
+/// By how much the busiest quarter of a compute unit exceeds the mean: 0.6 for a group of 5 waves.
+double unevenWaves(Count threads, const ComputeUnit& unit);
 
 /// The size to which padding may grow a tile without crowding out groups. `otherBytes` is the rest
 /// of the group's local memory.

@@ -33,13 +33,16 @@ struct WorkOf {
   TaskWork operator()(const Mirror& /*step*/) const { return {.arithmetic = 16, .tableLoads = 1}; }
   TaskWork operator()(const Multiply& /*step*/) const { return productForEach(); }
   TaskWork operator()(const Filter& /*step*/) const { return productForEach(); }
-  TaskWork operator()(const Twiddle& /*step*/) const {
+  TaskWork operator()(const Twiddle& step) const {
+    constexpr Count kWideTable = 1024;
+    const Count loads = 1 + loadedPowers(size, std::max<Count>(twiddleBase, 4));
     return {.arithmetic = 2 * size * kComplexProduct,
-            .tableLoads = 1 + loadedPowers(size, std::max<Count>(twiddleBase, 4))};
+            .tableLoads = loads,
+            .twiddleLoads = loads,
+            .distantLoads = step.columns >= kWideTable ? 1 : 0};
   }
-  // Its bank conflicts count as further accesses.
   TaskWork operator()(const Permute& /*step*/) const {
-    return {.arithmetic = 8 * size, .localAccesses = 7 * size};
+    return {.arithmetic = 15 * size, .permuted = size};
   }
 
   /// The other steps cost too little to change a choice.
@@ -75,8 +78,9 @@ WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
           std::visit(WorkOf{phase.taskSize, tilingOf(schedule).twiddleBase}, operation);
       sum.arithmetic += each.arithmetic;
       sum.tableLoads += each.tableLoads;
-      sum.localAccesses += each.localAccesses;
-      permutes_ = permutes_ || std::holds_alternative<Permute>(operation);
+      sum.twiddleLoads += each.twiddleLoads;
+      sum.distantLoads += each.distantLoads;
+      sum.permuted += each.permuted;
     }
   }
   if (std::holds_alternative<GpuSchedule>(schedule)) {
@@ -123,7 +127,7 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
   if (!pass_.loops.empty()) {
     // Where the next tile starts, and where tiles start once they have wrapped around the loop.
     const Axis& first = pass_.loops.front();
-    const bool wraps = pass_.loops.size() > 1 && !tiling.alignsLines;
+    const bool wraps = pass_.innerLoops().size() > 1 && !tiling.alignsLines;
     const Count step = wraps ? std::gcd(tiling.lines, first.length) : tiling.lines;
     alignment = std::gcd(alignment, step * first.stride(side) * strideBytes);
   }
@@ -152,7 +156,6 @@ Count WorkCounter::localBytes(const CpuSchedule& schedule) const {
 Workload WorkCounter::countTile(const Tiling& tiling) const {
   return {.groups = tileCount(pass_, tiling),
           .exchanges = std::ssize(phases_) - 1,
-          .permutes = permutes_,
           .in = traffic(Side::In, tiling),
           .out = traffic(Side::Out, tiling)};
 }
@@ -166,6 +169,9 @@ Workload WorkCounter::withTasks(Workload work, Count vectors, Count threads) con
     work.arithmetic += tasks * taskWork_[i].arithmetic;
     work.tableLoads += tasks * taskWork_[i].tableLoads;
     work.localAccesses += tasks * taskWork_[i].localAccesses;
+    work.twiddleLoads += tasks * taskWork_[i].twiddleLoads;
+    work.distantLoads += tasks * taskWork_[i].distantLoads;
+    work.permuted += tasks * taskWork_[i].permuted;
   }
   return work;
 }

@@ -27,9 +27,11 @@ struct Workload {
   Count arithmetic = 0;
   Count tableLoads = 0;
   Count localAccesses = 0;  ///< of one complex value
+  Count twiddleLoads = 0;   ///< those table loads that differ for each line, in a Twiddle
+  Count distantLoads = 0;   ///< those that miss the first cache, as the table is so wide
+  Count permuted = 0;       ///< elements that a Permute step moves
   Count exchanges = 0;
   Count localBytes = 0;       ///< without padding
-  bool permutes = false;      ///< it has a Permute step
   double partialVectors = 0;  ///< the share of vectors in which some lanes have no line
   Traffic in;
   Traffic out;
@@ -40,6 +42,9 @@ struct TaskWork {
   Count arithmetic = 0;
   Count tableLoads = 0;
   Count localAccesses = 0;
+  Count twiddleLoads = 0;
+  Count distantLoads = 0;
+  Count permuted = 0;
 };
 
 /// Counts for all schedules with the same phases. A plan rates thousands that differ only in the
@@ -74,7 +79,6 @@ class WorkCounter {
   std::vector<TaskWork> taskWork_;  ///< for each phase
   std::vector<Count> tasksInLine_;  ///< likewise
   Count heldTwiddles_;
-  bool permutes_ = false;
   Access in_;
   Access out_;
   Count localElements_ = 0;  ///< for each line

@@ -73,12 +73,6 @@ void offerRealPairs(Planner& planner, const Subproblem& sub, Selector& selector)
       fromReal ? planner.solve(overPairs(first, samples)) : planner.rate(mirrorPass(first));
   candidate +=
       fromReal ? planner.rate(mirrorPass(second)) : planner.solve(overPairs(second, samples));
-  // Pairs save arithmetic. Where they also add passes, the cost models overrate that saving: on x86
-  // the two break even at this ratio of the estimates.
-  constexpr double kOverrated = 2.5;
-  const bool addsPasses = candidate.passes.size() > selector.best().passes.size();
-  if (addsPasses && !selector.wouldTake(kOverrated * candidate.cycles, candidate.scratchEnd))
-    return;
   selector.offer(std::move(candidate));
 }
 

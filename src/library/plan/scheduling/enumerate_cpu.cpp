@@ -33,9 +33,9 @@ void enumerateForCpu(const Pass& pass, const DeviceTraits& device, const Schedul
            lines *= 2) {
         schedule.lines = lines;
         if (counter->localBytes(schedule) > byteLimit) break;
-        const double cycles =
-            estimateCycles(pass, schedule, counter->count(schedule), device, costs);
-        if (cycles <= ceiling) ceiling = sink(schedule, cycles);
+        const Workload work = counter->count(schedule);
+        const double cycles = estimateCycles(pass, schedule, work, device, costs);
+        if (cycles <= ceiling) ceiling = sink(schedule, work, cycles);
       }
     }
   }

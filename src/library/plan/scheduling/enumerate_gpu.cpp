@@ -27,7 +27,8 @@ class GpuEnumerator {
         spills_(spills),
         sink_(sink),
         in_(accessOf(pass, Side::In)),
-        out_(accessOf(pass, Side::Out)) {}
+        out_(accessOf(pass, Side::Out)),
+        linesInBlock_(elementCount(pass.innerLoops())) {}
 
   void varyRadices() {
     for (Radices& radices : radixCombinations(pass_, kLargestRadix))
@@ -66,9 +67,9 @@ class GpuEnumerator {
       schedule.lines = lines;
       schedule.splitExchange = true;
       byteLimit_ = tileByteLimit(pass_, schedule, device_);
-      if (lines > pass_.lineCount() || counter.localBytes(schedule) > byteLimit_) break;
+      if (lines > linesInBlock_ || counter.localBytes(schedule) > byteLimit_) break;
       // Lines that wrap around a ragged first loop leave every later tile off the cache lines.
-      const Count ragged = pass_.loops.size() > 1 ? pass_.loops.front().length : 0;
+      const Count ragged = pass_.innerLoops().size() > 1 ? pass_.loops.front().length : 0;
       const bool mayAlign = ragged % lines != 0 && ragged > lines && lines % 4 == 0;
       const std::optional<Workload> wrapping = promisingTile(schedule, false, counter);
       const std::optional<Workload> aligned =
@@ -106,7 +107,7 @@ class GpuEnumerator {
         spillsNeedlessly(pass_.precision, schedule, work, device_.unit))
       return;
     const double cycles = estimateCycles(pass_, schedule, work, device_, costs_);
-    if (cycles <= ceiling_) ceiling_ = sink_(schedule, cycles);
+    if (cycles <= ceiling_) ceiling_ = sink_(schedule, work, cycles);
   }
 
   /// The work of a tile of the schedule's lines, unless no group could do it below the ceiling.
@@ -127,7 +128,7 @@ class GpuEnumerator {
     Count fewest = fewestThreads(phases, lines);
     if (fewest > device_.limits.threads) return {};
     // A group smaller than a wave is a last resort.
-    const bool couldGrow = lines < kMostLines && 2 * lines <= pass_.lineCount() &&
+    const bool couldGrow = lines < kMostLines && 2 * lines <= linesInBlock_ &&
                            device_.limits.threads >= 2 * device_.unit.waveWidth;
     if (couldGrow && lines > 1) fewest = std::max(fewest, device_.unit.waveWidth * 3 / 4);
 
@@ -154,6 +155,7 @@ class GpuEnumerator {
   const ScheduleSink& sink_;
   Access in_;
   Access out_;
+  Count linesInBlock_;
   Count byteLimit_ = 0;  ///< for the lines that are being tried
   double ceiling_ = std::numeric_limits<double>::infinity();
 };

@@ -15,6 +15,15 @@ Count numberIn(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? value : 0;
 }
 
+/// The N of a text that is "name=N", but for blanks around it.
+std::optional<Count> settingIn(std::string_view text, std::string_view name) {
+  const std::vector<std::string_view> words = pieces(text, " ");
+  if (words.size() != 1 || !words.front().starts_with(concat(name, "="))) return std::nullopt;
+  const std::string_view value = words.front().substr(name.size() + 1);
+  const Count number = numberIn(value);
+  return number > 0 || value == "0" ? std::optional(number) : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<std::string_view> pieces(std::string_view text, std::string_view separators) {
@@ -72,6 +81,53 @@ std::optional<Schedule> scheduleIn(std::string_view text) {
   if (serial ? threads != 1 || splitExchange : lanes != 1) return std::nullopt;
   return serial ? Schedule(CpuSchedule{tiling, lanes})
                 : GpuSchedule{tiling, threads, splitExchange};
+}
+
+FusionChoice choiceOf(const LaunchPlan& launch) {
+  FusionChoice choice{.slack = launch.pace.slack};
+  for (const ScheduledPass& each : launch.passes) choice.schedules.push_back(each.schedule);
+  return choice;
+}
+
+std::string textOf(const FusionChoice& choice) {
+  std::vector<std::string> schedules;
+  for (const Schedule& schedule : choice.schedules) schedules.push_back(textOf(schedule));
+  return concat(join(schedules, " + "),
+                schedules.size() > 1 ? concat(" slack=", choice.slack) : "");
+}
+
+std::string textOf(const PlanChoice& choice) {
+  std::string text = concat("cut=", choice.cut);
+  for (const FusionChoice& launch : choice.launches)
+    text += concat(" ; ", launch.schedules.size() > 1 ? textOf(launch) : "alone");
+  return text;
+}
+
+std::optional<FusionChoice> fusionChoiceIn(std::string_view text) {
+  const auto end = std::min(text.rfind("slack="), text.size());
+  const std::optional<Count> slack = settingIn(text.substr(end), "slack");
+  FusionChoice choice{.slack = slack.value_or(0)};
+  for (const std::string_view piece : pieces(text.substr(0, end), "+")) {
+    const std::optional<Schedule> schedule = scheduleIn(piece);
+    if (!schedule) return std::nullopt;
+    choice.schedules.push_back(*schedule);
+  }
+  const bool whole =
+      slack ? choice.schedules.size() > 1 : choice.schedules.size() == 1 && end == text.size();
+  return whole ? std::optional(choice) : std::nullopt;
+}
+
+std::optional<PlanChoice> planChoiceIn(std::string_view text) {
+  const std::vector<std::string_view> parts = pieces(text, ";");
+  PlanChoice choice{.cut = parts.empty() ? 0 : settingIn(parts.front(), "cut").value_or(0)};
+  if (choice.cut == 0) return std::nullopt;
+  for (const std::string_view part : std::span(parts).subspan(1)) {
+    const bool alone = pieces(part, " ") == std::vector<std::string_view>{"alone"};
+    const std::optional<FusionChoice> launch = alone ? FusionChoice() : fusionChoiceIn(part);
+    if (!launch || launch->schedules.size() == 1) return std::nullopt;
+    choice.launches.push_back(*launch);
+  }
+  return choice;
 }
 
 }  // namespace clfft

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/schedule.hpp"
+#include "model/launch_plan.hpp"
 
 namespace clfft {
 
@@ -17,5 +17,24 @@ std::optional<Schedule> scheduleIn(std::string_view text);
 
 /// The pieces between separators that are not empty.
 std::vector<std::string_view> pieces(std::string_view text, std::string_view separators);
+
+/// How one launch runs, as in `SCHEDULE` or `SCHEDULE + SCHEDULE slack=110`.
+struct FusionChoice {
+  std::vector<Schedule> schedules;
+  Count slack = 0;
+};
+
+/// How a whole plan runs, as in `cut=4 ; LAUNCH ; alone`. A pass that has a launch to itself has no
+/// schedule here.
+struct PlanChoice {
+  Count cut = 1;
+  std::vector<FusionChoice> launches;
+};
+
+FusionChoice choiceOf(const LaunchPlan& launch);
+std::string textOf(const FusionChoice& choice);
+std::string textOf(const PlanChoice& choice);
+std::optional<FusionChoice> fusionChoiceIn(std::string_view text);
+std::optional<PlanChoice> planChoiceIn(std::string_view text);
 
 }  // namespace clfft

@@ -47,7 +47,7 @@ std::vector<RatedSchedule> search(const Pass& whole, const DeviceTraits& device,
   const Pass pass = asRated(whole, device);
   std::vector<RatedSchedule> kept;
   double ceiling = std::numeric_limits<double>::infinity();
-  const ScheduleSink sink = [&](const Schedule& schedule, double cycles) {
+  const ScheduleSink sink = [&](const Schedule& schedule, const Workload&, double cycles) {
     if (cycles >= ceiling || faultOf(pass, schedule, device)) return ceiling;
     if (keep == Keep::Best) {
       kept.clear();

@@ -5,7 +5,6 @@
 
 #include "model/overloaded.hpp"
 #include "model/text.hpp"
-#include "plan/scheduling/schedule_text.hpp"
 #include "plan/scheduling/scheduler.hpp"
 
 namespace clfft {
@@ -63,6 +62,12 @@ std::string keyOf(const Pass& whole) {
   return join(words, " ");
 }
 
+std::string keyOf(std::span<const Pass> plan) {
+  std::vector<std::string> keys;
+  for (const Pass& pass : plan) keys.push_back(keyOf(pass));
+  return concat("plan ", join(keys, " ; "));
+}
+
 }  // namespace
 
 TuningTable::TuningTable(std::string_view text, const std::string& device, KernelStyle style)
@@ -83,8 +88,9 @@ TuningTable::TuningTable(std::string_view text, const std::string& device, Kerne
     if (const auto arrow = line.find(kArrow); arrow != std::string::npos) {
       entry.key = tidied(line.substr(0, arrow));
       entry.schedule = scheduleIn(line.substr(arrow + kArrow.size()));
+      entry.plan = planChoiceIn(line.substr(arrow + kArrow.size()));
     }
-    if (!entry.schedule)
+    if (!entry.schedule && !entry.plan)
       complaints_.push_back(concat("it is not a pass and a schedule: ", quoted(line)));
   }
   for (; headed < heading.size(); ++headed) lines_.push_back({heading.at(headed)});
@@ -111,6 +117,28 @@ void TuningTable::set(const Pass& pass, const Schedule& schedule) {
   const std::string key = concat(stylePrefix_, keyOf(pass));
   std::erase_if(lines_, [&](const Entry& entry) { return entry.key == key; });
   lines_.push_back({concat(key, " ", kArrow, " ", textOf(schedule)), key, schedule});
+}
+
+void TuningTable::findPlan(std::span<const Pass> usual,
+                           const std::function<Fault(const PlanChoice&)>& take) {
+  const auto hasPlan = [](const Entry& entry) { return entry.plan.has_value(); };
+  if (std::none_of(lines_.begin(), lines_.end(), hasPlan)) return;
+  const std::string key = concat(stylePrefix_, keyOf(usual));
+  for (auto entry = lines_.rbegin(); entry != lines_.rend(); ++entry) {
+    if (entry->key != key || !entry->plan) continue;
+    const Fault fault = take(*entry->plan);
+    if (!fault) return;
+    complaints_.push_back(concat("it does not fit its plan on this device, as ", *fault, ": ",
+                                 quoted(tidied(entry->text))));
+  }
+}
+
+void TuningTable::setPlan(std::span<const Pass> usual, const std::optional<PlanChoice>& choice) {
+  const std::string key = concat(stylePrefix_, keyOf(usual));
+  std::erase_if(lines_, [&](const Entry& entry) { return entry.key == key; });
+  if (choice)
+    lines_.push_back(
+        {.text = concat(key, " ", kArrow, " ", textOf(*choice)), .key = key, .plan = choice});
 }
 
 std::string TuningTable::text() const {

@@ -1,11 +1,13 @@
 // Measured schedules, as the text that users keep. Every released version of it stays readable.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "model/device_traits.hpp"
+#include "plan/scheduling/schedule_text.hpp"
+#include "plan/scheduling/validity.hpp"
 
 namespace clfft {
 
@@ -29,6 +31,13 @@ class TuningTable {
   /// Replaces this pass's lines. All others stay as they are, understood or not.
   void set(const Pass& pass, const Schedule& schedule);
 
+  /// A plan is known by the passes of its usual cut. Offers this style's lines for it, last first,
+  /// until `take` finds no fault with one.
+  void findPlan(std::span<const Pass> usual, const std::function<Fault(const PlanChoice&)>& take);
+
+  /// Replaces this plan's lines. Without a choice, it only removes them.
+  void setPlan(std::span<const Pass> usual, const std::optional<PlanChoice>& choice);
+
   [[nodiscard]] std::string text() const;
 
  private:
@@ -36,6 +45,7 @@ class TuningTable {
     std::string text;
     std::string key;
     std::optional<Schedule> schedule;
+    std::optional<PlanChoice> plan;
   };
 
   std::string_view stylePrefix_;

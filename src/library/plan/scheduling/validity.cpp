@@ -18,16 +18,19 @@ Fault faultOfOwn(const Pass& pass, const GpuSchedule& schedule, const WorkCounte
       counter.count(schedule).arithmetic > kMostOperations) {
     return "the threads are too few for the tile";
   }
-  if (schedule.alignsLines && pass.loops.size() < 2) return "there are no rows to align tiles with";
+  if (schedule.alignsLines && pass.innerLoops().size() < 2)
+    return "there are no rows to align tiles with";
   if (schedule.splitExchange && schedule.stageStore && counter.access(Side::Out).scatters)
     return "a scattering store cannot be staged through a split exchange";
   return std::nullopt;
 }
 
-Fault faultOfOwn(const Pass& pass, const CpuSchedule& schedule, const WorkCounter& counter,
+Fault faultOfOwn(const Pass& pass, const CpuSchedule& schedule, const WorkCounter& /*counter*/,
                  const DeviceTraits& device) {
+  const auto isPermute = [](const Step& step) { return std::holds_alternative<Permute>(step); };
   if (device.kind != DeviceKind::Cpu) return "the device takes threaded schedules";
-  if (counter.countTile(schedule).permutes || savedLocalBytes(pass, schedule) > 0)
+  if (std::any_of(pass.steps.begin(), pass.steps.end(), isPermute) ||
+      savedLocalBytes(pass, schedule) > 0)
     return "the pass has a step that only a threaded schedule can run";
   const Count lanes = schedule.lanes;
   if (lanes != powerOfTwoFrom(lanes) || lanes > (device.vectorBytes == 0 ? 1 : kMostLanes))
@@ -45,7 +48,7 @@ Fault faultOf(const Pass& pass, const Schedule& schedule, const DeviceTraits& de
   const Tiling& tiling = tilingOf(schedule);
   if (!areRadicesOf(pass, tiling.radices)) return "the radices do not make up the transforms";
   if (tiling.twiddleBase < 2) return "the twiddle base is below 2";
-  if (tiling.lines < 1 || tiling.lines > (pass.loops.empty() ? 1 : kMostLines))
+  if (tiling.lines < 1 || tiling.lines > (pass.innerLoops().empty() ? 1 : kMostLines))
     return "a tile cannot have that many lines";
 
   const WorkCounter counter(pass, schedule);

@@ -1,0 +1,65 @@
+#include "codegen/gpu/fused.hpp"
+
+#include "codegen/gpu/body.hpp"
+#include "codegen/memory/elements.hpp"
+
+namespace clfft {
+
+namespace {
+
+/// What a group does if it belongs to one pass.
+struct Turn {
+  Condition taken;
+  Index block;
+  Index tile;
+};
+
+Turn turnOf(KernelScope& scope, const TileOrder& order, std::size_t pass) {
+  Source& source = scope.source();
+  const auto [round, slot] = groupNumber(source).divide(order.groupsInRound());
+  const Index blocks =
+      Index::computed(source, splice("(clfft_index)", scope.use({CountRole::Blocks})));
+  const Count first = order.firstSlot(pass);
+  const Index progress = order.progress(pass, round);
+  const Index block = order.block(progress);
+  const Index tile = order.tile(pass, progress, slot - first);
+  return {.taken = within(slot, first, order.firstSlot(pass + 1)) && !less(progress, 0) &&
+                   less(block, blocks) && less(tile, order.tilesInBlock(pass)),
+          .block = block,
+          .tile = tile};
+}
+
+void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, const Turn& turn) {
+  Source& source = scope.source();
+  // Now that the turn is taken, their ranges are known.
+  const Index block = Index::computed(source, turn.block.code());
+  const Index tile = Index::computed(source, turn.tile.code(), order.tilesInBlock(pass) - 1);
+  const auto meet = [&](const char* macro, std::size_t earlier) {
+    const Code counters = splice(scope.use({BufferRole::Counters}));
+    source.effect(splice(macro, "(", order.counter(earlier, block).pointerInto(counters), ", ",
+                         order.tilesInBlock(earlier), ", ", order.tilesInBlock(earlier + 1), ");"));
+  };
+  Emitter emitter(scope, pass);
+  emitter.setTile(tile, block);
+  if (pass > 0) meet("CLFFT_WAIT", pass - 1);
+  openViews(emitter);
+  emitGpuTile(emitter, std::get<GpuSchedule>(scope.pass(pass).schedule));
+  if (pass + 1 < order.passCount()) meet("CLFFT_SIGNAL", pass);
+}
+
+}  // namespace
+
+void emitFusedPasses(KernelScope& scope, const TileOrder& order) {
+  std::vector<Turn> turns;
+  for (std::size_t pass = 0; pass < order.passCount(); ++pass)
+    turns.push_back(turnOf(scope, order, pass));
+  for (std::size_t pass = 0; pass < order.passCount(); ++pass) {
+    scope.source().block(splice(pass == 0 ? "if (" : "else if (", turns[pass].taken.code(), ")"),
+                         [&] {
+                           scope.source().comment(concat("pass ", pass + 1));
+                           emitTurn(scope, order, pass, turns[pass]);
+                         });
+  }
+}
+
+}  // namespace clfft

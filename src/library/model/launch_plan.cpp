@@ -1,0 +1,47 @@
+#include "model/launch_plan.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace clfft {
+
+std::vector<Count> tilesInBlockOf(std::span<const ScheduledPass> passes) {
+  std::vector<Count> tiles;
+  for (const auto& [pass, schedule] : passes)
+    tiles.push_back(tileCount(pass, tilingOf(schedule)) / pass.blockCount());
+  return tiles;
+}
+
+TileOrder::TileOrder(const LaunchPlan& launch)
+    : TileOrder(tilesInBlockOf(launch.passes), launch.passes.front().pass.blockCount(),
+                launch.pace) {}
+
+TileOrder::TileOrder(std::vector<Count> tilesInBlock, Count blocks, Pace pace)
+    : tiles_(std::move(tilesInBlock)), blocks_(blocks), pace_(pace) {
+  for (const Count tiles : tiles_)
+    firstSlots_.push_back(firstSlots_.back() + ceilDiv(tiles, pace.rounds));
+}
+
+Count TileOrder::groupCount() const {
+  return (blocks_ * pace_.rounds + (std::ssize(tiles_) - 1) * pace_.lag) * groupsInRound();
+}
+
+Count TileOrder::counterBytes() const {
+  return counter(0, blocks_) * Count{sizeof(std::uint32_t)};
+}
+
+Count groupCount(const LaunchPlan& launch) {
+  const auto& [pass, schedule] = launch.passes.front();
+  return launch.isFused() ? TileOrder(launch).groupCount() : groupCount(pass, schedule);
+}
+
+std::vector<std::size_t> originalsOf(std::vector<LaunchPlan> launches) {
+  std::vector<std::size_t> originals;
+  for (LaunchPlan& launch : launches) {
+    for (auto& [pass, schedule] : launch.passes) pass.source.offset = pass.sink.offset = 0;
+    originals.push_back(std::find(launches.begin(), launches.end(), launch) - launches.begin());
+  }
+  return originals;
+}
+
+}  // namespace clfft

@@ -1,0 +1,68 @@
+// Fused passes move all of their data through the cache, and only a part of it through memory. The
+// time is a soft maximum of the two.
+#include "plan/cost/fused_work.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+#include "plan/cost/occupancy.hpp"
+#include "plan/scheduling/scheduler.hpp"
+
+namespace clfft {
+
+FusedWork::FusedWork(std::span<const ScheduledPass> passes, const DeviceTraits& device)
+    : blocks_(passes.front().pass.blockCount()), resident_(std::numeric_limits<double>::max()) {
+  const Pass& last = passes.back().pass;
+  endBytes_ = accessOf(passes.front().pass, Side::In).bytes + accessOf(last, Side::Out).bytes;
+  std::set written{std::pair(last.sink.buffer, last.sink.offset)};
+  for (const auto& [pass, schedule] : passes) {
+    Part& part = parts_.emplace_back(Part{asRated(pass, device), std::get<GpuSchedule>(schedule)});
+    part.work = WorkCounter(part.rated, schedule).count(part.schedule);
+    part.share = toDouble(pass.lineCount()) / toDouble(part.rated.lineCount());
+    resident_ =
+        std::min(resident_, expectedGroups(pass.precision, part.schedule, part.work, device.unit));
+    operations_ += part.work.arithmetic;
+    if (&pass == &last) continue;
+    const Count bytes = accessOf(pass, Side::Out).bytes;
+    handedBytes_ += bytes;
+    if (written.emplace(pass.sink.buffer, pass.sink.offset).second) leftBytes_ += bytes;
+  }
+}
+
+double FusedWork::cachedCycles(const Pace& pace, const DeviceTraits& device,
+                               const GpuCoefficients& costs) const {
+  double sum = 0;
+  for (const auto& [rated, schedule, work, share] : parts_) {
+    const bool atEnd = &rated == &parts_.front().rated || &rated == &parts_.back().rated;
+    sum += share * estimateCycles(rated, schedule, work, device, costs,
+                                  Sharing{.resident = resident_, .handOffs = atEnd ? 1 : 2});
+  }
+  const double lacking = std::max(0.0, toDouble(kAmpleSlack - pace.slack) / 100);
+  const double idle = blocks_ == 1 ? costs.drainedDevice : costs.shortSlack * lacking * lacking;
+  return sum * (1 + costs.fusedOperation * toDouble(operations_)) * (1 + idle);
+}
+
+double FusedWork::memoryCycles(const Pace& pace, const DeviceTraits& device,
+                               const GpuCoefficients& costs) const {
+  // The more data waits between the passes, the more of it is written back and read again.
+  const double blocksWaiting = toDouble(pace.lag + 1) / toDouble(pace.rounds);
+  const double waiting = toDouble(handedBytes_) * std::min(blocksWaiting / toDouble(blocks_),
+                                                           1 / toDouble(std::ssize(parts_) - 1));
+  const double room = costs.usableCache * toDouble(device.fusionCacheBytes);
+  const double evicted = std::clamp(waiting / room - 1, 0.0, 1.0);
+  const double bytes =
+      costs.fusedMemory * (toDouble(endBytes_) + costs.leftBehind * toDouble(leftBytes_) +
+                           2 * evicted * toDouble(handedBytes_));
+  return bytes / (device.unit.memoryBytesPerCycle * toDouble(device.computeUnits));
+}
+
+double FusedWork::cycles(const Pace& pace, const DeviceTraits& device,
+                         const GpuCoefficients& costs) const {
+  const double overlapped = std::cbrt(std::pow(cachedCycles(pace, device, costs), 3) +
+                                      std::pow(memoryCycles(pace, device, costs), 3));
+  return costs.launch + costs.passHandOff * toDouble(std::ssize(parts_) - 1) + overlapped;
+}
+
+}  // namespace clfft

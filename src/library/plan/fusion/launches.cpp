@@ -1,0 +1,105 @@
+#include "plan/fusion/launches.hpp"
+
+#include <algorithm>
+
+#include "plan/cost/cost_model.hpp"
+
+namespace clfft {
+namespace {
+
+/// A kernel takes as long to build as its passes would one after another.
+constexpr std::size_t kMostFused = 6;
+
+/// The same passes, as if their data were at the start of each buffer. Slices become equal.
+std::vector<Pass> atOrigin(std::span<const Pass> passes, Overlap overlap) {
+  const auto memoryOf = [&](const View& view) {
+    return view.buffer == Buffer::Output && overlap != Overlap::None ? Buffer::Input : view.buffer;
+  };
+  std::vector<Pass> moved(passes.begin(), passes.end());
+  std::map<Buffer, Count> starts;
+  for (Pass& pass : moved) {
+    for (View* view : {&pass.source, &pass.sink})
+      view->offset -= starts.try_emplace(memoryOf(*view), view->offset).first->second;
+  }
+  return moved;
+}
+
+/// The best launch for each run of passes that it is asked about.
+class BestLaunches {
+ public:
+  BestLaunches(const DeviceTraits& device, Overlap overlap)
+      : device_(device), overlap_(overlap), fusions_(device, overlap) {}
+
+  /// Nothing if the passes cannot be fused.
+  std::optional<RatedLaunch> of(std::span<const Pass> passes) {
+    const std::vector<Pass> key = atOrigin(passes, overlap_);
+    auto found = std::find_if(known_.begin(), known_.end(),
+                              [&](const auto& entry) { return entry.first == key; });
+    if (found == known_.end()) found = known_.emplace(known_.end(), key, search(passes));
+    std::optional<RatedLaunch> best = found->second;
+    for (std::size_t i = 0; best && i < passes.size(); ++i) {
+      best->launch.passes[i].pass.source = passes[i].source;
+      best->launch.passes[i].pass.sink = passes[i].sink;
+    }
+    return best;
+  }
+
+ private:
+  std::optional<RatedLaunch> search(std::span<const Pass> passes) {
+    if (passes.size() == 1) {
+      const auto [schedule, cycles] = bestSchedule(passes.front(), device_).value();
+      return RatedLaunch{{.passes = {{passes.front(), schedule}}}, cycles};
+    }
+    const std::vector<RatedLaunch> ranked = fusions_.rank(passes);
+    return ranked.empty() ? std::nullopt : std::optional(ranked.front());
+  }
+
+  const DeviceTraits& device_;
+  Overlap overlap_;
+  Fusions fusions_;
+  std::vector<std::pair<std::vector<Pass>, std::optional<RatedLaunch>>> known_;
+};
+
+/// A launch's share of a series of runs, which is how programs use small transforms. The host
+/// queues a kernel while the one before it runs. That hides a part of the launch, unless the host
+/// is the slower of the two. The ratios were measured on an H200.
+double inSeries(double cycles, const DeviceTraits& device) {
+  constexpr double kHidden = 0.3;
+  constexpr double kQueueing = 1.35;
+  return std::max(cycles - kHidden * launchCycles(device), kQueueing * launchCycles(device));
+}
+
+}  // namespace
+
+LaunchPlan launchAlone(const Pass& pass, const DeviceTraits& device) {
+  return {.passes = {{pass, bestSchedule(pass, device).value().schedule}}};
+}
+
+Launches launchesFor(std::span<const Pass> passes, Overlap overlap, const DeviceTraits& device,
+                     double fusedWeight) {
+  BestLaunches bestLaunches(device, overlap);
+  const std::size_t longest = device.mayFuse() ? kMostFused : 1;
+  // Entry i has the last launch of the best way to run the first i passes, and the cycles of all.
+  std::vector<RatedLaunch> upTo(1);
+  for (std::size_t end = 1; end <= passes.size(); ++end) {
+    for (std::size_t count = 1; count <= std::min(end, longest); ++count) {
+      std::optional<RatedLaunch> last = bestLaunches.of(passes.subspan(end - count, count));
+      if (!last) continue;
+      last->cycles =
+          upTo[end - count].cycles + (count > 1 ? fusedWeight : 1) * inSeries(last->cycles, device);
+      if (count == 1) {
+        upTo.push_back(std::move(*last));
+      } else if (last->cycles < upTo.back().cycles) {
+        upTo.back() = std::move(*last);
+      }
+    }
+  }
+
+  Launches launches{.cycles = upTo.back().cycles};
+  for (std::size_t end = passes.size(); end > 0; end -= launches.plans.back().passes.size())
+    launches.plans.push_back(std::move(upTo[end].launch));
+  std::reverse(launches.plans.begin(), launches.plans.end());
+  return launches;
+}
+
+}  // namespace clfft

@@ -1,0 +1,306 @@
+// Fused launches, without a driver: the order of their tiles, their blocks and their planning.
+#include <gtest/gtest.h>
+
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "codegen/kernel.hpp"
+#include "plan/cuts.hpp"
+#include "plan/fusion/blocks.hpp"
+#include "plan/plan.hpp"
+#include "planning/families.hpp"
+#include "planning/problems.hpp"
+#include "support/dice.hpp"
+#include "support/effort.hpp"
+
+namespace clfft {
+namespace {
+
+Count draw(test::Dice& dice, Count most) {
+  return 1 + static_cast<Count>(dice.below(static_cast<std::size_t>(most)));
+}
+
+/// Runs the groups one at a time in the order of their numbers, which is the least that a device
+/// does. Empty if each tile runs once, none has to wait, and the counters end at 0.
+std::string faultInOrder(const std::vector<Count>& tiles, Count blocks, const Pace& pace) {
+  const TileOrder order(tiles, blocks, pace);
+  std::vector<Count> counters(static_cast<std::size_t>(order.counterBytes() / 4));
+  const auto count = [&](std::size_t pass, Count block) {
+    Count& counter = counters.at(static_cast<std::size_t>(order.counter(pass, block)));
+    return std::exchange(counter, (counter + 1) % (tiles[pass] + tiles[pass + 1]));
+  };
+  std::set<std::tuple<std::size_t, Count, Count>> done;
+  for (Count group = 0; group < order.groupCount(); ++group) {
+    const Count slot = group % order.groupsInRound();
+    std::size_t pass = 0;
+    while (slot >= order.firstSlot(pass + 1)) ++pass;
+    const Count progress = order.progress(pass, group / order.groupsInRound());
+    const Count block = order.block(progress);
+    const Count tile = order.tile(pass, progress, slot - order.firstSlot(pass));
+    if (progress < 0 || block >= blocks || tile >= tiles[pass]) continue;
+
+    if (pass > 0 && count(pass - 1, block) < tiles[pass - 1])
+      return "a group waits for a later one";
+    if (!done.emplace(pass, block, tile).second) return "a tile runs twice";
+    if (pass + 1 < tiles.size()) count(pass, block);
+  }
+  if (std::ssize(done) != blocks * std::accumulate(tiles.begin(), tiles.end(), Count{0}))
+    return "a tile never runs";
+  const auto isZero = [](Count counter) { return counter == 0; };
+  return std::all_of(counters.begin(), counters.end(), isZero) ? "" : "a counter is left over";
+}
+
+TEST(TileOrder, AGroupWaitsOnlyForEarlierOnes) {
+  for (unsigned seed = 0; seed < test::rounds(300); ++seed) {
+    test::Dice dice(seed);
+    std::vector<Count> tiles(2 + dice.below(5));
+    for (Count& count : tiles) count = draw(dice, 40);
+    const Count rounds = draw(dice, 12);
+    const Pace pace{.rounds = rounds, .lag = rounds - 2 + draw(dice, dice.oneIn(2) ? 1 : 30)};
+    EXPECT_EQ(faultInOrder(tiles, draw(dice, 6), pace), "") << "seed " << seed;
+  }
+  EXPECT_EQ(faultInOrder({8, 8}, 2, {.rounds = 4, .lag = 2}), "a group waits for a later one");
+}
+
+/// Visits each combination of the axes' indices, as the sum of index * weight, with a number that
+/// counts the combinations in `length`.
+void forEachSum(std::span<const Axis> axes, const std::function<void(const Axis&)>& visit) {
+  for (Count number = 0; number < elementCount(axes); ++number) {
+    Axis sum{.length = number};
+    Count rest = number;
+    for (const Axis& axis : axes) {
+      for (const auto weight :
+           {&Axis::in, &Axis::out, &Axis::position, &Axis::column, &Axis::residue, &Axis::filter})
+        sum.*weight += rest % axis.length * axis.*weight;
+      rest /= axis.length;
+    }
+    visit(sum);
+  }
+}
+
+/// The scalars of one element, by the formula that IndexMap gives.
+std::vector<Count> scalarsOf(const View& view, Side side, const Axis& line, const Axis& element) {
+  const Count plain = line.stride(side) + element.stride(side);
+  std::vector<Count> scalars;
+  const auto add = [&](Count offset, Part part) {
+    const Count first = view.offset + offset * scalarsPerStride(view.format.storage);
+    scalars.push_back(first);
+    if (view.format.storage == Storage::Interleaved) scalars.push_back(first + 1);
+    if (view.format.pairStride && part == Part::Whole)
+      scalars.push_back(first + *view.format.pairStride);
+  };
+  if (!view.map) {
+    add(plain, Part::Whole);
+    return scalars;
+  }
+  const IndexMap& map = *view.map;
+  const Count j = map.period * (line.position + map.spread * element.position) + line.residue;
+  for (const Segment& segment : map.segments) {
+    if (j < segment.begin || j >= segment.end) continue;
+    add(plain + (segment.first + segment.step * (j - segment.begin) - j) * map.stride,
+        segment.part);
+  }
+  return scalars;
+}
+
+/// Whether no scalar is written by one block and reached by another.
+bool blocksAreIndependent(std::span<const Pass> passes, Overlap overlap) {
+  struct Use {
+    std::set<Count> blocks;
+    bool written = false;
+  };
+  std::map<std::pair<Buffer, Count>, Use> uses;
+  for (const Pass& pass : passes) {
+    for (const Side side : {Side::In, Side::Out}) {
+      const View& view = pass.view(side);
+      const bool isInput = view.buffer == Buffer::Output && overlap != Overlap::None;
+      const std::vector<Axis> tile = tileAxes(pass, side);
+      forEachSum(pass.loops, [&](const Axis& line) {
+        forEachSum(tile, [&](const Axis& element) {
+          for (const Count scalar : scalarsOf(view, side, line, element)) {
+            Use& use = uses[{isInput ? Buffer::Input : view.buffer, scalar}];
+            use.blocks.insert(line.length / elementCount(pass.innerLoops()));
+            use.written = use.written || side == Side::Out;
+          }
+        });
+      });
+    }
+  }
+  return std::none_of(uses.begin(), uses.end(), [](const auto& entry) {
+    return entry.second.written && entry.second.blocks.size() > 1;
+  });
+}
+
+auto linesOf(const Pass& pass) {
+  std::multiset<std::array<Count, 6>> lines;
+  forEachSum(pass.loops, [&](const Axis& line) {
+    lines.insert({line.in, line.out, line.position, line.column, line.residue, line.filter});
+  });
+  return lines;
+}
+
+TEST(Blocks, KeepEveryLineAndShareNothingThatIsWritten) {
+  const DeviceTraits tiny{.limits = {8, 256}};
+  int cutRuns = 0;
+  for (unsigned seed = 0; cutRuns < static_cast<int>(test::rounds(120)); ++seed) {
+    ASSERT_LT(seed, 1000 * test::rounds(120)) << "hardly any run has blocks";
+    const Problem problem = test::randomProblem(seed);
+    if (elementCount(problem.axes) * elementCount(problem.loops) > 2500) continue;
+    const std::optional<Plan> plan = planProblem(problem, tiny);
+    if (!plan || plan->passes.size() < 2) continue;
+    test::Dice dice(seed);
+    const std::size_t first = dice.below(plan->passes.size() - 1);
+    const std::size_t most = std::min<std::size_t>(plan->passes.size() - first, 6);
+    const std::span run = std::span(plan->passes).subspan(first, 2 + dice.below(most - 1));
+    const std::vector<Pass> cut = inBlocks(run, problem.overlap, draw(dice, 200));
+    if (cut.front().blockCount() == 1) continue;
+
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + test::describe(problem));
+    ++cutRuns;
+    EXPECT_TRUE(blocksAreIndependent(cut, problem.overlap));
+    for (std::size_t i = 0; i < cut.size(); ++i) {
+      EXPECT_EQ(cut[i].blockCount(), cut.front().blockCount());
+      EXPECT_EQ(linesOf(cut[i]), linesOf(run[i]));
+    }
+  }
+}
+
+TEST(Blocks, ALoopIsNoBlockIfAnotherItemsInputLiesUnderItsOutput) {
+  const View scratch{.buffer = Buffer::Scratch};
+  const auto viaScratch = [&](Count distance) {
+    return std::vector<Pass>{{.tile = {{16, 1, 1}}, .loops = {{4, 16, 16}}, .sink = scratch},
+                             {.tile = {{16, 1, 1}},
+                              .loops = {{4, 16, distance}},
+                              .source = scratch,
+                              .sink = {.buffer = Buffer::Output}}};
+  };
+  EXPECT_EQ(inBlocks(viaScratch(16), Overlap::SameStart, 1).front().blockCount(), 4);
+  EXPECT_EQ(inBlocks(viaScratch(16), Overlap::Arbitrary, 1).front().blockCount(), 1);
+  EXPECT_EQ(inBlocks(viaScratch(32), Overlap::SameStart, 1).front().blockCount(), 1);
+
+  const std::vector<Pass> apart = inBlocks(viaScratch(32), Overlap::None, 1);
+  EXPECT_EQ(apart.front().blockCount(), 4);
+  EXPECT_FALSE(blocksAreIndependent(apart, Overlap::SameStart));
+}
+
+ScheduledPlan scheduled(const Problem& problem, const DeviceTraits& device = test::hopper(),
+                        const std::string& tuning = "") {
+  TuningTable table(tuning, "GPU");
+  return schedulePlan(problem, device, table).value();
+}
+
+/// The passes and the blocks of each launch.
+using Outline = std::vector<std::pair<std::size_t, Count>>;
+
+Outline outlineOf(const ScheduledPlan& plan) {
+  Outline outline;
+  for (const LaunchPlan& launch : plan.launches)
+    outline.emplace_back(launch.passes.size(), launch.passes.front().pass.blockCount());
+  return outline;
+}
+
+TEST(FusedPlans, ASmallLoneTransformIsOneLaunch) {
+  constexpr auto kReal = Storage::Real;
+  for (const Problem& problem :
+       {test::packed({256, 256}, 1), test::packed({10007}, 1), test::packed({131072}, 1),
+        test::packed({48, 48, 48}, 1, kReal), test::packed({2 * 20011}, 1, kReal),
+        test::packed({300, 200}, 1, Storage::Interleaved, kReal)}) {
+    const ScheduledPlan plan = scheduled(problem);
+    EXPECT_GT(plan.cut.plan.passes.size(), 1) << test::describe(problem);
+    EXPECT_EQ(plan.launches.size(), 1) << test::describe(problem);
+  }
+}
+
+TEST(FusedPlans, BlocksAreItemsOrPlanesOrColumns) {
+  EXPECT_EQ(outlineOf(scheduled(test::packed({65536}, 1000))), (Outline{{2, 1000}}));
+  const auto blocksOf = [](const Problem& problem, DeviceTraits device, std::size_t first) {
+    device.limits.localBytes = 32 * kKiB;  // for three passes
+    const std::vector<Pass> passes = cutsOf(problem, device).front().plan.passes;
+    return inBlocks(std::span(passes).subspan(first, 2), Overlap::None, 1).front().blockCount();
+  };
+  EXPECT_EQ(blocksOf(test::packed({512, 512, 300}, 1), test::hopper(), 0), 300);
+  EXPECT_EQ(blocksOf(test::packed({1 << 24}, 1), test::hopper(), 1), 16);
+}
+
+TEST(FusedPlans, OnlyAFamilyThatWasTestedHasThem) {
+  for (const auto& [name, facts] : test::knownGpus())
+    EXPECT_FALSE(fastestTraits(facts).mayFuse()) << name;
+  const DeviceFacts hopper{.vendor = "NVIDIA", .computeUnits = 132, .nvidiaCapability = 90};
+  EXPECT_TRUE(fastestTraits(hopper).mayFuse());
+  EXPECT_EQ(outlineOf(scheduled(test::packed({256, 256}, 1), portableTraits(hopper))),
+            (Outline{{1, 1}, {1, 1}}));
+}
+
+TEST(FusedPlans, FitTheDeviceAndTakeNoMoreScratch) {
+  const DeviceTraits device = test::hopper();
+  int fused = 0;
+  for (unsigned seed = 0; seed < test::rounds(80); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Problem problem = test::randomProblem(seed);
+    problem.pre = problem.post = std::nullopt;
+    const ScheduledPlan plan = scheduled(problem);
+    EXPECT_LE(plan.cut.plan.scratchBytes, planProblem(problem, device).value().scratchBytes);
+    const auto launch =
+        std::find_if(plan.launches.begin(), plan.launches.end(), std::mem_fn(&LaunchPlan::isFused));
+    if (launch == plan.launches.end()) continue;
+    ++fused;
+    EXPECT_GE(launch->pace.lag, launch->pace.rounds - 1);
+    Count largest = 0;
+    for (const auto& [pass, schedule] : launch->passes) {
+      EXPECT_EQ(faultOf(pass, schedule, device), std::nullopt);
+      EXPECT_EQ(groupSize(schedule), groupSize(launch->passes.front().schedule));
+      largest = std::max(largest, std::get<GpuSchedule>(schedule).localBudget +
+                                      savedLocalBytes(pass, tilingOf(schedule)));
+    }
+    EXPECT_LE(generateKernel(*launch).localBytes, std::min(2 * largest, device.limits.localBytes));
+  }
+  EXPECT_GT(fused, 0);
+}
+
+class PlanLines : public testing::Test {
+ protected:
+  /// The plan's outline with this text after the arrow, or else the complaint about it.
+  static std::variant<Outline, std::string> outcomeOf(const std::string& choice) {
+    const Problem problem = test::packed({256, 256}, 64);
+    TuningTable written("", "GPU");
+    written.setPlan(planProblem(problem, test::hopper()).value().passes, PlanChoice{});
+    const std::string text = written.text();
+    TuningTable table(text.substr(0, text.find("=>") + 2) + choice, "GPU");
+    const ScheduledPlan plan = schedulePlan(problem, test::hopper(), table).value();
+    if (table.complaints().empty()) return outlineOf(plan);
+    EXPECT_EQ(plan.launches, scheduled(problem).launches);
+    return table.complaints().front();
+  }
+
+  static constexpr const char* kSchedule = "threaded radices=16x16 lines=8 threads=128";
+};
+
+TEST_F(PlanLines, ChooseTheLaunches) {
+  using Outcome = std::variant<Outline, std::string>;
+  EXPECT_EQ(outcomeOf(" cut=1 ; alone ; alone"), Outcome(Outline{{1, 1}, {1, 1}}));
+  EXPECT_EQ(outcomeOf("cut=1;alone;\talone;\r"), Outcome(Outline{{1, 1}, {1, 1}}));
+  for (const char* slack : {"0", "65535"}) {
+    EXPECT_EQ(outcomeOf(concat("cut=1 ; ", kSchedule, "+", kSchedule, " slack=", slack)),
+              Outcome(Outline{{2, 64}}));
+  }
+}
+
+TEST_F(PlanLines, ThatDoNotFitAreNamedAndSkipped) {
+  const std::string pair = concat("cut=1 ; ", kSchedule, " + ", kSchedule);
+  const std::vector<std::pair<std::string, std::string>> lines{
+      {"cut=1 ; alone", "more passes"},
+      {"cut=1 ; alone ; alone ; alone", "fewer passes"},
+      {"cut=9999 ; alone ; alone", "no such cut"},
+      {pair + " radices=2 slack=60", "cannot be fused"},
+      {pair + " threads=2048 slack=60", "cannot be fused"},
+      {pair, "it is not"},
+      {pair + " slack=-1", "it is not"},
+      {"cut=0 ; alone ; alone", "it is not"},
+      {concat("cut=1 ; alone ; ", kSchedule), "it is not"}};
+  for (const auto& [line, words] : lines)
+    EXPECT_NE(std::get<std::string>(outcomeOf(line)).find(words), std::string::npos) << line;
+}
+
+}  // namespace
+}  // namespace clfft
