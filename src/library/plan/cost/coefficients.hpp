@@ -36,6 +36,7 @@ struct GpuCoefficients {
 
   // And if more are queued behind it:
   double busyBarrier = 860;
+  double busyBarrierWave = 20;  ///< on top, for each wave that has to reach the barrier
   double busyTableLoad = 68;
   double busyTwiddleLoad = 100;  ///< on top
   double busyOperation = 0.7;
@@ -44,8 +45,10 @@ struct GpuCoefficients {
   // barriers that it cannot drop, leave the compiler fewer ways to go wrong.
   double perRegister = 0.0003;
   double perOperation = 0.000008;
-  double earlyLoads = 0.01;
-  double oddLines = 0.02;  ///< if the lines are not a power of two, which takes divisions
+  double earlyLoad = 0.001;  ///< for each table load that no barrier holds back
+  double largeButterfly = 0.02;
+  double mostRegisters = 0.05;  ///< times the cube of the share of them that a work-item takes
+  double oddLines = 0.02;       ///< if the lines are not a power of two, which takes divisions
 
   // Fused passes. See fused_work.cpp.
   double cachedByte = 0.034;     ///< a compute unit's time for each byte that it moves

@@ -10,8 +10,9 @@ namespace clfft {
 
 /// What a pass has in common with the others of a fused launch.
 struct Sharing {
-  double resident = 0;  ///< the most groups that a compute unit holds
-  Count handOffs = 0;   ///< how often each group waits or signals
+  double resident = 0;   ///< the most groups that a compute unit holds
+  Count operations = 0;  ///< of a work-item, summed over the passes
+  Count handOffs = 0;    ///< how often each group waits or signals
 };
 
 /// The clock cycles that a kernel's work adds to its launch.

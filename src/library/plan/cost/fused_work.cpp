@@ -11,6 +11,21 @@
 #include "plan/scheduling/scheduler.hpp"
 
 namespace clfft {
+namespace {
+
+/// Of the filter's spectrum and the tables that have an entry for each position.
+Count factorBytesOf(const Pass& pass) {
+  Count entries = 0;
+  for (const Step& step : pass.steps) {
+    if (const auto* multiply = std::get_if<Multiply>(&step)) entries += entryCount(multiply->table);
+  }
+  for (const auto* axes : {&pass.tile, &pass.loops}) {
+    for (const Axis& axis : *axes) entries += (axis.length - 1) * axis.filter;
+  }
+  return entries * complexBytes(pass.precision);
+}
+
+}  // namespace
 
 FusedWork::FusedWork(std::span<const ScheduledPass> passes, const DeviceTraits& device)
     : blocks_(passes.front().pass.blockCount()), resident_(std::numeric_limits<double>::max()) {
@@ -24,6 +39,7 @@ FusedWork::FusedWork(std::span<const ScheduledPass> passes, const DeviceTraits& 
     resident_ =
         std::min(resident_, expectedGroups(pass.precision, part.schedule, part.work, device.unit));
     operations_ += part.work.arithmetic;
+    factorBytes_ += factorBytesOf(pass);
     if (&pass == &last) continue;
     const Count bytes = accessOf(pass, Side::Out).bytes;
     handedBytes_ += bytes;
@@ -37,11 +53,13 @@ double FusedWork::cachedCycles(const Pace& pace, const DeviceTraits& device,
   for (const auto& [rated, schedule, work, share] : parts_) {
     const bool atEnd = &rated == &parts_.front().rated || &rated == &parts_.back().rated;
     sum += share * estimateCycles(rated, schedule, work, device, costs,
-                                  Sharing{.resident = resident_, .handOffs = atEnd ? 1 : 2});
+                                  Sharing{.resident = resident_,
+                                          .operations = operations_,
+                                          .handOffs = atEnd ? 1 : 2});
   }
   const double lacking = std::max(0.0, toDouble(kAmpleSlack - pace.slack) / 100);
   const double idle = blocks_ == 1 ? costs.drainedDevice : costs.shortSlack * lacking * lacking;
-  return sum * (1 + costs.fusedOperation * toDouble(operations_)) * (1 + idle);
+  return sum * (1 + idle);
 }
 
 double FusedWork::memoryCycles(const Pace& pace, const DeviceTraits& device,
@@ -51,7 +69,7 @@ double FusedWork::memoryCycles(const Pace& pace, const DeviceTraits& device,
   const double waiting = toDouble(handedBytes_) * std::min(blocksWaiting / toDouble(blocks_),
                                                            1 / toDouble(std::ssize(parts_) - 1));
   const double room = costs.usableCache * toDouble(device.fusionCacheBytes);
-  const double evicted = std::clamp(waiting / room - 1, 0.0, 1.0);
+  const double evicted = std::clamp((waiting + toDouble(factorBytes_)) / room - 1, 0.0, 1.0);
   const double bytes =
       costs.fusedMemory * (toDouble(endBytes_) + costs.leftBehind * toDouble(leftBytes_) +
                            2 * evicted * toDouble(handedBytes_));

@@ -36,6 +36,7 @@ class FusedWork {
   Count blocks_;
   double resident_;
   Count operations_ = 0;   ///< of one work-item in each pass
+  Count factorBytes_ = 0;  ///< of filters and the like, which each item reads again
   Count endBytes_ = 0;     ///< that the first pass reads and the last one writes
   Count handedBytes_ = 0;  ///< that the other passes write
   Count leftBytes_ = 0;    ///< of those, what the last pass does not overwrite

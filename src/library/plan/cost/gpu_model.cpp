@@ -13,6 +13,7 @@ constexpr Count kSectorBytes = 32;
 constexpr Count kCacheLineBytes = 128;
 constexpr Count kPageBytes = 128 * kKiB;
 constexpr Count kWidestAccessBytes = 256;
+constexpr Count kLargeButterfly = 24;
 
 /// The cycles for which one group keeps each part of a compute unit busy.
 struct BusyTimes {
@@ -96,9 +97,22 @@ struct GpuEstimate {
     const double arithmetic = toDouble(work.arithmetic);
     if (allResident)
       return costs.barrier * barriers + costs.instruction * (arithmetic + otherInstructions());
-    return costs.busyBarrier * barriers + costs.busyTableLoad * toDouble(work.tableLoads) +
+    const double waves = toDouble(ceilDiv(schedule.threads, device.unit.waveWidth));
+    return (costs.busyBarrier + costs.busyBarrierWave * waves) * barriers +
+           costs.busyTableLoad * toDouble(work.tableLoads) +
            costs.busyTwiddleLoad * toDouble(work.twiddleLoads) + costs.busyOperation * arithmetic +
            (sharing ? costs.tileHandOff * toDouble(sharing->handOffs) : 0);
+  }
+
+  [[nodiscard]] double risk(double registers) const {
+    const double share = registers / toDouble(device.unit.threadRegisters);
+    return 1 + costs.perRegister * registers + costs.mostRegisters * share * share * share +
+           costs.perOperation * toDouble(work.arithmetic) +
+           (sharing ? costs.fusedOperation * toDouble(sharing->operations) : 0) +
+           (work.largestTask >= kLargeButterfly ? costs.largeButterfly : 0) +
+           (loadsEarly(schedule, work, device.unit) ? costs.earlyLoad * toDouble(work.tableLoads)
+                                                    : 0) +
+           (schedule.lines != powerOfTwoFrom(schedule.lines) ? costs.oddLines : 0);
   }
 };
 
@@ -119,11 +133,7 @@ double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workl
 
   const double registers = likelyRegisters(pass.precision, work) * kRegisterSpread;
   const double spilling = std::max(1.0, registers / toDouble(availableRegisters(schedule, unit)));
-  const double risk = 1 + costs.perRegister * registers +
-                      costs.perOperation * toDouble(work.arithmetic) +
-                      (loadsEarly(schedule, work, unit) ? costs.earlyLoads : 0) +
-                      (schedule.lines != powerOfTwoFrom(schedule.lines) ? costs.oddLines : 0);
-  return groups * risk * spilling * eachGroup;
+  return groups * estimate.risk(registers) * spilling * eachGroup;
 }
 
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,

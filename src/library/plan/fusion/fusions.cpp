@@ -94,7 +94,6 @@ std::vector<ScheduledPass> Fusions::combine(std::span<const Pass> passes,
                                             Occupancy occupancy) const {
   const auto [waves, resident] = occupancy;
   const GpuCoefficients& costs = gpuCoefficients(device_);
-  const Sharing sharing{.resident = toDouble(resident), .handOffs = 1};
   std::vector<ScheduledPass> scheduled;
   for (std::size_t i = 0; i < passes.size(); ++i) {
     const Pass rated = asRated(passes[i], device_);
@@ -102,9 +101,11 @@ std::vector<ScheduledPass> Fusions::combine(std::span<const Pass> passes,
     std::pair least(waves, kNever);
     for (const auto& [own, option] : options[i]) {
       if (own.first > waves || own.second < resident) continue;
+      const Sharing sharing{.resident = toDouble(resident),
+                            .operations = option.work.arithmetic * std::ssize(passes),
+                            .handOffs = 1};
       const double cycles =
-          estimateCycles(rated, option.schedule, option.work, device_, costs, sharing) *
-          (1 + costs.fusedOperation * toDouble(option.work.arithmetic));
+          estimateCycles(rated, option.schedule, option.work, device_, costs, sharing);
       // A smaller group leaves waves idle, so it is the last resort.
       const std::pair cost(waves - own.first, cycles);
       if (cost < least) std::tie(best, least) = std::pair(&option, cost);
