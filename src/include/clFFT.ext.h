@@ -121,7 +121,7 @@ typedef void(CL_CALLBACK* clfftObserver)(const clfftKernelInfo* kernel, void* us
 CLFFTAPI clfftStatus clfftSetPlanObserver(clfftPlanHandle plan, clfftObserver observer,
                                           void* userData);
 
-/* Times several kernels for each pass of the plan, which takes seconds and as much device memory
+/* Times several ways to run the plan, which takes seconds and as much device memory
  * again as the plan's data. It records the fastest in the device's tuning file, where all later
  * plans find them, and leaves this plan baked with them. The queue only names the device. */
 CLFFTAPI clfftStatus clfftTunePlan(clfftPlanHandle plan, cl_command_queue queue);

@@ -40,7 +40,7 @@ std::optional<Options> optionsIn(int argc, char** argv) {
       ("shapes", po::value<std::string>()->required(), "a list such as src/survey/shapes-gpu.txt")
       ("mib", text("256"), "the size of the input, for shapes without a batch")
       ("schedules", text("16"), "how many to time for each shape")
-      ("rounds", text("3"), "a time is the median of this many rounds, each the least of 7 runs")
+      ("rounds", text("3"), "a time is the median of this many rounds, each of 7 runs or more")
       ("part", text("1/1"), "I/N: only every Nth shape, from the Ith on")
       ("lock", text(""), "parts that name the same file take turns on the device")
       ("seconds", text("86400"), "starts no shape after this time");

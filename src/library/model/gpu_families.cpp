@@ -72,6 +72,8 @@ GpuModel nvidia(const DeviceFacts& facts) {
   GpuModel model{"nvidia", row.unit, facts.computeUnits, row.unreported};
   model.unit.allocation = {.reserved = kKiB, .granule = 1};
   model.unit.registerUse = RegisterUse::Frugal;
+  // The row is an H200's, which has the same chip and faster memory.
+  if (hasWord(facts.name, {"h100 ", "h800 "})) model.unit.memoryBytesPerCycle = 11.5;
   // A partition of the GPU has the same share of the cache as of the compute units.
   if (facts.nvidiaCapability == 90) model.fusionCacheBytes = facts.computeUnits * 384 * kKiB;
   return model;

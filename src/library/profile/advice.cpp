@@ -6,6 +6,7 @@
 
 #include "model/text.hpp"
 #include "plan/cost/cost_model.hpp"
+#include "plan/fusion/launches.hpp"
 #include "plan/plan.hpp"
 #include "report/numbers.hpp"
 
@@ -64,13 +65,10 @@ Problem packedProblem(const Problem& original, const Lengths& lengths, Count bat
 
 std::optional<double> cyclesFor(const TransformFigures& transform, const Lengths& lengths,
                                 Count batch) {
-  Ratings ratings(transform.traits, Spills::Allowed);
-  const std::optional<Plan> plan =
-      planProblem(packedProblem(transform.subject.problem, lengths, batch), transform.traits);
+  const Problem problem = packedProblem(transform.subject.problem, lengths, batch);
+  const std::optional<Plan> plan = planProblem(problem, transform.traits);
   if (!plan) return std::nullopt;
-  double cycles = 0;
-  for (const Pass& pass : plan->passes) cycles += ratings.cyclesOf(pass).value_or(0);
-  return cycles;
+  return launchesFor(plan->passes, problem.overlap, transform.traits).cycles;
 }
 
 /// How many times as fast the work gets with other lengths, and `runs` runs in one.
