@@ -135,6 +135,13 @@ BufferPool::~BufferPool() {
   for (const auto& entry : entries_) entry->discard();
 }
 
+bool BufferPool::mayKeepAnother() const {
+  const auto kept = std::count_if(entries_.begin(), entries_.end(), [](const auto& entry) {
+    return entry->kept && !entry->isReleased();
+  });
+  return kept + (owner_ ? 1 : 0) < kKeptBuffers;
+}
+
 std::optional<BufferPool::Lease> BufferPool::reuse(cl_command_queue queue, std::size_t bytes) {
   auto found = std::find_if(entries_.begin(), entries_.end(),
                             [&](const auto& entry) { return entry->queue == queue; });
@@ -153,8 +160,8 @@ std::optional<BufferPool::Lease> BufferPool::reuse(cl_command_queue queue, std::
 
 std::optional<BufferPool::Lease> BufferPool::takeUnshared(const Device& device, const Run& run,
                                                           std::size_t bytes) {
-  if (bytes > kLargestUnshared || (owner_ && owner_.get() != run.queue) || !run.isInOrder())
-    return std::nullopt;
+  const bool available = owner_ ? owner_.get() == run.queue : mayKeepAnother();
+  if (bytes > kLargestUnshared || !available || !run.isInOrder()) return std::nullopt;
   if (bytes > unsharedBytes_) {
     if (!owner_) owner_ = QueueHandle::retain(run.queue);
     unshared_ = allocate(device.context(), run.queue, bytes, contents_, nullptr, nullptr);
@@ -167,13 +174,10 @@ BufferPool::Lease BufferPool::takeShared(const Device& device, const Run& run, s
   std::erase_if(entries_, [](const auto& entry) { return entry->isReleased(); });
   if (std::optional<Lease> lease = reuse(run.queue, bytes)) return std::move(*lease);
 
-  const auto kept = std::count_if(entries_.begin(), entries_.end(), [](const auto& entry) {
-    return entry->kept && !entry->isReleased();
-  });
   const bool large = std::cmp_greater(bytes, device.facts().memoryBytes / 64);
   const EventHandle allocated = large ? allocateOutput(device.context(), run) : EventHandle();
   return Lease(entries_.emplace_back(std::make_shared<Entry>(
-      device.context(), run.queue, bytes, kept < kKeptBuffers, contents_, allocated.get())));
+      device.context(), run.queue, bytes, mayKeepAnother(), contents_, allocated.get())));
 }
 
 std::optional<BufferPool::Lease> BufferPool::take(const Device& device, const Run& run,

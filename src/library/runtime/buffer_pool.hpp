@@ -67,6 +67,7 @@ class BufferPool {
   ~BufferPool();
 
  private:
+  [[nodiscard]] bool mayKeepAnother() const;
   std::optional<Lease> reuse(cl_command_queue queue, std::size_t bytes);
 
   Lease takeShared(const Device& device, const Run& run, std::size_t bytes);
