@@ -156,7 +156,8 @@ cl_icd_dispatch makeDispatch() {
   table.clGetProgramInfo = [](auto...) { return CL_INVALID_VALUE; };  // there is no binary to cache
   table.clRetainContext = table.clReleaseContext = succeed;
   table.clRetainDevice = table.clReleaseDevice = succeed;
-  table.clReleaseCommandQueue = table.clFlush = table.clFinish = succeed;
+  table.clRetainCommandQueue = table.clReleaseCommandQueue = succeed;
+  table.clFlush = table.clFinish = succeed;
   table.clReleaseMemObject = succeed;
   table.clReleaseProgram = succeed;
   table.clReleaseKernel = succeed;
