@@ -3,7 +3,8 @@ clfft_add_layer(math
   SOURCES butterflies.cpp chirp.cpp gauss_sum.cpp host_transform.cpp integers.cpp rader.cpp roots.cpp)
 clfft_add_layer(model
   SOURCES access.cpp collisions.cpp declarations.cpp describe.cpp device_facts.cpp gpu_families.cpp
-          launch_plan.cpp pass.cpp phase.cpp problem.cpp schedule.cpp segments.cpp table.cpp view.cpp
+          launch_plan.cpp pass.cpp phase.cpp problem.cpp schedule.cpp segments.cpp step.cpp
+          table.cpp view.cpp
   LINKS clfft_math)
 clfft_add_layer(plan
   SOURCES algorithms.cpp aliasing.cpp cuts.cpp draft.cpp plan.cpp planner.cpp selector.cpp shortlist.cpp

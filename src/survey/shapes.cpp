@@ -41,6 +41,14 @@ Subproblem subproblemOf(const Problem& problem, const std::string& form) {
   return sub;
 }
 
+/// What tilePass() needs an algorithm for, if the subproblem has one axis.
+Dft firstTransformOf(const Subproblem& sub) {
+  if (sub.kind == Kind::Complex) return {.length = sub.length()};
+  if (sub.length() % 2 == 0) return {.length = sub.length() / 2};
+  return {.length = sub.length(),
+          .symmetry = sub.kind == Kind::RealToComplex ? Symmetry::RealInput : Symmetry::RealOutput};
+}
+
 void twiddleAndTranspose(PassDraft& draft) {
   Axis& columns = draft.loops.front();
   const Count length = draft.tile.front().length;
@@ -119,14 +127,13 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
   }
 
   const Subproblem sub = subproblemOf(problem, form);
-  const bool takesPairs = sub.kind != Kind::Complex && sub.length() % 2 == 0;
-  const Count length = takesPairs ? sub.length() / 2 : sub.length();
+  const Dft whole = firstTransformOf(sub);
   std::vector<Pass> passes;
   Ratings ratings(device);
   for (const Algorithm& algorithm :
-       algorithmsFor(length, sub.axes.size() == 1, problem.precision, device)) {
+       algorithmsFor(whole, sub.axes.size() == 1, problem.precision, device)) {
     Planner planner(problem, ratings);
-    planner.fixAlgorithm(length, algorithm);
+    planner.fixAlgorithm(whole, algorithm);
     PassDraft draft = tilePass(planner, sub);
     if (form == "split") twiddleAndTranspose(draft);
     const Pass pass = passOf(std::move(draft), problem);
@@ -176,9 +183,8 @@ std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& de
   Ratings ratings(device);
   Planner planner(problem, ratings);
   for (const Subproblem& sub : parts) {
-    const Count length =
-        sub.length() / (sub.kind != Kind::Complex && sub.length() % 2 == 0 ? 2 : 1);
-    planner.fixAlgorithm(length, algorithmsFor(length, true, problem.precision, device).front());
+    const Dft dft = firstTransformOf(sub);
+    planner.fixAlgorithm(dft, algorithmsFor(dft, true, problem.precision, device).front());
     PassDraft draft = tilePass(planner, sub);
     if (splits && passes.empty()) twiddleAndTranspose(draft);
     passes.push_back(passOf(std::move(draft), problem));

@@ -8,7 +8,15 @@ namespace clfft {
 namespace {
 
 bool rearranges(const Operation& operation) {
-  return std::holds_alternative<Stage>(operation) || std::holds_alternative<Mirror>(operation);
+  return std::holds_alternative<Stage>(operation) || std::holds_alternative<Mirror>(operation) ||
+         std::holds_alternative<JoinParts>(operation);
+}
+
+/// Whether the operation gives elements new places, which only an exchange takes them to.
+bool scatters(const Operation& operation) {
+  const auto* permute = std::get_if<Permute>(&operation);
+  return std::holds_alternative<SplitParts>(operation) ||
+         (permute != nullptr && permute->direction == Permute::Direction::Scatter);
 }
 
 Phase elementwisePhase(const Extents& extents) {
@@ -19,17 +27,19 @@ Phase elementwisePhase(const Extents& extents) {
 /// needs, if their radices agree. A convolution saves an exchange that way.
 bool continues(const Phase& phase, const Stage& next) {
   const Stage* last = std::get_if<Stage>(phase.closing());
-  return last != nullptr && next.isFirst() && last->axis == next.axis &&
-         last->radix == next.radix && last->length == next.length &&
-         phase.after[next.axis] == next.length;
+  if (last == nullptr || last->axis != next.axis || last->radix != next.radix ||
+      last->length != next.length || phase.after[next.axis] != last->extentAfter()) {
+    return false;
+  }
+  if (last->symmetry == Symmetry::RealInput) return next.symmetry == Symmetry::RealOutput;
+  return last->symmetry == Symmetry::None && next.symmetry == Symmetry::None && !next.hasTwiddles();
 }
 
 void addRearrangement(std::vector<Phase>& phases, const Operation& operation, std::size_t axis,
                       Count taskSize, Count tasks) {
-  if (phases.back().opening() != nullptr ||
-      phases.back().permute(Permute::Direction::Scatter) != nullptr) {
+  const std::vector<Operation>& earlier = phases.back().operations;
+  if (phases.back().opening() != nullptr || std::any_of(earlier.begin(), earlier.end(), scatters))
     phases.push_back(elementwisePhase(phases.back().after));
-  }
   Phase& phase = phases.back();
   phase.axis = axis;
   phase.taskSize = taskSize;
@@ -38,16 +48,19 @@ void addRearrangement(std::vector<Phase>& phases, const Operation& operation, st
 }
 
 void addStages(std::vector<Phase>& phases, const Dft& dft, const std::vector<Count>& radices) {
-  Count done = dft.inner;
+  const Count length = dft.inner * dft.length * dft.outer;
+  Count earlier = 1;
   for (const Count radix : radices) {
-    const Stage stage{dft.axis, dft.extent(), radix, done, dft.inner};
+    const Count done =
+        dft.symmetry == Symmetry::RealOutput ? dft.length / earlier / radix : dft.inner * earlier;
+    const Stage stage{dft.axis, length, radix, done, dft.inner, dft.symmetry};
     if (continues(phases.back(), stage)) {
       phases.back().operations.emplace_back(stage);
     } else {
       addRearrangement(phases, stage, dft.axis, radix, stage.span());
     }
-    phases.back().after[dft.axis] = dft.extent();
-    done *= radix;
+    phases.back().after[dft.axis] = stage.extentAfter();
+    earlier *= radix;
   }
 }
 
@@ -58,14 +71,40 @@ void addMirror(std::vector<Phase>& phases, const Mirror& mirror) {
     phases.back().operations.emplace_back(mirror);
     return;
   }
-  const Count period = mirror.form == Mirror::Form::Extend ? mirror.length : mirror.length / 2;
-  addRearrangement(phases, mirror, mirror.axis, 2, period / 2 + 1);
+  const Count pairs = mirror.length % 2 == 0 ? hermitianLength(mirror.length / 2)
+                                             : hermitianLength(mirror.length / mirror.period) *
+                                                   hermitianLength(mirror.period);
+  addRearrangement(phases, mirror, mirror.axis, 2, pairs);
+}
+
+void addJoin(std::vector<Phase>& phases, const JoinParts& join) {
+  addRearrangement(phases, join, join.axis, 2, hermitianLength(join.length) * join.inner);
 }
 
 void addPermute(std::vector<Phase>& phases, const Permute& permute) {
   if (permute.direction == Permute::Direction::Gather)
     phases.push_back(elementwisePhase({permute.extent()}));
   phases.back().operations.emplace_back(permute);
+}
+
+bool hasButterfliesWith(const Operation* operation, Symmetry symmetry) {
+  const auto* stage = std::get_if<Stage>(operation);
+  return stage != nullptr && stage->butterflySymmetry() == symmetry;
+}
+
+/// Real butterflies hold real numbers, and so does a phase that stages their samples.
+void markReals(std::vector<Phase>& phases) {
+  for (std::size_t i = 0; i < phases.size(); ++i) {
+    Phase& phase = phases[i];
+    if (hasButterfliesWith(phase.opening(), Symmetry::RealInput)) {
+      phase.takesReals = phase.holdsReals = true;
+      if (i > 0 && phases[i - 1].operations.empty()) phases[i - 1].holdsReals = true;
+    }
+    if (hasButterfliesWith(phase.closing(), Symmetry::RealOutput)) {
+      phase.holdsReals = true;
+      if (i + 1 < phases.size()) phases[i + 1].takesReals = phases[i + 1].holdsReals = true;
+    }
+  }
 }
 
 }  // namespace
@@ -94,6 +133,7 @@ std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling) {
   for (const Step& step : pass.steps) {
     std::visit(Overloaded{[&](const Dft& dft) { addStages(phases, dft, *radices++); },
                           [&](const Mirror& mirror) { addMirror(phases, mirror); },
+                          [&](const JoinParts& join) { addJoin(phases, join); },
                           [&](const Permute& permute) { addPermute(phases, permute); },
                           [&](const auto& other) { phases.back().operations.emplace_back(other); }},
                step);
@@ -101,6 +141,7 @@ std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling) {
   }
   if (tiling.stageLoad) phases.insert(phases.begin(), elementwisePhase(phases.front().before));
   if (tiling.stageStore) phases.push_back(elementwisePhase(phases.back().after));
+  markReals(phases);
   return phases;
 }
 
@@ -120,9 +161,10 @@ std::vector<Extents> localArrays(const std::vector<Phase>& phases) {
   return rooms;
 }
 
-Count exchangedElements(const std::vector<Phase>& phases) {
+Count exchangedScalars(const std::vector<Phase>& phases, bool split) {
   Count most = 0;
-  for (std::size_t i = 1; i < phases.size(); ++i) most = std::max(most, product(phases[i].before));
+  for (std::size_t i = 1; i < phases.size(); ++i)
+    most = std::max(most, product(phases[i].before) * (split || phases[i].takesReals ? 1 : 2));
   return most;
 }
 

@@ -8,21 +8,39 @@
 
 namespace clfft {
 
-/// One Stockham stage of a Dft: twiddles, then butterflies.
+/// One Stockham stage of a Dft. It twiddles `radix` spectra of `done` bins each, and its
+/// butterflies combine them into one spectrum. With real output it does the same backwards: the
+/// butterflies divide one spectrum into `radix`, and then it twiddles those.
 struct Stage {
   std::size_t axis = 0;
-  Count length = 1;  ///< of the axis
+  Count length = 1;  ///< of the axis, if every bin were kept
   Count radix = 1;
-  Count done = 1;   ///< the product of `inner` and the earlier radices
+  Count done = 1;   ///< the product of `inner` and the radices of the stages with shorter spectra
   Count inner = 1;  ///< see Dft
+  Symmetry symmetry = Symmetry::None;
 
-  /// The first stage has no twiddles.
-  [[nodiscard]] bool isFirst() const { return done == inner; }
+  /// Spectra of one bin need none. Those are the samples, so with a Symmetry they are real.
+  [[nodiscard]] bool hasTwiddles() const { return done > inner; }
+  [[nodiscard]] Symmetry butterflySymmetry() const {
+    return hasTwiddles() ? Symmetry::None : symmetry;
+  }
 
-  /// The number of butterflies, and the distance between the inputs of one.
-  [[nodiscard]] Count span() const { return length / radix; }
+  /// The elements in one of the short spectra, and in a long one.
+  [[nodiscard]] Count shortSpectrum() const { return keptBins(done, symmetry); }
+  [[nodiscard]] Count longSpectrum() const { return keptBins(done * radix, symmetry); }
+  [[nodiscard]] Count longSpectra() const { return length / (done * radix); }
 
-  [[nodiscard]] std::string label() const { return concat("butterflies of radix ", radix); }
+  /// The number of butterflies, and the distance between the short spectra of one.
+  [[nodiscard]] Count span() const { return longSpectra() * shortSpectrum(); }
+
+  [[nodiscard]] Count extentAfter() const {
+    return symmetry == Symmetry::RealOutput ? span() * radix : longSpectra() * longSpectrum();
+  }
+
+  [[nodiscard]] std::string label() const {
+    return concat(butterflySymmetry() == Symmetry::None ? "" : "real ", "butterflies of radix ",
+                  radix);
+  }
 };
 
 /// A Step, with each Dft replaced by its stages.
@@ -36,6 +54,8 @@ struct Phase {
   Extents before;
   Extents after;
   std::vector<Operation> operations;  ///< none in a phase that only stages data
+  bool takesReals = false;            ///< its inputs have no imaginary parts
+  bool holdsReals = false;            ///< its tasks need one register for an element, not two
 
   /// The first and the last operation that rearranges a task; null if none does.
   [[nodiscard]] const Operation* opening() const;
@@ -50,8 +70,9 @@ struct Phase {
 
 std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling);
 
-/// The most elements of one line that are ever handed from one phase to the next.
-Count exchangedElements(const std::vector<Phase>& phases);
+/// The most real numbers of one line that are ever on their way from one phase to the next. A
+/// `split` exchange moves the real and the imaginary parts one after the other.
+Count exchangedScalars(const std::vector<Phase>& phases, bool split);
 
 /// Whether a CPU schedule's phase can leave its results where its inputs were. Only one that
 /// ends by separating a real spectrum cannot: its extra bin has no place among scrambled digits.

@@ -17,18 +17,38 @@
 
 namespace clfft {
 
+/// Which side of a transform is real. The other is Hermitian, so only its first
+/// H(length) = length / 2 + 1 elements are kept.
+enum class Symmetry { None, RealInput, RealOutput };
+
+/// How many of `length` bins are kept.
+constexpr Count keptBins(Count length, Symmetry symmetry) {
+  return symmetry == Symmetry::None ? length : hermitianLength(length);
+}
+
 /// y[k] = sum over n of x[n] w(length)^(n k). An axis that is too short is extended with zeros.
 ///
-/// With `outer` above 1 it is the first half of a Cooley-Tukey step. For each c below `outer`:
-///   y[c * length + k] = sum over n of x[n * outer + c] w(length)^(n k)
+/// With `outer` above 1 it is one half of a Cooley-Tukey step. For each c below `outer`, with
+/// B = keptBins():
+///   y[c * B + k] = sum over n of x[n * outer + c] w(length)^(n k)
+///   y[n * outer + c] = sum over k of x[c * B + k] w(length)^(n k), if the output is real
+///
+/// A real side halves the arithmetic. It needs an odd length, no `inner` and a GPU schedule.
 struct Dft {
   std::size_t axis = 0;
   Count length = 1;
   Count inner = 1;
   Count outer = 1;
+  Symmetry symmetry = Symmetry::None;
 
-  [[nodiscard]] Count extent() const { return inner * length * outer; }
-  [[nodiscard]] std::string label() const { return concat("dft ", length); }
+  /// The length of the axis on one side.
+  [[nodiscard]] Count extent(Side side) const {
+    const bool isReal = symmetry == (side == Side::In ? Symmetry::RealInput : Symmetry::RealOutput);
+    return inner * (isReal ? length : keptBins(length, symmetry)) * outer;
+  }
+  [[nodiscard]] std::string label() const {
+    return concat(symmetry == Symmetry::None ? "dft " : "real dft ", length);
+  }
   bool operator==(const Dft&) const = default;
 };
 
@@ -41,15 +61,40 @@ struct Mirror {
     /// y[k] = (a + b) + i w(N)^k (a - b), where a = x[k] and b = conj(x[N / 2 - k]). If x is
     /// conj(X), then y transforms into the pairs of samples.
     Combine,
-    /// For odd N: y[k] = x[k] and y[N - k] = conj(x[k])
+    /// For odd N, from the half spectrum X to all bins whose residue r is below H(period):
+    ///   y[q * H(period) + r] = X[q * period + r], where X[N - k] = conj(X[k])
+    /// With a period of 1 that is the whole spectrum.
     Extend,
+    /// The reverse of Extend.
+    Fold,
   };
   std::size_t axis = 0;
   Count length = 2;
   Form form = Form::Separate;
+  Count period = 1;  ///< a factor of an odd length. Only a GPU schedule can have one above 1.
 
   [[nodiscard]] std::string label() const { return concat("mirror ", length); }
   bool operator==(const Mirror&) const = default;
+};
+
+/// y[2 n] = Re(x[n]) and y[2 n + 1] = Im(x[n]), for a real Dft. Only a GPU schedule can run it.
+struct SplitParts {
+  std::size_t axis = 0;
+
+  [[nodiscard]] static std::string label() { return "split parts"; }
+  bool operator==(const SplitParts&) const = default;
+};
+
+/// The spectrum of an odd number N = `length` of points, from the half spectra A and B of their
+/// real and imaginary parts. For each sequence, x has A and then B.
+///   y[k] = A[k] + i B[k] and y[N - k] = conj(A[k]) + i conj(B[k])
+struct JoinParts {
+  std::size_t axis = 0;
+  Count length = 1;
+  Count inner = 1;  ///< sequences, which are interleaved in y and end to end in x
+
+  [[nodiscard]] static std::string label() { return "join parts"; }
+  bool operator==(const JoinParts&) const = default;
 };
 
 /// y = x * table[i]
@@ -75,9 +120,11 @@ struct Twiddle {
   std::size_t axis = 0;
   Count order = 1;
   Count columns = 1;
-  bool withinLine = false;  ///< the columns lie end to end along the axis; otherwise each is a line
 
-  [[nodiscard]] Count rows() const { return order / columns; }
+  /// If set, the columns have this length and lie end to end on the axis. Otherwise each is a line.
+  std::optional<Count> pitch;
+
+  [[nodiscard]] Count rows() const { return pitch.value_or(order / columns); }
   [[nodiscard]] std::string label() const { return concat("twiddle ", order); }
   bool operator==(const Twiddle&) const = default;
 };
@@ -173,32 +220,23 @@ struct Scale {
 
 /// The list of all steps. Transform is Dft in a pass, and Stage in a phase.
 template <class Transform>
-using StepWith = std::variant<Transform, Mirror, Multiply, Twiddle, Filter, Permute, SaveFirst,
-                              RestoreFirst, Crop, RealFirstBin, Conjugate, Orient, Scale>;
+using StepWith =
+    std::variant<Transform, Mirror, SplitParts, JoinParts, Multiply, Twiddle, Filter, Permute,
+                 SaveFirst, RestoreFirst, Crop, RealFirstBin, Conjugate, Orient, Scale>;
 
 using Step = StepWith<Dft>;
 
 /// Whether the step reads Emitter::position(). In a pass without such a step, and without a map,
 /// all positions are 0.
-inline bool needsPositions(const Step& step) {
-  const auto* multiply = std::get_if<Multiply>(&step);
-  return multiply != nullptr && multiply->by != Multiply::By::Coordinate;
-}
+bool needsPositions(const Step& step);
 
 /// The length of each axis of a tile.
 using Extents = std::vector<Count>;
 
 /// Updates a tile's extents to what they are after the step.
-inline void advance(Extents& extents, const Step& step) {
-  if (const auto* dft = std::get_if<Dft>(&step)) extents[dft->axis] = dft->extent();
-  if (const auto* crop = std::get_if<Crop>(&step)) extents[crop->axis] = crop->length;
-  if (const auto* permute = std::get_if<Permute>(&step)) extents.front() = permute->extent();
-  if (const auto* mirror = std::get_if<Mirror>(&step)) {
-    Count& length = extents[mirror->axis];
-    if (mirror->form == Mirror::Form::Separate) length = hermitianLength(mirror->length);
-    if (mirror->form == Mirror::Form::Combine) length = mirror->length / 2;
-    if (mirror->form == Mirror::Form::Extend) length = mirror->length;
-  }
-}
+void advance(Extents& extents, const Step& step);
+
+/// Whether only a GPU schedule can run the step.
+bool needsGpuSchedule(const Step& step);
 
 }  // namespace clfft

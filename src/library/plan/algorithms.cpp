@@ -15,47 +15,60 @@ constexpr Count kShortPrime = 31;
 /// The table of logarithms has entries of 16 bits.
 constexpr Count kLargestRaderPrime = 65535;
 
-std::vector<Step> steps(Stockham /*algorithm*/, std::size_t axis, Count length) {
-  return {Dft{.axis = axis, .length = length}};
+// Each of these computes `dft`, which is complex and may have `inner` sequences.
+
+std::vector<Step> steps(Stockham /*algorithm*/, const Dft& dft) {
+  return {dft};
 }
 
 /// With the chirp c[n] = exp(-pi i n^2 / N), X[k] = c[k] * sum over n of x[n] c[n] conj(c[k - n]).
-std::vector<Step> steps(Bluestein algorithm, std::size_t axis, Count length) {
-  const Dft dft{.axis = axis, .length = algorithm.convolutionLength};
-  const Multiply chirp{.axis = axis, .table = Chirp{length}};
-  const Multiply spectrum{.axis = axis, .table = ChirpSpectrum{length, {dft.length}}};
-  return {chirp, dft, spectrum, Conjugate{}, dft, Crop{axis, length}, Conjugate{}, chirp};
+std::vector<Step> steps(Bluestein algorithm, const Dft& dft) {
+  const Dft longer{.axis = dft.axis, .length = algorithm.convolutionLength, .inner = dft.inner};
+  const Multiply chirp{.axis = dft.axis, .table = Chirp{dft.length}, .inner = dft.inner};
+  const Multiply spectrum{
+      .axis = dft.axis, .table = ChirpSpectrum{dft.length, {longer.length}}, .inner = dft.inner};
+  const Crop crop{dft.axis, dft.extent(Side::Out)};
+  return {chirp, longer, spectrum, Conjugate{}, longer, crop, Conjugate{}, chirp};
 }
 
 /// With a generator g modulo the prime p, X[0] is the sum of all x, and
 ///   X[g^m] = x[0] + sum over q < p - 1 of x[g^q] w(p)^(g^(q + m))
 /// The sum is cyclic in q, so two transforms of p - 1 points compute it. See math/rader.hpp.
-std::vector<Step> steps(Rader /*algorithm*/, std::size_t /*axis*/, Count length) {
-  const Count p = largestPrimeFactor(length);
-  const Count others = length / p;
-  std::vector<Step> all;
-  if (others > 1) {
-    all = {Dft{.length = others, .outer = p},
-           Twiddle{.order = length, .columns = p, .withinLine = true}};
-  }
+std::vector<Step> steps(Rader /*algorithm*/, const Dft& dft) {
+  const Count p = dft.length;
+  const Count inner = dft.inner;
   constexpr Count kFirstInput = 0;
   constexpr Count kFirstResult = 1;
   const auto permute = [&](Permute::Direction direction) {
     return Permute{
-        .direction = direction, .table = Logarithms{p}, .length = p, .skipped = 1, .inner = others};
+        .direction = direction, .table = Logarithms{p}, .length = p, .skipped = 1, .inner = inner};
   };
-  const Dft dft{.length = p - 1, .inner = others};
-  all.insert(all.end(), {SaveFirst{.to = kFirstInput, .inner = others},
-                         permute(Permute::Direction::Scatter),  // x[g^q] goes to q
-                         dft,
-                         // Bin 0 is now the sum of all inputs but the first.
-                         SaveFirst{.to = kFirstResult, .plus = kFirstInput, .inner = others},
-                         Multiply{.table = RaderSpectrum{p}, .inner = others},
-                         // What is added to bin 0 is added to every result of the next transform.
-                         RestoreFirst{.from = kFirstInput, .adds = true, .inner = others}, dft,
-                         permute(Permute::Direction::Gather),  // X[g^m] comes from m
-                         RestoreFirst{.from = kFirstResult, .inner = others}});
-  return all;
+  const Dft cycle{.length = p - 1, .inner = inner};
+  return {SaveFirst{.to = kFirstInput, .inner = inner},
+          permute(Permute::Direction::Scatter),  // x[g^q] goes to q
+          cycle,
+          // Bin 0 is now the sum of all inputs but the first.
+          SaveFirst{.to = kFirstResult, .plus = kFirstInput, .inner = inner},
+          Multiply{.table = RaderSpectrum{p}, .inner = inner},
+          // What is added to bin 0 is added to every result of the next transform.
+          RestoreFirst{.from = kFirstInput, .adds = true, .inner = inner}, cycle,
+          permute(Permute::Direction::Gather),  // X[g^m] comes from m
+          RestoreFirst{.from = kFirstResult, .inner = inner}};
+}
+
+std::vector<Step> steps(RealParts /*algorithm*/, const Dft& dft) {
+  const Dft parts{.axis = dft.axis,
+                  .length = dft.length,
+                  .outer = 2 * dft.inner,
+                  .symmetry = Symmetry::RealInput};
+  return {SplitParts{dft.axis}, parts, JoinParts{dft.axis, dft.length, dft.inner}};
+}
+
+/// The product of the prime factors that have butterflies.
+Count butterflyFactor(Count length, Precision precision, const DeviceTraits& device) {
+  std::vector<Count> primes = primeFactors(length);
+  std::erase_if(primes, [&](Count prime) { return !hasButterflies(prime, precision, device); });
+  return product(primes);
 }
 
 }  // namespace
@@ -79,27 +92,61 @@ std::vector<Count> convolutionLengthsFor(Count length) {
   return lengths;
 }
 
-std::vector<Algorithm> algorithmsFor(Count length, bool aloneInTile, Precision precision,
+std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precision precision,
                                      const DeviceTraits& device) {
-  const Count prime = largestPrimeFactor(length);
+  const bool onGpu = device.kind == DeviceKind::Gpu;
+  const bool realStages = onGpu && whole.symmetry != Symmetry::None;
+  const Count prime = largestPrimeFactor(whole.length);
+  const Count others = whole.length / prime;
   const bool direct = hasButterflies(prime, precision, device);
+  const bool hasRealButterfly = onGpu && prime <= kLargestButterflyPrime &&
+                                hasButterflies(others, precision, device) &&
+                                butterflyFits(precision, hermitianLength(prime), device.unit);
   std::vector<Algorithm> algorithms;
-  if (direct) {
-    algorithms.emplace_back(Stockham{});
+  if (direct || (realStages && hasRealButterfly)) {
+    algorithms.push_back({realStages ? whole.length : 1, Stockham{}});
   } else {
-    for (const Count longer : convolutionLengthsFor(length))
-      algorithms.emplace_back(Bluestein{longer});
+    const Count outer = realStages ? butterflyFactor(whole.length, precision, device) : 1;
+    for (const Count longer : convolutionLengthsFor(whole.length / outer))
+      algorithms.push_back({outer, Bluestein{longer}});
+    if (hasRealButterfly) algorithms.push_back({others, RealParts{}});
   }
-  if (aloneInTile && device.kind == DeviceKind::Gpu && (prime > kShortPrime || !direct) &&
-      prime <= kLargestRaderPrime &&
-      hasButterflies(length / prime * (prime - 1), precision, device)) {
-    algorithms.emplace_back(Rader{});
+  if (aloneInTile && onGpu && (prime > kShortPrime || !direct) && prime <= kLargestRaderPrime &&
+      hasButterflies(others * (prime - 1), precision, device)) {
+    algorithms.push_back({others, Rader{}});
   }
   return algorithms;
 }
 
-std::vector<Step> stepsOf(const Algorithm& algorithm, std::size_t axis, Count length) {
-  return std::visit([&](auto each) { return steps(each, axis, length); }, algorithm);
+std::vector<Step> stepsOf(const Algorithm& algorithm, const Dft& whole) {
+  const std::size_t axis = whole.axis;
+  const Count period = algorithm.outerFactor;
+  const Count rest = whole.length / period;
+  if (rest == 1) {
+    if (whole.symmetry == Symmetry::RealOutput) return {RealFirstBin{axis}, whole};
+    return {whole};
+  }
+
+  // The core takes one sequence for each residue of the outer factor that is kept.
+  const Count residues = keptBins(period, whole.symmetry);
+  const Dft core{.axis = axis, .length = rest, .inner = residues};
+  std::vector<Step> all = std::visit([&](auto each) { return steps(each, core); }, algorithm.core);
+  const Dft outer{.axis = axis, .length = period, .outer = rest, .symmetry = whole.symmetry};
+  const Twiddle twiddle{.axis = axis, .order = whole.length, .columns = rest, .pitch = residues};
+  if (whole.symmetry == Symmetry::RealOutput) {
+    all.insert(all.begin(), Mirror{axis, whole.length, Mirror::Form::Extend, period});
+    if (period > 1) all.insert(all.end(), {twiddle, outer});
+    return all;
+  }
+  if (period > 1) all.insert(all.begin(), {outer, twiddle});
+  if (whole.symmetry == Symmetry::RealInput) {
+    all.push_back(period > 1 ? Step(Mirror{axis, whole.length, Mirror::Form::Fold, period})
+                             : Step(Crop{axis, hermitianLength(whole.length)}));
+    // Butterflies only add up the samples for that bin, but a convolution rounds its imaginary
+    // part.
+    if (!std::holds_alternative<Stockham>(algorithm.core)) all.emplace_back(RealFirstBin{axis});
+  }
+  return all;
 }
 
 }  // namespace clfft

@@ -1,10 +1,11 @@
-// The three algorithms that transform one axis of a tile, each as a list of general steps.
+// The algorithms that transform one axis of a tile, each as a list of general steps.
 #pragma once
 
 #include <variant>
 #include <vector>
 
 #include "model/device_traits.hpp"
+#include "model/step.hpp"
 
 namespace clfft {
 
@@ -16,11 +17,19 @@ struct Bluestein {
   Count convolutionLength = 1;
 };
 
-/// The largest prime factor p as a cyclic convolution of p - 1 points, after Stockham's algorithm
-/// for the other factors.
+/// A prime p, as a cyclic convolution of p - 1 points.
 struct Rader {};
 
-using Algorithm = std::variant<Stockham, Bluestein, Rader>;
+/// A prime whose butterfly is too large for the registers, as two real butterflies: one for the
+/// real parts and one for the imaginary parts.
+struct RealParts {};
+
+/// Stockham's algorithm for one factor of the length, and the `core` for the rest. With a real
+/// side, that factor takes real stages, and the core is needed for only half of its residues.
+struct Algorithm {
+  Count outerFactor = 1;
+  std::variant<Stockham, Bluestein, Rader, RealParts> core;
+};
 
 /// False if a prime factor is too large for a butterfly on this device.
 bool hasButterflies(Count length, Precision precision, const DeviceTraits& device);
@@ -28,10 +37,10 @@ bool hasButterflies(Count length, Precision precision, const DeviceTraits& devic
 /// Lengths with small factors that are long enough for Bluestein's algorithm.
 std::vector<Count> convolutionLengthsFor(Count length);
 
-/// Those that are worth rating. Rader's needs the axis to be alone in its tile.
-std::vector<Algorithm> algorithmsFor(Count length, bool aloneInTile, Precision precision,
+/// Those that are worth rating for a whole axis. Rader's needs the axis to be alone in its tile.
+std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precision precision,
                                      const DeviceTraits& device);
 
-std::vector<Step> stepsOf(const Algorithm& algorithm, std::size_t axis, Count length);
+std::vector<Step> stepsOf(const Algorithm& algorithm, const Dft& whole);
 
 }  // namespace clfft

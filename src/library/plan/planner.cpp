@@ -90,31 +90,33 @@ Candidate Planner::rate(PassDraft draft) {
   return {.passes = {std::move(pass)}, .cycles = *cycles};
 }
 
-Algorithm Planner::bestAlgorithm(Count length, bool aloneInTile) {
-  const std::pair key(length, aloneInTile);
+Algorithm Planner::bestAlgorithm(const Dft& whole, bool aloneInTile) {
+  const AlgorithmKey key = keyOf(whole, aloneInTile);
   if (const auto known = algorithms_.find(key); known != algorithms_.end()) return known->second;
   const std::vector<Algorithm> algorithms =
-      algorithmsFor(length, aloneInTile, problem_.precision, device());
+      algorithmsFor(whole, aloneInTile, problem_.precision, device());
   Algorithm& best = algorithms_[key] = algorithms.front();
   if (algorithms.size() == 1) return best;
 
   // They are compared on packed rows, so that the choice serves every pass with this length.
+  const Count in = whole.extent(Side::In);
+  PassDraft rows{.tile = {{.length = in, .in = 1, .out = 1}},
+                 .loops = {{linesOf(whole.length), in, whole.extent(Side::Out)}},
+                 .sink = {{.buffer = Buffer::Scratch}}};
+  if (whole.symmetry == Symmetry::RealInput) rows.source.format.storage = Storage::Real;
+  if (whole.symmetry == Symmetry::RealOutput) rows.sink.format.storage = Storage::Real;
   Selector selector;
   for (const Algorithm& algorithm : algorithms) {
-    if (selector.offer(rate({.tile = {{.length = length, .in = 1, .out = 1}},
-                             .loops = {{.length = linesOf(length), .in = length, .out = length}},
-                             .sink = {{.buffer = Buffer::Scratch}},
-                             .steps = stepsOf(algorithm, 0, length)}))) {
-      best = algorithm;
-    }
+    rows.steps = stepsOf(algorithm, {.length = whole.length, .symmetry = whole.symmetry});
+    if (selector.offer(rate(rows))) best = algorithm;
   }
   return best;
 }
 
-void Planner::addTransform(PassDraft& pass, std::size_t axis, Count length) {
+void Planner::addTransform(PassDraft& pass, std::size_t axis, Count length, Symmetry symmetry) {
   if (length == 1) return;
-  const std::vector<Step> steps =
-      stepsOf(bestAlgorithm(length, pass.tile.size() == 1), axis, length);
+  const Dft whole{.axis = axis, .length = length, .symmetry = symmetry};
+  const std::vector<Step> steps = stepsOf(bestAlgorithm(whole, pass.tile.size() == 1), whole);
   pass.steps.insert(pass.steps.end(), steps.begin(), steps.end());
 }
 

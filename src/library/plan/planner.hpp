@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "plan/algorithms.hpp"
 #include "plan/draft.hpp"
@@ -48,24 +49,32 @@ class Planner {
   /// would break a promise to a callback.
   Candidate rate(PassDraft draft);
 
-  /// Appends the steps that transform an axis of the tile, by the best algorithm.
-  void addTransform(PassDraft& pass, std::size_t axis, Count length);
+  /// Appends the steps that transform an axis of the tile, by the best algorithm. Only an odd
+  /// length may have a symmetry.
+  void addTransform(PassDraft& pass, std::size_t axis, Count length,
+                    Symmetry symmetry = Symmetry::None);
 
   /// Makes addTransform() take this algorithm for an axis that is alone in its tile.
-  void fixAlgorithm(Count length, const Algorithm& algorithm) {
-    algorithms_[{length, true}] = algorithm;
+  void fixAlgorithm(const Dft& whole, const Algorithm& algorithm) {
+    algorithms_[keyOf(whole, true)] = algorithm;
   }
 
   Shortlist& shortlist() { return shortlist_; }
 
  private:
-  Algorithm bestAlgorithm(Count length, bool aloneInTile);
+  /// Both directions of a real transform share an algorithm, so that a convolution can retrace it.
+  using AlgorithmKey = std::tuple<Count, bool, bool>;
+  static AlgorithmKey keyOf(const Dft& whole, bool aloneInTile) {
+    return {whole.length, whole.symmetry != Symmetry::None, aloneInTile};
+  }
+
+  Algorithm bestAlgorithm(const Dft& whole, bool aloneInTile);
 
   const Problem& problem_;
   Ratings& ratings_;
   Count scratchLimit_;
   Shortlist shortlist_;
-  std::map<std::pair<Count, bool>, Algorithm> algorithms_;  ///< what bestAlgorithm() has found
+  std::map<AlgorithmKey, Algorithm> algorithms_;  ///< what bestAlgorithm() has found
 };
 
 }  // namespace clfft

@@ -99,6 +99,46 @@ TEST_F(LargeFactor, IsPermutedTwiceInAConvolution) {
       << outcome.plan;
 }
 
+// Such a GPU has the registers for a real butterfly of 61 doubles, but not for a complex one of 53.
+TEST_F(LargeFactor, TakesRealButterfliesWhereComplexOnesDoNotFit) {
+  shim::Disguise device = gpu(256, 32768);
+  device.nvidiaMajor = 7;
+  pretend(device);
+  const std::vector<std::pair<const char*, const char*>> cases{
+      {"c2c:53:d:70", "split parts, real dft 53, join parts"},
+      {"c2c:354:d:9", "dft 6, twiddle 354, split parts, real dft 59, join parts"},
+      {"c2c:4x53:d:9", "real dft 53"},
+      {"r2c:61:d:70", "real dft 61"},
+      {"c2r:183:d:9", "real dft 183"}};
+  for (const auto& [name, steps] : cases) {
+    const Outcome outcome = expectRight(caseOf(name));
+    EXPECT_TRUE(contains(outcome.plan, steps)) << outcome.plan;
+  }
+}
+
+/// The parameter is a case, and some of the steps in its plan.
+class OddRealLength : public DeviceTest,
+                      public testing::WithParamInterface<std::pair<const char*, const char*>> {};
+
+TEST_P(OddRealLength, TakesRealStagesOnAGpu) {
+  pretend(gpu(64, 8192));
+  const auto [name, steps] = GetParam();
+  const Outcome outcome = expectRight(caseOf(name, true));
+  EXPECT_TRUE(contains(outcome.plan, steps)) << outcome.plan;
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Cases, OddRealLength,
+    testing::Values(std::pair("r2c:945:s:3", "real dft 945"),
+                    std::pair("c2r:1155:s:3", "real dft 1155"),
+                    std::pair("rconv:225:d:3", "real dft 225, product, real dft 225"),
+                    std::pair("dct3:105:s:9", "real dft 105"),
+                    std::pair("r2c:15x6:s:9", "real dft 15, dft 6"),
+                    std::pair("r2c:5625:s", "real dft 45, twiddle 5625"),
+                    std::pair("c2r:657:s:2", "permute, twiddle 657, real dft 9"),
+                    std::pair("r2c:365:s:2", "permute, mirror 365"),
+                    std::pair("dct2:501:s:2", "real dft 3, twiddle 501, chirp")));
+
 using ShortLines = DeviceTest;
 
 // Each batch leaves its last vector partly empty.

@@ -63,5 +63,31 @@ TEST(Butterfly, OfAnImpulseIsItsRoots) {
   }
 }
 
+// The sample at n has the spectrum w^(n k). That is Hermitian, and transforms into a sample at -n.
+TEST(Butterfly, WithARealSideIgnoresWhatTheSymmetryRulesOut) {
+  const Source source(Precision::Double);
+  const auto valueOf = [&](const Complex& z) {
+    return Precise(std::stod(z.re.code(source).text), std::stod(z.im.code(source).text));
+  };
+  const Real rubbish(1e9L);
+  for (Count radix = 2; radix <= 61; ++radix) {
+    for (const Count n : {Count{0}, Count{1}, radix / 2, radix - 1}) {
+      std::vector<Complex> samples(radix, {Real(), rubbish});
+      samples[n].re = Real(1.0L);
+      std::vector<Complex> bins = butterfly(samples, Symmetry::RealInput);
+      for (Count k = 0; k < radix; ++k) {
+        EXPECT_LT(std::abs(valueOf(bins[k]) - unitRoot(k * n, radix)), 2e-16L) << radix << " " << k;
+        if (2 * k > radix) bins[k].re = rubbish;
+        if (2 * k >= radix || k == 0) bins[k].im = rubbish;
+      }
+      samples = butterfly(bins, Symmetry::RealOutput);
+      for (Count k = 0; k < radix; ++k) {
+        const auto expected = static_cast<long double>((k + n) % radix == 0 ? radix : 0);
+        EXPECT_LT(std::abs(valueOf(samples[k]) - expected), 2e-16L) << radix << " " << k;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace clfft

@@ -32,11 +32,11 @@ class GpuBody {
       if (phase == layouts.size()) break;
       if (phase + 1 == layouts.size() && schedule_.stageStore &&
           emitter_.access(Side::Out).scatters) {
-        return storeInMemoryOrder(tasks, layouts[phase]);
+        return storeInMemoryOrder(tasks, layouts[phase], partsTakenBy(phases_.back()).front());
       }
       source_.comment("exchange through local memory");
       std::vector<Task> next = tasksOf(phase + 1);
-      exchange(tasks, next, layouts[phase], phases_[phase + 1].permute(Permute::Direction::Gather));
+      exchange(tasks, next, layouts[phase], phases_[phase + 1]);
       tasks = std::move(next);
     }
     source_.comment("store the tile");
@@ -52,22 +52,38 @@ class GpuBody {
     return {&phases_[phase], emitter_.access(side).order};
   }
 
+  /// The exchange before this phase has one round for each of these.
+  [[nodiscard]] std::vector<Part> partsTakenBy(const Phase& phase) const {
+    if (phase.takesReals) return {Part::Re};
+    return schedule_.splitExchange ? std::vector{Part::Re, Part::Im} : std::vector{Part::Whole};
+  }
+
+  [[nodiscard]] Count bytesOf(Part part) const {
+    return scalarBytes(source_.precision()) * (part == Part::Whole ? 2 : 1);
+  }
+
+  /// The tile, as an array of whole elements or of single parts.
+  [[nodiscard]] Code arrayOf(Part part) const {
+    if (part == Part::Whole || schedule_.splitExchange) return array_;
+    return splice("((__local clfft_real*)", array_, ")");
+  }
+
   std::vector<TileLayout> declareTile() {
-    const Precision precision = source_.precision();
-    const Count bytes = schedule_.splitExchange ? scalarBytes(precision) : complexBytes(precision);
     std::vector<TileLayout> layouts;
-    Count size = 0;
-    Count elements = 0;
+    Count paddedBytes = 0;
     for (std::size_t phase = 1; phase < phases_.size(); ++phase) {
+      const Count bytes = bytesOf(partsTakenBy(phases_[phase]).front());
       layouts.push_back(chooseLayout(arrangement(phase - 1), arrangement(phase), schedule_, bytes));
-      size = std::max(size, layouts.back().size());
-      elements = std::max(elements, product(phases_[phase].before) * schedule_.lines);
+      paddedBytes = std::max(paddedBytes, layouts.back().size() * bytes);
     }
-    if (size > 0) {
-      source_.comment(concat("the tile holds ", elements * bytes, " bytes, and ",
-                             (size - elements) * bytes, " of padding"));
-      array_ = emitter_.scope().localArray(schedule_.splitExchange ? "clfft_real" : "clfft_complex",
-                                           "tile", size, bytes);
+    if (paddedBytes > 0) {
+      const bool split = schedule_.splitExchange;
+      const Count bytes = exchangedScalars(phases_, split) * schedule_.lines * bytesOf(Part::Re);
+      source_.comment(
+          concat("the tile holds ", bytes, " bytes, and ", paddedBytes - bytes, " of padding"));
+      const Count each = bytesOf(split ? Part::Re : Part::Whole);
+      array_ = emitter_.scope().localArray(split ? "clfft_real" : "clfft_complex", "tile",
+                                           ceilDiv(paddedBytes, each), each);
     }
     return layouts;
   }
@@ -147,9 +163,10 @@ class GpuBody {
 
   /// Takes the place of the last exchange and the store. It is for an access that scatters: each
   /// work-item stores single scalars, in the order of memory.
-  void storeInMemoryOrder(const std::vector<Task>& from, const TileLayout& layout) {
+  void storeInMemoryOrder(const std::vector<Task>& from, const TileLayout& layout, Part part) {
     source_.comment("store the tile through local memory, in the order of the sink");
-    publish(from, layout, Part::Whole);
+    publish(from, layout, part);
+    const Count scalars = part == Part::Whole ? 2 : 1;
     const View& view = emitter_.pass().sink;
     const Count length = emitter_.access(Side::Out).box.front().length;
     const Count count = length * schedule_.lines;
@@ -159,12 +176,11 @@ class GpuBody {
       Condition negated = Condition::known(false);
       for (const Preimage& preimage : preimagesOf(view, stored)) {
         const Index own =
-            layout.address({preimage.coordinate, number}, source_) * 2 + preimage.part;
+            layout.address({preimage.coordinate, number}, source_) * scalars + preimage.part;
         slot = slot ? select(preimage.applies, own, *slot, source_) : own;
         if (preimage.negated) negated = negated || preimage.applies;
       }
-      const Real value =
-          loadReal(source_, slot.value().subscript(splice("((__local clfft_real*)", array_, ")")));
+      const Real value = loadReal(source_, slot.value().subscript(arrayOf(Part::Re)));
       const Line line = emitter_.line(number);
       storeSample(emitter_, line.out + stored, less(thread_ + first, count) && line.exists,
                   negatedIf(negated, value, source_));
@@ -180,9 +196,9 @@ class GpuBody {
   }
 
   void exchange(const std::vector<Task>& from, std::vector<Task>& to, const TileLayout& layout,
-                const Permute* gather) {
-    for (const Part part :
-         schedule_.splitExchange ? std::vector{Part::Re, Part::Im} : std::vector{Part::Whole}) {
+                const Phase& next) {
+    const Permute* gather = next.permute(Permute::Direction::Gather);
+    for (const Part part : partsTakenBy(next)) {
       publish(from, layout, part);
       for (Task& task : to) read(task, layout, part, gather);
     }
@@ -200,14 +216,14 @@ class GpuBody {
                             ? packed(value, source_)
                             : (part == Part::Re ? value.re : value.im).code(source_);
       runIf(source_, task.active && used,
-            splice(layout.address(at, source_).subscript(array_), " = ", code, ";"));
+            splice(layout.address(at, source_).subscript(arrayOf(part)), " = ", code, ";"));
     }
   }
 
   void read(Task& task, const TileLayout& layout, Part part, const Permute* gather) {
     for (auto& [at, used, value] : task.elements) {
       const Coordinates from = gather != nullptr ? permuted(emitter_, *gather, at) : at;
-      const Code slot = layout.address(from, source_).subscript(array_);
+      const Code slot = layout.address(from, source_).subscript(arrayOf(part));
       if (part == Part::Whole) {
         value = loadComplex(source_, slot, used);
       } else {

@@ -49,15 +49,28 @@ Count cyclesFor(const std::vector<WaveAccess>& accesses, const TileLayout& layou
   return cycles;
 }
 
-std::vector<TileLayout::Padding> paddingsFor(const Phase& writer, Count banks) {
-  // A stage other than the last scatters its results a block apart.
-  const auto* stage = std::get_if<Stage>(writer.closing());
-  const bool scatters = stage != nullptr && stage->done < stage->span();
+/// The stage, if any, whose butterflies meet this exchange at several long spectra. Those
+/// work-items are a whole spectrum apart.
+const Stage* stageWithBlocks(const Phase& writer, const Phase& reader) {
+  for (const auto& [operation, backwards] :
+       {std::pair(writer.closing(), false), std::pair(reader.opening(), true)}) {
+    const auto* stage = std::get_if<Stage>(operation);
+    if (stage != nullptr && (stage->symmetry == Symmetry::RealOutput) == backwards &&
+        stage->longSpectra() > 1)
+      return stage;
+  }
+  return nullptr;
+}
+
+std::vector<TileLayout::Padding> paddingsFor(const Phase& writer, const Phase& reader,
+                                             Count banks) {
+  const Stage* stage = stageWithBlocks(writer, reader);
   std::vector<TileLayout::Padding> paddings;
-  for (Count afterBlock = 0; afterBlock < (scatters ? banks : 1); ++afterBlock) {
+  for (Count afterBlock = 0; afterBlock < (stage != nullptr ? banks : 1); ++afterBlock) {
     for (Count afterRow = 0; afterRow < banks; ++afterRow) {
-      paddings.push_back(
-          {writer.axis, scatters ? stage->done * stage->radix : kUnbounded, afterBlock, afterRow});
+      TileLayout::Padding padding{.afterRow = afterRow};
+      if (stage != nullptr) padding = {stage->axis, stage->longSpectrum(), afterBlock, afterRow};
+      paddings.push_back(padding);
     }
   }
   return paddings;
@@ -123,7 +136,7 @@ TileLayout chooseLayout(const Arrangement& writer, const Arrangement& reader,
     bestCost = cost;
   };
   for (const auto* order : {&reader.order, &writer.order}) {
-    for (const TileLayout::Padding& padding : paddingsFor(*writer.phase, banks))
+    for (const TileLayout::Padding& padding : paddingsFor(*writer.phase, *reader.phase, banks))
       consider({box, *order, padding}, 1);
     // A swizzle takes an instruction for each address, so it must save more than half the cycles.
     for (Count rowsPerKey = 1; rowsPerKey * banks < product(box); rowsPerKey *= 2)

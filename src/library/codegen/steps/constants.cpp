@@ -92,8 +92,9 @@ Complex gridRoot(Emitter& emitter, const Twiddle& twiddle, const Task& task,
 /// tables smallest.
 Count spacing(const Task& task, std::size_t axis, Count length) {
   if (task.elements.size() > 1) {
-    const Index distance = task.elements[1].at[axis] - task.elements[0].at[axis];
-    if (const Count constant = distance.constant().value_or(0); constant > 0) return constant;
+    const Index apart = task.elements[1].at[axis] - task.elements[0].at[axis];
+    if (const Count constant = apart.constant().value_or(0); constant > 0)
+      return std::min(constant, length);
   }
   return powerOfTwoNearRoot(length);
 }
@@ -134,7 +135,7 @@ Complex filterBin(Emitter& emitter, const Task& task, const Element& element) {
 }
 
 Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count r) {
-  if (r == 0 || stage.isFirst()) return one();
+  if (r == 0 || !stage.hasTwiddles()) return one();
   const Count base = emitter.tiling().twiddleBase;
   Count place = 1;
   while (place * base <= r) place *= base;
@@ -143,28 +144,36 @@ Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count
     return high * stageTwiddle(emitter, stage, k, low);
   }
   const Count bins = stage.done / stage.inner;
-  return lookUp(emitter, RootGrid{bins * stage.radix, r, 1, 1, bins}, k);
+  return lookUp(emitter, RootGrid{bins * stage.radix, r, 1, 1, keptBins(bins, stage.symmetry)}, k);
 }
 
 std::vector<Complex> splitTwiddles(Emitter& emitter, const Twiddle& twiddle, const Task& task) {
-  // Element k = j + r distance takes one root for j, which the task shares, and one for r.
-  const Count distance = spacing(task, twiddle.axis, twiddle.rows());
-  const Count coarseRows = ceilDiv(twiddle.rows(), distance);
+  // Row j + r * step takes one root for j, which the task shares, and one for r.
+  const Count step = spacing(task, twiddle.axis, twiddle.rows());
+  const Count coarseRows = ceilDiv(twiddle.rows(), step);
   const Count base = std::max<Count>(emitter.tiling().twiddleBase, 4);
+  const auto rowOf = [&](const Element& element) {
+    const Index& at = element.at[twiddle.axis];
+    return twiddle.pitch ? at % *twiddle.pitch : at;
+  };
   std::vector<Complex> factors;
   for (const Element& element : task.elements) {
-    const Index& at = element.at[twiddle.axis];
     const ColumnOf columnOf = [&](const Line& line) {
-      return twiddle.withinLine ? at / twiddle.rows() : line.column;
+      return twiddle.pitch ? element.at[twiddle.axis] / *twiddle.pitch : line.column;
     };
-    const auto root = [&](Count step, Count rows, const Index& row) {
-      return gridRoot(emitter, twiddle, task, columnOf, step, rows, row);
+    const auto root = [&](Count rowStep, Count rows, const Index& row) {
+      return gridRoot(emitter, twiddle, task, columnOf, rowStep, rows, row);
     };
-    const auto [r, j] = (twiddle.withinLine ? at % twiddle.rows() : at).divide(distance);
+    // The mirrored elements of a real Dft are in rows r * step - j, and take j's conjugate root.
+    const Index first = rowOf(task.elements.front());
+    const Index sum = rowOf(element) + first;
+    const bool mirrored =
+        !first.constant() && first.max() < step && sum.constant() && sum.isMultipleOf(step);
+    const auto [r, j] = mirrored ? Index::Division{sum / step, first} : rowOf(element).divide(step);
     const Count low = r.constant().value_or(0) % base;
-    Complex factor = root(1, distance, j);
-    factor = factor * root(distance, coarseRows, low);
-    factors.push_back(factor * root(distance, coarseRows, r - low));
+    Complex factor = mirrored ? conjugate(root(1, step, j)) : root(1, step, j);
+    factor = factor * root(step, coarseRows, low);
+    factors.push_back(factor * root(step, coarseRows, r - low));
   }
   return factors;
 }

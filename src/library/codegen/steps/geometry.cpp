@@ -13,8 +13,74 @@ std::vector<Element> mirrorPair(const Coordinates& task, std::size_t axis, Count
            differs(k * 2, period) && (cyclic ? differs(k, 0) : Condition())}};
 }
 
-Count stepOver(const Stage& stage, Wanted wanted) {
-  return wanted == Wanted::All ? 1 : stage.radix - 1;
+/// An odd Mirror's task (q, r) has bin q * period + r and the mirror image of bin
+/// N - q * period + r. These are their places in the half spectrum. With r = 0 they coincide.
+std::vector<Element> foldedPair(const Mirror& mirror, const Coordinates& task) {
+  const auto [q, r] = task[mirror.axis].divide(hermitianLength(mirror.period));
+  std::vector<Element> pair{{along(task, mirror.axis, q * mirror.period + r), {}}};
+  if (mirror.period > 1) {
+    pair.push_back(
+        {along(task, mirror.axis, distance(q * mirror.period, r)), differs(q, 0) && differs(r, 0)});
+  }
+  return pair;
+}
+
+/// Points k and `length` - k of one of `inner` interleaved sequences.
+std::vector<Element> oppositePoints(const Coordinates& task, std::size_t axis, Count length,
+                                    Count inner) {
+  const auto [k, sequence] = task[axis].divide(inner);
+  return {{task, {}}, {along(task, axis, (Index(length) - k) * inner + sequence), differs(k, 0)}};
+}
+
+std::vector<Element> elementsOf(const Mirror& mirror, const Coordinates& task, Side side) {
+  using enum Mirror::Form;
+  const bool atHalfSpectrum =
+      (mirror.form == Separate || mirror.form == Fold) == (side == Side::Out);
+  if (mirror.length % 2 == 0)
+    return mirrorPair(task, mirror.axis, mirror.length / 2, !atHalfSpectrum);
+  if (atHalfSpectrum) return foldedPair(mirror, task);
+  return oppositePoints(task, mirror.axis, mirror.length / mirror.period,
+                        hermitianLength(mirror.period));
+}
+
+std::vector<Element> elementsOf(const JoinParts& join, const Coordinates& task, Side side) {
+  if (side == Side::Out) return oppositePoints(task, join.axis, join.length, join.inner);
+  const auto [k, sequence] = task[join.axis].divide(join.inner);
+  const Count half = hermitianLength(join.length);
+  const Index first = sequence * 2 * half + k;
+  return {{along(task, join.axis, first), {}}, {along(task, join.axis, first + half), {}}};
+}
+
+/// A butterfly's bin k of its short spectrum j.
+Element shortBin(const Stage& stage, const Coordinates& task, Count j) {
+  return {along(task, stage.axis, task[stage.axis] + j * stage.span()), {}};
+}
+
+/// Its bin k + j * done of the long spectrum. Where that is not kept, it is the mirror image, which
+/// for k = 0 is the butterfly's own element radix - j.
+Element longBin(const Stage& stage, const Coordinates& task, Count j) {
+  const auto [spectrum, k] = task[stage.axis].divide(stage.shortSpectrum());
+  const Index start = spectrum * stage.longSpectrum();
+  if (!isMirrored(stage, j)) return {along(task, stage.axis, start + j * stage.done + k), {}};
+  return {along(task, stage.axis, start + (stage.radix - j) * stage.done - k), differs(k, 0)};
+}
+
+std::vector<Element> elementsOf(const Stage& stage, const Coordinates& task, Side side,
+                                Wanted wanted) {
+  const bool isLong = (stage.symmetry == Symmetry::RealOutput) == (side == Side::In);
+  std::vector<Element> elements;
+  for (Count j = 0; j < stage.radix; j += wanted == Wanted::All ? 1 : stage.radix - 1)
+    elements.push_back(isLong ? longBin(stage, task, j) : shortBin(stage, task, j));
+  return elements;
+}
+
+std::vector<Element> elementsOf(const Operation* operation, const Coordinates& task, Side side,
+                                Wanted wanted) {
+  if (const auto* stage = std::get_if<Stage>(operation))
+    return elementsOf(*stage, task, side, wanted);
+  if (const auto* mirror = std::get_if<Mirror>(operation)) return elementsOf(*mirror, task, side);
+  if (const auto* join = std::get_if<JoinParts>(operation)) return elementsOf(*join, task, side);
+  return {{task, {}}};
 }
 
 }  // namespace
@@ -53,33 +119,22 @@ Extents withLines(Extents extents, Count lines) {
   return extents;
 }
 
+bool isMirrored(const Stage& stage, Count j) {
+  return j >= keptBins(stage.radix, stage.symmetry);
+}
+
 std::vector<Element> inputsOf(const Phase& phase, const Coordinates& task, Wanted wanted) {
-  if (const auto* stage = std::get_if<Stage>(phase.opening())) {
-    std::vector<Element> elements;
-    for (Count r = 0; r < stage->radix; r += stepOver(*stage, wanted)) {
-      const Index n = task[stage->axis] + r * stage->span();
-      elements.push_back({along(task, stage->axis, n), less(n, phase.before[stage->axis])});
-    }
-    return elements;
+  std::vector<Element> elements = elementsOf(phase.opening(), task, Side::In, wanted);
+  // A Dft extends an axis that is too short with zeros.
+  if (phase.hasButterflies()) {
+    for (auto& [at, used, value] : elements)
+      used = used && less(at[phase.axis], phase.before[phase.axis]);
   }
-  const auto* mirror = std::get_if<Mirror>(phase.opening());
-  if (mirror == nullptr || mirror->form == Mirror::Form::Extend) return {{task, {}}};
-  return mirrorPair(task, mirror->axis, mirror->length / 2, mirror->form == Mirror::Form::Separate);
+  return elements;
 }
 
 std::vector<Element> outputsOf(const Operation* operation, const Coordinates& task, Wanted wanted) {
-  if (const auto* stage = std::get_if<Stage>(operation)) {
-    const auto [block, k] = task[stage->axis].divide(stage->done);
-    std::vector<Element> elements;
-    for (Count r = 0; r < stage->radix; r += stepOver(*stage, wanted)) {
-      elements.push_back({along(task, stage->axis, (block * stage->radix + r) * stage->done + k)});
-    }
-    return elements;
-  }
-  const auto* mirror = std::get_if<Mirror>(operation);
-  if (mirror == nullptr) return {{task, {}}};
-  const Count period = mirror->form == Mirror::Form::Extend ? mirror->length : mirror->length / 2;
-  return mirrorPair(task, mirror->axis, period, mirror->form != Mirror::Form::Separate);
+  return elementsOf(operation, task, Side::Out, wanted);
 }
 
 }  // namespace clfft

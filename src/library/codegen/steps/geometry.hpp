@@ -37,13 +37,17 @@ Coordinates advanced(Coordinates at, Count step, const Extents& box,
 /// The tile's extents with the number of lines appended.
 Extents withLines(Extents extents, Count lines);
 
+/// Whether element j of a butterfly lies beyond the half of the long spectrum that is kept. Then
+/// the conjugate of its mirror image stands for it.
+bool isMirrored(const Stage& stage, Count j);
+
 enum class Wanted { All, FirstAndLast };
 
 /// The elements that the task with these coordinates takes from the previous phase, without values.
 std::vector<Element> inputsOf(const Phase& phase, const Coordinates& task,
                               Wanted wanted = Wanted::All);
 
-/// Where a Stage or Mirror leaves that task's results. Null stands for an element left in place.
+/// Where an operation that rearranges leaves that task's results. Null leaves an element in place.
 std::vector<Element> outputsOf(const Operation* operation, const Coordinates& task,
                                Wanted wanted = Wanted::All);
 

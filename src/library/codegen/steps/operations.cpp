@@ -13,16 +13,27 @@ class Applier {
   Applier(Emitter& emitter, Task& task) : emitter_(emitter), task_(task) {}
 
   void operator()(const Stage& stage) {
-    const Index k = task_.at[stage.axis] % stage.done / stage.inner;
-    std::vector<Complex> inputs;
-    for (Count r = 0; r < stage.radix; ++r) {
-      inputs.push_back(task_.elements[r].value * stageTwiddle(emitter_, stage, k, r));
+    const Index k = task_.at[stage.axis] % stage.shortSpectrum() / stage.inner;
+    const bool backwards = stage.symmetry == Symmetry::RealOutput;
+    std::vector<Complex> values;
+    for (Count j = 0; j < stage.radix; ++j) {
+      values.push_back(backwards ? hermitianInput(stage, j)
+                                 : task_.elements[j].value * stageTwiddle(emitter_, stage, k, j));
     }
-    rearrange(stage, butterfly(inputs));
+    values = butterfly(values, stage.butterflySymmetry());
+    for (Count j = 0; j < stage.radix; ++j) {
+      if (backwards) values[j] = values[j] * stageTwiddle(emitter_, stage, k, j);
+      if (!backwards && isMirrored(stage, j)) values[j] = conjugate(values[j]);
+    }
+    rearrange(stage, values);
   }
 
   void operator()(const Mirror& mirror) {
     Source& source = emitter_.source();
+    const Element& partner = task_.elements.back();
+    if (mirror.form == Mirror::Form::Fold)
+      return rearrange(mirror, {task_.elements.front().value, conjugate(partner.value)});
+
     const Index& k = task_.at[mirror.axis];
     // The first and the middle bin of a real signal are real, whatever is stored for them.
     const auto bin = [&](const Complex& value) -> Complex {
@@ -30,10 +41,9 @@ class Applier {
       return {value.re, select(differs(k, 0), value.im, Real(), source)};
     };
     const Complex a = bin(task_.elements.front().value);
-    if (mirror.form == Mirror::Form::Extend) return rearrange(mirror, {a, conjugate(a)});
-
-    const Element& partner = task_.elements.back();
     const Complex b = conjugate(select(partner.used, bin(partner.value), a, source));
+    if (mirror.form == Mirror::Form::Extend) return rearrange(mirror, {a, b});
+
     const Complex root =
         lookUp(emitter_, RootGrid{mirror.length, 1, 1, 1, mirror.length / 4 + 1}, k);
     // Halving comes before adding, so that (a + b) / 2 overflows only if its value does.
@@ -43,6 +53,21 @@ class Applier {
     const Complex odd = timesI(multiplyAdd(b, -weight, a * weight) * root);
     const Real sign(separates ? -1.0L : 1.0L);
     rearrange(mirror, {multiplyAdd(odd, sign, even), conjugate(multiplyAdd(odd, -sign, even))});
+  }
+
+  void operator()(const SplitParts& split) {
+    std::vector<Element> parts;
+    for (const auto& [at, used, value] : task_.elements) {
+      parts.push_back({along(at, split.axis, at[split.axis] * 2), used, {value.re, {}}});
+      parts.push_back({along(at, split.axis, at[split.axis] * 2 + 1), used, {value.im, {}}});
+    }
+    task_.elements = std::move(parts);
+  }
+
+  void operator()(const JoinParts& join) {
+    const Complex a = task_.elements.front().value;
+    const Complex b = task_.elements.back().value;
+    rearrange(join, {a + timesI(b), conjugate(a - timesI(b))});
   }
 
   void operator()(const Multiply& multiply) {
@@ -128,6 +153,14 @@ class Applier {
   }
 
  private:
+  /// Bin k + j * done of a long spectrum of which only half is kept.
+  [[nodiscard]] Complex hermitianInput(const Stage& stage, Count j) const {
+    const Element& element = task_.elements[j];
+    if (!isMirrored(stage, j)) return element.value;
+    const Complex& forFirstBin = task_.elements[stage.radix - j].value;
+    return conjugate(select(element.used, element.value, forFirstBin, emitter_.source()));
+  }
+
   static Condition isFirst(const Element& element, Count inner) {
     return element.used && !differs(element.at.front() / inner, 0);
   }

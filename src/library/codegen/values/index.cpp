@@ -151,6 +151,13 @@ Index select(const Condition& condition, const Index& a, const Index& b, Source&
                          std::max(a.max(), b.max()));
 }
 
+Index distance(const Index& a, const Index& b) {
+  const Index difference = a - b;
+  const Condition negative = less(a, b);
+  if (negative.always() || negative.never()) return negative.never() ? difference : b - a;
+  return select(negative, b - a, difference, *difference.source_);
+}
+
 Index minimum(const Index& a, const Index& b, Source& source) {
   const Condition first = less(a, b + 1);
   if (first.always() || first.never()) return first.always() ? a : b;

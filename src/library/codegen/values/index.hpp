@@ -47,6 +47,9 @@ class Index {
   friend Condition less(const Index& a, const Index& b);
   friend Condition differs(const Index& a, const Index& b);
 
+  /// |a - b|, for indices that are not negative.
+  friend Index distance(const Index& a, const Index& b);
+
   /// The indices must not be negative where they are chosen.
   friend Index select(const Condition& condition, const Index& a, const Index& b, Source& source);
 

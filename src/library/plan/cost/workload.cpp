@@ -24,12 +24,16 @@ struct WorkOf {
   Count twiddleBase;
 
   TaskWork operator()(const Stage& stage) const {
-    if (stage.isFirst()) return {.arithmetic = butterflyOperations(stage.radix)};
+    const Count butterfly = butterflyOperations(stage.radix);
+    if (stage.butterflySymmetry() != Symmetry::None)
+      return {.arithmetic = butterfly / 2 + stage.radix};
+    if (!stage.hasTwiddles()) return {.arithmetic = butterfly};
     const Count loads = loadedPowers(stage.radix, twiddleBase);
     const Count products = 2 * (stage.radix - 1) - loads;
-    return {.arithmetic = butterflyOperations(stage.radix) + products * kComplexProduct,
-            .tableLoads = loads};
+    const Count selections = stage.symmetry == Symmetry::RealOutput ? stage.radix : 0;
+    return {.arithmetic = butterfly + products * kComplexProduct + selections, .tableLoads = loads};
   }
+  TaskWork operator()(const JoinParts& /*step*/) const { return {.arithmetic = 4}; }
   TaskWork operator()(const Mirror& /*step*/) const { return {.arithmetic = 16, .tableLoads = 1}; }
   TaskWork operator()(const Multiply& /*step*/) const { return productForEach(); }
   TaskWork operator()(const Filter& /*step*/) const { return productForEach(); }
@@ -56,8 +60,14 @@ struct WorkOf {
 /// If both halves of a convolution have the same radices, they have the same twiddles too, and
 /// those stay in registers from one half to the other.
 Count heldTwiddles(const Pass& pass, const Radices& radices) {
-  if (pass.tile.size() != 1 || radices.size() < 2 || radices.end()[-2] != radices.back()) return 0;
-  return std::accumulate(radices.back().begin() + 1, radices.back().end(), Count{0});
+  const auto repeated = std::adjacent_find(radices.rbegin(), radices.rend());
+  if (pass.tile.size() != 1 || repeated == radices.rend()) return 0;
+  return std::accumulate(repeated->begin() + 1, repeated->end(), Count{0});
+}
+
+/// As how many complex values this many of the phase's elements count.
+Count valuesIn(const Phase& phase, Count elements) {
+  return phase.holdsReals ? ceilDiv(elements, 2) : elements;
 }
 
 }  // namespace
@@ -84,9 +94,10 @@ WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
     }
   }
   if (std::holds_alternative<GpuSchedule>(schedule)) {
-    localElements_ = exchangedElements(phases_);
+    localScalars_ = exchangedScalars(phases_, false);
+    splitScalars_ = exchangedScalars(phases_, true);
   } else {
-    for (const Extents& room : localArrays(phases_)) localElements_ += product(room);
+    for (const Extents& room : localArrays(phases_)) localScalars_ += 2 * product(room);
   }
 }
 
@@ -145,12 +156,12 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
 }
 
 Count WorkCounter::localBytes(const GpuSchedule& schedule) const {
-  const Count parts = schedule.splitExchange ? 1 : 2;
-  return localElements_ * schedule.lines * parts * scalarBytes(pass_.precision);
+  const Count scalars = schedule.splitExchange ? splitScalars_ : localScalars_;
+  return scalars * schedule.lines * scalarBytes(pass_.precision);
 }
 
 Count WorkCounter::localBytes(const CpuSchedule& schedule) const {
-  return localElements_ * schedule.lines * complexBytes(pass_.precision);
+  return localScalars_ * schedule.lines * scalarBytes(pass_.precision);
 }
 
 Workload WorkCounter::countTile(const Tiling& tiling) const {
@@ -162,13 +173,14 @@ Workload WorkCounter::countTile(const Tiling& tiling) const {
 
 Workload WorkCounter::withTasks(Workload work, Count vectors, Count threads) const {
   for (std::size_t i = 0; i < phases_.size(); ++i) {
+    const Phase& phase = phases_[i];
     const Count tasks = ceilDiv(tasksInLine_[i] * vectors, threads);
-    work.points = std::max(work.points, tasks * phases_[i].taskSize + heldTwiddles_);
-    work.largestTask = std::max(work.largestTask, phases_[i].taskSize);
+    work.points = std::max(work.points, valuesIn(phase, tasks * phase.taskSize) + heldTwiddles_);
+    work.largestTask = std::max(work.largestTask, valuesIn(phase, phase.taskSize));
     work.tasks += tasks;
     work.arithmetic += tasks * taskWork_[i].arithmetic;
     work.tableLoads += tasks * taskWork_[i].tableLoads;
-    work.localAccesses += tasks * taskWork_[i].localAccesses;
+    work.localAccesses += valuesIn(phase, tasks * taskWork_[i].localAccesses);
     work.twiddleLoads += tasks * taskWork_[i].twiddleLoads;
     work.distantLoads += tasks * taskWork_[i].distantLoads;
     work.permuted += tasks * taskWork_[i].permuted;

@@ -81,7 +81,8 @@ class WorkCounter {
   Count heldTwiddles_;
   Access in_;
   Access out_;
-  Count localElements_ = 0;  ///< for each line
+  Count localScalars_ = 0;  ///< for each line
+  Count splitScalars_ = 0;  ///< the same with a split exchange
 };
 
 }  // namespace clfft

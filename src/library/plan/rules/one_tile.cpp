@@ -15,14 +15,7 @@ void takePairs(PassDraft& pass, std::size_t index, Side side) {
 void addRealToComplex(Planner& planner, PassDraft& pass, std::size_t index) {
   Axis& axis = pass.tile[index];
   const Count length = axis.length;
-  if (length % 2 != 0) {
-    planner.addTransform(pass, index, length);
-    pass.steps.emplace_back(Crop{.axis = index, .length = hermitianLength(length)});
-    // Butterflies only add up the samples for that bin, but a convolution rounds its imaginary
-    // part.
-    if (!planner.hasButterflies(length)) pass.steps.emplace_back(RealFirstBin{index});
-    return;
-  }
+  if (length % 2 != 0) return planner.addTransform(pass, index, length, Symmetry::RealInput);
   takePairs(pass, index, Side::In);
   axis.length /= 2;
   planner.addTransform(pass, index, length / 2);
@@ -30,11 +23,10 @@ void addRealToComplex(Planner& planner, PassDraft& pass, std::size_t index) {
 }
 
 void addComplexToReal(Planner& planner, PassDraft& pass, std::size_t index, Count length) {
-  const bool even = length % 2 == 0;
-  if (even) takePairs(pass, index, Side::Out);
-  pass.steps.emplace_back(
-      Mirror{index, length, even ? Mirror::Form::Combine : Mirror::Form::Extend});
-  planner.addTransform(pass, index, even ? length / 2 : length);
+  if (length % 2 != 0) return planner.addTransform(pass, index, length, Symmetry::RealOutput);
+  takePairs(pass, index, Side::Out);
+  pass.steps.emplace_back(Mirror{index, length, Mirror::Form::Combine});
+  planner.addTransform(pass, index, length / 2);
 }
 
 void addTransformBack(Planner& planner, PassDraft& pass, const Subproblem& sub) {

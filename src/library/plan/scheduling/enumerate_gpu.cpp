@@ -42,8 +42,9 @@ class GpuEnumerator {
     constexpr Count kCoalescedBytes = 128;
     if (side == Side::Out && out_.scatters) return true;
     const std::size_t fastest = (side == Side::In ? in_ : out_).order.front();
+    const Count bytes = scalarBytes(pass_.precision) * (phase.holdsReals ? 1 : 2);
     return phase.taskSize > 1 && phase.axis == fastest &&
-           phase.tasks[fastest] * complexBytes(pass_.precision) < kCoalescedBytes;
+           phase.tasks[fastest] * bytes < kCoalescedBytes;
   }
 
   void varyStaging(GpuSchedule schedule) {

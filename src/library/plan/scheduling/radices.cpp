@@ -58,8 +58,11 @@ std::vector<Dft> transformsOf(const Pass& pass) {
 /// The second half of a convolution takes the radices of the first in reverse. This finds the
 /// first.
 std::optional<std::size_t> retracedBy(const std::vector<Dft>& transforms, std::size_t later) {
+  Dft first = transforms[later];
+  if (first.symmetry == Symmetry::RealInput) return std::nullopt;
+  if (first.symmetry == Symmetry::RealOutput) first.symmetry = Symmetry::RealInput;
   for (std::size_t i = later; i-- > 0;) {
-    if (transforms[i] == transforms[later]) return i;
+    if (transforms[i] == first) return i;
   }
   return std::nullopt;
 }
@@ -83,8 +86,10 @@ std::vector<Radices> radixCombinations(const Pass& pass, Count largestRadix) {
     }
     const bool oneOfSeveral = pass.tile.size() > 1 || transforms[i].outer > 1;
     std::vector<Radices> extended;
-    for (const auto& choice :
-         radixChoices(transforms[i].length, largestRadix, oneOfSeveral ? 1 : 3)) {
+    for (auto& choice : radixChoices(transforms[i].length, largestRadix, oneOfSeveral ? 1 : 3)) {
+      // The real butterflies take half of the registers, so they get the largest radix.
+      if (transforms[i].symmetry == Symmetry::RealOutput)
+        std::reverse(choice.begin(), choice.end());
       for (const Radices& radices : combinations) extended.emplace_back(radices).push_back(choice);
     }
     combinations = std::move(extended);

@@ -27,10 +27,8 @@ Fault faultOfOwn(const Pass& pass, const GpuSchedule& schedule, const WorkCounte
 
 Fault faultOfOwn(const Pass& pass, const CpuSchedule& schedule, const WorkCounter& /*counter*/,
                  const DeviceTraits& device) {
-  const auto isPermute = [](const Step& step) { return std::holds_alternative<Permute>(step); };
   if (device.kind != DeviceKind::Cpu) return "the device takes threaded schedules";
-  if (std::any_of(pass.steps.begin(), pass.steps.end(), isPermute) ||
-      savedLocalBytes(pass, schedule) > 0)
+  if (std::any_of(pass.steps.begin(), pass.steps.end(), needsGpuSchedule))
     return "the pass has a step that only a threaded schedule can run";
   const Count lanes = schedule.lanes;
   if (lanes != powerOfTwoFrom(lanes) || lanes > (device.vectorBytes == 0 ? 1 : kMostLanes))

@@ -1,0 +1,41 @@
+#include "model/step.hpp"
+
+#include "model/overloaded.hpp"
+
+namespace clfft {
+namespace {
+
+Count extentAfter(const Mirror& mirror) {
+  if (mirror.form == Mirror::Form::Combine) return mirror.length / 2;
+  if (mirror.form == Mirror::Form::Extend)
+    return mirror.length / mirror.period * hermitianLength(mirror.period);
+  return hermitianLength(mirror.length);
+}
+
+}  // namespace
+
+bool needsPositions(const Step& step) {
+  const auto* multiply = std::get_if<Multiply>(&step);
+  return multiply != nullptr && multiply->by != Multiply::By::Coordinate;
+}
+
+void advance(Extents& extents, const Step& step) {
+  std::visit(
+      Overloaded{[&](const Dft& dft) { extents[dft.axis] = dft.extent(Side::Out); },
+                 [&](const Mirror& mirror) { extents[mirror.axis] = extentAfter(mirror); },
+                 [&](const SplitParts& split) { extents[split.axis] *= 2; },
+                 [&](const JoinParts& join) { extents[join.axis] = join.length * join.inner; },
+                 [&](const Permute& permute) { extents.front() = permute.extent(); },
+                 [&](const Crop& crop) { extents[crop.axis] = crop.length; },
+                 [](const auto& /*other*/) {}},
+      step);
+}
+
+bool needsGpuSchedule(const Step& step) {
+  if (const auto* dft = std::get_if<Dft>(&step)) return dft->symmetry != Symmetry::None;
+  if (const auto* mirror = std::get_if<Mirror>(&step)) return mirror->period > 1;
+  return std::holds_alternative<SplitParts>(step) || std::holds_alternative<Permute>(step) ||
+         std::holds_alternative<SaveFirst>(step);
+}
+
+}  // namespace clfft
