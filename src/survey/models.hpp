@@ -51,6 +51,7 @@ struct GpuCostModel {
                                       CLFFT_FIELD(busyOperation),
                                       CLFFT_FIELD(perRegister),
                                       CLFFT_FIELD(perOperation),
+                                      CLFFT_FIELD(unsharedOperation),
                                       CLFFT_FIELD(earlyLoad),
                                       CLFFT_FIELD(largeButterfly),
                                       CLFFT_FIELD(mostRegisters),

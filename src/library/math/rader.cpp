@@ -1,5 +1,7 @@
 #include "math/rader.hpp"
 
+#include <algorithm>
+
 #include "math/host_transform.hpp"
 #include "math/roots.hpp"
 
@@ -16,19 +18,37 @@ std::vector<Count> generatorPowers(Count prime) {
   return powers;
 }
 
-template <class T>
-std::vector<std::complex<T>> raderSpectrum(Count prime) {
+namespace {
+
+/// Point -n of the convolution is kernel(root g^n), for each n that is the sum of two exponents.
+template <class T, class Kernel>
+std::vector<std::complex<T>> kernelSpectrum(Count prime, Count length, Kernel kernel) {
   const Count cycle = prime - 1;
   const std::vector<Count> powers = generatorPowers(prime);
   const RootsOfUnity roots(prime);
-  std::vector<std::complex<T>> values;
-  for (Count n = 0; n < cycle; ++n) {
-    values.emplace_back(roots[powers[(cycle - n) % cycle]] / static_cast<long double>(cycle));
+  std::vector<std::complex<T>> values(length);
+  for (Count n = 0; n < std::min(length, 2 * cycle - 1); ++n) {
+    const Precise value = kernel(roots[powers[n % cycle]]);
+    values[(length - n) % length] = std::complex<T>(value / static_cast<long double>(length));
   }
   return transformOnHost(std::move(values));
 }
 
+}  // namespace
+
+template <class T>
+std::vector<std::complex<T>> raderSpectrum(Count prime) {
+  return kernelSpectrum<T>(prime, prime - 1, [](Precise root) { return root; });
+}
+
+template <class T>
+std::vector<std::complex<T>> hartleySpectrum(Count prime, Count length) {
+  return kernelSpectrum<T>(prime, length, [](Precise root) { return root.real() - root.imag(); });
+}
+
 template std::vector<std::complex<double>> raderSpectrum(Count);
 template std::vector<std::complex<long double>> raderSpectrum(Count);
+template std::vector<std::complex<double>> hartleySpectrum(Count, Count);
+template std::vector<std::complex<long double>> hartleySpectrum(Count, Count);
 
 }  // namespace clfft

@@ -17,4 +17,10 @@ std::vector<Count> generatorPowers(Count prime);
 template <class T>
 std::vector<std::complex<T>> raderSpectrum(Count prime);
 
+/// The same for the Hartley transform of reals, whose convolution is real too:
+///   h[k] = sum over n of x[n] (cos + sin)(2 pi n k / prime)
+/// The convolution has `length` points: prime - 1, or with zero padding at least 2 prime - 3.
+template <class T>
+std::vector<std::complex<T>> hartleySpectrum(Count prime, Count length);
+
 }  // namespace clfft

@@ -92,15 +92,24 @@ bool hasButterfliesWith(const Operation* operation, Symmetry symmetry) {
   return stage != nullptr && stage->butterflySymmetry() == symmetry;
 }
 
-/// Real butterflies hold real numbers, and so does a phase that stages their samples.
+bool permutesPairs(const Phase& phase, Permute::Direction direction) {
+  const Permute* permute = phase.permute(direction);
+  return permute != nullptr && permute->inPairs;
+}
+
+/// Real butterflies and permutations in pairs hold real numbers, and so does a phase that stages
+/// their samples.
 void markReals(std::vector<Phase>& phases) {
   for (std::size_t i = 0; i < phases.size(); ++i) {
     Phase& phase = phases[i];
+    const bool gathersReals = permutesPairs(phase, Permute::Direction::Gather);
+    if (gathersReals || permutesPairs(phase, Permute::Direction::Scatter)) phase.holdsReals = true;
     if (hasButterfliesWith(phase.opening(), Symmetry::RealInput)) {
       phase.takesReals = phase.holdsReals = true;
       if (i > 0 && phases[i - 1].operations.empty()) phases[i - 1].holdsReals = true;
     }
-    if (hasButterfliesWith(phase.closing(), Symmetry::RealOutput)) {
+    if (hasButterfliesWith(phase.closing(), Symmetry::RealOutput) ||
+        (gathersReals && phase.opening() == nullptr)) {
       phase.holdsReals = true;
       if (i + 1 < phases.size()) phases[i + 1].takesReals = phases[i + 1].holdsReals = true;
     }
@@ -164,7 +173,7 @@ std::vector<Extents> localArrays(const std::vector<Phase>& phases) {
 Count exchangedScalars(const std::vector<Phase>& phases, bool split) {
   Count most = 0;
   for (std::size_t i = 1; i < phases.size(); ++i)
-    most = std::max(most, product(phases[i].before) * (split || phases[i].takesReals ? 1 : 2));
+    most = std::max(most, product(phases[i - 1].after) * (split || phases[i].takesReals ? 1 : 2));
   return most;
 }
 

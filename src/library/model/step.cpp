@@ -6,10 +6,9 @@ namespace clfft {
 namespace {
 
 Count extentAfter(const Mirror& mirror) {
+  if (mirror.givesHalfSpectrum()) return hermitianLength(mirror.length);
   if (mirror.form == Mirror::Form::Combine) return mirror.length / 2;
-  if (mirror.form == Mirror::Form::Extend)
-    return mirror.length / mirror.period * hermitianLength(mirror.period);
-  return hermitianLength(mirror.length);
+  return mirror.length / mirror.period * hermitianLength(mirror.period);
 }
 
 }  // namespace

@@ -67,12 +67,21 @@ struct Mirror {
     Extend,
     /// The reverse of Extend.
     Fold,
+    /// For odd N, from the half spectrum X to the Hartley transform, which is real:
+    ///   y[k] = Re(X[k]) + Im(X[k]) and y[N - k] = Re(X[k]) - Im(X[k])
+    ToHartley,
+    /// From the Hartley transform of real samples to their half spectrum:
+    ///   y[k] = (x[N - k] + x[k]) / 2 + i (x[N - k] - x[k]) / 2
+    FromHartley,
   };
   std::size_t axis = 0;
   Count length = 2;
   Form form = Form::Separate;
   Count period = 1;  ///< a factor of an odd length. Only a GPU schedule can have one above 1.
 
+  [[nodiscard]] bool givesHalfSpectrum() const {
+    return form == Form::Separate || form == Form::Fold || form == Form::FromHartley;
+  }
   [[nodiscard]] std::string label() const { return concat("mirror ", length); }
   bool operator==(const Mirror&) const = default;
 };
@@ -150,8 +159,13 @@ struct Permute {
   Count skipped = 0;
   Count inner = 1;
 
+  /// The elements are real, and in the table's order they come in pairs: number m is the real part
+  /// of element m / 2 if m is even, and otherwise its imaginary part.
+  bool inPairs = false;
+
   [[nodiscard]] Count extent() const {
-    return (direction == Direction::Scatter ? length - skipped : length) * inner;
+    if (direction == Direction::Gather) return length * inner;
+    return (length - skipped) * inner / (inPairs ? 2 : 1);
   }
   [[nodiscard]] static std::string label() { return "permute"; }
   bool operator==(const Permute&) const = default;

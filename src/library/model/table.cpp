@@ -51,6 +51,11 @@ Sequence mirrorFactors(const MirrorFactors& table) {
   };
 }
 
+template <class T>
+Sequence listed(std::vector<std::complex<T>> values) {
+  return [values = std::move(values)](Count n) { return Precise(values[n]); };
+}
+
 /// Writes a table's entries from `first` on, as many as fill the bytes.
 using Writer = std::function<void(Count first, std::span<std::byte> bytes)>;
 
@@ -87,9 +92,10 @@ Writer writerOf(const Table& any) {
                  [](const CosineFactors& table) { return rounding<Entry>(cosineFactors(table)); },
                  [](const MirrorFactors& table) { return rounding<Entry>(mirrorFactors(table)); },
                  [](const RaderSpectrum& table) {
-                   return rounding<Entry>([bins = raderSpectrum<Wide>(table.prime)](Count bin) {
-                     return Precise(bins[bin]);
-                   });
+                   return rounding<Entry>(listed(raderSpectrum<Wide>(table.prime)));
+                 },
+                 [](const HartleySpectrum& table) {
+                   return rounding<Entry>(listed(hartleySpectrum<Wide>(table.prime, table.length)));
                  },
                  [](const Logarithms& table) { return logarithms<Entry>(table); }},
       any);
@@ -140,6 +146,7 @@ Count entryCount(const Table& table) {
       Overloaded{[](const RootGrid& grid) { return grid.rows * grid.columns; },
                  [](const Chirp& chirp) { return chirp.length; },
                  [](const RaderSpectrum& spectrum) { return spectrum.prime - 1; },
+                 [](const HartleySpectrum& spectrum) { return hermitianLength(spectrum.length); },
                  [](const Logarithms& logs) { return ceilDiv(logs.prime, 4); },
                  [](const CosineFactors& factors) {
                    const bool paired =
@@ -162,6 +169,10 @@ std::string describe(const Table& table) {
                  [](const Chirp& chirp) { return concat("chirp of ", chirp.length); },
                  [](const RaderSpectrum& spectrum) {
                    return concat("spectrum of the roots of ", spectrum.prime);
+                 },
+                 [](const HartleySpectrum& spectrum) {
+                   return concat("spectrum over ", spectrum.length, " of the Hartley kernel of ",
+                                 spectrum.prime);
                  },
                  [](const Logarithms& logs) { return concat("logarithms modulo ", logs.prime); },
                  [](const CosineFactors& factors) {

@@ -63,6 +63,14 @@ struct RaderSpectrum {
   bool operator==(const RaderSpectrum&) const = default;
 };
 
+/// See hartleySpectrum().
+struct HartleySpectrum {
+  Count prime = 3;
+  Count length = 2;
+
+  bool operator==(const HartleySpectrum&) const = default;
+};
+
 /// Not complex numbers, but a 16-bit integer for each of 0 to prime - 1: its place among the
 /// generatorPowers(), or 0.
 struct Logarithms {
@@ -72,7 +80,7 @@ struct Logarithms {
 };
 
 using Table = std::variant<RootGrid, Chirp, ChirpSpectrum, CosineFactors, MirrorFactors,
-                           RaderSpectrum, Logarithms>;
+                           RaderSpectrum, HartleySpectrum, Logarithms>;
 
 /// The room that the table takes, in complex numbers of either precision.
 Count entryCount(const Table& table);

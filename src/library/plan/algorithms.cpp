@@ -33,27 +33,48 @@ std::vector<Step> steps(Bluestein algorithm, const Dft& dft) {
 
 /// With a generator g modulo the prime p, X[0] is the sum of all x, and
 ///   X[g^m] = x[0] + sum over q < p - 1 of x[g^q] w(p)^(g^(q + m))
-/// The sum is cyclic in q, so two transforms of p - 1 points compute it. See math/rader.hpp.
-std::vector<Step> steps(Rader /*algorithm*/, const Dft& dft) {
-  const Count p = dft.length;
-  const Count inner = dft.inner;
+/// The sum is cyclic in q, so a transform `there`, a product and a transform `back` compute it. See
+/// math/rader.hpp.
+std::vector<Step> raderSteps(const Dft& dft, const std::vector<Step>& there, const Table& spectrum,
+                             const std::vector<Step>& back) {
   constexpr Count kFirstInput = 0;
   constexpr Count kFirstResult = 1;
+  const Count inner = dft.inner;
   const auto permute = [&](Permute::Direction direction) {
-    return Permute{
-        .direction = direction, .table = Logarithms{p}, .length = p, .skipped = 1, .inner = inner};
+    return Permute{.direction = direction,
+                   .table = Logarithms{dft.length},
+                   .length = dft.length,
+                   .skipped = 1,
+                   .inner = inner,
+                   .inPairs = std::holds_alternative<HartleySpectrum>(spectrum)};
   };
-  const Dft cycle{.length = p - 1, .inner = inner};
-  return {SaveFirst{.to = kFirstInput, .inner = inner},
-          permute(Permute::Direction::Scatter),  // x[g^q] goes to q
-          cycle,
-          // Bin 0 is now the sum of all inputs but the first.
-          SaveFirst{.to = kFirstResult, .plus = kFirstInput, .inner = inner},
-          Multiply{.table = RaderSpectrum{p}, .inner = inner},
-          // What is added to bin 0 is added to every result of the next transform.
-          RestoreFirst{.from = kFirstInput, .adds = true, .inner = inner}, cycle,
-          permute(Permute::Direction::Gather),  // X[g^m] comes from m
-          RestoreFirst{.from = kFirstResult, .inner = inner}};
+  std::vector<Step> all{SaveFirst{.to = kFirstInput, .inner = inner},
+                        permute(Permute::Direction::Scatter)};  // x[g^q] goes to q
+  all.insert(all.end(), there.begin(), there.end());
+  // Bin 0 is now the sum of all inputs but the first. What is added to it after the product is
+  // added to every result of the next transform.
+  all.insert(all.end(), {SaveFirst{.to = kFirstResult, .plus = kFirstInput, .inner = inner},
+                         Multiply{.table = spectrum, .inner = inner},
+                         RestoreFirst{.from = kFirstInput, .adds = true, .inner = inner}});
+  all.insert(all.end(), back.begin(), back.end());
+  all.insert(all.end(), {permute(Permute::Direction::Gather),  // X[g^m] comes from m
+                         RestoreFirst{.from = kFirstResult, .inner = inner}});
+  return all;
+}
+
+std::vector<Step> steps(Rader /*algorithm*/, const Dft& dft) {
+  const Dft cycle{.length = dft.length - 1, .inner = dft.inner};
+  return raderSteps(dft, {cycle}, RaderSpectrum{dft.length}, {cycle});
+}
+
+/// This one computes the Hartley transform in place of `dft`, from reals to reals.
+std::vector<Step> steps(RealRader algorithm, const Dft& dft) {
+  const Dft pairs{.length = algorithm.transformLength};
+  const Count length = 2 * pairs.length;
+  std::vector<Step> back{Mirror{0, length, Mirror::Form::Combine}, pairs};
+  if (length >= dft.length) back.emplace_back(Crop{0, dft.length / 2});
+  return raderSteps(dft, {pairs, Mirror{0, length, Mirror::Form::Separate}},
+                    HartleySpectrum{dft.length, length}, back);
 }
 
 std::vector<Step> steps(RealParts /*algorithm*/, const Dft& dft) {
@@ -102,19 +123,27 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
   const bool hasRealButterfly = onGpu && prime <= kLargestButterflyPrime &&
                                 hasButterflies(others, precision, device) &&
                                 butterflyFits(precision, hermitianLength(prime), device.unit);
+  const bool mayPermute =
+      aloneInTile && onGpu && (prime > kShortPrime || !direct) && prime <= kLargestRaderPrime;
+  const bool hasShortCycle = hasButterflies(others * (prime - 1), precision, device);
+  const bool isRealPrime = realStages && others == 1;
+
   std::vector<Algorithm> algorithms;
   if (direct || (realStages && hasRealButterfly)) {
     algorithms.push_back({realStages ? whole.length : 1, Stockham{}});
+  } else if (isRealPrime && mayPermute) {
+    for (const Count longer : convolutionLengthsFor(hermitianLength(prime)))
+      algorithms.push_back({1, RealRader{longer}});
   } else {
     const Count outer = realStages ? butterflyFactor(whole.length, precision, device) : 1;
     for (const Count longer : convolutionLengthsFor(whole.length / outer))
       algorithms.push_back({outer, Bluestein{longer}});
-    if (hasRealButterfly) algorithms.push_back({others, RealParts{}});
   }
-  if (aloneInTile && onGpu && (prime > kShortPrime || !direct) && prime <= kLargestRaderPrime &&
-      hasButterflies(others * (prime - 1), precision, device)) {
-    algorithms.push_back({others, Rader{}});
-  }
+  if (hasRealButterfly && !realStages && (prime > kShortPrime || !direct))
+    algorithms.push_back({others, RealParts{}});
+  if (mayPermute && hasShortCycle)
+    algorithms.push_back(isRealPrime ? Algorithm{1, RealRader{prime / 2}}
+                                     : Algorithm{others, Rader{}});
   return algorithms;
 }
 
@@ -131,6 +160,12 @@ std::vector<Step> stepsOf(const Algorithm& algorithm, const Dft& whole) {
   const Count residues = keptBins(period, whole.symmetry);
   const Dft core{.axis = axis, .length = rest, .inner = residues};
   std::vector<Step> all = std::visit([&](auto each) { return steps(each, core); }, algorithm.core);
+  if (std::holds_alternative<RealRader>(algorithm.core)) {
+    const bool fromReals = whole.symmetry == Symmetry::RealInput;
+    all.insert(fromReals ? all.end() : all.begin(),
+               Mirror{axis, rest, fromReals ? Mirror::Form::FromHartley : Mirror::Form::ToHartley});
+    return all;
+  }
   const Dft outer{.axis = axis, .length = period, .outer = rest, .symmetry = whole.symmetry};
   const Twiddle twiddle{.axis = axis, .order = whole.length, .columns = rest, .pitch = residues};
   if (whole.symmetry == Symmetry::RealOutput) {

@@ -20,6 +20,12 @@ struct Bluestein {
 /// A prime p, as a cyclic convolution of p - 1 points.
 struct Rader {};
 
+/// A prime p with a real side, as a real convolution. That takes complex transforms of (p - 1) / 2
+/// points, or with zero padding of any length from p - 1 on.
+struct RealRader {
+  Count transformLength = 1;
+};
+
 /// A prime whose butterfly is too large for the registers, as two real butterflies: one for the
 /// real parts and one for the imaginary parts.
 struct RealParts {};
@@ -28,7 +34,7 @@ struct RealParts {};
 /// side, that factor takes real stages, and the core is needed for only half of its residues.
 struct Algorithm {
   Count outerFactor = 1;
-  std::variant<Stockham, Bluestein, Rader, RealParts> core;
+  std::variant<Stockham, Bluestein, Rader, RealRader, RealParts> core;
 };
 
 /// False if a prime factor is too large for a butterfly on this device.

@@ -94,8 +94,8 @@ TEST_F(LargeFactor, IsPermutedTwiceInAConvolution) {
   shim::Disguise device = gpu(256, 32768);
   device.nvidiaMajor = 7;
   pretend(device);
-  const Outcome outcome = expectRight(caseOf("conv:430:d"));
-  EXPECT_TRUE(contains(outcome.plan, "permute, product, dft 10, twiddle 430, permute"))
+  const Outcome outcome = expectRight(caseOf("conv:148:d"));
+  EXPECT_TRUE(contains(outcome.plan, "permute, product, dft 4, twiddle 148, permute"))
       << outcome.plan;
 }
 
@@ -137,6 +137,9 @@ INSTANTIATE_TEST_SUITE_P(
                     std::pair("r2c:5625:s", "real dft 45, twiddle 5625"),
                     std::pair("c2r:657:s:2", "permute, twiddle 657, real dft 9"),
                     std::pair("r2c:365:s:2", "permute, mirror 365"),
+                    std::pair("r2c:257:s:9", "permute, dft 128, mirror 256"),
+                    std::pair("c2r:167:d:9", "crop 83, permute"),
+                    std::pair("dst3:1009:s:2", "mirror 1008, dft 504, permute"),
                     std::pair("dct2:501:s:2", "real dft 3, twiddle 501, chirp")));
 
 using ShortLines = DeviceTest;

@@ -1,10 +1,7 @@
 #include "codegen/gpu/body.hpp"
 
-#include <algorithm>
-
-#include "codegen/gpu/tile_layout.hpp"
+#include "codegen/gpu/exchanges.hpp"
 #include "codegen/memory/elements.hpp"
-#include "codegen/steps/constants.hpp"
 #include "codegen/steps/operations.hpp"
 #include "model/describe.hpp"
 
@@ -18,25 +15,24 @@ class GpuBody {
         source_(emitter.source()),
         schedule_(schedule),
         phases_(phasesOf(emitter.pass(), schedule)),
-        thread_(Index::computed(source_, splice("(clfft_index)get_local_id(0)"),
-                                schedule.threads - 1)) {}
+        thread_(
+            Index::computed(source_, splice("(clfft_index)get_local_id(0)"), schedule.threads - 1)),
+        exchanges_(emitter, schedule, arrangements()) {}
 
   void emit() {
-    const std::vector<TileLayout> layouts = declareTile();
     source_.comment("load the tile");
     std::vector<Task> tasks = tasksOf(0);
     load(tasks);
     for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
       source_.comment(describePhase(phases_, phase));
       for (Task& task : tasks) applyOperations(emitter_, phases_[phase], task);
-      if (phase == layouts.size()) break;
-      if (phase + 1 == layouts.size() && schedule_.stageStore &&
-          emitter_.access(Side::Out).scatters) {
-        return storeInMemoryOrder(tasks, layouts[phase], partsTakenBy(phases_.back()).front());
-      }
+      if (phase + 1 == phases_.size()) break;
+      if (phase + 2 == phases_.size() && schedule_.stageStore &&
+          emitter_.access(Side::Out).scatters)
+        return storeInMemoryOrder(phase, tasks);
       source_.comment("exchange through local memory");
       std::vector<Task> next = tasksOf(phase + 1);
-      exchange(tasks, next, layouts[phase], phases_[phase + 1]);
+      exchanges_.run(phase, tasks, next);
       tasks = std::move(next);
     }
     source_.comment("store the tile");
@@ -52,40 +48,10 @@ class GpuBody {
     return {&phases_[phase], emitter_.access(side).order};
   }
 
-  /// The exchange before this phase has one round for each of these.
-  [[nodiscard]] std::vector<Part> partsTakenBy(const Phase& phase) const {
-    if (phase.takesReals) return {Part::Re};
-    return schedule_.splitExchange ? std::vector{Part::Re, Part::Im} : std::vector{Part::Whole};
-  }
-
-  [[nodiscard]] Count bytesOf(Part part) const {
-    return scalarBytes(source_.precision()) * (part == Part::Whole ? 2 : 1);
-  }
-
-  /// The tile, as an array of whole elements or of single parts.
-  [[nodiscard]] Code arrayOf(Part part) const {
-    if (part == Part::Whole || schedule_.splitExchange) return array_;
-    return splice("((__local clfft_real*)", array_, ")");
-  }
-
-  std::vector<TileLayout> declareTile() {
-    std::vector<TileLayout> layouts;
-    Count paddedBytes = 0;
-    for (std::size_t phase = 1; phase < phases_.size(); ++phase) {
-      const Count bytes = bytesOf(partsTakenBy(phases_[phase]).front());
-      layouts.push_back(chooseLayout(arrangement(phase - 1), arrangement(phase), schedule_, bytes));
-      paddedBytes = std::max(paddedBytes, layouts.back().size() * bytes);
-    }
-    if (paddedBytes > 0) {
-      const bool split = schedule_.splitExchange;
-      const Count bytes = exchangedScalars(phases_, split) * schedule_.lines * bytesOf(Part::Re);
-      source_.comment(
-          concat("the tile holds ", bytes, " bytes, and ", paddedBytes - bytes, " of padding"));
-      const Count each = bytesOf(split ? Part::Re : Part::Whole);
-      array_ = emitter_.scope().localArray(split ? "clfft_real" : "clfft_complex", "tile",
-                                           ceilDiv(paddedBytes, each), each);
-    }
-    return layouts;
+  [[nodiscard]] std::vector<Arrangement> arrangements() const {
+    std::vector<Arrangement> all;
+    for (std::size_t phase = 0; phase < phases_.size(); ++phase) all.push_back(arrangement(phase));
+    return all;
   }
 
   /// The work-item's number, in a form that no compiler recognises. Otherwise it would hold equal
@@ -163,10 +129,9 @@ class GpuBody {
 
   /// Takes the place of the last exchange and the store. It is for an access that scatters: each
   /// work-item stores single scalars, in the order of memory.
-  void storeInMemoryOrder(const std::vector<Task>& from, const TileLayout& layout, Part part) {
+  void storeInMemoryOrder(std::size_t phase, const std::vector<Task>& from) {
     source_.comment("store the tile through local memory, in the order of the sink");
-    publish(from, layout, part);
-    const Count scalars = part == Part::Whole ? 2 : 1;
+    exchanges_.publish(phase, from);
     const View& view = emitter_.pass().sink;
     const Count length = emitter_.access(Side::Out).box.front().length;
     const Count count = length * schedule_.lines;
@@ -175,60 +140,14 @@ class GpuBody {
       std::optional<Index> slot;
       Condition negated = Condition::known(false);
       for (const Preimage& preimage : preimagesOf(view, stored)) {
-        const Index own =
-            layout.address({preimage.coordinate, number}, source_) * scalars + preimage.part;
+        const Index own = exchanges_.scalarAt(phase, {preimage.coordinate, number}, preimage.part);
         slot = slot ? select(preimage.applies, own, *slot, source_) : own;
         if (preimage.negated) negated = negated || preimage.applies;
       }
-      const Real value = loadReal(source_, slot.value().subscript(arrayOf(Part::Re)));
+      const Real value = exchanges_.loadScalar(slot.value());
       const Line line = emitter_.line(number);
       storeSample(emitter_, line.out + stored, less(thread_ + first, count) && line.exists,
                   negatedIf(negated, value, source_));
-    }
-  }
-
-  void barrier() {
-    // The first barrier also orders all loads before any store to the same memory.
-    source_.effect(splice(tileInUse_ ? "barrier(CLK_LOCAL_MEM_FENCE);"
-                                     : "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"));
-    source_.flush();
-    tileInUse_ = true;
-  }
-
-  void exchange(const std::vector<Task>& from, std::vector<Task>& to, const TileLayout& layout,
-                const Phase& next) {
-    const Permute* gather = next.permute(Permute::Direction::Gather);
-    for (const Part part : partsTakenBy(next)) {
-      publish(from, layout, part);
-      for (Task& task : to) read(task, layout, part, gather);
-    }
-  }
-
-  void publish(const std::vector<Task>& tasks, const TileLayout& layout, Part part) {
-    if (tileInUse_) barrier();
-    for (const Task& task : tasks) write(task, layout, part);
-    barrier();
-  }
-
-  void write(const Task& task, const TileLayout& layout, Part part) {
-    for (const auto& [at, used, value] : task.elements) {
-      const Code code = part == Part::Whole
-                            ? packed(value, source_)
-                            : (part == Part::Re ? value.re : value.im).code(source_);
-      runIf(source_, task.active && used,
-            splice(layout.address(at, source_).subscript(arrayOf(part)), " = ", code, ";"));
-    }
-  }
-
-  void read(Task& task, const TileLayout& layout, Part part, const Permute* gather) {
-    for (auto& [at, used, value] : task.elements) {
-      const Coordinates from = gather != nullptr ? permuted(emitter_, *gather, at) : at;
-      const Code slot = layout.address(from, source_).subscript(arrayOf(part));
-      if (part == Part::Whole) {
-        value = loadComplex(source_, slot, used);
-      } else {
-        (part == Part::Re ? value.re : value.im) = loadReal(source_, slot, used);
-      }
     }
   }
 
@@ -237,8 +156,7 @@ class GpuBody {
   const GpuSchedule& schedule_;
   std::vector<Phase> phases_;
   Index thread_;
-  Code array_;  ///< in local memory
-  bool tileInUse_ = false;
+  Exchanges exchanges_;
 };
 
 }  // namespace

@@ -119,7 +119,7 @@ Index TileLayout::address(const Coordinates& at, Source& source) const {
 
 TileLayout chooseLayout(const Arrangement& writer, const Arrangement& reader,
                         const GpuSchedule& schedule, Count elementBytes) {
-  const Extents box = withLines(reader.phase->before, schedule.lines);
+  const Extents box = withLines(writer.phase->after, schedule.lines);
   const Count banks = kBankRowBytes / elementBytes;
   std::vector<WaveAccess> accesses = sampleAccesses(writer, Side::Out, schedule);
   for (WaveAccess& access : sampleAccesses(reader, Side::In, schedule)) {

@@ -46,11 +46,7 @@ std::vector<Complex> raderButterfly(const std::vector<Complex>& x) {
   return y;
 }
 
-/// The Hartley transform of a prime number of reals, times `weight`, by Rader's algorithm:
-///   h[k] = sum over n of x[n] (cos + sin)(2 pi n k / p)
-/// Its convolution is real. In the generator's order the cosines repeat after half of the cycle and
-/// the sines change sign. So the even bins of raderSpectrum() are the cosines', and the odd ones
-/// are -i times the sines'.
+/// The Hartley transform of a prime number of reals, times `weight`, by Rader's algorithm.
 std::vector<Real> hartleyButterfly(const std::vector<Real>& x, long double weight) {
   const Count p = std::ssize(x);
   const std::vector<Count> powers = generatorPowers(p);
@@ -60,9 +56,8 @@ std::vector<Real> hartleyButterfly(const std::vector<Real>& x, long double weigh
 
   std::vector<Real> h(p);
   h[0] = (x[0] + values[0].re) * Real(weight);
-  const std::vector<Precise> spectrum = raderSpectrum<long double>(p);
-  for (Count k = 0; 2 * k < p; ++k)
-    values[k] = values[k] * (spectrum[k] * (k % 2 == 0 ? Precise(weight) : Precise(0, weight)));
+  const std::vector<Precise> spectrum = hartleySpectrum<long double>(p, p - 1);
+  for (Count k = 0; 2 * k < p; ++k) values[k] = values[k] * (spectrum[k] * weight);
   values[0].re = multiplyAdd(x[0], Real(weight), values[0].re);
   values = butterfly(values, Symmetry::RealOutput);
   for (Count n = 0; n < p - 1; ++n) h[powers[n]] = values[n].re;

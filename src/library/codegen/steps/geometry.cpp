@@ -33,9 +33,7 @@ std::vector<Element> oppositePoints(const Coordinates& task, std::size_t axis, C
 }
 
 std::vector<Element> elementsOf(const Mirror& mirror, const Coordinates& task, Side side) {
-  using enum Mirror::Form;
-  const bool atHalfSpectrum =
-      (mirror.form == Separate || mirror.form == Fold) == (side == Side::Out);
+  const bool atHalfSpectrum = mirror.givesHalfSpectrum() == (side == Side::Out);
   if (mirror.length % 2 == 0)
     return mirrorPair(task, mirror.axis, mirror.length / 2, !atHalfSpectrum);
   if (atHalfSpectrum) return foldedPair(mirror, task);

@@ -30,29 +30,16 @@ class Applier {
 
   void operator()(const Mirror& mirror) {
     Source& source = emitter_.source();
-    const Element& partner = task_.elements.back();
-    if (mirror.form == Mirror::Form::Fold)
-      return rearrange(mirror, {task_.elements.front().value, conjugate(partner.value)});
-
     const Index& k = task_.at[mirror.axis];
     // The first and the middle bin of a real signal are real, whatever is stored for them.
     const auto bin = [&](const Complex& value) -> Complex {
-      if (mirror.form == Mirror::Form::Separate) return value;
+      if (mirror.givesHalfSpectrum()) return value;
       return {value.re, select(differs(k, 0), value.im, Real(), source)};
     };
+    const Element& partner = task_.elements.back();
     const Complex a = bin(task_.elements.front().value);
     const Complex b = conjugate(select(partner.used, bin(partner.value), a, source));
-    if (mirror.form == Mirror::Form::Extend) return rearrange(mirror, {a, b});
-
-    const Complex root =
-        lookUp(emitter_, RootGrid{mirror.length, 1, 1, 1, mirror.length / 4 + 1}, k);
-    // Halving comes before adding, so that (a + b) / 2 overflows only if its value does.
-    const bool separates = mirror.form == Mirror::Form::Separate;
-    const Real weight(separates ? 0.5L : 1.0L);
-    const Complex even = multiplyAdd(b, weight, a * weight);
-    const Complex odd = timesI(multiplyAdd(b, -weight, a * weight) * root);
-    const Real sign(separates ? -1.0L : 1.0L);
-    rearrange(mirror, {multiplyAdd(odd, sign, even), conjugate(multiplyAdd(odd, -sign, even))});
+    rearrange(mirror, mirror.length % 2 == 0 ? evenMirror(mirror, a, b) : oddMirror(mirror, a, b));
   }
 
   void operator()(const SplitParts& split) {
@@ -153,6 +140,27 @@ class Applier {
   }
 
  private:
+  /// For this and the next, a is the task's first element and b the conjugate of its mirror image.
+  std::vector<Complex> evenMirror(const Mirror& mirror, const Complex& a, const Complex& b) {
+    const Index& k = task_.at[mirror.axis];
+    const Complex root =
+        lookUp(emitter_, RootGrid{mirror.length, 1, 1, 1, mirror.length / 4 + 1}, k);
+    // Halving comes before adding, so that (a + b) / 2 overflows only if its value does.
+    const bool separates = mirror.form == Mirror::Form::Separate;
+    const Real weight(separates ? 0.5L : 1.0L);
+    const Complex even = multiplyAdd(b, weight, a * weight);
+    const Complex odd = timesI(multiplyAdd(b, -weight, a * weight) * root);
+    const Real sign(separates ? -1.0L : 1.0L);
+    return {multiplyAdd(odd, sign, even), conjugate(multiplyAdd(odd, -sign, even))};
+  }
+
+  static std::vector<Complex> oddMirror(const Mirror& mirror, const Complex& a, const Complex& b) {
+    if (mirror.form == Mirror::Form::ToHartley) return {{a.re + a.im, {}}, {a.re - a.im, {}}};
+    if (mirror.form != Mirror::Form::FromHartley) return {a, b};
+    const Real half(0.5L);
+    return {{multiplyAdd(b.re, half, a.re * half), multiplyAdd(b.re, half, -a.re * half)}};
+  }
+
   /// Bin k + j * done of a long spectrum of which only half is kept.
   [[nodiscard]] Complex hermitianInput(const Stage& stage, Count j) const {
     const Element& element = task_.elements[j];

@@ -62,6 +62,10 @@ struct GpuEstimate {
     return busShare * data + costs.distantLoad * toDouble(tableBytes) * perByte;
   }
 
+  [[nodiscard]] double waves() const {
+    return toDouble(ceilDiv(schedule.threads, device.unit.waveWidth));
+  }
+
   [[nodiscard]] double exchangeRounds() const { return schedule.splitExchange ? 2 : 1; }
 
   /// A work-item's instructions other than arithmetic.
@@ -97,8 +101,7 @@ struct GpuEstimate {
     const double arithmetic = toDouble(work.arithmetic);
     if (allResident)
       return costs.barrier * barriers + costs.instruction * (arithmetic + otherInstructions());
-    const double waves = toDouble(ceilDiv(schedule.threads, device.unit.waveWidth));
-    return (costs.busyBarrier + costs.busyBarrierWave * waves) * barriers +
+    return (costs.busyBarrier + costs.busyBarrierWave * waves()) * barriers +
            costs.busyTableLoad * toDouble(work.tableLoads) +
            costs.busyTwiddleLoad * toDouble(work.twiddleLoads) + costs.busyOperation * arithmetic +
            (sharing ? costs.tileHandOff * toDouble(sharing->handOffs) : 0);
@@ -107,7 +110,7 @@ struct GpuEstimate {
   [[nodiscard]] double risk(double registers) const {
     const double share = registers / toDouble(device.unit.threadRegisters);
     return 1 + costs.perRegister * registers + costs.mostRegisters * share * share * share +
-           costs.perOperation * toDouble(work.arithmetic) +
+           (costs.perOperation + costs.unsharedOperation / waves()) * toDouble(work.arithmetic) +
            (sharing ? costs.fusedOperation * toDouble(sharing->operations) : 0) +
            (work.largestTask >= kLargeButterfly ? costs.largeButterfly : 0) +
            (loadsEarly(schedule, work, device.unit) ? costs.earlyLoad * toDouble(work.tableLoads)
