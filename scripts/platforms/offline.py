@@ -2,7 +2,7 @@
 
 usage: offline.py BUILD_FOLDER WORK_FOLDER GPU...
 
-The cases are the benchmark's, and the primes to 61 in both precisions. A GPU fails if
+The cases are the benchmark's, and the primes to 127 in both precisions. A GPU fails if
 - a kernel of the benchmark spills registers to memory,
 - a prime's kernel spills more than MOST_PRIME_SPILL bytes for each work-item, or
 - a kernel would have at least twice as many waves resident without the padding of its tile.
@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PRIMES = [n for n in range(2, 62) if all(n % divisor for divisor in range(2, n))]
+PRIMES = [n for n in range(2, 128) if all(n % divisor for divisor in range(2, n))]
 MOST_PRIME_SPILL = 128
 KIB = 1024
 

@@ -75,10 +75,10 @@ std::vector<Case> readCases(std::istream& text, size_t bytes) {
 std::string randomCases(size_t perFamily, unsigned seed) {
   Lengths lengths(seed);
   std::string text;
-  const auto add = [&](const char* prefix, const auto& draw) {
+  const auto add = [&](const char* prefix, const auto& draw, const char* batch = "") {
     for (size_t i = 0; i < perFamily; ++i) {
       text.append(prefix).append(draw(i));
-      text.append(lengths.oneIn(4) ? ":d\n" : ":s\n");
+      text.append(lengths.oneIn(4) ? ":d" : ":s").append(batch).append("\n");
     }
   };
   add("smooth c2c:", [&](size_t) { return lengths.smooth(20, 12000, 13); });
@@ -89,6 +89,13 @@ std::string randomCases(size_t perFamily, unsigned seed) {
     return kind.append(i % 3 == 0 ? lengths.smooth(64, 2e6, 7) : lengths.shape(i % 3 + 1));
   });
   add("multi c2c:", [&](size_t i) { return lengths.shape(2 + i % 2); });
+  add(
+      "+lone ",
+      [&](size_t i) {
+        std::string kind = lengths.oneIn(2) ? "r2c:" : "c2c:";
+        return kind.append(i % 3 == 0 ? lengths.smooth(1000, 8e6, 7) : lengths.shape(i % 3 + 1));
+      },
+      ":1");
   return text;
 }
 

@@ -35,10 +35,14 @@ Subproblem subproblemOf(const Problem& problem, const std::string& form) {
     sub.axes.erase(sub.axes.begin());
   }
   const Dimension& axis = problem.axes.back();
-  if (!axis.isFiltered()) return axis.basis == Basis::Fourier ? sub : asFourier(sub, axis);
+  if (!axis.isFiltered()) return sub;
   sub.filter.emplace();
   sub.axes.front().filter = 1;
   return sub;
+}
+
+Subproblem withFourierBasis(const Subproblem& sub, const Dimension& axis) {
+  return axis.basis == Basis::Fourier || axis.isFiltered() ? sub : asFourier(sub, axis);
 }
 
 /// What tilePass() needs an algorithm for, if the subproblem has one axis.
@@ -126,7 +130,7 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
                                        " axes and no half spectrum"));
   }
 
-  const Subproblem sub = subproblemOf(problem, form);
+  const Subproblem sub = withFourierBasis(subproblemOf(problem, form), problem.axes.back());
   const Dft whole = firstTransformOf(sub);
   std::vector<Pass> passes;
   Ratings ratings(device);
@@ -182,7 +186,9 @@ std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& de
   std::vector<Pass> passes;
   Ratings ratings(device);
   Planner planner(problem, ratings);
-  for (const Subproblem& sub : parts) {
+  for (const Subproblem& part : parts) {
+    const Subproblem sub =
+        whole.filter ? part : withFourierBasis(part, problem.axes.at(passes.size()));
     const Dft dft = firstTransformOf(sub);
     planner.fixAlgorithm(dft, algorithmsFor(dft, true, problem.precision, device).front());
     PassDraft draft = tilePass(planner, sub);

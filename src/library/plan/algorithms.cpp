@@ -120,7 +120,7 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
   const Count prime = largestPrimeFactor(whole.length);
   const Count others = whole.length / prime;
   const bool direct = hasButterflies(prime, precision, device);
-  const bool hasRealButterfly = onGpu && prime <= kLargestButterflyPrime &&
+  const bool hasRealButterfly = onGpu && prime <= kLargestRealButterflyPrime &&
                                 hasButterflies(others, precision, device) &&
                                 butterflyFits(precision, hermitianLength(prime), device.unit);
   const bool mayPermute =
@@ -129,12 +129,12 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
   const bool isRealPrime = realStages && others == 1;
 
   std::vector<Algorithm> algorithms;
-  if (direct || (realStages && hasRealButterfly)) {
+  if (direct || (realStages && hasRealButterfly))
     algorithms.push_back({realStages ? whole.length : 1, Stockham{}});
-  } else if (isRealPrime && mayPermute) {
+  if (!direct && isRealPrime && mayPermute) {
     for (const Count longer : convolutionLengthsFor(hermitianLength(prime)))
       algorithms.push_back({1, RealRader{longer}});
-  } else {
+  } else if (!direct) {
     const Count outer = realStages ? butterflyFactor(whole.length, precision, device) : 1;
     for (const Count longer : convolutionLengthsFor(whole.length / outer))
       algorithms.push_back({outer, Bluestein{longer}});

@@ -100,6 +100,7 @@ TEST_F(LargeFactor, IsPermutedTwiceInAConvolution) {
 }
 
 // Such a GPU has the registers for a real butterfly of 61 doubles, but not for a complex one of 53.
+// No device has a complex butterfly of 67.
 TEST_F(LargeFactor, TakesRealButterfliesWhereComplexOnesDoNotFit) {
   shim::Disguise device = gpu(256, 32768);
   device.nvidiaMajor = 7;
@@ -109,7 +110,9 @@ TEST_F(LargeFactor, TakesRealButterfliesWhereComplexOnesDoNotFit) {
       {"c2c:354:d:9", "dft 6, twiddle 354, split parts, real dft 59, join parts"},
       {"c2c:4x53:d:9", "real dft 53"},
       {"r2c:61:d:70", "real dft 61"},
-      {"c2r:183:d:9", "real dft 183"}};
+      {"c2r:183:d:9", "real dft 183"},
+      {"c2c:67:s:70", "real dft 67"},
+      {"r2c:83:s:70", "real dft 83"}};
   for (const auto& [name, steps] : cases) {
     const Outcome outcome = expectRight(caseOf(name));
     EXPECT_TRUE(contains(outcome.plan, steps)) << outcome.plan;

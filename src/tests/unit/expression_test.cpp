@@ -70,7 +70,7 @@ TEST(Butterfly, WithARealSideIgnoresWhatTheSymmetryRulesOut) {
     return Precise(std::stod(z.re.code(source).text), std::stod(z.im.code(source).text));
   };
   const Real rubbish(1e9L);
-  for (Count radix = 2; radix <= 61; ++radix) {
+  for (Count radix = 2; radix <= 127; ++radix) {
     for (const Count n : {Count{0}, Count{1}, radix / 2, radix - 1}) {
       std::vector<Complex> samples(radix, {Real(), rubbish});
       samples[n].re = Real(1.0L);

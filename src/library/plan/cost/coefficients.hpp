@@ -45,11 +45,12 @@ struct GpuCoefficients {
   // barriers that it cannot drop, leave the compiler fewer ways to go wrong.
   double perRegister = 0.0003;
   double perOperation = 0.000008;
-  double unsharedOperation = 0.00002;  ///< divided by the waves, which share what a group fetches
-  double earlyLoad = 0.001;            ///< for each table load that no barrier holds back
+  double earlyLoad = 0.001;  ///< for each table load that no barrier holds back
   double largeButterfly = 0.02;
-  double mostRegisters = 0.05;  ///< times the cube of the share of them that a work-item takes
-  double oddLines = 0.02;       ///< if the lines are not a power of two, which takes divisions
+  double primeInOneWave = 0.04;  ///< on top, for a radix above 32 in a group that has no barriers
+  double mostRegisters = 0.05;   ///< times the cube of the share of them that a work-item takes
+  double oddLines = 0.02;        ///< if the lines are not a power of two, which takes divisions
+  double wrappedLines = 0.02;    ///< likewise, if a tile may span the end of the first loop
 
   // Fused passes. See fused_work.cpp.
   double cachedByte = 0.034;     ///< a compute unit's time for each byte that it moves

@@ -5,6 +5,7 @@
 
 #include "plan/cost/cost_model.hpp"
 #include "plan/cost/occupancy.hpp"
+#include "plan/scheduling/radices.hpp"
 
 namespace clfft {
 namespace {
@@ -32,18 +33,19 @@ struct GpuEstimate {
 
   /// The bytes that one side wastes for each useful one.
   [[nodiscard]] double waste(const Traffic& traffic, double inRows, double inColumns) const {
-    const bool misaligned = traffic.alignment < kSectorBytes;
+    // The share of runs that start within a sector.
+    const double misaligned = std::max(0.0, 1 - toDouble(traffic.alignment) / kSectorBytes);
     const double run = toDouble(traffic.tileRun);
-    const double perAccess =
-        misaligned ? inRows / toDouble(std::min(traffic.accessRun, kWidestAccessBytes)) : 0;
-    if (traffic.stride == 0 && misaligned) return perAccess + costs.misalignedTile / run;
+    const double perAccess = inRows / toDouble(std::min(traffic.accessRun, kWidestAccessBytes));
+    if (traffic.stride == 0 && misaligned > 0)
+      return misaligned * (perAccess + costs.misalignedTile / run);
     if (traffic.stride == 0)
       return traffic.accessRun < kCacheLineBytes ? costs.narrowAccess / toDouble(traffic.accessRun)
                                                  : 0;
-    const double perRun = costs.shortColumnRun / run + (misaligned ? inColumns : 0) +
+    const double perRun = costs.shortColumnRun / run + misaligned * inColumns +
                           (traffic.alignment < kCacheLineBytes ? costs.offCacheLine : 0) +
                           (traffic.stride >= kPageBytes ? costs.distantRun : 0);
-    return perAccess + perRun / run;
+    return misaligned * perAccess + perRun / run;
   }
 
   [[nodiscard]] double memoryCycles() const {
@@ -110,12 +112,14 @@ struct GpuEstimate {
   [[nodiscard]] double risk(double registers) const {
     const double share = registers / toDouble(device.unit.threadRegisters);
     return 1 + costs.perRegister * registers + costs.mostRegisters * share * share * share +
-           (costs.perOperation + costs.unsharedOperation / waves()) * toDouble(work.arithmetic) +
+           costs.perOperation * toDouble(work.arithmetic) +
            (sharing ? costs.fusedOperation * toDouble(sharing->operations) : 0) +
            (work.largestTask >= kLargeButterfly ? costs.largeButterfly : 0) +
+           (work.largestRadix > kLargestRadix && waves() == 1 ? costs.primeInOneWave : 0) +
            (loadsEarly(schedule, work, device.unit) ? costs.earlyLoad * toDouble(work.tableLoads)
                                                     : 0) +
-           (schedule.lines != powerOfTwoFrom(schedule.lines) ? costs.oddLines : 0);
+           (schedule.lines != powerOfTwoFrom(schedule.lines) ? costs.oddLines : 0) +
+           (work.wraps ? costs.wrappedLines : 0);
   }
 };
 

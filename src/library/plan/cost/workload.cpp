@@ -167,6 +167,8 @@ Count WorkCounter::localBytes(const CpuSchedule& schedule) const {
 Workload WorkCounter::countTile(const Tiling& tiling) const {
   return {.groups = tileCount(pass_, tiling),
           .exchanges = std::ssize(phases_) - 1,
+          .wraps = pass_.innerLoops().size() > 1 && !tiling.alignsLines &&
+                   pass_.loops.front().length % tiling.lines != 0,
           .in = traffic(Side::In, tiling),
           .out = traffic(Side::Out, tiling)};
 }
@@ -177,6 +179,7 @@ Workload WorkCounter::withTasks(Workload work, Count vectors, Count threads) con
     const Count tasks = ceilDiv(tasksInLine_[i] * vectors, threads);
     work.points = std::max(work.points, valuesIn(phase, tasks * phase.taskSize) + heldTwiddles_);
     work.largestTask = std::max(work.largestTask, valuesIn(phase, phase.taskSize));
+    work.largestRadix = std::max(work.largestRadix, phase.taskSize);
     work.tasks += tasks;
     work.arithmetic += tasks * taskWork_[i].arithmetic;
     work.tableLoads += tasks * taskWork_[i].tableLoads;

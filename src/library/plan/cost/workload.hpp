@@ -21,8 +21,9 @@ struct Traffic {
 /// Operation counts are per work-item, in vectors if the schedule has lanes.
 struct Workload {
   Count groups = 0;
-  Count points = 0;  ///< the most complex values that a GPU's work-item holds at once
-  Count largestTask = 0;
+  Count points = 0;       ///< the most complex values that a GPU's work-item holds at once
+  Count largestTask = 0;  ///< in complex values
+  Count largestRadix = 0;
   Count tasks = 0;
   Count arithmetic = 0;
   Count tableLoads = 0;
@@ -32,6 +33,7 @@ struct Workload {
   Count permuted = 0;       ///< elements that a Permute step moves
   Count exchanges = 0;
   Count localBytes = 0;       ///< without padding
+  bool wraps = false;         ///< a tile may span the end of the first loop
   double partialVectors = 0;  ///< the share of vectors in which some lanes have no line
   Traffic in;
   Traffic out;

@@ -7,6 +7,10 @@
 namespace clfft {
 namespace {
 
+Count largestPrimeOf(const Dft& dft) {
+  return dft.symmetry == Symmetry::None ? kLargestButterflyPrime : kLargestRealButterflyPrime;
+}
+
 /// Appends each way to complete `chosen` with `stages` radices from the descending list.
 void complete(Count rest, Count stages, std::span<const Count> radices, std::vector<Count>& chosen,
               std::vector<std::vector<Count>>& found) {
@@ -21,9 +25,10 @@ void complete(Count rest, Count stages, std::span<const Count> radices, std::vec
 
 /// The most even factorisations with the fewest stages, and with one and two stages more: up to
 /// `perStageCount` of each, largest radix first.
-std::vector<std::vector<Count>> radixChoices(Count length, Count largestRadix,
+std::vector<std::vector<Count>> radixChoices(const Dft& dft, Count largestRadix,
                                              std::size_t perStageCount) {
-  std::vector<Count> radices = divisorsUpTo(length, std::max(largestRadix, kLargestButterflyPrime));
+  const Count length = dft.length;
+  std::vector<Count> radices = divisorsUpTo(length, std::max(largestRadix, largestPrimeOf(dft)));
   std::erase_if(radices, [&](Count radix) {
     return radix == 1 || (radix > largestRadix && largestPrimeFactor(radix) != radix);
   });
@@ -67,9 +72,16 @@ std::optional<std::size_t> retracedBy(const std::vector<Dft>& transforms, std::s
   return std::nullopt;
 }
 
-bool isRadix(Count radix) {
-  if (radix <= kLargestRadix) return radix > 1;
-  return radix <= kLargestButterflyPrime && largestPrimeFactor(radix) == radix;
+bool hasButterflies(const Dft& dft, const std::vector<Count>& radices) {
+  for (const Count& radix : radices) {
+    // Only the stage at the samples can be real.
+    const bool atSamples =
+        &radix == (dft.symmetry == Symmetry::RealOutput ? &radices.back() : &radices.front());
+    const Count largestPrime = atSamples ? largestPrimeOf(dft) : kLargestButterflyPrime;
+    if (radix < 2 || radix > largestPrime) return false;
+    if (radix > kLargestRadix && largestPrimeFactor(radix) != radix) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -86,7 +98,7 @@ std::vector<Radices> radixCombinations(const Pass& pass, Count largestRadix) {
     }
     const bool oneOfSeveral = pass.tile.size() > 1 || transforms[i].outer > 1;
     std::vector<Radices> extended;
-    for (auto& choice : radixChoices(transforms[i].length, largestRadix, oneOfSeveral ? 1 : 3)) {
+    for (auto& choice : radixChoices(transforms[i], largestRadix, oneOfSeveral ? 1 : 3)) {
       // The real butterflies take half of the registers, so they get the largest radix.
       if (transforms[i].symmetry == Symmetry::RealOutput)
         std::reverse(choice.begin(), choice.end());
@@ -102,8 +114,7 @@ bool areRadicesOf(const Pass& pass, const Radices& all) {
   if (all.size() != transforms.size()) return false;
   for (std::size_t i = 0; i < transforms.size(); ++i) {
     const std::vector<Count>& radices = all[i];
-    if (!std::all_of(radices.begin(), radices.end(), isRadix) ||
-        product(radices) != transforms[i].length) {
+    if (!hasButterflies(transforms[i], radices) || product(radices) != transforms[i].length) {
       return false;
     }
     const auto first = retracedBy(transforms, i);

@@ -7,8 +7,11 @@
 
 namespace clfft {
 
-/// No butterfly is longer than this prime, and few devices have the registers for it.
+/// No complex butterfly is longer than this prime, and few devices have the registers for it.
 inline constexpr Count kLargestButterflyPrime = 61;
+
+/// A real butterfly holds half as many numbers.
+inline constexpr Count kLargestRealButterflyPrime = 127;
 
 /// Only a prime butterfly may be longer than this.
 inline constexpr Count kLargestRadix = 32;
