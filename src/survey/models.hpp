@@ -50,7 +50,7 @@ struct GpuCostModel {
                                       CLFFT_FIELD(busyTwiddleLoad),
                                       CLFFT_FIELD(busyOperation),
                                       CLFFT_FIELD(perRegister),
-                                      CLFFT_FIELD(perOperation),
+                                      CLFFT_FIELD(longKernel),
                                       CLFFT_FIELD(earlyLoad),
                                       CLFFT_FIELD(largeButterfly),
                                       CLFFT_FIELD(primeInOneWave),

@@ -44,7 +44,8 @@ struct GpuCoefficients {
   // Relative costs that decide among near equals. Less code compiles faster. Fewer registers, and
   // barriers that it cannot drop, leave the compiler fewer ways to go wrong.
   double perRegister = 0.0003;
-  double perOperation = 0.000008;
+  double longKernel =
+      1;  ///< times the cube of its arithmetic over what the instruction cache holds
   double earlyLoad = 0.001;  ///< for each table load that no barrier holds back
   double largeButterfly = 0.02;
   double primeInOneWave = 0.04;  ///< on top, for a radix above 32 in a group that has no barriers

@@ -15,6 +15,7 @@ constexpr Count kCacheLineBytes = 128;
 constexpr Count kPageBytes = 128 * kKiB;
 constexpr Count kWidestAccessBytes = 256;
 constexpr Count kLargeButterfly = 24;
+constexpr double kCachedInstructions = 8192;
 
 /// The cycles for which one group keeps each part of a compute unit busy.
 struct BusyTimes {
@@ -111,8 +112,9 @@ struct GpuEstimate {
 
   [[nodiscard]] double risk(double registers) const {
     const double share = registers / toDouble(device.unit.threadRegisters);
-    return 1 + costs.perRegister * registers + costs.mostRegisters * share * share * share +
-           costs.perOperation * toDouble(work.arithmetic) +
+    const double code = toDouble(work.arithmetic) / kCachedInstructions;
+    return 1 + costs.longKernel * code * code * code + costs.perRegister * registers +
+           costs.mostRegisters * share * share * share +
            (sharing ? costs.fusedOperation * toDouble(sharing->operations) : 0) +
            (work.largestTask >= kLargeButterfly ? costs.largeButterfly : 0) +
            (work.largestRadix > kLargestRadix && waves() == 1 ? costs.primeInOneWave : 0) +

@@ -114,10 +114,14 @@ double unevenWaves(Count threads, const ComputeUnit& unit) {
 Count paddedBytes(Precision precision, const GpuSchedule& schedule, const Workload& work,
                   Count otherBytes, const ComputeUnit& unit) {
   // Leave room for the groups that are expected. A compiler may need fewer registers than expected,
-  // so also for more than half of those that it could fit at best.
+  // so also for more than half of what it could fit at best: of the groups, and of the waves in the
+  // busiest quarter.
   const Count atBest = std::min(groupsByRegisters(fewestRegisters(precision, work), schedule, unit),
                                 groupsFitting(work.localBytes + otherBytes, unit));
-  const Count groups = std::max(residentGroups(precision, schedule, work, unit), atBest / 2 + 1);
+  const Count waves = ceilDiv(schedule.threads, unit.waveWidth);
+  const Count halfOfTheWaves = ceilDiv(atBest * waves, kQuarters) / 2 * kQuarters;
+  const Count groups = std::max({residentGroups(precision, schedule, work, unit), atBest / 2 + 1,
+                                 halfOfTheWaves / waves + 1});
   // Take little even where there is room: on many GPUs, what local memory leaves is the cache.
   return std::min(unit.allocation.mostWithin(unit.localBytes / groups) - otherBytes,
                   work.localBytes * 5 / 4 + 256);

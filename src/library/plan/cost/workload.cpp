@@ -132,6 +132,8 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
     if (row == 0) row = run;
   }
   if (accessed == 0) accessed = run;
+  // Accesses start afresh in each row, and a half spectrum's row is no multiple of them.
+  if (accessed < row) alignment = std::gcd(alignment, row * strideBytes);
   for (const Axis& loop : std::span(pass_.loops).subspan(pass_.loops.empty() ? 0 : 1)) {
     alignment = std::gcd(alignment, loop.stride(side) * strideBytes);
   }
