@@ -42,6 +42,14 @@ std::string prelude(std::span<const ScheduledPass> passes) {
   return helpsCaches ? concat(text, kernels::kCaches) : text;
 }
 
+/// NVIDIA's compiler ignores a limit on registers if it is told the size of a group.
+std::string qualifiers(const LaunchPlan& launch) {
+  if (launch.registerLimit)
+    return concat("// at most ", *launch.registerLimit, " registers for each work-item\n__kernel");
+  return concat("__kernel __attribute__((reqd_work_group_size(",
+                groupSize(launch.passes.front().schedule), ", 1, 1)))");
+}
+
 /// A group takes the tile with its own number.
 void emitTiles(Emitter& emitter, const GpuSchedule& schedule) {
   emitter.setTile(groupNumber(emitter.source()));
@@ -66,7 +74,6 @@ void emitTiles(Emitter& emitter, const CpuSchedule& schedule) {
 
 KernelSource generateKernel(const LaunchPlan& launch) {
   const std::span passes(launch.passes);
-  const Count threads = groupSize(passes.front().schedule);
   KernelScope scope(passes);
   if (launch.isFused()) {
     emitFusedPasses(scope, TileOrder(launch));
@@ -83,13 +90,13 @@ KernelSource generateKernel(const LaunchPlan& launch) {
   const std::string name = "clfft_" + shortName(passes);
   return {.name = name,
           .text = concat(heading(passes, scope.tables()), "\n", prelude(passes),
-                         callbackDeclarations(input, output),
-                         "\n__kernel __attribute__((reqd_work_group_size(", threads,
-                         ", 1, 1))) void ", name, scope.text(), callbackDefinitions(input, output)),
+                         callbackDeclarations(input, output), "\n", qualifiers(launch), " void ",
+                         name, scope.text(), callbackDefinitions(input, output)),
           .bindings = scope.bindings(),
           .precision = scope.source().precision(),
           .tables = scope.tables(),
-          .localBytes = scope.localBytes()};
+          .localBytes = scope.localBytes(),
+          .registerLimit = launch.registerLimit};
 }
 
 }  // namespace clfft

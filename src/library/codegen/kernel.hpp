@@ -17,6 +17,7 @@ struct KernelSource {
   Precision precision = Precision::Single;
   TableSet tables;
   Count localBytes = 0;
+  std::optional<Count> registerLimit;
 };
 
 KernelSource generateKernel(const LaunchPlan& launch);

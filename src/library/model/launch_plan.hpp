@@ -35,7 +35,8 @@ struct Pace {
 struct LaunchPlan {
   std::vector<ScheduledPass> passes;
   Pace pace;
-  bool tuned = false;  ///< the schedules are from a tuning file
+  std::optional<Count> registerLimit;  ///< for each work-item, to be asked of the compiler
+  bool tuned = false;                  ///< the schedules are from a tuning file
 
   [[nodiscard]] bool isFused() const { return passes.size() > 1; }
   bool operator==(const LaunchPlan&) const = default;

@@ -23,9 +23,15 @@ constexpr cl_device_info kIntelSubgroupSizes = 0x4108;
 constexpr cl_device_info kIntelEusPerSubslice = 0x4254;
 constexpr cl_device_info kIntelThreadsPerEu = 0x4255;
 
-/// Some drivers print a count of warnings, and users' callbacks are allowed to have them.
-/// Registers are not capped: on NVIDIA, -cl-nv-maxrregcount gains 1% and slows one pass in 14.
-constexpr const char* kBuildOptions = "-w";
+std::string buildOptions(const KernelSource& kernel, cl_device_id device) {
+  // Some drivers print a count of warnings, and users' callbacks are allowed to have them.
+  std::string options = "-w";
+  if (kernel.registerLimit &&
+      queryText(device, CL_DEVICE_EXTENSIONS).find("cl_nv_compiler_options") != std::string::npos) {
+    options += concat(" -cl-nv-maxrregcount=", *kernel.registerLimit);
+  }
+  return options;
+}
 
 template <class T>
 Count queryCount(cl_device_id device, cl_device_info name) {
@@ -43,14 +49,15 @@ Count smallestIntelSubgroup(cl_device_id device) {
   return sizes.empty() ? 0 : static_cast<Count>(*std::min_element(sizes.begin(), sizes.end()));
 }
 
-ProgramHandle buildFromBinary(cl_context context, cl_device_id device, const std::string& binary) {
+ProgramHandle buildFromBinary(cl_context context, cl_device_id device, const std::string& binary,
+                              const std::string& options) {
   // NOLINTNEXTLINE(*-reinterpret-cast): any object may be read as bytes
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   const size_t size = binary.size();
   ProgramHandle program =
       ProgramHandle::create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1U,
                             &device, &size, &bytes, nullptr);
-  build(program.get(), device, kBuildOptions);
+  build(program.get(), device, options.c_str());
   return program;
 }
 
@@ -143,31 +150,31 @@ void Device::requireBuffer(Count bytes, cl_int status, std::string_view need) co
                              ", of which one buffer may take ", facts_.largestBuffer));
 }
 
-BuiltProgram Device::program(const std::string& source, const std::string& kernelName,
-                             const Environment& environment,
+BuiltProgram Device::program(const KernelSource& kernel, const Environment& environment,
                              const std::function<void(cl_program)>& complete) const {
+  const std::string options = buildOptions(kernel, id());
   // A callback that includes a file could change without its text changing.
   const DiskCache cache(environment);
-  if (!cache.enabled() || source.find("include") != std::string::npos) {
-    return {buildFromSource(context(), id(), source, kBuildOptions)};
+  if (!cache.enabled() || kernel.text.find("include") != std::string::npos) {
+    return {buildFromSource(context(), id(), kernel.text, options.c_str())};
   }
 
-  const std::string key = sha256(concat(facts_.identity, "\n", kBuildOptions, "\n", source));
+  const std::string key = sha256(concat(facts_.identity, "\n", options, "\n", kernel.text));
   if (const std::optional<std::string> binary = cache.find(key)) {
     try {
-      ProgramHandle cached = buildFromBinary(context(), id(), *binary);
-      createKernel(cached.get(), kernelName);
+      ProgramHandle cached = buildFromBinary(context(), id(), *binary, options);
+      createKernel(cached.get(), kernel.name);
       return {std::move(cached), true};
     } catch (const Error& error) {
       environment.log(concat("the driver refused cache entry ", key, ": ", error.what()));
     }
   }
-  ProgramHandle built = buildFromSource(context(), id(), source, kBuildOptions);
+  ProgramHandle built = buildFromSource(context(), id(), kernel.text, options.c_str());
   try {
     if (complete) complete(built.get());
     cache.store(key, binaryOf(built.get(), id()));
   } catch (const Error& error) {
-    environment.log(concat("cannot cache ", kernelName, ": ", error.what()));
+    environment.log(concat("cannot cache ", kernel.name, ": ", error.what()));
   }
   return {std::move(built)};
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "codegen/kernel.hpp"
 #include "model/device_facts.hpp"
 #include "opencl/handle.hpp"
 #include "runtime/environment.hpp"
@@ -27,11 +28,10 @@ class Device {
   /// message, as in "the plan's scratch takes".
   void requireBuffer(Count bytes, cl_int status, std::string_view need) const;
 
-  /// A built program that has a kernel of this name: from the disk cache if the driver accepts
+  /// A built program that has the kernel: from the disk cache if the driver accepts
   /// the entry, otherwise from source, which then replaces the entry. `complete`, if given,
   /// runs on a new program before it is stored.
-  [[nodiscard]] BuiltProgram program(const std::string& source, const std::string& kernelName,
-                                     const Environment& environment,
+  [[nodiscard]] BuiltProgram program(const KernelSource& kernel, const Environment& environment,
                                      const std::function<void(cl_program)>& complete = {}) const;
 
  private:

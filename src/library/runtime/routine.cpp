@@ -65,7 +65,7 @@ BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSourc
       bindings(source.bindings),
       tableBytes(source.tables.bytes(source.precision)),
       plannedLocalBytes(source.localBytes),
-      program(device->program(source.text, source.name, environment,
+      program(device->program(source, environment,
                               [&](cl_program built) { launchIdly(*device, built, source); })) {
   const KernelHandle kernel = createKernel(program.handle.get(), name);
   const KernelOn built{kernel.get(), device->id()};

@@ -24,7 +24,8 @@ std::vector<cl_uint> resultOf(const Trial& trial, const Device& device,
   std::vector<cl_uint> words(trial.expected.size());
   const std::size_t bytes = words.size() * sizeof(cl_uint);
   const QueueHandle queue = createQueue(device.context(), device.id());
-  const ProgramHandle program = device.program(trial.source, trial.name, environment).handle;
+  const ProgramHandle program =
+      device.program({.name = trial.name, .text = trial.source}, environment).handle;
   const KernelHandle kernel = createKernel(program.get(), trial.name);
   const BufferHandle buffer = createBuffer(device.context(), bytes, words.data());
   setArgument(kernel.get(), 0, buffer.get());

@@ -82,11 +82,17 @@ using LargeFactor = DeviceTest;
 
 TEST_F(LargeFactor, IsPermutedWithinItsLine) {
   shim::disguise(gpu(64, 8192));
-  for (const char* name : {"c2c:804:s:3", "r2c:657:s:2", "dct3:1072:s:2"}) {
+  for (const char* name : {"c2c:786:s:3", "r2c:755:s:2", "dct3:1048:s:2"}) {
     const Outcome outcome = expectRight(caseOf(name, true));
     EXPECT_EQ(outcome.passes(), 1) << name;
     EXPECT_TRUE(contains(outcome.plan, "permute"));
   }
+}
+
+TEST_F(LargeFactor, UpTo127IsRightByWhicheverAlgorithm) {
+  shim::disguise(gpu(64, 8192));
+  for (const char* name : {"c2c:804:s:3", "r2c:657:s:2", "dct3:1072:s:2", "c2r:127:s:9"})
+    EXPECT_EQ(expectRight(caseOf(name, true)).passes(), 1) << name;
 }
 
 // The second transform saves its first elements where the first one did.

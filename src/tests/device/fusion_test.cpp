@@ -62,6 +62,18 @@ INSTANTIATE_TEST_SUITE_P(
                     std::pair("conv:32x24:s:2", "passes 1 to 3 in one launch, blocks 2\n"),
                     std::pair("dct2:40x36:h:3", "passes 1 to 2 in one launch, blocks 3\n")));
 
+TEST_F(Fusion, LimitsRegistersWhereTwoGroupsShareAComputeUnit) {
+  const size_t before = shim::tally().registerLimits;
+  expectRight(batch());
+  EXPECT_EQ(shim::tally().registerLimits, before);
+
+  shim::Disguise large = fusingGpu(1024, 220 << 10);
+  large.computeUnits = 132;
+  pretend(large);
+  const Outcome outcome = expectRight(caseOf("c2c:300000:s:2"));
+  EXPECT_GT(shim::tally().registerLimits, before) << outcome.plan;
+}
+
 TEST_F(Fusion, OnePlanRunsOnManyQueuesAtOnce) {
   const Plan plan(context(), batch().transform);
   std::vector<QueueHandle> owners;

@@ -130,7 +130,7 @@ std::optional<cl_int> answerInDisguise(cl_device_info name, const Answer& answer
   if (!as.nvidiaMajor) return std::nullopt;
   if (name == CL_DEVICE_VENDOR) return answer(std::string("NVIDIA Corporation"));
   if (name == CL_DEVICE_EXTENSIONS)
-    return answer(std::string("cl_khr_fp64 cl_nv_device_attribute_query"));
+    return answer(std::string("cl_khr_fp64 cl_nv_device_attribute_query cl_nv_compiler_options"));
   if (name == 0x4000 || name == 0x4001) return answer(name == 0x4000 ? *as.nvidiaMajor : 0U);
   return std::nullopt;
 }
@@ -296,8 +296,13 @@ cl_int clBuildProgram(cl_program program, cl_uint devices, const cl_device_id* l
   if (currentDisguise().refusesBarriers && source.find("barrier(") != std::string::npos) {
     return CL_BUILD_PROGRAM_FAILURE;
   }
-  const std::string all = (options != nullptr ? options : "") + (" " + ledger().buildOptions) +
-                          " " + currentDisguise().buildOptions;
+  std::string all = options != nullptr ? options : "";
+  if (const size_t limit = all.find("-cl-nv-maxrregcount="); limit != std::string::npos) {
+    count(&shim::Tally::registerLimits);
+    // The driver behind a disguise may not know the option.
+    if (currentDisguise().nvidiaMajor) all.erase(limit, all.find(' ', limit) - limit);
+  }
+  all += " " + ledger().buildOptions + " " + currentDisguise().buildOptions;
   return forward(NEXT(clBuildProgram), program, devices, list, all.c_str(), notify, user);
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "codegen/kernel.hpp"
+#include "plan/cost/occupancy.hpp"
 #include "plan/cuts.hpp"
 #include "plan/fusion/blocks.hpp"
 #include "plan/plan.hpp"
@@ -221,6 +222,15 @@ TEST(FusedPlans, BlocksAreItemsOrPlanesOrColumns) {
   };
   EXPECT_EQ(blocksOf(test::packed({512, 512, 300}, 1), test::hopper(), 0), 300);
   EXPECT_EQ(blocksOf(test::packed({1 << 24}, 1), test::hopper(), 1), 16);
+}
+
+// Two groups of 10 waves put 5 into a quarter, whose 16384 registers give a work-item 102.
+TEST(FusedPlans, ALimitOnRegistersLeavesRoomForTheGroups) {
+  GpuSchedule schedule;
+  schedule.threads = 320;
+  EXPECT_EQ(registersWith(2, schedule, test::hopper().unit), 96);
+  schedule.threads = 64;
+  EXPECT_EQ(registersWith(2, schedule, test::hopper().unit), 255);
 }
 
 TEST(FusedPlans, OnlyAFamilyThatWasTestedHasThem) {

@@ -9,6 +9,9 @@ namespace {
 /// A compute unit deals whole waves to its four quarters, each with its own registers.
 constexpr Count kQuarters = 4;
 
+/// A work-item gets a multiple of this many registers.
+constexpr Count kRegisterGranule = 8;
+
 /// What a work-item cannot do without: its points, a quarter of a butterfly's more, and addresses.
 Count fewestRegisters(Precision precision, const Workload& work) {
   constexpr Count kAddresses = 16;
@@ -37,8 +40,7 @@ Count groupsByRegisters(Count registers, const GpuSchedule& schedule, const Comp
 
 Count groupsWith(double registers, const GpuSchedule& schedule, const Workload& work,
                  const ComputeUnit& unit) {
-  constexpr Count kGranule = 8;
-  const Count given = std::min(roundUp(static_cast<Count>(std::ceil(registers)), kGranule),
+  const Count given = std::min(roundUp(static_cast<Count>(std::ceil(registers)), kRegisterGranule),
                                availableRegisters(schedule, unit));
   return std::clamp<Count>(groupsByRegisters(given, schedule, unit), 1,
                            groupsByLocalMemory(work.localBytes, unit));
@@ -60,6 +62,13 @@ double likelyRegisters(Precision precision, const Workload& work) {
 Count availableRegisters(const GpuSchedule& schedule, const ComputeUnit& unit) {
   return std::min(unit.threadRegisters,
                   unit.registers / roundUp(schedule.threads, kQuarters * unit.waveWidth));
+}
+
+Count registersWith(Count groups, const GpuSchedule& schedule, const ComputeUnit& unit) {
+  const Count threads =
+      roundUp(groups * roundUp(schedule.threads, unit.waveWidth), kQuarters * unit.waveWidth);
+  return std::min(unit.threadRegisters,
+                  unit.registers / threads / kRegisterGranule * kRegisterGranule);
 }
 
 bool spillsNeedlessly(Precision precision, const GpuSchedule& schedule, const Workload& work,

@@ -18,6 +18,9 @@ inline constexpr double kRegisterSpread = 1.15;
 /// The most that a work-item of such a group can have.
 Count availableRegisters(const GpuSchedule& schedule, const ComputeUnit& unit);
 
+/// The most that it can have if a compute unit is to hold this many such groups.
+Count registersWith(Count groups, const GpuSchedule& schedule, const ComputeUnit& unit);
+
 /// Whether a work-item has too few registers, and a smaller task would have avoided that.
 bool spillsNeedlessly(Precision precision, const GpuSchedule& schedule, const Workload& work,
                       const ComputeUnit& unit);

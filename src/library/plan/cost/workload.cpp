@@ -22,6 +22,7 @@ Count loadedPowers(Count radix, Count base) {
 struct WorkOf {
   Count size;
   Count twiddleBase;
+  std::size_t tileAxes;
 
   TaskWork operator()(const Stage& stage) const {
     const Count butterfly = butterflyOperations(stage.radix);
@@ -40,10 +41,12 @@ struct WorkOf {
   TaskWork operator()(const Twiddle& step) const {
     constexpr Count kWideTable = 1024;
     const Count loads = 1 + loadedPowers(size, std::max<Count>(twiddleBase, 4));
+    // Tasks that differ only along another axis of the tile load the same twiddles.
+    const bool distant = step.columns >= kWideTable && tileAxes == 1;
     return {.arithmetic = 2 * size * kComplexProduct,
             .tableLoads = loads,
             .twiddleLoads = loads,
-            .distantLoads = step.columns >= kWideTable ? 1 : 0};
+            .distantLoads = distant ? 1 : 0};
   }
   TaskWork operator()(const Permute& /*step*/) const {
     return {.arithmetic = 15 * size, .permuted = size};
@@ -84,8 +87,8 @@ WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
     tasksInLine_.push_back(product(phase.tasks));
     TaskWork& sum = taskWork_.emplace_back(TaskWork{.localAccesses = phase.taskSize * localEnds});
     for (const Operation& operation : phase.operations) {
-      const TaskWork each =
-          std::visit(WorkOf{phase.taskSize, tilingOf(schedule).twiddleBase}, operation);
+      const TaskWork each = std::visit(
+          WorkOf{phase.taskSize, tilingOf(schedule).twiddleBase, pass.tile.size()}, operation);
       sum.arithmetic += each.arithmetic;
       sum.tableLoads += each.tableLoads;
       sum.twiddleLoads += each.twiddleLoads;
