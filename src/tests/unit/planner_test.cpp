@@ -194,8 +194,10 @@ TEST(Planner, ACpuGivesUpOnePassForPairsOnlyIfItsVectorsAreNearlyEmpty) {
   EXPECT_EQ(passesAt(32621), 4);  // one line does
 }
 
-TEST(Planner, AShortRealRowIsSplitOnlyAtALargePrimeOnAGpu) {
-  EXPECT_EQ(planOf(packed({27 * 107}, 20000, Storage::Real), hopper()).passes.size(), 2);
+// A GPU's real stage drops half of the residues within the tile, so a split would save nothing.
+TEST(Planner, AShortRealRowTakesOnePassEvenAtALargePrime) {
+  for (const Count prime : {107, 167})  // by a real butterfly, and by Bluestein's algorithm
+    EXPECT_EQ(planOf(packed({27 * prime}, 20000, Storage::Real), hopper()).passes.size(), 1);
   const DeviceTraits roomyCpu =
       portableTraits({.isCpu = true, .vectorBytes = 64, .limits = {1, 1 << 20}});
   EXPECT_EQ(planOf(packed({27 * 107}, 20000, Storage::Real), roomyCpu).passes.size(), 1);
