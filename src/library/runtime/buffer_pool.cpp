@@ -11,6 +11,11 @@ namespace {
 constexpr std::ptrdiff_t kKeptBuffers = 4;
 constexpr std::size_t kLargestUnshared = std::size_t{8} << 20;
 
+/// Whether a buffer might take the room that the run's output needs.
+bool isLarge(std::size_t bytes, const Device& device) {
+  return std::cmp_greater(bytes, device.facts().memoryBytes / 64);
+}
+
 bool meansNoRoom(cl_int status) {
   return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
          status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE;
@@ -161,7 +166,8 @@ std::optional<BufferPool::Lease> BufferPool::reuse(cl_command_queue queue, std::
 std::optional<BufferPool::Lease> BufferPool::takeUnshared(const Device& device, const Run& run,
                                                           std::size_t bytes) {
   const bool available = owner_ ? owner_.get() == run.queue : mayKeepAnother();
-  if (bytes > kLargestUnshared || !available || !run.isInOrder()) return std::nullopt;
+  const bool isSmall = bytes <= kLargestUnshared && !isLarge(bytes, device);
+  if (!isSmall || !available || !run.isInOrder()) return std::nullopt;
   if (bytes > unsharedBytes_) {
     if (!owner_) owner_ = QueueHandle::retain(run.queue);
     unshared_ = allocate(device.context(), run.queue, bytes, contents_, nullptr, nullptr);
@@ -174,8 +180,8 @@ BufferPool::Lease BufferPool::takeShared(const Device& device, const Run& run, s
   std::erase_if(entries_, [](const auto& entry) { return entry->isReleased(); });
   if (std::optional<Lease> lease = reuse(run.queue, bytes)) return std::move(*lease);
 
-  const bool large = std::cmp_greater(bytes, device.facts().memoryBytes / 64);
-  const EventHandle allocated = large ? allocateOutput(device.context(), run) : EventHandle();
+  const EventHandle allocated =
+      isLarge(bytes, device) ? allocateOutput(device.context(), run) : EventHandle();
   return Lease(entries_.emplace_back(std::make_shared<Entry>(
       device.context(), run.queue, bytes, mayKeepAnother(), contents_, allocated.get())));
 }
