@@ -26,7 +26,11 @@ struct Pass {
   [[nodiscard]] std::span<const Axis> innerLoops() const {
     return std::span(loops).first(loops.size() - blockLoops);
   }
-  [[nodiscard]] Count blockCount() const { return elementCount(std::span(loops).last(blockLoops)); }
+  [[nodiscard]] Count blockCount() const {
+    Count blocks = 1;
+    for (const Axis& loop : std::span(loops).last(blockLoops)) blocks *= loop.length;
+    return blocks;
+  }
   bool operator==(const Pass&) const = default;
 };
 

@@ -359,7 +359,8 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
                             size_t size, const void* host, cl_uint waits, const cl_event* wait,
                             cl_event* event) {
   const bool fails = ledger().locked([](Ledger& state) {
-    return state.writesUntilFailure > 0 && --state.writesUntilFailure == 0;
+    if (state.writesUntilFailure == 0) return false;
+    return --state.writesUntilFailure == 0;
   });
   if (fails) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
   return enqueue(event, NEXT(clEnqueueWriteBuffer), queue, buffer, blocks, offset, size, host,
