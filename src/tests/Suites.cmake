@@ -76,9 +76,11 @@ if(OCLGRIND_DRIVER)
   set(simulator "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_BUILD_OPTIONS=-cl-opt-disable
     OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_NUM_THREADS=1)
   set(complaint "Kernel: clfft")
+  # A device that poses as NVIDIA's gets several builds at once, which would crash Oclgrind.
   clfft_add_suite(oclgrind-accuracy COMMAND clfft-device-tests
     FILTER "*/Property.*:*/LongPlan.*:LargeFactor.*:ShortLines.*"
-    ENVIRONMENT ${simulator} CLFFT_TEST_EFFORT=10 FAILS_ON "${complaint}" LABELS slow)
+    ENVIRONMENT ${simulator} CLFFT_TEST_EFFORT=10 SHIM_ONE_CALL_AT_A_TIME=1
+    FAILS_ON "${complaint}" LABELS slow)
   clfft_add_suite(oclgrind-buffers COMMAND clfft-device-tests
     FILTER "${buffers}-*.HostMemory*"
     ENVIRONMENT ${simulator} FAILS_ON "${complaint}" LABELS slow)

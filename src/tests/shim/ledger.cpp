@@ -26,6 +26,14 @@ int& driverDepth() noexcept {
   return depth;
 }
 
+/// The lock that lets one thread at a time into the driver, if SHIM_ONE_CALL_AT_A_TIME is set.
+std::unique_lock<std::mutex> takeTurn() {
+  static std::mutex mutex;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe)
+  static const bool wanted = std::getenv("SHIM_ONE_CALL_AT_A_TIME") != nullptr;
+  return wanted && driverDepth() == 0 ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
+}
+
 /// Runs after the destructors of the program and of the libraries that depend on OpenCL.
 __attribute__((destructor)) void report() {
   const char* path = std::getenv("SHIM_REPORT");  // NOLINT(concurrency-mt-unsafe)
@@ -108,7 +116,7 @@ void Ledger::released(const void* object) {
   tally.liveObjects = objects.size();
 }
 
-DriverCall::DriverCall() noexcept {
+DriverCall::DriverCall() noexcept : turn_(takeTurn()) {
   ++driverDepth();
   if (AnnotateIgnoreWritesBegin == nullptr) return;
   AnnotateIgnoreWritesBegin(__FILE__, __LINE__);

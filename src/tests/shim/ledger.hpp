@@ -54,6 +54,9 @@ class DriverCall {
   DriverCall& operator=(const DriverCall&) = delete;
   DriverCall& operator=(DriverCall&&) = delete;
   ~DriverCall();
+
+ private:
+  std::unique_lock<std::mutex> turn_;
 };
 
 }  // namespace shim

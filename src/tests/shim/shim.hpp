@@ -4,6 +4,7 @@
 //   SHIM_BUILD_OPTIONS=TEXT    added to the options of every build
 //   SHIM_DRIVER_VERSION=TEXT   what devices report
 //   SHIM_FAIL_CALL=N           the N-th call fails
+//   SHIM_ONE_CALL_AT_A_TIME=1  threads take turns in the driver, for one that is not thread-safe
 //   SHIM_REPORT=FILE           at exit, the tally is written there as lines of "name value"
 #pragma once
 
