@@ -12,6 +12,11 @@ using Complex = std::complex<double>;
 using std::numbers::inv_sqrtpi;
 using std::numbers::pi;
 
+/// A complex division would need a routine from the compiler's own library.
+Complex reciprocal(Complex z) {
+  return std::conj(z) / std::norm(z);
+}
+
 /// erfcx(z) = exp(z^2) erfc(z), at z = radius exp(-pi i / 4).
 Complex scaledErfc(double radius) {
   const Complex direction = Complex(1, -1) * (std::numbers::sqrt2 / 2);
@@ -31,9 +36,9 @@ Complex scaledErfc(double radius) {
     // Laplace's continued fraction: sqrt(pi) erfcx(z) = 1 / (z + (1/2) / (z + (2/2) / (z + ...)))
     Complex fraction = z;
     for (int depth = static_cast<int>(20 + 500 / (radius * radius)); depth > 0; --depth) {
-      fraction = z + (depth / 2.0) / fraction;
+      fraction = z + (depth / 2.0) * reciprocal(fraction);
     }
-    return inv_sqrtpi / fraction;
+    return inv_sqrtpi * reciprocal(fraction);
   }
   // exp(z^2) erf(z) = (2 z / sqrt(pi)) (1 + 2 z^2 / 3 (1 + 2 z^2 / 5 (1 + ...)))
   const Complex square(0, -radius * radius);
