@@ -7,8 +7,10 @@ namespace clfft {
 
 std::vector<Count> tilesInBlockOf(std::span<const ScheduledPass> passes) {
   std::vector<Count> tiles;
-  for (const auto& [pass, schedule] : passes)
+  for (const auto& [pass, schedule] : passes) {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has length 0
     tiles.push_back(tileCount(pass, tilingOf(schedule)) / pass.blockCount());
+  }
   return tiles;
 }
 

@@ -26,11 +26,7 @@ struct Pass {
   [[nodiscard]] std::span<const Axis> innerLoops() const {
     return std::span(loops).first(loops.size() - blockLoops);
   }
-  [[nodiscard]] Count blockCount() const {
-    Count blocks = 1;
-    for (const Axis& loop : std::span(loops).last(blockLoops)) blocks *= loop.length;
-    return blocks;
-  }
+  [[nodiscard]] Count blockCount() const { return elementCount(std::span(loops).last(blockLoops)); }
   bool operator==(const Pass&) const = default;
 };
 
