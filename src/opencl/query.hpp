@@ -91,4 +91,8 @@ std::string queryText(Object object, cl_uint name) {
   return {text.begin(), std::find(text.begin(), text.end(), '\0')};
 }
 
+inline bool hasExtension(cl_device_id device, std::string_view name) {
+  return queryText(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
+}
+
 }  // namespace clfft

@@ -13,7 +13,7 @@ BufferHandle createOnHost(cl_context context, cl_device_id device, std::size_t b
   using CreateBuffer =
       cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, size_t, void*, cl_int*);
   constexpr cl_bitfield kLocationHost = 1;
-  if (queryText(device, CL_DEVICE_EXTENSIONS).find("cl_nv_create_buffer") != std::string::npos) {
+  if (hasExtension(device, "cl_nv_create_buffer")) {
     auto* const platform = query<cl_platform_id>(device, CL_DEVICE_PLATFORM);
     if (void* function = clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV")) {
       return BufferHandle::create("clCreateBufferNV", std::bit_cast<CreateBuffer>(function),

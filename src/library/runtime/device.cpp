@@ -26,8 +26,7 @@ constexpr cl_device_info kIntelThreadsPerEu = 0x4255;
 std::string buildOptions(const KernelSource& kernel, cl_device_id device) {
   // Some drivers print a count of warnings, and users' callbacks are allowed to have them.
   std::string options = "-w";
-  if (kernel.registerLimit &&
-      queryText(device, CL_DEVICE_EXTENSIONS).find("cl_nv_compiler_options") != std::string::npos) {
+  if (kernel.registerLimit && hasExtension(device, "cl_nv_compiler_options")) {
     options += concat(" -cl-nv-maxrregcount=", *kernel.registerLimit);
   }
   return options;
