@@ -12,7 +12,7 @@ using Complex = std::complex<double>;
 using std::numbers::inv_sqrtpi;
 using std::numbers::pi;
 
-/// A complex division would need a routine from the compiler's own library.
+/// 1 / z. Complex division calls __divdc3, which the cross build for macOS cannot link.
 Complex reciprocal(Complex z) {
   return std::conj(z) / std::norm(z);
 }

@@ -35,8 +35,10 @@ struct Pace {
 struct LaunchPlan {
   std::vector<ScheduledPass> passes;
   Pace pace;
-  std::optional<Count> registerLimit;  ///< for each work-item, to be asked of the compiler
-  bool tuned = false;                  ///< the schedules are from a tuning file
+  /// For each work-item, to be asked of the compiler. Only fused launches have one: for single
+  /// passes on NVIDIA, a limit gains 1% and slows one pass in 14.
+  std::optional<Count> registerLimit;
+  bool tuned = false;  ///< the schedules are from a tuning file
 
   [[nodiscard]] bool isFused() const { return passes.size() > 1; }
   bool operator==(const LaunchPlan&) const = default;

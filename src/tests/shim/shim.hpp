@@ -51,7 +51,7 @@ struct Tally {
   size_t failures = 0;  ///< injected
   size_t sourceBuilds = 0;
   size_t binaryBuilds = 0;
-  size_t registerLimits = 0;  ///< builds with NVIDIA's option for one
+  size_t registerLimits = 0;  ///< builds with -cl-nv-maxrregcount
   size_t launches = 0;
   size_t argumentsSet = 0;
   size_t bufferBytes = 0;  ///< ever allocated
