@@ -1,6 +1,7 @@
 // Lets a work-group wait for others of its launch. OpenCL C 1.2 has no fence that reaches beyond a
 // group, so this is written for each compiler, and any other refuses it.
 #if defined(__NV_CL_C_VERSION) || defined(__NVPTX__)
+#define CLFFT_POLLS_PER_SECOND (1u << 20)  // roughly
 static inline uint clfft_acquire(__global uint* counter) {
   uint count;
   asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(count) : "l"(counter) : "memory");
@@ -15,7 +16,9 @@ static inline void clfft_release(__global uint* counter, uint last) {
   asm volatile("red.release.gpu.global.inc.u32 [%0], %1;" ::"l"(counter), "r"(last) : "memory");
 }
 #elif defined(POCL_DEVICE_ADDRESS_BITS)
-// The tests have PoCL pose as a GPU.
+// The tests have PoCL pose as a GPU. It polls far faster, and a busy system may suspend the thread
+// that is waited for.
+#define CLFFT_POLLS_PER_SECOND (1u << 30)
 static inline uint clfft_acquire(__global uint* counter) {
   return __atomic_load_n(counter, __ATOMIC_ACQUIRE);
 }

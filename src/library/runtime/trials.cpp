@@ -67,12 +67,11 @@ bool passesFusionTrial(const Device& device, const Environment& environment) {
   const auto units = static_cast<cl_uint>(device.facts().computeUnits);
   const cl_uint groups = 256 * units;
   const cl_uint lag = 2 * units + 1;
-  constexpr Count kMostPolls = Count{1} << 20;  // about a second
-  Trial trial{.name = "clfft_fusion_trial",
-              .source = concat("#define CLFFT_LAG ", lag, "\n#define CLFFT_MOST_POLLS ", kMostPolls,
-                               "\n", kernels::kFusion, kernels::kFusionTrial),
-              .groups = groups,
-              .otherwise = "fusing no passes after a trial of it"};
+  Trial trial{
+      .name = "clfft_fusion_trial",
+      .source = concat("#define CLFFT_LAG ", lag, "\n", kernels::kFusion, kernels::kFusionTrial),
+      .groups = groups,
+      .otherwise = "fusing no passes after a trial of it"};
   for (cl_uint group = 0; group < groups; ++group) trial.expected.push_back(group / lag + 1);
   trial.expected.resize(2 * trial.groups);  // the counters
   return passes(trial, device, environment);
