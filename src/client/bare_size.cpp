@@ -41,12 +41,16 @@ std::vector<std::string> flagsForCase(const std::string& name, const Words& word
   std::vector<std::string> flags{
       "--kind=" + name.substr(0, name.find(':')),
       t.precision == CLFFT_DOUBLE ? "--precision=double" : "--precision=single"};
+  if (t.out.form != CLFFT_RESULT_PLAIN)
+    flags.push_back("--form=" + std::string(kFormNames.at(t.out.form)));
   if (t.in.half) flags.emplace_back("--storage=half");
   if (t.batch > 0) flags.push_back("--batchSize=" + std::to_string(t.batch));
   for (const auto& [flag, list] :
        {std::pair("--shape=", t.lengths), std::pair("--stored-in=", t.in.window),
         std::pair("--stored-out=", t.out.window), std::pair("--filter=", t.taps),
-        std::pair("--origin=", t.origins)}) {
+        std::pair("--origin=", t.origins), std::pair("--start-in=", t.in.axisStarts),
+        std::pair("--start-out=", t.out.axisStarts), std::pair("--weigh-in=", t.in.weighted),
+        std::pair("--weigh-out=", t.out.weighted)}) {
     if (!list.empty()) flags.push_back(flag + tools::lengthsName(list));
   }
   for (const std::string& flag : flags) {

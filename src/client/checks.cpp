@@ -20,8 +20,9 @@ template <class Visitor>
 void forEachElement(const Transform& t, const DataLayout& side, const Visitor& visit) {
   std::vector<size_t> offsets;
   t.forEachOffset(side, 0, [&](size_t offset) { offsets.push_back(offset); });
+  const size_t distance = side.signedStride(t.lengths.size());
   for (size_t item = 0; item < t.batch; ++item) {
-    for (size_t i = 0; i < offsets.size(); ++i) visit(item * side.distance + offsets[i], i, item);
+    for (size_t i = 0; i < offsets.size(); ++i) visit(item * distance + offsets[i], i, item);
   }
 }
 
@@ -49,7 +50,9 @@ double builtInCheck(Workbench& bench) {
   tools::ErrorMeter meter;
   meter.expectAtLeast(pair.usualSquare * pair.output.size() * t.batch);
   forEachElement(t, t.out, [&](size_t offset, size_t i, size_t item) {
-    meter.add(output.element(t.out, offset), sign(item) * pair.output[i]);
+    const bool isPlain = t.out.form == CLFFT_RESULT_PLAIN;
+    meter.add(withoutSquare(t.out, output.element(t.out, offset)),
+              isPlain ? sign(item) * pair.output[i] : std::abs(pair.output[i]));
   });
   return meter.relativeError();
 }

@@ -188,7 +188,10 @@ std::vector<Transform> transformsFor(const Options& options, cl_device_id device
     Transform& t = transforms.emplace_back(options.transform);
     t.lengths = lengths;
     if (std::max({t.kinds.size(), t.in.window.size(), t.out.window.size(), t.taps.size(),
-                  t.origins.size()}) > lengths.size()) {
+                  t.origins.size(), t.in.axisStarts.size(), t.out.axisStarts.size(),
+                  t.in.weighted.size(), t.out.weighted.size(),
+                  std::max({t.in.reversed.size(), t.out.reversed.size(), size_t{1}}) - 1}) >
+        lengths.size()) {
       throw std::invalid_argument("a list has more entries than " + tools::lengthsName(lengths) +
                                   " has axes");
     }

@@ -80,64 +80,62 @@ double cosineWeight(clfftAxisKind kind, size_t length, size_t n, size_t k) {
   return (from == 0 || from == half ? 1 : 2) * (sine ? turn.imag() : turn.real());
 }
 
-/// What element n of an axis adds to each of its results. A filter's axis gives, in place of the
-/// weight, the number of the tap plus one, or 0 for none.
-Values responseTo(const Transform& t, size_t index, size_t n) {
+/// What one element adds to one result: a weight, times a tap if there is a filter.
+struct Contribution {
+  std::complex<double> weight;
+  size_t tap = 0;
+};
+
+/// For element n and result k of one axis.
+Contribution contributionOf(const Transform& t, size_t index, size_t n, size_t k) {
   const clfftAxis axis = t.axis(index);
-  Values response(t.storedLengths(t.out)[index]);
-  for (size_t k = 0; k < response.size(); ++k) {
-    if (axis.kind == CLFFT_AXIS_BATCH) {
-      response[k] = k == n ? 1 : 0;
-    } else if (axis.kind == CLFFT_AXIS_FOURIER) {
-      const bool mirrored =
-          index == 0 && t.kind() == Kind::ComplexToReal && n != 0 && 2 * n != axis.length;
-      response[k] =
-          (mirrored ? 2.0 : 1.0) *
-          rotation(int{t.effectiveDirection()} * static_cast<long double>(n) * k, axis.length);
-    } else if (t.kind() == Kind::Cosine) {
-      response[k] = cosineWeight(axis.kind, axis.length, n, k);
-    } else {
-      const bool linear =
-          axis.kind == CLFFT_AXIS_LINEAR_CONVOLUTION || axis.kind == CLFFT_AXIS_LINEAR_CORRELATION;
-      const size_t tap =
-          axis.filterOrigin + (axis.kind >= CLFFT_AXIS_CIRCULAR_CORRELATION ? n - k : k - n);
-      const size_t wrapped = linear ? tap : (tap + axis.length) % axis.length;
-      response[k] = wrapped < t.filterLengths()[index] ? static_cast<double>(wrapped + 1) : 0;
-    }
+  if (axis.kind == CLFFT_AXIS_BATCH)
+    return {k == n || axis.inLength == 1 ? 1.0 : 0.0, axis.filterLength > 1 ? k : 0};
+  if (axis.kind == CLFFT_AXIS_FOURIER) {
+    const bool mirrored =
+        index == 0 && t.kind() == Kind::ComplexToReal && n != 0 && 2 * n != axis.length;
+    return {(mirrored ? 2.0 : 1.0) *
+            rotation(int{t.effectiveDirection()} * static_cast<long double>(n) * k, axis.length)};
   }
-  return response;
+  if (axis.kind <= CLFFT_AXIS_DST4) return {cosineWeight(axis.kind, axis.length, n, k)};
+  const bool linear =
+      axis.kind == CLFFT_AXIS_LINEAR_CONVOLUTION || axis.kind == CLFFT_AXIS_LINEAR_CORRELATION;
+  const size_t tap = axis.filterOrigin + (t.correlates() ? n - k : k - n);
+  const size_t wrapped = linear ? tap : (tap + axis.length) % axis.length;
+  return wrapped < t.filterLengths()[index] ? Contribution{1, wrapped} : Contribution{};
 }
 
 /// Adds an impulse this far along each axis, in thirds, and what becomes of it.
 void addImpulse(const Transform& t, size_t thirds, KnownSignal& signal) {
   const std::vector<size_t> stored = t.storedLengths(t.in);
-  const bool filters = t.kind() == Kind::Filter;
-  Values response{1};
+  const std::vector<size_t> tapStrides = givenFilterStrides(t);
+  std::vector<Contribution> response{{static_cast<double>(t.defaultScale())}};
   size_t at = 0;
-  size_t tapStride = 1;
   for (size_t axis = 0, stride = 1; axis < stored.size(); stride *= stored[axis++]) {
     const size_t n = (stored[axis] * thirds / 3 | 1) % stored[axis];
     at += n * stride;
-    Values outer;
-    for (const std::complex<double>& factor : responseTo(t, axis, n)) {
-      for (const std::complex<double>& inner : response) {
-        const bool numbers = filters && factor != 0.0 && inner != 0.0;
-        outer.push_back(numbers ? inner + (factor - 1.0) * static_cast<double>(tapStride)
-                                : inner * factor);
+    const double inWeight = t.weightsFor(t.in, axis)[n];
+    const std::vector<double> outWeights = t.weightsFor(t.out, axis);
+    std::vector<Contribution> outer;
+    for (size_t k = 0; k < outWeights.size(); ++k) {
+      const Contribution own =
+          contributionOf(t, axis, t.indexOf(t.in, axis, n), t.indexOf(t.out, axis, k));
+      for (const Contribution& inner : response) {
+        outer.push_back({inner.weight * own.weight * inWeight * outWeights[k],
+                         inner.tap + own.tap * tapStrides[axis]});
       }
     }
     response = std::move(outer);
-    tapStride *= t.filterLengths()[axis];
   }
 
   signal.input[at] += 1;
-  const tools::Signal taps = filters ? tapsOf(t, filterFor(t)) : tools::Signal();
-  const bool correlates = filters && *std::max_element(t.kinds.begin(), t.kinds.end()) >=
-                                         CLFFT_AXIS_CIRCULAR_CORRELATION;
+  const bool filters = t.kind() == Kind::Filter;
+  const tools::Signal taps = filters ? tapsOf(t, filterFor(t)) : tools::Signal{1};
+  const bool conjugates = filters && t.correlates();
   for (size_t i = 0; i < response.size(); ++i) {
-    std::complex<double> value = response[i] * static_cast<double>(t.defaultScale());
-    if (filters && value != 0.0) value = taps.at(static_cast<size_t>(response[i].real()) - 1);
-    signal.output[i] += t.out.isReal() ? value.real() : (correlates ? std::conj(value) : value);
+    const std::complex<double> tap(taps.at(response[i].tap));
+    const std::complex<double> value = response[i].weight * (conjugates ? std::conj(tap) : tap);
+    signal.output[i] += t.out.isReal() ? value.real() : value;
   }
 }
 

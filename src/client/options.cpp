@@ -131,7 +131,18 @@ void addExtensions(const FlagValues& values, tools::Transform& t) {
   t.taps = values.list("filter");
   t.origins = values.list("origin");
   t.in.half = t.out.half = values.word("storage", {"full", "half"}) == "half";
-  if (t.inPlace && values.given("skip-out")) throw std::invalid_argument("--skip-out needs -o");
+  for (const auto& [side, name] : {std::pair(&t.in, "in"), std::pair(&t.out, "out")}) {
+    side->axisStarts = values.list(std::string("start-") + name);
+    side->weighted = values.list(std::string("weigh-") + name);
+    side->reversed = values.list(std::string("reverse-") + (t.inPlace ? "in" : name));
+  }
+  const std::string form = values.word("form", {kFormNames.begin(), kFormNames.end()});
+  if (!form.empty())
+    t.out.form =
+        static_cast<clfftResultForm>(std::ranges::find(kFormNames, form) - kFormNames.begin());
+  for (const std::string name : {"skip-out", "reverse-out"}) {
+    if (t.inPlace && values.given(name)) throw std::invalid_argument("--" + name + " needs -o");
+  }
   t.in.start = tools::product({values.number("skip-in"), t.in.scalarsPerStride()});
   t.out.start = t.inPlace ? t.in.start
                           : tools::product({values.number("skip-out"), t.out.scalarsPerStride()});

@@ -134,7 +134,14 @@ Json settingsOf(const tools::Transform& t) {
           {"filter_origins", t.origins},
           {"in_start", t.in.start},
           {"out_start", t.out.start},
-          {"half", t.out.half}};
+          {"half", t.out.half},
+          {"in_axis_starts", t.in.axisStarts},
+          {"out_axis_starts", t.out.axisStarts},
+          {"in_weighted", t.in.weighted},
+          {"out_weighted", t.out.weighted},
+          {"in_reversed", t.in.reversed},
+          {"out_reversed", t.out.reversed},
+          {"form", kFormNames.at(t.out.form)}};
 }
 
 void writeJson(std::ostream& out, const Report& report) {
@@ -195,7 +202,14 @@ void writeCsv(std::ostream& out, const Report& report) {
                                        "/comparison/time_ratio",
                                        "/comparison/noise_ratio",
                                        "/padding/rank",
-                                       "/padding/speedup"};
+                                       "/padding/speedup",
+                                       "/transform/in_axis_starts",
+                                       "/transform/out_axis_starts",
+                                       "/transform/in_weighted",
+                                       "/transform/out_weighted",
+                                       "/transform/in_reversed",
+                                       "/transform/out_reversed",
+                                       "/transform/form"};
   const auto after = [&](const std::string& path) { return &path == &paths.back() ? "\n" : ","; };
   for (const std::string& path : paths) out << Json::json_pointer(path).back() << after(path);
   for (const Result& result : report.results) {

@@ -15,8 +15,8 @@ CLFFTAPI const char* clfftGetStatusText(clfftStatus status);
  * thread's next failure. */
 CLFFTAPI const char* clfftGetLastErrorMessage(void);
 
-/* What a plan does along an axis. Its transformed axes are all Fourier ones, or all cosine and sine
- * ones, or all convolutions, or all correlations. */
+/* What a plan does along an axis. Its transformed axes are all convolutions, or all correlations,
+ * or any mixture of Fourier, cosine and sine ones. */
 typedef enum clfftAxisKind_ {
   CLFFT_AXIS_FOURIER = 0,
   CLFFT_AXIS_BATCH = 1, /* is repeated over */
@@ -36,7 +36,9 @@ typedef enum clfftAxisKind_ {
   CLFFT_AXIS_LINEAR_CORRELATION = 13
 } clfftAxisKind;
 
-/* Leave the members that you do not need at 0. */
+/* Leave the members that you do not need at 0. A negative stride is written as (size_t)-3.
+ * Along a batch axis of a convolution or correlation, a `filterLength` of `length` gives each item
+ * its own filter, and an `inLength` of 1 gives all of them the same input. */
 typedef struct clfftAxis_ {
   clfftAxisKind kind;
   size_t length;
@@ -49,7 +51,7 @@ typedef struct clfftAxis_ {
 } clfftAxis;
 
 /* A plan with 1 to 32 axes, in any order. If it becomes a real one, its first transformed axis is
- * the halved one. Cosine and sine plans start with real layouts; all else is as after
+ * the halved one. Plans of only cosines and sines start with real layouts; all else is as after
  * clfftCreateDefaultPlan. */
 CLFFTAPI clfftStatus clfftCreatePlan(clfftPlanHandle* plan, cl_context context, size_t axisCount,
                                      const clfftAxis* axes);
@@ -74,6 +76,46 @@ typedef enum clfftStorage_ {
 CLFFTAPI clfftStatus clfftGetPlanStorage(clfftPlanHandle plan, clfftStorage* in, clfftStorage* out);
 CLFFTAPI clfftStatus clfftSetPlanStorage(clfftPlanHandle plan, clfftStorage in, clfftStorage out);
 
+/* Where the stored part of a transformed axis starts: stored element s is element (start + s) of
+ * the axis, modulo its length. So -(length / 2) centres a spectrum. Here and below, `axis` counts
+ * the transformed axes from 0. */
+CLFFTAPI clfftStatus clfftGetPlanAxisStart(clfftPlanHandle plan, size_t axis, cl_long* in,
+                                           cl_long* out);
+CLFFTAPI clfftStatus clfftSetPlanAxisStart(clfftPlanHandle plan, size_t axis, cl_long in,
+                                           cl_long out);
+
+typedef enum clfftSide_ { CLFFT_INPUT = 0, CLFFT_OUTPUT = 1 } clfftSide;
+
+/* A factor for each stored element along a transformed axis, such as a window. The setter copies
+ * them; a `count` of 0 removes them. The getter's parameters are those of clfftGetPlanAxes. */
+CLFFTAPI clfftStatus clfftGetPlanWeights(clfftPlanHandle plan, clfftSide side, size_t axis,
+                                         size_t capacity, cl_double* weights, size_t* count);
+CLFFTAPI clfftStatus clfftSetPlanWeights(clfftPlanHandle plan, clfftSide side, size_t axis,
+                                         size_t count, const cl_double* weights);
+
+/* What is stored of each scaled result z. Unless it is z itself, the output is one buffer of real
+ * numbers, which its strides count. */
+typedef enum clfftResultForm_ {
+  CLFFT_RESULT_PLAIN = 0,
+  CLFFT_RESULT_MAGNITUDE = 1, /* |z| */
+  CLFFT_RESULT_POWER = 2      /* |z|^2 */
+} clfftResultForm;
+
+CLFFTAPI clfftStatus clfftGetPlanResultForm(clfftPlanHandle plan, clfftResultForm* form);
+CLFFTAPI clfftStatus clfftSetPlanResultForm(clfftPlanHandle plan, clfftResultForm form);
+
+/* Replaces one side's callback by a function that changes each value after it is loaded, or before
+ * it is stored. T is float2 or float, and in double precision each float is a double:
+ *   T name(T value, const ulong* index, __global void* data, const float* scalars)
+ * `index` has the element's index along each axis of clfftGetPlanAxes. */
+CLFFTAPI clfftStatus clfftSetPlanIndexedCallback(clfftPlanHandle plan, clfftSide side,
+                                                 const char* name, const char* source);
+
+/* What one side's callback gets from the next run on: a buffer, which may be NULL, and for an
+ * indexed callback up to 8 scalars. The plan stays baked. */
+CLFFTAPI clfftStatus clfftSetPlanCallbackData(clfftPlanHandle plan, clfftSide side, cl_mem data,
+                                              size_t count, const cl_double* scalars);
+
 /* clfftEnqueueTransform on data that starts anywhere in its buffers. The offsets count in the units
  * of each side's strides, and for scratch in complex numbers of the plan's precision. In place, the
  * output starts where the input does. */
@@ -87,10 +129,17 @@ CLFFTAPI clfftStatus clfftEnqueueTransformAt(clfftPlanHandle plan, clfftDirectio
 /* Prepares the filter of a convolution or correlation, baking first if need be. The filter is
  * packed, first axis fastest, in the plan's precision: real for a real plan, otherwise interleaved.
  * It is no longer needed once `done` completes. Later runs on any queue wait for it, and use it
- * until the next filter, or until a setter unbakes the plan. */
+ * until the next filter, or until a setter unbakes the plan. That of the scale does not. */
 CLFFTAPI clfftStatus clfftEnqueueFilter(clfftPlanHandle plan, cl_command_queue queue,
                                         cl_uint waitCount, const cl_event* waitList, cl_event* done,
                                         cl_mem filter, size_t offset);
+
+/* The same, given the filter's unscaled forward transform: interleaved, in natural order, and for a
+ * real plan halved along the first axis. The axes must be circular, with full filters and no
+ * origin. */
+CLFFTAPI clfftStatus clfftEnqueueFilterSpectrum(clfftPlanHandle plan, cl_command_queue queue,
+                                                cl_uint waitCount, const cl_event* waitList,
+                                                cl_event* done, cl_mem spectrum, size_t offset);
 
 /* The shortest length from `least` on that is a product of 2, 3, 5 and 7. */
 CLFFTAPI clfftStatus clfftGetFastLength(size_t least, size_t* length);

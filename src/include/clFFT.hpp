@@ -60,7 +60,8 @@ inline constexpr bool kIsOneOf = (std::is_same_v<T, Listed> || ...);
 template <class T>
 inline constexpr bool kIsSetting =
     kIsOneOf<T, bool, clfftAxisKind, clfftCallbackType, clfftDim, clfftDirection, clfftLayout,
-             clfftPrecision, clfftResultLocation, clfftResultTransposed, clfftStatus, clfftStorage>;
+             clfftPrecision, clfftResultLocation, clfftResultTransposed, clfftStatus, clfftStorage,
+             clfftSide, clfftResultForm>;
 
 template <class T>
 using IfSetting = std::enable_if_t<kIsSetting<T>, int>;
@@ -185,7 +186,8 @@ inline std::vector<clfftAxis> packed(const std::vector<Axis>& given, const Optio
         room = window;
       std::size_t& stride = in ? axis->inStride : axis->outStride;
       if (stride == 0) stride = next;
-      next = stride * room;
+      const bool isNegative = stride > SIZE_MAX / 2;
+      next = (isNegative ? 0 - stride : stride) * room;
     }
   }
   return axes;
@@ -336,6 +338,56 @@ inline bool hasCallback(clfftPlanHandle plan, cl_command_queue queue) {
   return text.find("(callback)") != std::string::npos;
 }
 
+inline bool hasAxisOfKind(const std::vector<clfftAxis>& axes, clfftAxisKind first,
+                          clfftAxisKind last) {
+  return std::any_of(axes.begin(), axes.end(), [&](const clfftAxis& axis) {
+    return axis.kind >= first && axis.kind <= last;
+  });
+}
+
+/// The transformed axes come first.
+inline std::size_t transformedCount(const std::vector<clfftAxis>& axes) {
+  return static_cast<std::size_t>(
+      std::count_if(axes.begin(), axes.end(),
+                    [](const clfftAxis& axis) { return axis.kind != CLFFT_AXIS_BATCH; }));
+}
+
+/// Throws if swapping the sides of a real plan would not undo it.
+inline void requireInvertible(clfftPlanHandle plan, const std::vector<clfftAxis>& axes) {
+  clfftResultForm form = CLFFT_RESULT_PLAIN;
+  check(clfftGetPlanResultForm(plan, &form));
+  bool oneWay = form != CLFFT_RESULT_PLAIN || hasAxisOfKind(axes, CLFFT_AXIS_DCT1, CLFFT_AXIS_DST4);
+  for (std::size_t axis = 0; axis < transformedCount(axes); ++axis) {
+    for (const clfftSide side : {CLFFT_INPUT, CLFFT_OUTPUT}) {
+      std::size_t weights = 0;
+      check(clfftGetPlanWeights(plan, side, axis, 0, nullptr, &weights));
+      oneWay = oneWay || weights > 0;
+    }
+  }
+  if (!oneWay) return;
+  throw Error(CLFFT_INVALID_OPERATION,
+              "a real plan's weights, magnitudes and cosine or sine axes fit one direction only: "
+              "make a plan for each");
+}
+
+/// Gives `swapped` the starts of `plan`, with the sides swapped. It stays baked if it has them.
+inline void swapStarts(clfftPlanHandle plan, clfftPlanHandle swapped, std::size_t axisCount) {
+  for (std::size_t axis = 0; axis < axisCount; ++axis) {
+    std::pair<cl_long, cl_long> wanted;
+    std::pair<cl_long, cl_long> held;
+    check(clfftGetPlanAxisStart(plan, axis, &wanted.second, &wanted.first));
+    check(clfftGetPlanAxisStart(swapped, axis, &held.first, &held.second));
+    if (held != wanted) check(clfftSetPlanAxisStart(swapped, axis, wanted.first, wanted.second));
+  }
+}
+
+/// Whether a run is a filter's adjoint, and so has the plan's two layouts the other way round.
+inline bool swapsLayouts(clfftPlanHandle plan, const Sides& sides, clfftDirection direction) {
+  return direction == CLFFT_BACKWARD && sides.in != sides.out &&
+         hasAxisOfKind(Settings(plan).axes, CLFFT_AXIS_CIRCULAR_CONVOLUTION,
+                       CLFFT_AXIS_LINEAR_CORRELATION);
+}
+
 /// A real plan of the C interface runs one way only. This is the other way. It is thread-safe.
 class Inverse {
  public:
@@ -375,6 +427,8 @@ class Inverse {
                   "a real plan's callbacks fit one direction only: make a plan for each");
     }
     Settings settings(plan);
+    requireInvertible(plan, settings.axes);
+    const std::size_t axisCount = transformedCount(settings.axes);
     const std::lock_guard<std::mutex> lock(mutex_);
     if (!source_ || !source_->sameAs(settings)) {
       cl_context context = nullptr;
@@ -382,6 +436,7 @@ class Inverse {
       swapped_ = settings.createSwapped(context);
       source_ = std::move(settings);
     }
+    swapStarts(plan, *swapped_, axisCount);
     return swapped_;
   }
 
@@ -446,17 +501,43 @@ class Plan {
     inverse_->noteScale(direction);
   }
 
-  /// See clfftEnqueueFilter. Call it after all setters.
+  /// Each of these is the C function with "clfftSetPlan" for "set".
+  void setAxisStart(std::size_t axis, cl_long in, cl_long out) {
+    check(clfftSetPlanAxisStart(handle_, axis, in, out));
+  }
+  void setWeights(clfftSide side, std::size_t axis, const std::vector<double>& weights) {
+    check(clfftSetPlanWeights(handle_, side, axis, weights.size(), weights.data()));
+  }
+  void setResultForm(clfftResultForm form) { check(clfftSetPlanResultForm(handle_, form)); }
+  void setCallback(clfftSide side, const std::string& name, const std::string& source,
+                   int localBytes = 0) {
+    check(clfftSetPlanCallback(handle(), name.c_str(), source.c_str(), localBytes,
+                               side == CLFFT_INPUT ? PRECALLBACK : POSTCALLBACK, nullptr, 0));
+  }
+  void setIndexedCallback(clfftSide side, const std::string& name, const std::string& source) {
+    check(clfftSetPlanIndexedCallback(handle(), side, name.c_str(), source.c_str()));
+  }
+  void setCallbackData(clfftSide side, cl_mem data, const std::vector<double>& scalars = {}) {
+    check(clfftSetPlanCallbackData(handle_, side, data, scalars.size(), scalars.data()));
+  }
+
+  /// See clfftEnqueueFilter. Call it after all setters but those of the scale and callback data.
   void setFilter(const Data& filter) {
     detail::requireOneBuffer(filter, "the filter");
     check(
         clfftEnqueueFilter(handle_, queue_, 0, nullptr, nullptr, filter.planes[0], filter.offset));
   }
 
+  void setFilterSpectrum(const Data& spectrum) {
+    detail::requireOneBuffer(spectrum, "the spectrum");
+    check(clfftEnqueueFilterSpectrum(handle_, queue_, 0, nullptr, nullptr, spectrum.planes[0],
+                                     spectrum.offset));
+  }
+
   void bake() { check(clfftBakePlan(handle_, 1, &queue_, nullptr, nullptr)); }
 
   /// These queue a run, and do not wait for it. In place, leave out the output. A real plan
-  /// runs both ways: backward goes from the bins to the samples.
+  /// runs both ways: backward goes from the bins to the samples. A filter's is its adjoint.
   void forward(const Data& input, const Data& output = {}) {
     enqueue(CLFFT_FORWARD, input, output);
   }
@@ -468,8 +549,9 @@ class Plan {
                const Data& scratch = {}) {
     const detail::Sides sides(handle_);
     const bool inverts = sides.halves() && inverse_->isMeant(handle_, sides, direction);
-    const clfftLayout from = inverts ? sides.out : sides.in;
-    const clfftLayout to = inverts ? sides.in : sides.out;
+    const bool swaps = sides.halves() ? inverts : detail::swapsLayouts(handle_, sides, direction);
+    const clfftLayout from = swaps ? sides.out : sides.in;
+    const clfftLayout to = swaps ? sides.in : sides.out;
     detail::requireLayout(input, from, "the input");
     detail::requireLayout(output, to, "the output");
     detail::requireOneBuffer(scratch, "the scratch");

@@ -22,7 +22,10 @@ module clfft
       clfftGetLastErrorMessage, clfftCreatePlan, clfftGetPlanAxes, clfftGetPlanScaleDouble, &
       clfftSetPlanScaleDouble, clfftGetPlanStorage, clfftSetPlanStorage, clfftEnqueueTransformAt, &
       clfftEnqueueFilter, clfftGetFastLength, clfftGetPlanDescription, clfftSetPlanObserver, &
-      clfftTunePlan, clfftGetTuningPath, clfftGetCachePath, clfftGetCacheUsage, clfftClearCache
+      clfftTunePlan, clfftGetTuningPath, clfftGetCachePath, clfftGetCacheUsage, clfftClearCache, &
+      clfftGetPlanAxisStart, clfftSetPlanAxisStart, clfftGetPlanWeights, clfftSetPlanWeights, &
+      clfftGetPlanResultForm, clfftSetPlanResultForm, clfftSetPlanIndexedCallback, &
+      clfftSetPlanCallbackData, clfftEnqueueFilterSpectrum
 
   integer(c_int), parameter, public :: clfftVersionMajor = 2
   integer(c_int), parameter, public :: clfftVersionMinor = 15
@@ -152,6 +155,15 @@ module clfft
   ! clfftStorage
   integer(c_int), parameter, public :: CLFFT_STORAGE_FULL = 0
   integer(c_int), parameter, public :: CLFFT_STORAGE_HALF = 1
+
+  ! clfftSide
+  integer(c_int), parameter, public :: CLFFT_INPUT = 0
+  integer(c_int), parameter, public :: CLFFT_OUTPUT = 1
+
+  ! clfftResultForm
+  integer(c_int), parameter, public :: CLFFT_RESULT_PLAIN = 0
+  integer(c_int), parameter, public :: CLFFT_RESULT_MAGNITUDE = 1
+  integer(c_int), parameter, public :: CLFFT_RESULT_POWER = 2
 
   type, bind(c), public :: clfftSetupData
     integer(c_int) :: major, minor, patch
@@ -428,6 +440,36 @@ module clfft
       integer(c_int), value :: in, out
     end function
 
+    integer(c_int) function clfftGetPlanAxisStart(plan, axis, in, out) &
+        bind(c, name='clfftGetPlanAxisStart')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_size_t), value :: axis
+      integer(c_int64_t), intent(out) :: in, out
+    end function
+
+    integer(c_int) function clfftSetPlanAxisStart(plan, axis, in, out) &
+        bind(c, name='clfftSetPlanAxisStart')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_size_t), value :: axis
+      integer(c_int64_t), value :: in, out
+    end function
+
+    integer(c_int) function clfftGetPlanResultForm(plan, form) &
+        bind(c, name='clfftGetPlanResultForm')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), intent(out) :: form
+    end function
+
+    integer(c_int) function clfftSetPlanResultForm(plan, form) &
+        bind(c, name='clfftSetPlanResultForm')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: form
+    end function
+
     integer(c_int) function clfftGetFastLength(least, length) bind(c, name='clfftGetFastLength')
       import
       integer(c_size_t), value :: least
@@ -527,6 +569,53 @@ module clfft
       integer(c_int), value :: waitCount
       type(c_ptr), value :: waitList, done, filter
       integer(c_size_t), value :: offset
+    end function
+
+    integer(c_int) function cEnqueueFilterSpectrum(plan, queue, waitCount, waitList, done, &
+        spectrum, offset) &
+        bind(c, name='clfftEnqueueFilterSpectrum')
+      import
+      integer(clfftPlanHandle), value :: plan
+      type(c_ptr), value :: queue
+      integer(c_int), value :: waitCount
+      type(c_ptr), value :: waitList, done, spectrum
+      integer(c_size_t), value :: offset
+    end function
+
+    integer(c_int) function cGetPlanWeights(plan, side, axis, capacity, weights, count) &
+        bind(c, name='clfftGetPlanWeights')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: side
+      integer(c_size_t), value :: axis, capacity
+      type(c_ptr), value :: weights, count
+    end function
+
+    integer(c_int) function cSetPlanWeights(plan, side, axis, count, weights) &
+        bind(c, name='clfftSetPlanWeights')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: side
+      integer(c_size_t), value :: axis, count
+      type(c_ptr), value :: weights
+    end function
+
+    integer(c_int) function cSetPlanIndexedCallback(plan, side, name, source) &
+        bind(c, name='clfftSetPlanIndexedCallback')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: side
+      character(kind=c_char), intent(in) :: name(*), source(*)
+    end function
+
+    integer(c_int) function cSetPlanCallbackData(plan, side, data, count, scalars) &
+        bind(c, name='clfftSetPlanCallbackData')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: side
+      type(c_ptr), value :: data
+      integer(c_size_t), value :: count
+      type(c_ptr), value :: scalars
     end function
 
     integer(c_int) function cGetPlanDescription(plan, capacity, text, needed) &
@@ -695,6 +784,75 @@ contains
     doneAt = c_null_ptr
     if (present(done)) doneAt = c_loc(done)
     status = cEnqueueFilter(plan, queue, waitCount, waitListAt, doneAt, filter, offset)
+  end function
+
+  integer(c_int) function clfftEnqueueFilterSpectrum(plan, queue, waitCount, waitList, done, &
+      spectrum, offset) result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    type(c_ptr), intent(in) :: queue
+    integer(c_int), intent(in) :: waitCount
+    type(c_ptr), intent(in), optional, target :: waitList(*)
+    type(c_ptr), intent(out), optional, target :: done
+    type(c_ptr), intent(in) :: spectrum
+    integer(c_size_t), intent(in) :: offset
+    type(c_ptr) :: waitListAt, doneAt
+
+    waitListAt = c_null_ptr
+    if (present(waitList)) waitListAt = c_loc(waitList)
+    doneAt = c_null_ptr
+    if (present(done)) doneAt = c_loc(done)
+    status = cEnqueueFilterSpectrum(plan, queue, waitCount, waitListAt, doneAt, spectrum, offset)
+  end function
+
+  integer(c_int) function clfftGetPlanWeights(plan, side, axis, capacity, weights, count) &
+      result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    integer(c_int), intent(in) :: side
+    integer(c_size_t), intent(in) :: axis, capacity
+    real(c_double), intent(inout), optional, target :: weights(*)
+    integer(c_size_t), intent(out), optional, target :: count
+    type(c_ptr) :: weightsAt, countAt
+
+    weightsAt = c_null_ptr
+    if (present(weights)) weightsAt = c_loc(weights)
+    countAt = c_null_ptr
+    if (present(count)) countAt = c_loc(count)
+    status = cGetPlanWeights(plan, side, axis, capacity, weightsAt, countAt)
+  end function
+
+  integer(c_int) function clfftSetPlanWeights(plan, side, axis, count, weights) result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    integer(c_int), intent(in) :: side
+    integer(c_size_t), intent(in) :: axis, count
+    real(c_double), intent(in), optional, target :: weights(*)
+    type(c_ptr) :: weightsAt
+
+    weightsAt = c_null_ptr
+    if (present(weights)) weightsAt = c_loc(weights)
+    status = cSetPlanWeights(plan, side, axis, count, weightsAt)
+  end function
+
+  integer(c_int) function clfftSetPlanIndexedCallback(plan, side, name, source) result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    integer(c_int), intent(in) :: side
+    character(*), intent(in) :: name, source
+
+    status = cSetPlanIndexedCallback(plan, side, trim(name)//c_null_char, trim(source)//c_null_char)
+  end function
+
+  integer(c_int) function clfftSetPlanCallbackData(plan, side, data, count, scalars) result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    integer(c_int), intent(in) :: side
+    type(c_ptr), intent(in), optional :: data
+    integer(c_size_t), intent(in) :: count
+    real(c_double), intent(in), optional, target :: scalars(*)
+    type(c_ptr) :: buffer, scalarsAt
+
+    buffer = c_null_ptr
+    if (present(data)) buffer = data
+    scalarsAt = c_null_ptr
+    if (present(scalars)) scalarsAt = c_loc(scalars)
+    status = cSetPlanCallbackData(plan, side, buffer, count, scalarsAt)
   end function
 
   integer(c_int) function clfftSetPlanObserver(plan, observer, userData) result(status)

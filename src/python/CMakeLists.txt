@@ -12,7 +12,7 @@ endforeach()
 
 # The module holds a private copy of the library. If it loaded libclFFT.so.2, it would get whichever
 # library of that name the process had loaded first, such as clFFT 2.12.2 through gpyfft.
-Python_add_library(clfft_python MODULE core.c events.c $<TARGET_OBJECTS:clFFT>)
+Python_add_library(clfft_python MODULE core.c events.c setters.c $<TARGET_OBJECTS:clFFT>)
 add_dependencies(clfft_python clFFT)
 target_link_libraries(clfft_python PRIVATE clfft_profile)
 target_include_directories(clfft_python PRIVATE "${CLFFT_HEADER_DIR}")

@@ -1,15 +1,8 @@
 /* clfft._core: the library's C interface for Python, on the stable ABI. _core.pyi describes it. */
-#include "events.h"
+#include "plan.h"
 
-#include "clFFT.ext.h"
-
-typedef struct {
-  PyObject base;
-  clfftPlanHandle handle;
-  clfftDirection direction;
-  size_t inputUnit; /* the bytes that an offset of 1 stands for */
-  size_t outputUnit;
-} Plan;
+/* What a call queues. */
+typedef enum { kRun, kAdjoint, kFilter, kSpectrum } Command;
 
 /* An array of PyOpenCL's, as the library takes it. It owns the two Python objects. */
 typedef struct {
@@ -47,16 +40,16 @@ static PyObject* raiseAs(PyObject* type, clfftStatus status) {
   return PyErr_Format(type, "%s (%s)", clfftGetLastErrorMessage(), clfftGetStatusText(status));
 }
 
-static PyObject* raiseStatus(clfftStatus status) {
+PyObject* raiseStatus(clfftStatus status) {
   return raiseAs(exceptionFor(status), status);
 }
 
-static int toSize(PyObject* number, void* size) {
+int toSize(PyObject* number, void* size) {
   *(size_t*)size = PyLong_AsSize_t(number);
   return PyErr_Occurred() == NULL;
 }
 
-static int toHandle(PyObject* object, void* handle) {
+int toHandle(PyObject* object, void* handle) {
   *(void**)handle = handleOf(object);
   return *(void**)handle != NULL;
 }
@@ -68,26 +61,28 @@ static clfftAxis* readAxes(PyObject* tuples) {
   for (Py_ssize_t i = 0; axes && i < PyTuple_Size(tuples); ++i) {
     clfftAxis* axis = &axes[i];
     int kind = 0;
-    if (!PyArg_ParseTuple(PyTuple_GetItem(tuples, i), "iO&O&O&O&O&O&O&", &kind, toSize,
-                          &axis->length, toSize, &axis->inStride, toSize, &axis->outStride, toSize,
-                          &axis->inLength, toSize, &axis->outLength, toSize, &axis->filterLength,
-                          toSize, &axis->filterOrigin)) {
+    Py_ssize_t inStride = 0;
+    Py_ssize_t outStride = 0;
+    if (!PyArg_ParseTuple(PyTuple_GetItem(tuples, i), "iO&nnO&O&O&O&", &kind, toSize, &axis->length,
+                          &inStride, &outStride, toSize, &axis->inLength, toSize, &axis->outLength,
+                          toSize, &axis->filterLength, toSize, &axis->filterOrigin)) {
       PyMem_Free(axes);
       return NULL;
     }
     axis->kind = (clfftAxisKind)kind;
+    axis->inStride = (size_t)inStride;
+    axis->outStride = (size_t)outStride;
   }
   return axes;
 }
 
 typedef struct {
-  cl_command_queue queue;
   cl_context context;
   int inLayout, outLayout, isDouble, halfInput, inPlace, backward;
   double scale;
 } Settings;
 
-static clfftStatus createAndBake(Plan* self, Settings* given, size_t count, const clfftAxis* axes) {
+static clfftStatus create(Plan* self, const Settings* given, size_t count, const clfftAxis* axes) {
   clfftStatus status = clfftCreatePlan(&self->handle, given->context, count, axes);
   const clfftPlanHandle plan = self->handle;
   if (!status)
@@ -97,36 +92,44 @@ static clfftStatus createAndBake(Plan* self, Settings* given, size_t count, cons
     status = clfftSetPlanStorage(plan, CLFFT_STORAGE_HALF, CLFFT_STORAGE_FULL);
   if (!status && !given->inPlace) status = clfftSetResultLocation(plan, CLFFT_OUTOFPLACE);
   if (!status) status = clfftSetPlanScaleDouble(plan, CLFFT_FORWARD, given->scale);
-  if (!status) status = clfftSetPlanScaleDouble(plan, CLFFT_BACKWARD, given->scale);
-  return status ? status : clfftBakePlan(plan, 1, &given->queue, NULL, NULL);
+  return status ? status : clfftSetPlanScaleDouble(plan, CLFFT_BACKWARD, given->scale);
 }
 
 static PyObject* newPlan(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
-  static char* names[] = {"context",    "queue",    "axes",     "layouts", "units", "double",
-                          "half_input", "in_place", "backward", "scale",   NULL};
+  static char* names[] = {"context",    "axes",     "layouts",  "units", "double",
+                          "half_input", "in_place", "backward", "scale", NULL};
   Plan* self = (Plan*)PyType_GenericAlloc(type, 0);
   if (!self) return NULL;
   Settings given = {0};
   PyObject* tuples = NULL;
   const int parsed = PyArg_ParseTupleAndKeywords(
-      arguments, keywords, "O&O&O!(ii)(O&O&)ppppd", names, toHandle, &given.context, toHandle,
-      &given.queue, &PyTuple_Type, &tuples, &given.inLayout, &given.outLayout, toSize,
-      &self->inputUnit, toSize, &self->outputUnit, &given.isDouble, &given.halfInput,
-      &given.inPlace, &given.backward, &given.scale);
+      arguments, keywords, "O&O!(ii)(O&O&)ppppd", names, toHandle, &given.context, &PyTuple_Type,
+      &tuples, &given.inLayout, &given.outLayout, toSize, &self->inputUnit, toSize,
+      &self->outputUnit, &given.isDouble, &given.halfInput, &given.inPlace, &given.backward,
+      &given.scale);
   clfftAxis* axes = parsed ? readAxes(tuples) : NULL;
   if (axes) {
+    self->complexUnit = 2 * (given.isDouble ? sizeof(cl_double) : sizeof(cl_float));
     self->direction = given.backward ? CLFFT_BACKWARD : CLFFT_FORWARD;
-    const size_t count = (size_t)PyTuple_Size(tuples);
-    PyThreadState* thread = PyEval_SaveThread();
-    const clfftStatus status = createAndBake(self, &given, count, axes);
-    PyEval_RestoreThread(thread);
+    const clfftStatus status = create(self, &given, (size_t)PyTuple_Size(tuples), axes);
     PyMem_Free(axes);
     if (status == CLFFT_SUCCESS) return &self->base;
-    /* No buffer has been given yet, so this status means that the device could not make one. */
-    raiseAs(status == CLFFT_INVALID_BUFFER_SIZE ? PyExc_MemoryError : exceptionFor(status), status);
+    raiseStatus(status);
   }
   Py_DECREF(&self->base);
   return NULL;
+}
+
+static PyObject* bake(PyObject* object, PyObject* queueObject) {
+  cl_command_queue queue = handleOf(queueObject);
+  if (!queue) return NULL;
+  PyThreadState* thread = PyEval_SaveThread();
+  const clfftStatus status = clfftBakePlan(((Plan*)object)->handle, 1, &queue, NULL, NULL);
+  PyEval_RestoreThread(thread);
+  if (status == CLFFT_SUCCESS) return Py_NewRef(Py_None);
+  /* No buffer has been given yet, so this status means that the device could not make one. */
+  return raiseAs(status == CLFFT_INVALID_BUFFER_SIZE ? PyExc_MemoryError : exceptionFor(status),
+                 status);
 }
 
 static void deletePlan(PyObject* object) {
@@ -160,9 +163,9 @@ static int readOperand(PyObject* array, size_t unit, Operand* operand) {
   return 0;
 }
 
-/* Queues a run after the events `awaited`. Without an output, the input is a filter. */
-static PyObject* enqueueAfter(const Plan* self, cl_command_queue queue, PyObject* awaited,
-                              const Operand* in, const Operand* out) {
+/* Queues the command after the events `awaited`. Only a run or an adjoint has an output. */
+static PyObject* enqueueAfter(const Plan* self, Command command, cl_command_queue queue,
+                              PyObject* awaited, const Operand* in, const Operand* out) {
   cl_event* wait = (cl_event*)PyMem_Calloc((size_t)PyList_Size(awaited) + 1, sizeof(cl_event));
   if (!wait) return PyErr_NoMemory();
   const Py_ssize_t count = listWaits(awaited, queue, wait);
@@ -172,11 +175,12 @@ static PyObject* enqueueAfter(const Plan* self, cl_command_queue queue, PyObject
     /* A run can build kernels, or wait for another thread that has the plan. */
     PyThreadState* thread = PyEval_SaveThread();
     const clfftStatus status =
-        out ? clfftEnqueueTransformAt(self->handle, self->direction, queue, (cl_uint)count, wait,
-                                      &event, &in->buffer, in->offset, &out->buffer, out->offset,
-                                      NULL, 0)
-            : clfftEnqueueFilter(self->handle, queue, (cl_uint)count, wait, &event, in->buffer,
-                                 in->offset);
+        out ? clfftEnqueueTransformAt(self->handle,
+                                      command == kAdjoint ? CLFFT_BACKWARD : self->direction, queue,
+                                      (cl_uint)count, wait, &event, &in->buffer, in->offset,
+                                      &out->buffer, out->offset, NULL, 0)
+            : (command == kFilter ? clfftEnqueueFilter : clfftEnqueueFilterSpectrum)(
+                  self->handle, queue, (cl_uint)count, wait, &event, in->buffer, in->offset);
     PyEval_RestoreThread(thread);
     done = status == CLFFT_SUCCESS ? adoptEvent(event) : raiseStatus(status);
   }
@@ -184,18 +188,20 @@ static PyObject* enqueueAfter(const Plan* self, cl_command_queue queue, PyObject
   return done;
 }
 
-static PyObject* enqueue(PyObject* object, PyObject* const* arguments, Py_ssize_t count) {
-  const Plan* self = (Plan*)object;
-  if (count != 2 && count != 3) return PyErr_Format(PyExc_TypeError, "expected 2 or 3 arguments");
+static PyObject* enqueueAs(Command command, const Plan* self, PyObject* const* arguments,
+                           Py_ssize_t count) {
+  const Py_ssize_t expected = command == kRun || command == kAdjoint ? 3 : 2;
+  if (count != expected) return PyErr_Format(PyExc_TypeError, "expected %zd arguments", expected);
+  const size_t inputUnit = command == kSpectrum ? self->complexUnit : self->inputUnit;
   cl_command_queue queue = handleOf(arguments[0]);
   Operand in = {0};
   Operand out = {0};
   const Operand* last = count == 3 ? &out : &in;
   PyObject* done = NULL;
-  if (queue && readOperand(arguments[1], self->inputUnit, &in) == 0 &&
+  if (queue && readOperand(arguments[1], inputUnit, &in) == 0 &&
       (count == 2 || readOperand(arguments[2], self->outputUnit, &out) == 0)) {
     PyObject* awaited = PySequence_Concat(in.events, last->events);
-    if (awaited) done = enqueueAfter(self, queue, awaited, &in, count == 3 ? &out : NULL);
+    if (awaited) done = enqueueAfter(self, command, queue, awaited, &in, count == 3 ? &out : NULL);
     if (done &&
         (recordEvent(in.events, awaited, done) < 0 || recordEvent(last->events, awaited, done) < 0))
       Py_CLEAR(done);
@@ -206,6 +212,22 @@ static PyObject* enqueue(PyObject* object, PyObject* const* arguments, Py_ssize_
   Py_XDECREF(out.data);
   Py_XDECREF(out.events);
   return done;
+}
+
+static PyObject* enqueueRun(PyObject* plan, PyObject* const* arguments, Py_ssize_t count) {
+  return enqueueAs(kRun, (Plan*)plan, arguments, count);
+}
+
+static PyObject* enqueueAdjoint(PyObject* plan, PyObject* const* arguments, Py_ssize_t count) {
+  return enqueueAs(kAdjoint, (Plan*)plan, arguments, count);
+}
+
+static PyObject* enqueueFilter(PyObject* plan, PyObject* const* arguments, Py_ssize_t count) {
+  return enqueueAs(kFilter, (Plan*)plan, arguments, count);
+}
+
+static PyObject* enqueueSpectrum(PyObject* plan, PyObject* const* arguments, Py_ssize_t count) {
+  return enqueueAs(kSpectrum, (Plan*)plan, arguments, count);
 }
 
 static PyObject* tune(PyObject* object, PyObject* queueObject) {
@@ -267,7 +289,16 @@ static PyObject* version(PyObject* Py_UNUSED(module), PyObject* Py_UNUSED(none))
 }
 
 static PyMethodDef planMethods[] = {
-    {"enqueue", (PyCFunction)(void (*)(void))enqueue, METH_FASTCALL, NULL},
+    {"set_start", setStart, METH_VARARGS, NULL},
+    {"set_weights", setWeights, METH_VARARGS, NULL},
+    {"set_form", setForm, METH_VARARGS, NULL},
+    {"set_callback", setCallback, METH_VARARGS, NULL},
+    {"set_callback_data", setCallbackData, METH_VARARGS, NULL},
+    {"bake", bake, METH_O, NULL},
+    {"enqueue", (PyCFunction)(void (*)(void))enqueueRun, METH_FASTCALL, NULL},
+    {"enqueue_adjoint", (PyCFunction)(void (*)(void))enqueueAdjoint, METH_FASTCALL, NULL},
+    {"enqueue_filter", (PyCFunction)(void (*)(void))enqueueFilter, METH_FASTCALL, NULL},
+    {"enqueue_spectrum", (PyCFunction)(void (*)(void))enqueueSpectrum, METH_FASTCALL, NULL},
     {"tune", tune, METH_O, NULL},
     {"scratch_bytes", scratchBytes, METH_NOARGS, NULL},
     {"describe", describe, METH_NOARGS, NULL},
@@ -292,8 +323,10 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "clfft._core", NULL, -1,
 static int addConstants(PyObject* module) {
 #define ADD(name) (PyModule_AddIntConstant(module, #name, CLFFT_##name) == 0)
   return ADD(AXIS_FOURIER) && ADD(AXIS_BATCH) && ADD(AXIS_DCT1) && ADD(AXIS_DST1) &&
-         ADD(AXIS_LINEAR_CONVOLUTION) && ADD(COMPLEX_INTERLEAVED) && ADD(HERMITIAN_INTERLEAVED) &&
-         ADD(REAL);
+         ADD(AXIS_CIRCULAR_CONVOLUTION) && ADD(AXIS_LINEAR_CONVOLUTION) &&
+         ADD(AXIS_CIRCULAR_CORRELATION) && ADD(AXIS_LINEAR_CORRELATION) && ADD(INPUT) &&
+         ADD(OUTPUT) && ADD(RESULT_PLAIN) && ADD(RESULT_MAGNITUDE) && ADD(RESULT_POWER) &&
+         ADD(COMPLEX_INTERLEAVED) && ADD(HERMITIAN_INTERLEAVED) && ADD(REAL);
 #undef ADD
 }
 

@@ -31,9 +31,12 @@ std::string CaseName::text() const {
   name.append(std::to_string(batch));
   for (const auto& [field, list] :
        {std::pair(":in=", &inLengths), std::pair(":out=", &outLengths),
-        std::pair(":filter=", &filterLengths), std::pair(":origin=", &filterOrigins)}) {
+        std::pair(":filter=", &filterLengths), std::pair(":origin=", &filterOrigins),
+        std::pair(":instart=", &inStarts), std::pair(":outstart=", &outStarts),
+        std::pair(":inweights=", &inWeighted), std::pair(":outweights=", &outWeighted)}) {
     if (!list->empty()) name.append(field).append(lengthsName(*list));
   }
+  if (form != CLFFT_RESULT_PLAIN) name.append(":form=").append(kFormNames.at(form));
   return name;
 }
 

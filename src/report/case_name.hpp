@@ -15,6 +15,9 @@ inline constexpr std::array<std::string_view, 14> kKindNames{
     "c2c",  "batch", "dct1", "dct2", "dct3",  "dct4", "dst1",
     "dst2", "dst3",  "dst4", "conv", "lconv", "corr", "lcorr"};
 
+/// In the order of clfftResultForm.
+inline constexpr std::array<std::string_view, 3> kFormNames{"plain", "magnitude", "power"};
+
 struct CaseName {
   std::vector<clfftAxisKind> kinds;  ///< the last stands for all later axes; none means Fourier
   bool realInput = false;
@@ -27,6 +30,11 @@ struct CaseName {
   std::vector<size_t> outLengths;
   std::vector<size_t> filterLengths;
   std::vector<size_t> filterOrigins;
+  std::vector<size_t> inStarts;  ///< modulo the length
+  std::vector<size_t> outStarts;
+  std::vector<size_t> inWeighted;  ///< 1 for an axis with weights
+  std::vector<size_t> outWeighted;
+  clfftResultForm form = CLFFT_RESULT_PLAIN;
 
   /// The first field alone.
   [[nodiscard]] std::string kind() const;

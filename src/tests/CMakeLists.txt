@@ -20,7 +20,7 @@ target_include_directories(clfft_test_posing PRIVATE ../library)
 target_link_libraries(clfft_test_posing PUBLIC clfft_shim)
 
 add_library(clfft_test_support STATIC
-  support/check.cpp support/counting_callback.cpp support/guarded_buffers.cpp support/random_case.cpp)
+  support/check.cpp support/counting_callback.cpp support/guarded_buffers.cpp support/indexed_callback.cpp support/random_case.cpp)
 target_link_libraries(clfft_test_support PUBLIC clfft_test_posing clfft_reference Threads::Threads)
 
 add_executable(clfft-sweep sweep_main.cpp)
@@ -59,7 +59,8 @@ target_link_libraries(clfft-unit-tests PRIVATE
 add_executable(clfft-device-tests
   device/accuracy_test.cpp device/cache_test.cpp device/callback_test.cpp device/cpp_interface_test.cpp
   device/cpu_kernel_test.cpp device/device_limits_test.cpp device/execution_test.cpp
-  device/extension_test.cpp device/layout_test.cpp device/lifetime_test.cpp device/settings_test.cpp
+  device/extension_test.cpp device/layout_test.cpp device/lifetime_test.cpp device/pipeline_test.cpp
+  device/settings_test.cpp
   device/buffer_test.cpp device/fusion_test.cpp device/memory_test.cpp)
 target_link_libraries(clfft-device-tests PRIVATE clfft_test_main)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)

@@ -20,6 +20,7 @@ constexpr const char* kUsage = R"(usage: clfft-sweep [NAME=VALUE]... [CASE]...
   random=N    N random cases (default 1000 without a CASE)
   extended=N  N random cases with what clFFT.ext.h adds (likewise)
   awkward=N   N of those with overlap, access flags, bad scratch or little memory (likewise)
+  pipeline=N  N with starts, weights, magnitudes, indexed callbacks and more (likewise)
   seed=N      the first seed (1)
   points=N    the most points in a random case (1000000)
   as=NAME     disguise the device: Gpu, TinyGpu, GroupsOfOne, WideCpu, TinyCpu, FusingGpu,
@@ -58,6 +59,10 @@ std::vector<Case> casesFor(const Options& options, const std::vector<std::string
   for (size_t i = 0; i < number(options, "awkward"); ++i) {
     cases.push_back(
         test::randomAwkwardCase(number(options, "seed") + i, number(options, "points")));
+  }
+  for (size_t i = 0; i < number(options, "pipeline"); ++i) {
+    cases.push_back(
+        test::randomPipelineCase(number(options, "seed") + i, number(options, "points")));
   }
   return cases;
 }
@@ -101,9 +106,9 @@ int sweep(const Options& options, const std::vector<Case>& cases) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  Options options{{"lengths", ""},  {"random", ""},  {"extended", ""},
-                  {"awkward", ""},  {"seed", "1"},   {"points", "1000000"},
-                  {"as", "AsItIs"}, {"part", "1/1"}, {"threads", "1"}};
+  Options options{{"lengths", ""},  {"random", ""},  {"extended", ""},      {"awkward", ""},
+                  {"pipeline", ""}, {"seed", "1"},   {"points", "1000000"}, {"as", "AsItIs"},
+                  {"part", "1/1"},  {"threads", "1"}};
   std::vector<std::string> named;
   for (const std::string argument : std::span(argv, argc).subspan(1)) {
     const std::vector<std::string> pieces = tools::split(argument, "=");
@@ -116,7 +121,7 @@ int main(int argc, char** argv) try {
     }
   }
   if (options["lengths"].empty()) options["lengths"] = named.empty() ? "512" : "0";
-  for (const char* name : {"random", "extended", "awkward"}) {
+  for (const char* name : {"random", "extended", "awkward", "pipeline"}) {
     if (options[name].empty()) options[name] = named.empty() ? "1000" : "0";
   }
   std::map<std::string, shim::Disguise> disguises;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <random>
+#include <utility>
 
 namespace clfft::tools {
 namespace {
@@ -40,7 +41,8 @@ std::uint16_t toHalf(double value) {
 }
 
 DataLayout filterLayout(const Transform& transform) {
-  return {transform.in.isReal() ? CLFFT_REAL : CLFFT_COMPLEX_INTERLEAVED};
+  const bool real = transform.in.isReal() && !transform.filterIsSpectrum;
+  return {real ? CLFFT_REAL : CLFFT_COMPLEX_INTERLEAVED};
 }
 
 }  // namespace
@@ -70,7 +72,7 @@ void HostData::setScalar(size_t plane, size_t index, double value) {
 
 std::complex<double> HostData::element(const DataLayout& side, size_t offset) const {
   const size_t index = side.start + offset * side.scalarsPerStride();
-  if (side.isReal()) return scalar(0, index);
+  if (side.storesReals()) return scalar(0, index);
   return {scalar(0, index), side.planes() == 2 ? scalar(1, index) : scalar(0, index + 1)};
 }
 
@@ -104,20 +106,43 @@ Signal HostData::signal(const Transform& transform, const DataLayout& side, size
   return values;
 }
 
+std::vector<size_t> givenFilterLengths(const Transform& transform) {
+  std::vector<size_t> lengths = transform.filterLengths();
+  if (transform.filterIsSpectrum && transform.in.isReal())
+    lengths.front() = lengths.front() / 2 + 1;
+  return lengths;
+}
+
+std::vector<size_t> givenFilterStrides(const Transform& transform) {
+  const std::vector<size_t> lengths = givenFilterLengths(transform);
+  std::vector<size_t> strides(lengths.size());
+  size_t next = 1;
+  for (const size_t i : transform.axisOrder()) strides[i] = std::exchange(next, next * lengths[i]);
+  return strides;
+}
+
 HostData filterFor(const Transform& transform) {
-  const size_t scalars =
-      product(transform.filterLengths()) * filterLayout(transform).scalarsPerStride();
+  const size_t parts = filterLayout(transform).scalarsPerStride();
+  const std::vector<size_t> lengths = givenFilterLengths(transform);
+  const size_t scalars = product(lengths) * parts;
   HostData filter(transform.precision, 1, product({scalars, transform.scalarBytes()}));
   filter.randomise(3);
-  const double gain = std::sqrt(3 / static_cast<double>(scalars));
+  size_t summed = parts;  // for each result
+  for (size_t i = 0; i < lengths.size() && !transform.filterIsSpectrum; ++i)
+    summed *= transform.axis(i).kind == CLFFT_AXIS_BATCH ? 1 : lengths[i];
+  const double gain = std::sqrt(3 / static_cast<double>(summed));
   for (size_t i = 0; i < scalars; ++i) filter.setScalar(0, i, gain * filter.scalar(0, i));
   return filter;
 }
 
 Signal tapsOf(const Transform& transform, const HostData& filter) {
-  Signal taps(product(transform.filterLengths()));
+  Signal taps(product(givenFilterLengths(transform)));
   for (size_t i = 0; i < taps.size(); ++i) taps[i] = filter.element(filterLayout(transform), i);
   return taps;
+}
+
+std::complex<long double> withoutSquare(const DataLayout& side, std::complex<long double> value) {
+  return side.form == CLFFT_RESULT_POWER ? std::sqrt(value) : value;
 }
 
 void ErrorMeter::add(const Signal& actual, const Signal& expected, long double scale) {

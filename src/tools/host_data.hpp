@@ -45,11 +45,18 @@ class HostData {
   std::vector<std::vector<std::byte>> planes_;
 };
 
+/// Those of the taps, or of the spectrum if the filter is given as one.
+std::vector<size_t> givenFilterLengths(const Transform& transform);
+std::vector<size_t> givenFilterStrides(const Transform& transform);
+
 /// The filter that the programs use: random, packed, and of about unit gain.
 HostData filterFor(const Transform& transform);
 
-/// Its taps, the first axis varying fastest.
+/// Its taps or bins, the first axis varying fastest and batch axes last.
 Signal tapsOf(const Transform& transform, const HostData& filter);
+
+/// A power as a magnitude, whose error compares with that of a plain result.
+std::complex<long double> withoutSquare(const DataLayout& side, std::complex<long double> value);
 
 /// Accumulates the relative L2 error over any number of elements.
 class ErrorMeter {

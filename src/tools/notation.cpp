@@ -12,11 +12,21 @@ namespace {
 
 auto namedLists(Transform& transform) {
   return std::array{std::pair("in=", &transform.in.window),
-                    std::pair("out=", &transform.out.window), std::pair("filter=", &transform.taps),
-                    std::pair("origin=", &transform.origins)};
+                    std::pair("out=", &transform.out.window),
+                    std::pair("filter=", &transform.taps),
+                    std::pair("origin=", &transform.origins),
+                    std::pair("instart=", &transform.in.axisStarts),
+                    std::pair("outstart=", &transform.out.axisStarts),
+                    std::pair("inweights=", &transform.in.weighted),
+                    std::pair("outweights=", &transform.out.weighted)};
 }
 
 void parseList(const std::string& field, Transform& transform) {
+  for (const clfftResultForm form : {CLFFT_RESULT_MAGNITUDE, CLFFT_RESULT_POWER}) {
+    if (field != "form=" + std::string(kFormNames.at(form))) continue;
+    transform.out.form = form;
+    return;
+  }
   for (const auto& [name, list] : namedLists(transform)) {
     if (!field.starts_with(name)) continue;
     *list = parseLengths(field.substr(field.find('=') + 1), field, 0);
@@ -24,7 +34,8 @@ void parseList(const std::string& field, Transform& transform) {
   }
   throw std::invalid_argument(
       "\"" + field +
-      "\" is not in=, out=, filter= or origin= with at most one number for each axis");
+      "\" is not in=, out=, filter=, origin=, instart=, outstart=, inweights= or outweights= with "
+      "at most one number for each axis, nor form=magnitude or form=power");
 }
 
 CaseName partsOf(const Transform& transform) {
@@ -38,7 +49,12 @@ CaseName partsOf(const Transform& transform) {
           .inLengths = transform.in.window,
           .outLengths = transform.out.window,
           .filterLengths = transform.taps,
-          .filterOrigins = transform.origins};
+          .filterOrigins = transform.origins,
+          .inStarts = transform.in.axisStarts,
+          .outStarts = transform.out.axisStarts,
+          .inWeighted = transform.in.weighted,
+          .outWeighted = transform.out.weighted,
+          .form = transform.out.form};
 }
 
 /// In lower case, without dashes, and with our names for NumPy's.
@@ -88,9 +104,9 @@ void parseKind(const std::string& text, Transform& transform) {
                                   "dst4, [r][l]conv, [r][l]corr and batch");
     }
     transform.kinds.push_back(static_cast<clfftAxisKind>(found - kKindNames.begin()));
-    if (realFilter || name.starts_with('d'))
-      transform.in.layout = transform.out.layout = CLFFT_REAL;
+    if (realFilter) transform.in.layout = transform.out.layout = CLFFT_REAL;
   }
+  if (transform.kind() == Kind::Cosine) transform.in.layout = transform.out.layout = CLFFT_REAL;
   if (transform.kinds == std::vector{CLFFT_AXIS_FOURIER}) transform.kinds.clear();
 }
 

@@ -40,18 +40,48 @@ void createFromAxes(clfftPlanHandle& plan, cl_context context, const Transform& 
   std::vector<clfftAxis> axes;
   for (size_t i = 0; i < transform.lengths.size(); ++i) axes.push_back(transform.axis(i));
   const auto isBatch = [](const clfftAxis& axis) { return axis.kind == CLFFT_AXIS_BATCH; };
+  const size_t inDistance = transform.in.signedStride(axes.size());
+  const size_t outDistance = transform.out.signedStride(axes.size());
 
   // Without another batch axis, clFFT's setters add the batch, and it takes no place in the list.
   const bool batchApart = std::none_of(axes.begin(), axes.end(), isBatch);
   if (!batchApart && transform.batch > 1) {
     if (axes.size() == kMostAxes) dropAnIdleAxis(axes);
-    axes.push_back(
-        {CLFFT_AXIS_BATCH, transform.batch, transform.in.distance, transform.out.distance});
+    axes.push_back({CLFFT_AXIS_BATCH, transform.batch, inDistance, outDistance});
   }
   require(clfftCreatePlan(&plan, context, axes.size(), axes.data()));
   if (!batchApart) return;
   require(clfftSetPlanBatchSize(plan, transform.batch));
-  require(clfftSetPlanDistance(plan, transform.in.distance, transform.out.distance));
+  require(clfftSetPlanDistance(plan, inDistance, outDistance));
+}
+
+/// Starts, weights and the form.
+void setPipeline(clfftPlanHandle handle, const Transform& run) {
+  const DataLayout& in = run.isAdjoint() ? run.out : run.in;
+  const DataLayout& out = run.isAdjoint() ? run.in : run.out;
+  if (!in.isInPipeline() && !out.isInPipeline()) return;
+  require(clfftSetPlanResultForm(handle, run.out.form));
+  size_t number = 0;
+  for (size_t i = 0; i < run.lengths.size(); ++i) {
+    const size_t inStart = entry(in.axisStarts, i);
+    const size_t outStart = entry(out.axisStarts, i);
+    const bool isSet = (inStart | outStart | entry(in.weighted, i) | entry(out.weighted, i)) != 0;
+    if (run.axis(i).kind == CLFFT_AXIS_BATCH) {
+      if (isSet) throw std::invalid_argument("a batch axis can have neither a start nor weights");
+      continue;
+    }
+    const auto asLong = [](size_t start) {
+      return static_cast<cl_long>(std::min<cl_ulong>(start, CL_LONG_MAX));
+    };
+    require(clfftSetPlanAxisStart(handle, number, asLong(inStart), asLong(outStart)));
+    for (const DataLayout* side : {&in, &out}) {
+      if (entry(side->weighted, i) == 0) continue;
+      const std::vector<double> weights = run.weightsFor(*side, i);
+      require(clfftSetPlanWeights(handle, side == &in ? CLFFT_INPUT : CLFFT_OUTPUT, number,
+                                  weights.size(), weights.data()));
+    }
+    ++number;
+  }
 }
 
 }  // namespace
@@ -100,8 +130,11 @@ Plan::Plan(cl_context context, const Transform& transform) : Plan() {
   transform_ = transform;
   classic_ = transform.isClassic();
   if (!classic_) {
-    createFromAxes(handle_, context, transform);
-    setFormat(handle_, transform);
+    Transform forward = transform;
+    if (transform.isAdjoint()) std::swap(forward.in, forward.out);
+    createFromAxes(handle_, context, forward);
+    setFormat(handle_, forward);
+    setPipeline(handle_, transform);
     return;
   }
   require(clfftCreateDefaultPlan(&handle_, context, static_cast<clfftDim>(transform.lengths.size()),
@@ -116,7 +149,9 @@ void Plan::bake(cl_command_queue queue) const {
 void Plan::enqueue(cl_command_queue queue, cl_mem* inputs, cl_mem* outputs, cl_event* done,
                    cl_mem scratch, size_t scratchOffset) const {
   const clfftDirection direction = transform_.direction;
-  const auto offset = [](const DataLayout& side) { return side.start / side.scalarsPerStride(); };
+  const auto offset = [&](const DataLayout& side) {
+    return side.start / side.scalarsPerStride() + (classic_ ? 0 : transform_.firstOffset(side));
+  };
   require(classic_ && scratchOffset == 0
               ? clfftEnqueueTransform(handle_, direction, 1, &queue, 0, nullptr, done, inputs,
                                       outputs, scratch)
@@ -130,7 +165,9 @@ void Plan::loadFilter(const Session& session) const {
   HostData filter = filterFor(transform_);
   const BufferHandle buffer =
       createBuffer(session.context(), filter.bytes(0).size(), filter.bytes(0).data());
-  require(clfftEnqueueFilter(handle_, session.queue(), 0, nullptr, nullptr, buffer.get(), 0));
+  const auto enqueue =
+      transform_.filterIsSpectrum ? clfftEnqueueFilterSpectrum : clfftEnqueueFilter;
+  require(enqueue(handle_, session.queue(), 0, nullptr, nullptr, buffer.get(), 0));
   session.finish();
 }
 

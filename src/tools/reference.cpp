@@ -23,11 +23,16 @@ Lengths packedStrides(const Lengths& lengths) {
   return strides;
 }
 
-/// Along the axes that `t` transforms, but at these lengths. Cosine transforms take real parts.
+bool isCosine(clfftAxisKind kind) {
+  return kind >= CLFFT_AXIS_DCT1 && kind <= CLFFT_AXIS_DST4;
+}
+
+/// Along the cosine and sine axes of `t`, or along its other transformed axes, but at these
+/// lengths.
 template <class Real>
-Signal runFftw(const Transform& t, const Lengths& lengths, int sign, const Signal& input) {
+Signal runFftw(const Transform& t, const Lengths& lengths, bool cosine, int sign,
+               const Signal& input) {
   using Api = Fftw<Real>;
-  const bool cosine = t.kind() == Kind::Cosine;
   const Lengths strides = packedStrides(lengths);
   std::vector<fftw_iodim64> axes;
   std::vector<fftw_iodim64> loops;
@@ -35,10 +40,13 @@ Signal runFftw(const Transform& t, const Lengths& lengths, int sign, const Signa
   for (size_t i = lengths.size(); i-- > 0;) {
     const clfftAxisKind kind = t.axis(i).kind;
     const auto stride = static_cast<std::ptrdiff_t>(strides[i] * (cosine ? 2 : 1));
-    (kind == CLFFT_AXIS_BATCH ? loops : axes)
+    const bool transforms = kind != CLFFT_AXIS_BATCH && isCosine(kind) == cosine;
+    (transforms ? axes : loops)
         .push_back({static_cast<std::ptrdiff_t>(lengths[i]), stride, stride});
-    if (cosine && kind != CLFFT_AXIS_BATCH) kinds.push_back(fftwKindOf(kind));
+    if (cosine && transforms) kinds.push_back(fftwKindOf(kind));
   }
+  if (axes.empty()) return input;
+  if (cosine) loops.push_back({2, 1, 1});  // the real and the imaginary parts
 
   std::vector<std::complex<Real>> data(input.begin(), input.end());
   // NOLINTNEXTLINE(*-reinterpret-cast): FFTW documents this cast
@@ -59,8 +67,43 @@ Signal runFftw(const Transform& t, const Lengths& lengths, int sign, const Signa
 }
 
 Signal run(const Transform& t, const Lengths& lengths, int sign, const Signal& input) {
-  return (t.precision == CLFFT_DOUBLE ? runFftw<long double> : runFftw<double>)(t, lengths, sign,
-                                                                                input);
+  const auto along = t.precision == CLFFT_DOUBLE ? runFftw<long double> : runFftw<double>;
+  return along(t, lengths, false, sign, along(t, lengths, true, sign, input));
+}
+
+/// Visits each element of a box with its number and its indices, the first axis varying fastest.
+void forEachIndex(const Lengths& box, const std::function<void(size_t, const Lengths&)>& visit) {
+  Lengths index(box.size());
+  for (size_t number = 0, count = product(box); number < count; ++number) {
+    visit(number, index);
+    for (size_t i = 0; i < box.size() && ++index[i] == box[i]; ++i) index[i] = 0;
+  }
+}
+
+/// Visits each element that one side has, with its number among the stored ones and among all, and
+/// its weight. Items that share their input have the same stored elements.
+void forEachStored(const Transform& t, const DataLayout& side,
+                   const std::function<void(size_t, size_t, long double)>& visit) {
+  const Lengths stored = t.storedLengths(side);
+  const Lengths storedStrides = packedStrides(stored);
+  const Lengths strides = packedStrides(t.lengths);
+  Lengths box = stored;
+  std::vector<std::vector<double>> weights;
+  for (size_t i = 0; i < box.size(); ++i) {
+    if (t.axis(i).kind == CLFFT_AXIS_BATCH) box[i] = t.lengths[i];
+    weights.push_back(t.weightsFor(side, i));
+  }
+  forEachIndex(box, [&](size_t, const Lengths& index) {
+    size_t from = 0;
+    size_t to = 0;
+    long double weight = 1;
+    for (size_t i = 0; i < box.size(); ++i) {
+      from += index[i] % stored[i] * storedStrides[i];
+      to += t.indexOf(side, i, index[i]) * strides[i];
+      weight *= weights[i][index[i] % stored[i]];
+    }
+    visit(from, to, weight);
+  });
 }
 
 /// Each axis cut, or extended with zeros.
@@ -90,38 +133,45 @@ void countMirrorImages(Signal& spectrum, size_t length) {
   }
 }
 
-/// Each tap at its delay, around cycles of these lengths. It repeats along batch axes.
+/// Each tap at its delay, around cycles of these lengths. Each item of a batch axis gets its
+/// filter. If the filter is given as a spectrum, these are its bins instead.
 Signal delayedTaps(const Transform& t, const Lengths& cycles, const Signal& taps) {
-  const Lengths counts = t.filterLengths();
-  const Lengths strides = packedStrides(counts);
+  const Lengths counts = givenFilterLengths(t);
+  const Lengths strides = givenFilterStrides(t);
   Signal placed(product(cycles));
-  for (size_t slot = 0; slot < placed.size(); ++slot) {
+  forEachIndex(cycles, [&](size_t slot, const Lengths& delays) {
     size_t tap = 0;
-    bool exists = true;
-    for (size_t i = 0, rest = slot; i < cycles.size(); rest /= cycles[i++]) {
-      const size_t index =
-          t.axis(i).kind == CLFFT_AXIS_BATCH ? 0 : (rest + t.axis(i).filterOrigin) % cycles[i];
-      exists = exists && index < counts[i];
+    for (size_t i = 0; i < cycles.size(); ++i) {
+      const size_t period = t.axis(i).kind == CLFFT_AXIS_BATCH ? counts[i] : cycles[i];
+      const size_t index = (delays[i] + t.axis(i).filterOrigin) % period;
+      if (index >= counts[i]) return;
       tap += index * strides[i];
     }
-    if (exists) placed[slot] = taps[tap];
-  }
+    placed[slot] = taps[tap];
+  });
   return placed;
 }
 
-Signal filtered(const Transform& t, const Signal& input, const Signal& taps) {
+Signal gainsOf(const Transform& t, const Lengths& cycles) {
+  Signal given = delayedTaps(t, cycles, tapsOf(t, filterFor(t)));
+  if (!t.filterIsSpectrum) return run(t, cycles, FFTW_FORWARD, given);
+  // Of a real result, only the real part is kept.
+  if (t.in.isReal()) countMirrorImages(given, cycles.front());
+  return given;
+}
+
+Signal filtered(const Transform& t, const Signal& input) {
   Lengths cycles = t.lengths;
-  bool correlates = false;
   long double scale = 1;
   for (size_t i = 0; i < cycles.size(); ++i) {
     const clfftAxisKind kind = t.axis(i).kind;
     if (kind == CLFFT_AXIS_LINEAR_CONVOLUTION || kind == CLFFT_AXIS_LINEAR_CORRELATION)
       cycles[i] += t.filterLengths()[i];
     if (kind != CLFFT_AXIS_BATCH) scale /= cycles[i];
-    correlates = correlates || kind >= CLFFT_AXIS_CIRCULAR_CORRELATION;
   }
   Signal spectrum = run(t, cycles, FFTW_FORWARD, resized(input, t.lengths, cycles));
-  const Signal gains = run(t, cycles, FFTW_FORWARD, delayedTaps(t, cycles, taps));
+  const Signal gains = gainsOf(t, cycles);
+  const bool correlates = t.correlates();
   for (size_t i = 0; i < spectrum.size(); ++i)
     spectrum[i] *= (correlates ? std::conj(gains[i]) : gains[i]) * scale;
   return resized(run(t, cycles, FFTW_BACKWARD, spectrum), cycles, t.lengths);
@@ -129,13 +179,20 @@ Signal filtered(const Transform& t, const Signal& input, const Signal& taps) {
 
 }  // namespace
 
-Reference::Reference(const Transform& t, const Signal& input) {
-  Signal whole = resized(input, t.storedLengths(t.in), t.lengths);
+Reference::Reference(const Transform& t, const Signal& input) : out_(t.out) {
+  Signal whole(t.points());
+  forEachStored(t, t.in, [&](size_t stored, size_t at, long double weight) {
+    whole[at] = input[stored] * weight;
+  });
   const auto points = static_cast<long double>(whole.size());
   if (t.kind() == Kind::Filter) {
     const Signal taps = tapsOf(t, filterFor(t));
-    usualSquare_ = sumOfSquares(input) * sumOfSquares(taps) / points;
-    whole = filtered(t, whole, taps);
+    // The sum of the squares of one filter's taps, which is the mean square of its bins.
+    long double sharers = t.filterIsSpectrum ? taps.size() : 1;
+    for (size_t i = 0; i < t.lengths.size() && !t.filterIsSpectrum; ++i)
+      sharers *= t.axis(i).kind == CLFFT_AXIS_BATCH ? t.filterLengths()[i] : 1;
+    usualSquare_ = sumOfSquares(whole) * sumOfSquares(taps) / sharers / points;
+    whole = filtered(t, whole);
   } else {
     if (t.kind() == Kind::ComplexToReal) countMirrorImages(whole, t.lengths.front());
     whole = run(t, t.lengths, t.effectiveDirection(), whole);
@@ -143,8 +200,22 @@ Reference::Reference(const Transform& t, const Signal& input) {
   if (t.out.isReal()) {
     for (auto& sample : whole) sample.imag(0);
   }
-  if (!t.out.window.empty()) usualSquare_ = std::max(usualSquare_, sumOfSquares(whole) / points);
-  values_ = resized(std::move(whole), t.lengths, t.storedLengths(t.out));
+  if (!t.out.window.empty() || !t.out.weighted.empty())
+    usualSquare_ = std::max(usualSquare_, sumOfSquares(whole) / points);
+
+  values_.resize(product(t.storedLengths(t.out)));
+  long double squaredWeights = 0;
+  forEachStored(t, t.out, [&](size_t stored, size_t at, long double weight) {
+    values_[stored] = weight * (t.out.form == CLFFT_RESULT_PLAIN ? whole[at] : std::abs(whole[at]));
+    squaredWeights += weight * weight;
+  });
+  usualSquare_ *= squaredWeights / values_.size();
+}
+
+void Reference::compare(Signal actual, long double scale, ErrorMeter& meter) const {
+  for (auto& value : actual) value = withoutSquare(out_, value);
+  meter.add(actual, values_, scale);
+  meter.expectAtLeast(usualSquare_ * scale * scale * values_.size());
 }
 
 }  // namespace clfft::tools

@@ -11,12 +11,10 @@ class Reference {
   /// Thread-safe. A filter is that of filterFor().
   Reference(const Transform& transform, const Signal& input);
 
-  void compare(const Signal& actual, long double scale, ErrorMeter& meter) const {
-    meter.add(actual, values_, scale);
-    meter.expectAtLeast(usualSquare_ * scale * scale * values_.size());
-  }
+  void compare(Signal actual, long double scale, ErrorMeter& meter) const;
 
  private:
+  DataLayout out_;
   Signal values_;
   long double usualSquare_ = 0;  ///< of an element, had none been dropped
 };

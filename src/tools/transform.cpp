@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
+#include <numeric>
 #include <span>
 #include <stdexcept>
 
@@ -15,8 +17,17 @@ size_t multiplyAdd(size_t a, size_t b, size_t c = 0) {
   return a * b + c;
 }
 
-size_t entry(const std::vector<size_t>& list, size_t index) {
-  return index < list.size() ? list[index] : 0;
+/// How far the axes with negative strides reach, or the others.
+size_t reach(const Transform& t, const DataLayout& side, bool negative) {
+  std::vector<size_t> lengths = t.storedLengths(side);
+  lengths.push_back(t.batch);
+  size_t sum = 0;
+  for (size_t i = 0; i < lengths.size(); ++i) {
+    if ((entry(side.reversed, i) != 0) == negative)
+      sum =
+          multiplyAdd(lengths[i] - 1, i < t.lengths.size() ? side.strides[i] : side.distance, sum);
+  }
+  return sum;
 }
 
 void forEachFrom(size_t base, std::span<const size_t> lengths, std::span<const size_t> strides,
@@ -30,6 +41,10 @@ void forEachFrom(size_t base, std::span<const size_t> lengths, std::span<const s
 
 }  // namespace
 
+size_t entry(const std::vector<size_t>& list, size_t index) {
+  return index < list.size() ? list[index] : 0;
+}
+
 size_t product(const std::vector<size_t>& lengths) {
   size_t count = 1;
   for (const size_t length : lengths) count = multiplyAdd(count, length);
@@ -41,10 +56,21 @@ void forEachInBox(const std::vector<size_t>& lengths, const std::vector<size_t>&
   forEachFrom(0, lengths, strides, visit);
 }
 
+size_t DataLayout::signedStride(size_t axis) const {
+  const size_t size = axis < strides.size() ? strides[axis] : distance;
+  return entry(reversed, axis) != 0 ? 0 - size : size;
+}
+
+bool DataLayout::isInPipeline() const {
+  return !axisStarts.empty() || !weighted.empty() || !reversed.empty() ||
+         form != CLFFT_RESULT_PLAIN;
+}
+
 Kind Transform::kind() const {
-  for (const clfftAxisKind each : kinds) {
-    if (each >= CLFFT_AXIS_DCT1) return each <= CLFFT_AXIS_DST4 ? Kind::Cosine : Kind::Filter;
-  }
+  const clfftAxisKind highest = kinds.empty() ? CLFFT_AXIS_FOURIER : std::ranges::max(kinds);
+  if (highest > CLFFT_AXIS_DST4) return Kind::Filter;
+  if (highest >= CLFFT_AXIS_DCT1 && std::ranges::count(kinds, CLFFT_AXIS_FOURIER) == 0)
+    return Kind::Cosine;
   if (in.isReal()) return Kind::RealToComplex;
   return out.isReal() ? Kind::ComplexToReal : Kind::Complex;
 }
@@ -52,17 +78,29 @@ Kind Transform::kind() const {
 clfftAxis Transform::axis(size_t index) const {
   return {kinds.empty() ? CLFFT_AXIS_FOURIER : kinds[std::min(index, kinds.size() - 1)],
           lengths.at(index),
-          entry(in.strides, index),
-          entry(out.strides, index),
+          index < in.strides.size() ? in.signedStride(index) : 0,
+          index < out.strides.size() ? out.signedStride(index) : 0,
           entry(in.window, index),
           entry(out.window, index),
           entry(taps, index),
           entry(origins, index)};
 }
 
+bool Transform::correlates() const {
+  return (std::ranges::max(kinds) >= CLFFT_AXIS_CIRCULAR_CORRELATION) != isAdjoint();
+}
+
+std::vector<size_t> Transform::axisOrder() const {
+  std::vector<size_t> order(lengths.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_partition(order.begin(), order.end(),
+                        [&](size_t i) { return axis(i).kind != CLFFT_AXIS_BATCH; });
+  return order;
+}
+
 bool Transform::isClassic() const {
   const auto isPlain = [](const DataLayout& side) {
-    return side.window.empty() && side.start == 0 && !side.half;
+    return side.window.empty() && side.start == 0 && !side.half && !side.isInPipeline();
   };
   return lengths.size() <= 3 && kinds.empty() && taps.empty() && origins.empty() && isPlain(in) &&
          isPlain(out);
@@ -94,8 +132,10 @@ clfftDirection Transform::effectiveDirection() const {
 }
 
 long double Transform::defaultScale() const {
-  return effectiveDirection() == CLFFT_FORWARD ? 1
-                                               : 1 / static_cast<long double>(transformedPoints());
+  long double count = 1;
+  for (size_t i = 0; i < lengths.size(); ++i)
+    count *= axis(i).kind == CLFFT_AXIS_FOURIER ? lengths[i] : 1;
+  return effectiveDirection() == CLFFT_FORWARD ? 1 : 1 / count;
 }
 
 std::vector<size_t> Transform::wholeLengths(const DataLayout& side) const {
@@ -112,21 +152,40 @@ std::vector<size_t> Transform::storedLengths(const DataLayout& side) const {
   return stored;
 }
 
+size_t Transform::indexOf(const DataLayout& side, size_t axis, size_t s) const {
+  return (entry(side.axisStarts, axis) + s) % lengths[axis];
+}
+
+std::vector<double> Transform::weightsFor(const DataLayout& side, size_t axis) const {
+  std::vector<double> weights(storedLengths(side)[axis], 1);
+  for (size_t s = 0; entry(side.weighted, axis) != 0 && s < weights.size(); ++s) {
+    const double share = static_cast<double>(s + 1) / static_cast<double>(weights.size());
+    weights[s] = &side == &in ? 0.54 - 0.46 * std::cos(2 * std::numbers::pi * share) : share;
+  }
+  return weights;
+}
+
+size_t Transform::firstOffset(const DataLayout& side) const {
+  if (!inPlace) return reach(*this, side, true);
+  // Both sides start at the same scalar.
+  const size_t complexNumbers = std::max(reach(*this, in, true), reach(*this, out, true));
+  return multiplyAdd(complexNumbers, 2 / side.scalarsPerStride());
+}
+
 size_t Transform::bufferBytes(const DataLayout& side) const {
-  const std::vector<size_t> stored = storedLengths(side);
-  size_t end = multiplyAdd(batch - 1, side.distance, 1);
-  for (size_t i = 0; i < stored.size(); ++i) end = multiplyAdd(stored[i] - 1, side.strides[i], end);
+  const size_t end = multiplyAdd(reach(*this, side, false), 1, firstOffset(side) + 1);
   return multiplyAdd(multiplyAdd(end, side.scalarsPerStride(), side.start), scalarBytes(side));
 }
 
 void Transform::forEachOffset(const DataLayout& side, size_t item,
                               const std::function<void(size_t)>& visit) const {
   const std::vector<size_t> stored = storedLengths(side);
-  std::vector<size_t> strides = side.strides;
+  std::vector<size_t> strides;
+  for (size_t i = 0; i < stored.size(); ++i) strides.push_back(side.signedStride(i));
   if (transposed && &side == &out) {
     for (size_t i = stored.size(), packed = 1; i-- > 0; packed *= stored[i]) strides[i] = packed;
   }
-  forEachFrom(item * side.distance, stored, strides, visit);
+  forEachFrom(firstOffset(side) + item * side.signedStride(stored.size()), stored, strides, visit);
 }
 
 double Transform::operations() const {

@@ -18,17 +18,30 @@ struct DataLayout {
   std::vector<size_t> window;  ///< how much of each axis is stored; 0 or missing for all
   size_t start = 0;            ///< in scalars
   bool half = false;
+  std::vector<size_t> axisStarts;  ///< the first stored element of each axis
+  std::vector<size_t> weighted;    ///< not 0 for an axis that has the weights of weightsFor()
+  std::vector<size_t> reversed;    ///< not 0 for an axis with a negative stride; the batch is last
+  clfftResultForm form = CLFFT_RESULT_PLAIN;
 
   [[nodiscard]] bool isReal() const { return layout == CLFFT_REAL; }
   [[nodiscard]] bool isHermitian() const {
     return layout == CLFFT_HERMITIAN_INTERLEAVED || layout == CLFFT_HERMITIAN_PLANAR;
   }
+  [[nodiscard]] bool storesReals() const { return isReal() || form != CLFFT_RESULT_PLAIN; }
   [[nodiscard]] size_t planes() const {
-    return layout == CLFFT_COMPLEX_PLANAR || layout == CLFFT_HERMITIAN_PLANAR ? 2 : 1;
+    const bool planar = layout == CLFFT_COMPLEX_PLANAR || layout == CLFFT_HERMITIAN_PLANAR;
+    return planar && !storesReals() ? 2 : 1;
   }
-  [[nodiscard]] size_t scalarsPerStride() const { return isReal() || planes() == 2 ? 1 : 2; }
+  [[nodiscard]] size_t scalarsPerStride() const { return storesReals() || planes() == 2 ? 1 : 2; }
+
+  /// The stride of an axis, or after the last one the distance, as the library takes it.
+  [[nodiscard]] size_t signedStride(size_t axis) const;
+
+  /// Whether it has starts, weights, a negative stride or a form.
+  [[nodiscard]] bool isInPipeline() const;
 };
 
+/// `in` is what the run reads, so a filter that runs backward has its plan's sides swapped.
 struct Transform {
   std::vector<size_t> lengths;
   size_t batch = 1;
@@ -41,9 +54,20 @@ struct Transform {
   std::vector<clfftAxisKind> kinds;  ///< the last stands for all later axes; none means Fourier
   std::vector<size_t> taps;          ///< of a filter; 0 or missing for the axis's length
   std::vector<size_t> origins;
+  bool filterIsSpectrum = false;
 
   [[nodiscard]] Kind kind() const;
   [[nodiscard]] clfftAxis axis(size_t index) const;
+
+  [[nodiscard]] bool isAdjoint() const {
+    return kind() == Kind::Filter && direction == CLFFT_BACKWARD;
+  }
+
+  /// Whether a filter's taps are conjugated and reversed.
+  [[nodiscard]] bool correlates() const;
+
+  /// The axes in the library's order: those that are transformed, then the batch axes.
+  [[nodiscard]] std::vector<size_t> axisOrder() const;
 
   /// Whether clFFT 2.12.2's interface can describe it.
   [[nodiscard]] bool isClassic() const;
@@ -67,6 +91,16 @@ struct Transform {
   [[nodiscard]] std::vector<size_t> wholeLengths(const DataLayout& side) const;
   [[nodiscard]] std::vector<size_t> storedLengths(const DataLayout& side) const;
 
+  /// The index along an axis of its stored element `s`.
+  [[nodiscard]] size_t indexOf(const DataLayout& side, size_t axis, size_t s) const;
+
+  /// The weight of each stored element of an axis: a Hamming window in the input and a rising ramp
+  /// in the output, if it is `weighted`. Otherwise all are 1.
+  [[nodiscard]] std::vector<double> weightsFor(const DataLayout& side, size_t axis) const;
+
+  /// The offset of element 0 from the side's `start`, which leaves room for negative strides.
+  [[nodiscard]] size_t firstOffset(const DataLayout& side) const;
+
   /// The size of each buffer, up to the last element. Throws if that overflows.
   [[nodiscard]] size_t bufferBytes(const DataLayout& side) const;
 
@@ -82,6 +116,9 @@ struct Transform {
 /// Replaces strides and distances that are missing or 0 by packed ones. In place, real rows are
 /// padded to the size of their bins.
 void packUnsetStrides(Transform& transform);
+
+/// 0 beyond the end of the list.
+size_t entry(const std::vector<size_t>& list, size_t index);
 
 /// The product of the lengths. Throws if that overflows.
 size_t product(const std::vector<size_t>& lengths);

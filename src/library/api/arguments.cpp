@@ -20,19 +20,24 @@ void requireSizeable(std::span<const size_t> lengths) {
   }
 }
 
-void requireMeaningfulMembers(const clfftAxis& axis, size_t number) {
+void requireKnownKind(const clfftAxis& axis, size_t number) {
   const int kind = valueOf(axis.kind);
+  if (kind < CLFFT_AXIS_FOURIER || kind > CLFFT_AXIS_LINEAR_CORRELATION) {
+    throw Error(CLFFT_INVALID_ARG_VALUE,
+                concat("axis ", number, " has the kind ", kind, ", which is not valid"));
+  }
+}
+
+void requireMeaningfulMembers(const clfftAxis& axis, size_t number, bool planFilters) {
   const auto refuse = [&](std::string_view fault) {
     throw Error(CLFFT_INVALID_ARG_VALUE, concat("axis ", number, " ", fault));
   };
-  if (kind < CLFFT_AXIS_FOURIER || kind > CLFFT_AXIS_LINEAR_CORRELATION) {
-    refuse(concat("has the kind ", kind, ", which is not valid"));
-  }
-  if (kind == CLFFT_AXIS_BATCH && (axis.inLength != 0 || axis.outLength != 0)) {
+  if (axis.kind == CLFFT_AXIS_BATCH &&
+      (axis.inLength > (planFilters ? 1 : 0) || axis.outLength != 0)) {
     refuse("is a batch axis, and so can be neither padded nor cropped");
   }
-  if (kind < CLFFT_AXIS_CIRCULAR_CONVOLUTION &&
-      (axis.filterLength != 0 || axis.filterOrigin != 0)) {
+  if ((!planFilters && axis.filterLength != 0) ||
+      (axis.kind < CLFFT_AXIS_CIRCULAR_CONVOLUTION && axis.filterOrigin != 0)) {
     refuse("has a filter's length or origin, but is no convolution or correlation");
   }
 }
@@ -65,17 +70,19 @@ std::span<const clfftAxis> axesArgument(size_t count, const clfftAxis* axes) {
   std::optional<Family> family;
   for (const clfftAxis& axis : list) {
     lengths.push_back(axis.length);
-    requireMeaningfulMembers(axis, lengths.size());
+    requireKnownKind(axis, lengths.size());
     if (axis.kind == CLFFT_AXIS_BATCH) continue;
-    if (family && family != familyOf(axis.kind)) {
+    const Family own = std::max(familyOf(axis.kind), Family::Cosine);
+    if (family && family != own) {
       throw Error(CLFFT_NOTIMPLEMENTED,
                   concat("axis ", lengths.size(),
-                         " does not go with those before it: Fourier "
-                         "transforms, cosine and sine transforms, convolutions and correlations "
-                         "each need a plan of their own"));
+                         " does not go with those before it: transforms, convolutions and "
+                         "correlations each need a plan of their own"));
     }
-    family = familyOf(axis.kind);
+    family = own;
   }
+  for (size_t i = 0; i < count; ++i)
+    requireMeaningfulMembers(list[i], i + 1, family >= Family::Convolution);
   requireSizeable(lengths);
   return list;
 }
@@ -88,6 +95,10 @@ Family familyOf(clfftAxisKind kind) {
 
 Count saturated(size_t value) {
   return static_cast<Count>(std::min<std::uint64_t>(value, kUnbounded));
+}
+
+Count signedStride(size_t stride) {
+  return std::clamp<Count>(static_cast<std::ptrdiff_t>(stride), -kUnbounded, kUnbounded);
 }
 
 }  // namespace clfft

@@ -2,6 +2,7 @@
 
 #include "api/library.hpp"
 #include "model/text.hpp"
+#include "plan/rules/filter_spectrum.hpp"
 #include "runtime/system.hpp"
 #include "runtime/tuner.hpp"
 
@@ -13,6 +14,19 @@ Problem withRequestsOf(const Environment& environment, Problem problem) {
   return problem;
 }
 
+/// Throws unless a spectrum of the plan's lengths says what its filter is.
+void requireOwnSpectrum(const Problem& problem) {
+  for (std::size_t i = 0; i < problem.axes.size(); ++i) {
+    const Dimension& axis = problem.axes[i];
+    if (axis.basis == Basis::CircularFilter && axis.taps == axis.length && axis.origin == 0)
+      continue;
+    throw Error(CLFFT_INVALID_OPERATION,
+                concat("a filter's spectrum needs circular axes with no filterLength or "
+                       "filterOrigin, which transformed axis ",
+                       i + 1, " is not"));
+  }
+}
+
 }  // namespace
 
 BakedPlan::BakedPlan(Problem problem, cl_context context, cl_device_id device)
@@ -20,6 +34,18 @@ BakedPlan::BakedPlan(Problem problem, cl_context context, cl_device_id device)
       environment_(Library::instance().environment()),
       compiler_(Library::instance().compilerFor(context, device, environment_->style)),
       runner_(withRequestsOf(*environment_, std::move(problem)), compiler_, environment_) {}
+
+void BakedPlan::loadWeights(std::vector<double> weights) {
+  if (weights.empty()) return;
+  std::vector<float> rounded;
+  std::span<std::byte> bytes = std::as_writable_bytes(std::span(weights));
+  if (problem().precision == Precision::Single) {
+    for (const double weight : weights) rounded.push_back(static_cast<float>(weight));
+    bytes = std::as_writable_bytes(std::span(rounded));
+  }
+  weights_ =
+      createBuffer(compiler_->device().context(), bytes.size(), bytes.data(), CL_MEM_READ_ONLY);
+}
 
 void BakedPlan::report(std::size_t handle) const {
   if (environment_->logs) {
@@ -70,13 +96,17 @@ std::shared_ptr<const Routine> BakedPlan::enqueue(Run run, cl_event* done,
     }
     filter_->lendTo(run);
   }
+  run.weights = weights_.get();
   return runner_.enqueue(run, probe_.get(), done, each);
 }
 
-void BakedPlan::enqueueFilter(const Run& run, cl_event* done) {
-  runner_.checks().checkFilter(run);
-  PreparedFilter next(routine().filter.value().preparation, compiler_, environment_,
-                      filterProbe_.get(), run);
+void BakedPlan::enqueueFilter(FilterForm form, const Run& run, cl_event* done) {
+  if (form == FilterForm::Spectrum) requireOwnSpectrum(problem());
+  runner_.checks().checkFilter(problem(), form, run);
+  const Preparation& fromTaps = routine().filter.value().preparation;
+  PreparedFilter next(
+      form == FilterForm::Taps ? std::vector{fromTaps} : spectrumImport(problem(), fromTaps),
+      compiler_, environment_, filterProbe_.get(), run);
   if (done != nullptr) *done = EventHandle::retain(next.ready()).detach();
   filter_ = std::move(next);
 }

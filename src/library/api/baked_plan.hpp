@@ -14,8 +14,12 @@ class BakedPlan {
   BakedPlan(Problem problem, cl_context context, cl_device_id device);
 
   [[nodiscard]] cl_device_id device() const { return device_; }
+  [[nodiscard]] const Problem& problem() const { return runner_.problem(); }
   [[nodiscard]] const Routine& routine() const { return runner_.routine(); }
   [[nodiscard]] bool wantsProfile() const { return !environment_->profile.isEmpty(); }
+
+  /// Before the first run, with those that the problem's axes point into.
+  void loadWeights(std::vector<double> weights);
 
   /// Logs the passes and writes their source, if the user asked for that.
   void report(std::size_t handle) const;
@@ -30,13 +34,14 @@ class BakedPlan {
   std::shared_ptr<const Routine> enqueue(Run run, cl_event* done, std::vector<EventHandle>* each);
 
   /// Replaces the filter by the run's input.
-  void enqueueFilter(const Run& run, cl_event* done);
+  void enqueueFilter(FilterForm form, const Run& run, cl_event* done);
 
  private:
   cl_device_id device_;
   std::shared_ptr<const Environment> environment_;
   std::shared_ptr<Compiler> compiler_;
   Runner runner_;
+  BufferHandle weights_;
   std::optional<PreparedFilter> filter_;
   std::unique_ptr<Probe> probe_;  ///< null unless it is profiled
   std::unique_ptr<Probe> filterProbe_;

@@ -58,32 +58,21 @@ BufferChecks::BufferChecks(const Problem& problem, cl_context context)
     : context_(context),
       in_{.name = "input", .verb = "reads"},
       out_{.name = problem.overlap == Overlap::SameStart ? "in-place" : "output", .verb = "writes"},
-      filter_{.name = "filter", .verb = "reads"},
       scalarBytes_(scalarBytes(problem.precision)),
       outputAxes_(storedAxes(problem, Side::Out)),
-      outputCollides_(!problem.post && outputCollides(outputAxes_)) {
+      outputCollides_(!problem.delegatesAccess(Side::Out) && outputCollides(outputAxes_)) {
   for (const Side side : {Side::In, Side::Out}) {
     Needs& needs = side == Side::In ? in_ : out_;
     needs.buffers = static_cast<std::size_t>(bufferCount(problem.storage(side)));
-    if (!problem.callback(side)) needs.bytes = bufferBytes(problem, side);
+    if (!problem.delegatesAccess(side)) needs.bytes = bufferBytes(problem, side);
     needs.scalarBytes = problem.storedBytes(side);
     // Kernels move real samples in pairs too.
     needs.alignment = needs.scalarBytes * (problem.storage(side) == Storage::Planar ? 1 : 2);
     needs.scalarsPerStride = scalarsPerStride(problem.storage(side));
     needs.extent = extent(storedAxes(problem, side), side);
+    needs.before = extentBefore(storedAxes(problem, side), side);
     needs.contents = describeSide(problem, side);
   }
-
-  const Storage tap = problem.input == Storage::Real ? Storage::Real : Storage::Interleaved;
-  Count filterBytes = scalarBytes_ * scalarsPerStride(tap);
-  std::vector<Count> taps;
-  for (const Dimension& axis : problem.axes) {
-    taps.push_back(axis.taps);
-    filterBytes = saturatingProduct(filterBytes, axis.taps);
-  }
-  filter_.bytes = filterBytes;
-  filter_.scalarBytes = scalarBytes_;
-  filter_.contents = describeArray(tap, scalarBytes_, taps);
 }
 
 Region BufferChecks::regionOf(cl_mem buffer, Count start, const Needs& needs) const {
@@ -95,11 +84,18 @@ Region BufferChecks::regionOf(cl_mem buffer, Count start, const Needs& needs) co
   }
   const Count size = saturated(query<size_t>(buffer, CL_MEM_SIZE));
   const Count skipped = saturatingProduct(start, needs.scalarBytes);
-  if (needs.bytes && skipped + *needs.bytes > size) {
+  const Count before = saturatingProduct(needs.before, needs.scalarsPerStride * needs.scalarBytes);
+  if (before > skipped) {
+    throw Error(CLFFT_INVALID_BUFFER_SIZE,
+                concat("negative strides reach ", before, " bytes before element 0, but the ",
+                       needs.name, " buffer's offset is ", skipped, " bytes: ", needs.contents));
+  }
+  const Count lowest = skipped - before;
+  if (needs.bytes && lowest + *needs.bytes > size) {
     throw Error(CLFFT_INVALID_BUFFER_SIZE,
                 concat(needs.name, " buffer holds ", size, " bytes, the plan ", needs.verb, " ",
-                       *needs.bytes, skipped > 0 ? concat(" after an offset of ", skipped) : "",
-                       ": ", needs.contents));
+                       *needs.bytes, lowest > 0 ? concat(" after an offset of ", lowest) : "", ": ",
+                       needs.contents));
   }
   auto* const parent = query<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
   const Count base = parent != nullptr ? saturated(query<size_t>(buffer, CL_MEM_OFFSET)) : 0;
@@ -109,8 +105,8 @@ Region BufferChecks::regionOf(cl_mem buffer, Count start, const Needs& needs) co
   const auto address = std::bit_cast<std::uintptr_t>(host);
   return {.allocation = parent != nullptr ? parent : buffer,
           .base = base,
-          .begin = base + (needs.bytes ? skipped : 0),
-          .end = base + (needs.bytes ? skipped + *needs.bytes : size),
+          .begin = base + (needs.bytes ? lowest : 0),
+          .end = base + (needs.bytes ? lowest + *needs.bytes : size),
           .start = base + skipped,
           .readable = (flags & CL_MEM_WRITE_ONLY) == 0,
           .writable = (flags & CL_MEM_READ_ONLY) == 0,
@@ -122,7 +118,7 @@ void BufferChecks::checkCallbackOffset(const Needs& needs, Count start) {
     throw Error(CLFFT_INVALID_ARG_VALUE,
                 "in place, an odd offset leaves a callback's complex elements without a number");
   }
-  if (start / needs.scalarsPerStride + needs.extent > kCallbackElements) {
+  if (start / needs.scalarsPerStride + needs.extent - needs.before > kCallbackElements) {
     throw Error(CLFFT_INVALID_BUFFER_SIZE,
                 "the offset takes the data beyond what a callback's 32-bit offset can count");
   }
@@ -160,7 +156,7 @@ RunRegions BufferChecks::checkData(const Run& run) const {
   };
   const RunRegions regions{regionsOf(run, Side::In),
                            regionsOf(run, Side::Out),
-                           {callbackData(run.preData), callbackData(run.postData)}};
+                           {callbackData(run.preData.buffer), callbackData(run.postData.buffer)}};
   checkOutputPlanes(regions.output);
   return regions;
 }
@@ -185,8 +181,19 @@ bool BufferChecks::hasUsableScratch(const Run& run, const RunRegions& data,
          !overlapsAny(scratch, data.callbackData);
 }
 
-void BufferChecks::checkFilter(const Run& run) const {
-  static_cast<void>(regionOf(run.input.front(), run.start(Buffer::Input), filter_));
+void BufferChecks::checkFilter(const Problem& problem, FilterForm form, const Run& run) const {
+  const bool real = problem.input == Storage::Real && form == FilterForm::Taps;
+  const Storage storage = real ? Storage::Real : Storage::Interleaved;
+  const std::vector<Axis> axes = filterAxes(problem, form);
+  std::vector<Count> lengths;
+  for (const Axis& axis : axes) lengths.push_back(axis.length);
+  const Needs needs{
+      .name = form == FilterForm::Taps ? "filter" : "spectrum",
+      .verb = "reads",
+      .bytes = saturatingProduct(elementCount(axes), scalarBytes_ * scalarsPerStride(storage)),
+      .scalarBytes = scalarBytes_,
+      .contents = describeArray(storage, scalarBytes_, lengths)};
+  static_cast<void>(regionOf(run.input.front(), run.start(Buffer::Input), needs));
 }
 
 }  // namespace clfft

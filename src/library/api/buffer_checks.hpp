@@ -43,7 +43,7 @@ class BufferChecks {
                                       std::size_t bytes) const;
 
   /// Throws unless the run's input holds a filter.
-  void checkFilter(const Run& run) const;
+  void checkFilter(const Problem& problem, FilterForm form, const Run& run) const;
 
  private:
   struct Needs {
@@ -55,6 +55,7 @@ class BufferChecks {
     Count alignment = 1;  ///< a power of two
     Count scalarsPerStride = 1;
     Count extent = 0;      ///< in strides
+    Count before = 0;      ///< the part of the extent that lies before the start
     std::string contents;  ///< in words, for a message
   };
 
@@ -67,7 +68,6 @@ class BufferChecks {
   cl_context context_;
   Needs in_;
   Needs out_;
-  Needs filter_;
   Count scalarBytes_;
   std::vector<Axis> outputAxes_;
   bool outputCollides_;

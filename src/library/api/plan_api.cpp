@@ -36,6 +36,20 @@ std::span<const cl_event> waitListOf(cl_uint count, const cl_event* events) {
   return {events, count};
 }
 
+clfftStatus enqueueFilter(FilterForm form, clfftPlanHandle plan, cl_command_queue queue,
+                          cl_uint waitCount, const cl_event* waitList, cl_event* done,
+                          cl_mem filter, size_t offset) {
+  return guarded([&] {
+    const auto found = find(plan);
+    found->enqueueFilter(plan, form,
+                         {.queue = firstQueue(&queue),
+                          .wait = waitListOf(waitCount, waitList),
+                          .done = done,
+                          .inputs = &filter,
+                          .inputOffset = offset});
+  });
+}
+
 }  // namespace
 
 clfftStatus clfftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim,
@@ -128,14 +142,14 @@ clfftStatus clfftEnqueueTransformAt(clfftPlanHandle plan, clfftDirection directi
 clfftStatus clfftEnqueueFilter(clfftPlanHandle plan, cl_command_queue queue, cl_uint waitCount,
                                const cl_event* waitList, cl_event* done, cl_mem filter,
                                size_t offset) {
-  return guarded([&] {
-    const auto found = find(plan);
-    found->enqueueFilter(plan, {.queue = firstQueue(&queue),
-                                .wait = waitListOf(waitCount, waitList),
-                                .done = done,
-                                .inputs = &filter,
-                                .inputOffset = offset});
-  });
+  return enqueueFilter(FilterForm::Taps, plan, queue, waitCount, waitList, done, filter, offset);
+}
+
+clfftStatus clfftEnqueueFilterSpectrum(clfftPlanHandle plan, cl_command_queue queue,
+                                       cl_uint waitCount, const cl_event* waitList, cl_event* done,
+                                       cl_mem spectrum, size_t offset) {
+  return enqueueFilter(FilterForm::Spectrum, plan, queue, waitCount, waitList, done, spectrum,
+                       offset);
 }
 
 clfftStatus clfftGetFastLength(size_t least, size_t* length) {

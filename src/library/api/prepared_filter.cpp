@@ -2,15 +2,23 @@
 
 namespace clfft {
 
-PreparedFilter::PreparedFilter(const Preparation& preparation,
+PreparedFilter::PreparedFilter(std::span<const Preparation> stages,
                                const std::shared_ptr<Compiler>& compiler,
                                const std::shared_ptr<const Environment>& environment, Probe* probe,
-                               Run run)
-    : spectrum_(
-          createBuffer(compiler->device().context(), static_cast<std::size_t>(preparation.bytes))) {
-  run.output = {spectrum_.get()};
-  run.scale = preparation.scale;
-  Runner(preparation.problem, compiler, environment).enqueue(run, probe, ready_.receive());
+                               Run run) {
+  for (const Preparation& stage : stages) {
+    BufferHandle result =
+        createBuffer(compiler->device().context(), static_cast<std::size_t>(stage.bytes));
+    run.output = {result.get()};
+    run.orientation = stage.isBackward ? -1 : 1;
+    run.scale = stage.scale;
+    EventHandle done;
+    Runner(stage.problem, compiler, environment).enqueue(run, probe, done.receive());
+    spectrum_ = std::move(result);
+    ready_ = std::move(done);
+    wait_ = {ready()};
+    run = {.queue = run.queue, .wait = wait_, .input = {spectrum_.get()}};
+  }
   // Another queue may wait for the event only once this one has been flushed.
   check(clFlush(run.queue), "clFlush");
 }

@@ -8,8 +8,8 @@ namespace clfft {
 /// Each filter gets memory of its own, so runs that are under way keep the one that they had.
 class PreparedFilter {
  public:
-  /// Queues the preparation of the run's input.
-  PreparedFilter(const Preparation& preparation, const std::shared_ptr<Compiler>& compiler,
+  /// Queues the preparation of the run's input. Each stage takes the result of the one before.
+  PreparedFilter(std::span<const Preparation> stages, const std::shared_ptr<Compiler>& compiler,
                  const std::shared_ptr<const Environment>& environment, Probe* probe, Run run);
 
   [[nodiscard]] cl_event ready() const { return ready_.get(); }

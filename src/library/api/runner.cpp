@@ -14,6 +14,25 @@ Problem runnableOn(const Device& device, Problem problem) {
   return problem;
 }
 
+void requireAdjoint(const Problem& problem) {
+  if (problem.form != ResultForm::Plain)
+    throw Error(CLFFT_NOTIMPLEMENTED, "a plan that stores magnitudes or powers has no adjoint");
+  const bool sidesDiffer =
+      problem.input != problem.output || problem.inputEncoding != problem.outputEncoding;
+  if (sidesDiffer && (problem.delegatesAccess(Side::In) || problem.delegatesAccess(Side::Out))) {
+    throw Error(
+        CLFFT_NOTIMPLEMENTED,
+        "the adjoint swaps the input's and the output's layout and storage, so with a callback "
+        "of clfftSetPlanCallback they must be equal");
+  }
+  if (std::any_of(problem.loops.begin(), problem.loops.end(),
+                  [](const Axis& loop) { return loop.in == 0; })) {
+    throw Error(
+        CLFFT_NOTIMPLEMENTED,
+        "a plan whose items share their input has no adjoint: that would have to add them up");
+  }
+}
+
 Error noRoomFor(std::size_t bytes, std::string_view purpose) {
   return {CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
           concat("the device has no room for ", bytes, " bytes of ", purpose)};
@@ -64,7 +83,7 @@ Runner::Runner(Problem problem, std::shared_ptr<Compiler> compiler,
 }
 
 Problem Runner::problemFor(const Variant& variant) const {
-  Problem problem = problem_;
+  Problem problem = variant.isAdjoint ? adjointOf(problem_) : problem_;
   problem.spectrumMayStartOdd = problem_.overlap == Overlap::SameStart;
   problem.overlap = variant.overlap;
   problem.writeOnlyOutput = variant.writeOnlyOutput;
@@ -72,14 +91,27 @@ Problem Runner::problemFor(const Variant& variant) const {
   return problem;
 }
 
-Runner::Detour Runner::detourFor(const RunRegions& regions) const {
+const BufferChecks& Runner::checksFor(const Run& run) {
+  if (!run.isAdjoint) return checks_;
+  if (!adjointChecks_) {
+    requireAdjoint(problem_);
+    const Device& device = compiler_->device();
+    adjointChecks_.emplace(runnableOn(device, adjointOf(problem_)), device.context());
+  }
+  return *adjointChecks_;
+}
+
+Runner::Detour Runner::detourFor(const RunRegions& regions, bool isAdjoint) const {
   // How a callback uses its buffer is its own affair.
   const auto& [input, output, callbackData] = regions;
   Detour detour{
-      .variant = {.overlap = regions.overlap(), .scratchLimit = scratchLimit_},
-      .copiesInput = usual_.copiesInput || (!problem_.pre && !(allAre(&Region::readable, input) &&
-                                                               allAre(&Region::aligned, input))),
-      .copiesOutput = !problem_.post &&
+      .variant = {.overlap = regions.overlap(),
+                  .scratchLimit = scratchLimit_,
+                  .isAdjoint = isAdjoint},
+      .copiesInput = usual_.copiesInput ||
+                     (!problem_.delegatesAccess(Side::In) &&
+                      !(allAre(&Region::readable, input) && allAre(&Region::aligned, input))),
+      .copiesOutput = !problem_.delegatesAccess(Side::Out) &&
                       !(allAre(&Region::writable, output) && allAre(&Region::aligned, output))};
   Variant& variant = detour.variant;
   if (detour.copiesInput || detour.copiesOutput) variant.overlap = Overlap::None;
@@ -111,7 +143,7 @@ Executor& Runner::executorWithin(Detour& detour) {
   }
   detour.copiesInput = detour.copiesInput || variant.overlap != Overlap::None;
   detour.copiesOutput = detour.copiesOutput || variant.writeOnlyOutput;
-  variant = {.scratchLimit = variant.scratchLimit};
+  variant = {.scratchLimit = variant.scratchLimit, .isAdjoint = variant.isAdjoint};
   return executorFor(variant);
 }
 
@@ -153,8 +185,8 @@ std::shared_ptr<const Routine> Runner::enqueue(const Run& run, Probe* probe, cl_
 
 std::shared_ptr<const Routine> Runner::enqueueUntimed(Run run, cl_event* done,
                                                       std::vector<EventHandle>* each) {
-  const RunRegions regions = checks_.checkData(run);
-  Detour detour = detourFor(regions);
+  const RunRegions regions = checksFor(run).checkData(run);
+  Detour detour = detourFor(regions, run.isAdjoint);
   Executor* executor = &executorWithin(detour);
 
   const Run given = run;

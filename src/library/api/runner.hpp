@@ -23,6 +23,8 @@ namespace clfft {
 ///   kernels may not use the input or output     a stand-in, and a copy
 ///   a routine above needs too much scratch      the same
 ///
+/// A filter's adjoint is another routine too, so that both directions share their scratch.
+///
 /// Not thread-safe.
 class Runner {
  public:
@@ -34,6 +36,7 @@ class Runner {
   [[nodiscard]] const Routine& routine() const { return *baked_; }
   [[nodiscard]] Problem plannedProblem() const { return problemFor(usual_.variant); }
 
+  [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const BufferChecks& checks() const { return checks_; }
 
   /// As Executor::enqueue(). Gives the routine that ran. `probe`, unless null, times it.
@@ -46,6 +49,7 @@ class Runner {
     Overlap overlap = Overlap::None;
     bool writeOnlyOutput = false;
     Count scratchLimit = kUnbounded;
+    bool isAdjoint = false;
 
     auto operator<=>(const Variant&) const = default;
   };
@@ -61,7 +65,8 @@ class Runner {
   std::shared_ptr<const Routine> enqueueUntimed(Run run, cl_event* done,
                                                 std::vector<EventHandle>* each);
   [[nodiscard]] Problem problemFor(const Variant& variant) const;
-  [[nodiscard]] Detour detourFor(const RunRegions& regions) const;
+  const BufferChecks& checksFor(const Run& run);
+  [[nodiscard]] Detour detourFor(const RunRegions& regions, bool isAdjoint) const;
   Executor& executorFor(const Variant& variant);
 
   /// Falls back on copies if the detour's routine needs more memory than the device allows.
@@ -77,6 +82,7 @@ class Runner {
   std::shared_ptr<Compiler> compiler_;
   std::shared_ptr<const Environment> environment_;
   BufferChecks checks_;
+  std::optional<BufferChecks> adjointChecks_;
   std::map<Variant, Executor> executors_;
   Detour usual_;
   std::shared_ptr<const Routine> baked_;

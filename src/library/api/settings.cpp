@@ -1,5 +1,9 @@
 #include "api/settings.hpp"
 
+#include <algorithm>
+
+#include "model/text.hpp"
+
 namespace clfft {
 
 Settings::Settings(std::span<const size_t> lengths) {
@@ -20,21 +24,61 @@ Settings::Settings(std::span<const clfftAxis> axes) {
   isCopy_ = shape_.created.empty();
   if (isCopy_) shape_.created = {{CLFFT_AXIS_FOURIER, 1, 1, 1}};
   Count points = 1;
+  Count fourierPoints = 1;
   for (const clfftAxis& axis : shape_.created) {
     shape_.lengths.push_back(axis.length);
     shape_.inStrides.push_back(axis.inStride);
     shape_.outStrides.push_back(axis.outStride);
     points *= saturated(axis.length);
+    if (axis.kind == CLFFT_AXIS_FOURIER) fourierPoints *= saturated(axis.length);
   }
   inDistance = outDistance = points;
   if (!moreBatches_.empty()) {
-    batch = moreBatches_.front().length;
-    inDistance = moreBatches_.front().inStride;
-    outDistance = moreBatches_.front().outStride;
+    firstBatch_ = moreBatches_.front();
+    batch = firstBatch_.length;
+    inDistance = firstBatch_.inStride;
+    outDistance = firstBatch_.outStride;
     moreBatches_.erase(moreBatches_.begin());
   }
-  if (familyOf(kind()) == Family::Fourier) backwardScale = 1 / static_cast<double>(points);
-  if (familyOf(kind()) == Family::Cosine) inLayout = outLayout = CLFFT_REAL;
+  backwardScale = 1 / static_cast<double>(fourierPoints);
+  if (family() == Family::Cosine) inLayout = outLayout = CLFFT_REAL;
+}
+
+Family Settings::family() const {
+  if (shape_.created.empty()) return Family::Fourier;
+  // clfftSetPlanDim may have dropped some of them.
+  Family least = Family::Correlation;
+  for (size_t i = 0; i < std::min(shape_.created.size(), shape_.lengths.size()); ++i)
+    least = std::min(least, familyOf(shape_.created[i].kind));
+  return least;
+}
+
+void Settings::requireAxis(size_t axis) const {
+  const size_t count = (withUnitAxes_ ? *withUnitAxes_ : shape_).lengths.size();
+  if (axis < count) return;
+  throw Error(CLFFT_INVALID_ARG_INDEX,
+              concat("the plan's transformed axes are 0 to ", count - 1, ", not ", axis));
+}
+
+AxisEnd Settings::axisEnd(size_t axis, Side side) const {
+  requireAxis(axis);
+  const auto found = ends_.find({axis, side});
+  return found == ends_.end() ? AxisEnd() : found->second;
+}
+
+AxisEnd& Settings::editAxisEnd(size_t axis, Side side) {
+  requireAxis(axis);
+  restoreUnitAxes();
+  return ends_[{axis, side}];
+}
+
+std::vector<double> Settings::allWeights() const {
+  std::vector<double> all;
+  for (const auto& [place, end] : ends_) {
+    if (end.weights && place.first < shape_.lengths.size())
+      all.insert(all.end(), end.weights->begin(), end.weights->end());
+  }
+  return all;
 }
 
 std::vector<clfftAxis> Settings::axes() const {
@@ -42,13 +86,15 @@ std::vector<clfftAxis> Settings::axes() const {
     return i < list.size() ? list[i] : 0;
   };
   std::vector<clfftAxis> all = shape_.created;
-  all.resize(shape_.lengths.size(), {kind()});
+  all.resize(shape_.lengths.size(), {all.empty() ? CLFFT_AXIS_FOURIER : all.front().kind});
   for (size_t i = 0; i < all.size(); ++i) {
     all[i].length = shape_.lengths[i];
     all[i].inStride = entry(shape_.inStrides, i);
     all[i].outStride = entry(shape_.outStrides, i);
   }
-  all.push_back({CLFFT_AXIS_BATCH, batch, inDistance, outDistance});
+  clfftAxis& first = all.emplace_back(firstBatch_);
+  std::tie(first.length, first.inStride, first.outStride) =
+      std::tie(batch, inDistance, outDistance);
   all.insert(all.end(), moreBatches_.begin(), moreBatches_.end());
   return all;
 }
@@ -61,6 +107,9 @@ Shape& Settings::editShape(size_t dimensions) {
 
 void Settings::dropUnitAxes() {
   if (isReal() || transposed == CLFFT_TRANSPOSED || !shape_.created.empty()) return;
+  // These go by the axes' numbers.
+  const auto isIndexed = [](const UserCallback& own) { return own.code && own.code->isIndexed; };
+  if (!ends_.empty() || isIndexed(pre) || isIndexed(post)) return;
   Shape kept;
   for (size_t i = 0; i < shape_.lengths.size(); ++i) {
     if (shape_.lengths[i] == 1) continue;

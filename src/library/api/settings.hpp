@@ -1,12 +1,16 @@
 // A plan as the C interface shows it: independent settings that need agree only when it is baked.
 #pragma once
 
+#include <array>
+#include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "api/arguments.hpp"
 #include "model/problem.hpp"
+#include "runtime/executor.hpp"
 
 namespace clfft {
 
@@ -20,7 +24,13 @@ struct Shape {
 
 struct UserCallback {
   std::optional<Callback> code;
-  cl_mem data = nullptr;
+  CallbackData data;
+};
+
+/// What can be set for one side of a transformed axis, beside the members of clfftAxis.
+struct AxisEnd {
+  cl_long start = 0;
+  std::shared_ptr<const std::vector<double>> weights;  ///< shared, because each setter copies
 };
 
 class Settings {
@@ -34,10 +44,18 @@ class Settings {
   /// The transformed axes, then the batch axes. A stride that is missing is 0.
   [[nodiscard]] std::vector<clfftAxis> axes() const;
 
-  /// What the first axis does, and so all others, give or take the variant.
-  [[nodiscard]] clfftAxisKind kind() const {
-    return shape_.created.empty() ? CLFFT_AXIS_FOURIER : shape_.created.front().kind;
-  }
+  /// Fourier, if any axis is so.
+  [[nodiscard]] Family family() const;
+  [[nodiscard]] bool hasFilter() const { return family() >= Family::Convolution; }
+
+  /// The defaults, unless they were edited. Both throw if there is no such transformed axis.
+  [[nodiscard]] AxisEnd axisEnd(size_t axis, Side side) const;
+  AxisEnd& editAxisEnd(size_t axis, Side side);
+
+  /// All weights end to end: axis by axis, the input's before the output's.
+  [[nodiscard]] std::vector<double> allWeights() const;
+
+  [[nodiscard]] UserCallback& callback(Side side) { return side == Side::In ? pre : post; }
 
   /// Whether it was created from batch axes alone, and so only copies.
   [[nodiscard]] bool isCopy() const { return isCopy_; }
@@ -61,6 +79,7 @@ class Settings {
   clfftResultTransposed transposed = CLFFT_NOTRANSPOSE;
   clfftStorage inStorage = CLFFT_STORAGE_FULL;
   clfftStorage outStorage = CLFFT_STORAGE_FULL;
+  clfftResultForm form = CLFFT_RESULT_PLAIN;
   size_t batch = 1;  ///< with the distances, the first batch axis
   size_t inDistance = 1;
   size_t outDistance = 1;
@@ -70,9 +89,13 @@ class Settings {
   UserCallback post;
 
  private:
+  void requireAxis(size_t axis) const;
+
   Shape shape_;
   std::optional<Shape> withUnitAxes_;
+  clfftAxis firstBatch_{CLFFT_AXIS_BATCH};  ///< the members above override it
   std::vector<clfftAxis> moreBatches_;
+  std::map<std::pair<size_t, Side>, AxisEnd> ends_;
   bool isCopy_ = false;
 };
 

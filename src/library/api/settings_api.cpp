@@ -3,9 +3,7 @@
 #include <array>
 #include <tuple>
 
-#include "api/boundary.hpp"
-#include "api/library.hpp"
-#include "api/user_plan.hpp"
+#include "api/settings_access.hpp"
 #include "model/text.hpp"
 
 using namespace clfft;
@@ -13,16 +11,6 @@ using namespace clfft;
 namespace {
 
 using List = std::vector<size_t> Shape::*;
-
-template <class Reader>
-clfftStatus get(clfftPlanHandle plan, const Reader& reader) {
-  return guarded([&] { Library::instance().find(plan)->read(reader); });
-}
-
-template <class Editor>
-clfftStatus set(clfftPlanHandle plan, const Editor& editor) {
-  return guarded([&] { Library::instance().find(plan)->edit(editor); });
-}
 
 clfftStatus getList(clfftPlanHandle plan, List list, const clfftDim& dim, size_t* values) {
   return get(plan, [&](const Settings& settings) {
@@ -68,7 +56,7 @@ const char* nameOf(clfftLayout layout) {
 }
 
 void requirePair(const Settings& settings, clfftLayout in, clfftLayout out) {
-  const Family family = familyOf(settings.kind());
+  const Family family = settings.family();
   const bool complex = isComplex(in) && isComplex(out);
   const bool real = in == CLFFT_REAL && out == CLFFT_REAL;
   const bool halved =
@@ -109,7 +97,8 @@ clfftStatus clfftGetPlanScale(clfftPlanHandle plan, clfftDirection direction, cl
 }
 
 clfftStatus clfftSetPlanScale(clfftPlanHandle plan, clfftDirection direction, cl_float scale) {
-  return set(plan, [&](Settings& settings) { settings.*scaleFor(direction) = scale; });
+  return set(
+      plan, [&](Settings& settings) { settings.*scaleFor(direction) = scale; }, Change::Scale);
 }
 
 clfftStatus clfftGetPlanScaleDouble(clfftPlanHandle plan, clfftDirection direction,
@@ -121,7 +110,8 @@ clfftStatus clfftGetPlanScaleDouble(clfftPlanHandle plan, clfftDirection directi
 
 clfftStatus clfftSetPlanScaleDouble(clfftPlanHandle plan, clfftDirection direction,
                                     cl_double scale) {
-  return set(plan, [&](Settings& settings) { settings.*scaleFor(direction) = scale; });
+  return set(
+      plan, [&](Settings& settings) { settings.*scaleFor(direction) = scale; }, Change::Scale);
 }
 
 clfftStatus clfftGetPlanStorage(clfftPlanHandle plan, clfftStorage* in, clfftStorage* out) {
@@ -293,6 +283,6 @@ clfftStatus clfftSetPlanCallback(clfftPlanHandle plan, const char* name, const c
     }
     UserCallback& callback = type == PRECALLBACK ? settings.pre : settings.post;
     callback.code = Callback{name, source, std::max(localBytes, 0)};
-    callback.data = userData != nullptr ? *userData : nullptr;
+    callback.data = {.buffer = userData != nullptr ? *userData : nullptr};
   });
 }

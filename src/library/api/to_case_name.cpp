@@ -9,7 +9,8 @@ CaseName toCaseName(const Settings& settings) {
   const bool half =
       settings.inStorage == CLFFT_STORAGE_HALF || settings.outStorage == CLFFT_STORAGE_HALF;
   CaseName name{.realInput = settings.inLayout == CLFFT_REAL,
-                .realOutput = settings.outLayout == CLFFT_REAL};
+                .realOutput = settings.outLayout == CLFFT_REAL,
+                .form = settings.form};
   if (!single || half) name.precision = single ? 'h' : 'd';
   for (const clfftAxis& axis : settings.axes()) {
     if (axis.kind == CLFFT_AXIS_BATCH) {
@@ -17,6 +18,12 @@ CaseName toCaseName(const Settings& settings) {
       continue;
     }
     const bool filtered = familyOf(axis.kind) >= Family::Convolution;
+    for (const Side side : {Side::In, Side::Out}) {
+      const auto [start, weights] = settings.axisEnd(name.kinds.size(), side);
+      (side == Side::In ? name.inStarts : name.outStarts)
+          .push_back(static_cast<size_t>(start) + (start < 0 ? axis.length : 0));
+      (side == Side::In ? name.inWeighted : name.outWeighted).push_back(weights ? 1 : 0);
+    }
     name.kinds.push_back(axis.kind);
     name.lengths.push_back(axis.length);
     name.inLengths.push_back(axis.inLength);
@@ -32,7 +39,8 @@ CaseName toCaseName(const Settings& settings) {
       if ((*list)[i] == name.lengths[i]) (*list)[i] = 0;
     }
   }
-  for (auto* list : {&name.inLengths, &name.outLengths, &name.filterLengths, &name.filterOrigins}) {
+  for (auto* list : {&name.inLengths, &name.outLengths, &name.filterLengths, &name.filterOrigins,
+                     &name.inStarts, &name.outStarts, &name.inWeighted, &name.outWeighted}) {
     if (std::all_of(list->begin(), list->end(), [](size_t entry) { return entry == 0; }))
       list->clear();
   }

@@ -22,30 +22,57 @@ Basis basisOf(clfftAxisKind kind) {
   return linear ? Basis::LinearFilter : Basis::CircularFilter;
 }
 
-/// `problem` has the axes before this one.
-Dimension dimensionOf(const clfftAxis& given, const Problem& problem) {
-  const auto refuse = [&](const std::string& fault) {
-    throw Error(CLFFT_INVALID_ARG_VALUE,
-                concat("transformed axis ", problem.axes.size() + 1, " ", fault));
-  };
+[[noreturn]] void refuseAxis(std::size_t index, const std::string& fault) {
+  throw Error(CLFFT_INVALID_ARG_VALUE, concat("transformed axis ", index + 1, " ", fault));
+}
+
+/// Which elements of the axis with this index one side stores. Empty if all are, from the first on.
+Segments storedPart(const clfftAxis& given, std::size_t index, Side side, bool halved,
+                    Count start) {
+  const std::string_view name = side == Side::In ? "in" : "out";
+  const Count all = halved ? hermitianLength(saturated(given.length)) : saturated(given.length);
+  const Count asked = saturated(side == Side::In ? given.inLength : given.outLength);
+  const Count count = asked != 0 ? asked : all;
+  if (count > all) {
+    refuseAxis(index, concat("has an ", name, "Length of ", count, ", but only ", all,
+                             halved ? " bins" : " elements"));
+  }
+  if (start <= -all || start >= all)
+    refuseAxis(index,
+               concat("has an ", name, "put start of ", start, ", beyond its ", all, " elements"));
+  if (halved && (start < 0 || start + count > all)) {
+    refuseAxis(index, concat("is halved and cannot wrap around, so ", count, " bins from bin ",
+                             start, " on do not fit in its ", all));
+  }
+  return start == 0 && count == all ? Segments() : wrapped(start, count, all);
+}
+
+/// `problem` has the axes before this one, and `weightCount` counts their weights.
+Dimension dimensionOf(const clfftAxis& given, const Settings& settings, const Problem& problem,
+                      Count& weightCount) {
+  const std::size_t index = problem.axes.size();
+  const auto refuse = [&](const std::string& fault) { refuseAxis(index, fault); };
   Dimension axis{{saturated(given.length)}, basisOf(given.kind)};
   if (axis.length > 1) {
-    axis.in = saturated(given.inStride);
-    axis.out = saturated(given.outStride);
+    axis.in = signedStride(given.inStride);
+    axis.out = signedStride(given.outStride);
   }
   if (axis.basis == Basis::Cosine1 && axis.length == 1)
     refuse("is a DCT-I, which needs a length of 2 or more");
+  if (index == 0 && axis.isCosine() && problem.kind() != Kind::Complex)
+    refuse("is the halved one of a real plan, and so must be a Fourier axis");
 
   for (const Side side : {Side::In, Side::Out}) {
-    const bool halved = problem.axes.empty() && problem.kind() != Kind::Complex &&
-                        problem.storage(side) != Storage::Real;
-    const Count all = axis.stored(side, halved).length;
-    const Count stored = saturated(side == Side::In ? given.inLength : given.outLength);
-    if (stored > all) {
-      refuse(concat("has an ", side == Side::In ? "inLength" : "outLength", " of ", stored,
-                    ", but only ", all, halved ? " bins" : " elements"));
+    const bool halved = index == 0 && problem.isHalved(side);
+    const auto [start, weights] = settings.axisEnd(index, side);
+    (side == Side::In ? axis.input : axis.output) = storedPart(given, index, side, halved, start);
+    if (!weights) continue;
+    if (const Count stored = axis.stored(side, halved).length; std::ssize(*weights) != stored) {
+      refuse(concat("has ", weights->size(), side == Side::In ? " input" : " output",
+                    " weights for ", stored, " stored elements"));
     }
-    if (stored != 0 && stored < all) (side == Side::In ? axis.input : axis.output) = prefix(stored);
+    (side == Side::In ? axis.inWeights : axis.outWeights) = weightCount;
+    weightCount += std::ssize(*weights);
   }
 
   if (!axis.isFiltered()) return axis;
@@ -59,6 +86,41 @@ Dimension dimensionOf(const clfftAxis& given, const Problem& problem) {
     refuse(concat("has a filter origin of ", axis.origin, ", outside its filter of ", axis.taps));
   }
   return axis;
+}
+
+Axis loopOf(const clfftAxis& given) {
+  if (given.filterLength > 1 && given.filterLength != given.length) {
+    throw Error(CLFFT_INVALID_ARG_VALUE,
+                concat("a batch axis of length ", given.length, " has a filterLength of ",
+                       given.filterLength, ": give one filter for all items, or one for each"));
+  }
+  return {.length = saturated(given.length),
+          .in = given.inLength == 1 ? 0 : signedStride(given.inStride),
+          .out = signedStride(given.outStride),
+          .filter = given.filterLength > 1 ? 1 : 0};
+}
+
+/// Adds the axes and the loops, and tells indexed callbacks how they are numbered.
+void addAxes(const Settings& settings, Problem& problem) {
+  const auto isIndexed = [](const std::optional<Callback>& code) {
+    return code && code->isIndexed;
+  };
+  Count ordinal = isIndexed(problem.pre) || isIndexed(problem.post) ? 1 : 0;
+  Count weightCount = 0;
+  std::vector<Count> lengths;
+  for (const clfftAxis& axis : settings.axes()) {
+    if (axis.kind != CLFFT_AXIS_BATCH) {
+      problem.axes.emplace_back(dimensionOf(axis, settings, problem, weightCount)).ordinal =
+          ordinal;
+    } else if (const Axis loop = loopOf(axis); loop.length > 1) {
+      problem.loops.emplace_back(loop).ordinal = ordinal;
+    }
+    ordinal = saturatingProduct(ordinal, lengths.emplace_back(saturated(axis.length)));
+  }
+  lengths.pop_back();
+  for (std::optional<Callback>* code : {&problem.pre, &problem.post}) {
+    if (isIndexed(*code)) code->value().lengths = lengths;
+  }
 }
 
 void requireCompleteShape(const Shape& shape) {
@@ -81,7 +143,7 @@ void requireValidHalves(const Problem& problem) {
     if (problem.precision == Precision::Double) {
       throw Error(CLFFT_NOTIMPLEMENTED, "half storage needs a single-precision plan");
     }
-    if (problem.callback(side)) {
+    if (problem.delegatesAccess(side)) {
       throw Error(CLFFT_NOTIMPLEMENTED,
                   "a side with a callback cannot have half storage: use vload_half or vstore_half "
                   "in the callback");
@@ -93,6 +155,10 @@ void requireValidHalves(const Problem& problem) {
 }
 
 void requireValidInPlace(const Settings& settings, const Problem& problem) {
+  if (problem.storage(Side::Out) != problem.output) {
+    throw Error(CLFFT_INVALID_PLAN,
+                "the magnitudes or powers of complex results are real, so they cannot be in place");
+  }
   if (settings.isReal()) {
     if (settings.inLayout == CLFFT_HERMITIAN_PLANAR ||
         settings.outLayout == CLFFT_HERMITIAN_PLANAR) {
@@ -129,7 +195,8 @@ void transposeOutput(Problem& problem) {
   }
   if (std::any_of(problem.axes.begin(), problem.axes.end(), isSpecial)) {
     throw Error(CLFFT_TRANSPOSED_NOTIMPLEMENTED,
-                "only whole Fourier transforms can have a transposed result; set the output "
+                "only whole Fourier transforms without weights can have a transposed result; set "
+                "the output "
                 "strides instead");
   }
   Count packed = 1;
@@ -164,20 +231,16 @@ Problem toProblem(const Settings& settings) {
                   .post = settings.post.code,
                   .inputEncoding = encodingOf(settings.inStorage),
                   .outputEncoding = encodingOf(settings.outStorage),
-                  .correlates = familyOf(settings.kind()) == Family::Correlation};
+                  .form = static_cast<ResultForm>(settings.form),
+                  .correlates = settings.family() == Family::Correlation};
   requireCompleteShape(settings.shape());
-  for (const clfftAxis& axis : settings.axes()) {
-    if (axis.kind != CLFFT_AXIS_BATCH) {
-      problem.axes.push_back(dimensionOf(axis, problem));
-    } else if (axis.length > 1) {
-      problem.loops.push_back(
-          {saturated(axis.length), saturated(axis.inStride), saturated(axis.outStride)});
-    }
-  }
-  if (settings.kind() == CLFFT_AXIS_FOURIER && problem.input == Storage::Real &&
+  addAxes(settings, problem);
+  if (settings.family() == Family::Fourier && problem.input == Storage::Real &&
       problem.output == Storage::Real && elementCount(problem.axes) > 1) {
     throw Error(CLFFT_INVALID_PLAN, "a Fourier transform cannot have two real layouts");
   }
+  if (settings.family() == Family::Cosine && problem.isMixed())
+    throw Error(CLFFT_INVALID_PLAN, "cosine and sine transforms need two real layouts");
   if (settings.location == CLFFT_INPLACE) {
     requireValidInPlace(settings, problem);
     problem.overlap = Overlap::SameStart;
@@ -194,15 +257,12 @@ void requireDeviceCanRun(const Problem& problem, const Device& device) {
   }
   // Padding is not stored, but a plan may have to hold it between passes.
   Count points = elementCount(problem.loops);
-  Count taps = 1;
-  for (const Dimension& axis : problem.axes) {
-    points = saturatingProduct(points, axis.length);
-    taps = saturatingProduct(taps, axis.taps);
-  }
+  for (const Dimension& axis : problem.axes) points = saturatingProduct(points, axis.length);
+  const Count taps = elementCount(filterAxes(problem, FilterForm::Taps));
   for (const Side side : {Side::In, Side::Out}) {
     const char* name = side == Side::In ? "input" : "output";
     const std::vector<Axis> axes = storedAxes(problem, side);
-    if (problem.callback(side)) {
+    if (problem.delegatesAccess(side)) {
       if (std::max(extent(axes, side), elementCount(axes)) <= kCallbackElements) continue;
       throw Error(
           CLFFT_INVALID_BUFFER_SIZE,

@@ -16,10 +16,10 @@ ContextHandle retainContext(cl_context context) {
   return ContextHandle::retain(context);
 }
 
-Planes planesOf(const cl_mem* buffers, clfftLayout layout, std::string_view name) {
+Planes planesOf(const cl_mem* buffers, Storage storage, std::string_view name) {
   requirePointer(buffers, name);
   Planes planes{};
-  std::copy_n(buffers, bufferCount(storageOf(layout)), planes.begin());
+  std::copy_n(buffers, bufferCount(storage), planes.begin());
   return planes;
 }
 
@@ -65,6 +65,7 @@ void UserPlan::bakeFor(clfftPlanHandle handle, cl_device_id device) {
   if (baked_ && (tiedToDevice_ || baked_->device() == device)) return;
   const double start = hostSeconds();
   auto baked = std::make_unique<BakedPlan>(toProblem(settings_), context(), device);
+  baked->loadWeights(settings_.allWeights());
   if (baked->wantsProfile()) baked->profileAs(toCaseName(settings_), start);
   baked->report(handle);
   settings_.dropUnitAxes();
@@ -99,16 +100,16 @@ void UserPlan::claim(clfftPlanHandle handle, cl_device_id device) {
 }
 
 int UserPlan::directionOf(const EnqueueRequest& request) const {
-  const bool fourier = settings_.kind() == CLFFT_AXIS_FOURIER;
+  const bool fourier = settings_.family() == Family::Fourier;
   if (fourier && (settings_.inLayout == CLFFT_REAL) != (settings_.outLayout == CLFFT_REAL))
     return settings_.inLayout == CLFFT_REAL ? CLFFT_FORWARD : CLFFT_BACKWARD;
   if (request.direction != CLFFT_FORWARD && request.direction != CLFFT_BACKWARD) {
     throw Error(CLFFT_INVALID_ARG_VALUE, concat(request.direction, " is not a valid direction"));
   }
-  if (!fourier && request.direction == CLFFT_BACKWARD) {
+  if (settings_.family() == Family::Cosine && request.direction == CLFFT_BACKWARD) {
     throw Error(CLFFT_NOTIMPLEMENTED,
-                "only Fourier plans run backward: an inverse cosine or sine transform, or a "
-                "correlation, has axis kinds of its own");
+                "cosine and sine transforms do not run backward: their inverses have axis kinds of "
+                "their own");
   }
   return request.direction;
 }
@@ -116,22 +117,23 @@ int UserPlan::directionOf(const EnqueueRequest& request) const {
 Run UserPlan::runFor(const EnqueueRequest& request) const {
   const int direction = directionOf(request);
   const bool inPlace = settings_.location == CLFFT_INPLACE;
-  const Count inputStart = scalarsIn(request.inputOffset, storageOf(settings_.inLayout));
-  const Planes input = planesOf(request.inputs, settings_.inLayout, "the input buffers");
+  const bool isAdjoint = settings_.hasFilter() && direction == CLFFT_BACKWARD;
+  const Storage from = baked_->problem().storage(isAdjoint ? Side::Out : Side::In);
+  const Storage to = baked_->problem().storage(isAdjoint ? Side::In : Side::Out);
+  const Count inputStart = scalarsIn(request.inputOffset, from);
+  const Planes input = planesOf(request.inputs, from, "the input buffers");
   return {.queue = request.queue,
           .wait = request.wait,
           .input = input,
-          .output = inPlace ? input
-                            : planesOf(request.outputs, settings_.outLayout, "the output buffers"),
+          .output = inPlace ? input : planesOf(request.outputs, to, "the output buffers"),
           .scratch = request.scratch,
-          .starts = {inputStart,
-                     inPlace ? inputStart
-                             : scalarsIn(request.outputOffset, storageOf(settings_.outLayout)),
+          .starts = {inputStart, inPlace ? inputStart : scalarsIn(request.outputOffset, to),
                      scalarsIn(request.scratchOffset, Storage::Interleaved)},
           .preData = settings_.pre.data,
           .postData = settings_.post.data,
           .orientation = direction == CLFFT_FORWARD ? 1.0 : -1.0,
-          .scale = direction == CLFFT_FORWARD ? settings_.forwardScale : settings_.backwardScale};
+          .scale = direction == CLFFT_FORWARD ? settings_.forwardScale : settings_.backwardScale,
+          .isAdjoint = isAdjoint};
 }
 
 void UserPlan::enqueue(clfftPlanHandle handle, const EnqueueRequest& request) {
@@ -147,16 +149,19 @@ void UserPlan::enqueue(clfftPlanHandle handle, const EnqueueRequest& request) {
   tell(observer, userData, *routine, events);
 }
 
-void UserPlan::enqueueFilter(clfftPlanHandle handle, const EnqueueRequest& request) {
+void UserPlan::enqueueFilter(clfftPlanHandle handle, FilterForm form,
+                             const EnqueueRequest& request) {
   cl_device_id device = deviceOf(request.queue);
   const std::lock_guard lock(mutex_);
-  if (familyOf(settings_.kind()) < Family::Convolution) {
+  if (!settings_.hasFilter()) {
     throw Error(CLFFT_INVALID_OPERATION,
                 "the plan is no convolution or correlation, so it takes no filter");
   }
   claim(handle, device);
-  const Storage storage = settings_.isReal() ? Storage::Real : Storage::Interleaved;
-  baked_->enqueueFilter({.queue = request.queue,
+  const Storage storage =
+      settings_.isReal() && form == FilterForm::Taps ? Storage::Real : Storage::Interleaved;
+  baked_->enqueueFilter(form,
+                        {.queue = request.queue,
                          .wait = request.wait,
                          .input = {*request.inputs},
                          .starts = {scalarsIn(request.inputOffset, storage)}},

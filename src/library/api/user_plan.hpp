@@ -24,6 +24,13 @@ struct EnqueueRequest {
   size_t scratchOffset = 0;
 };
 
+/// What a setter changes.
+enum class Change {
+  Problem,       ///< unbakes the plan
+  Scale,         ///< does so too, as in clFFT, unless the plan would lose a filter
+  CallbackData,  ///< leaves it baked
+};
+
 /// Thread-safe. User code is never called with its lock held.
 class UserPlan {
  public:
@@ -37,14 +44,16 @@ class UserPlan {
     reader(std::as_const(settings_));
   }
 
-  /// Unbakes the plan. If `editor` throws, nothing changes.
+  /// If `editor` throws, nothing changes.
   template <class Editor>
-  void edit(const Editor& editor) {
+  void edit(const Editor& editor, Change change) {
     const std::lock_guard lock(mutex_);
     Settings edited = settings_;
     editor(edited);
     settings_ = std::move(edited);
-    baked_.reset();
+    if (change == Change::CallbackData) return;
+    tiedToDevice_ = false;
+    if (change == Change::Problem || !settings_.hasFilter()) baked_.reset();
   }
 
   /// Throws unless the plan is baked.
@@ -61,7 +70,7 @@ class UserPlan {
   void bake(clfftPlanHandle handle, cl_command_queue queue);
   void tune(clfftPlanHandle handle, cl_command_queue queue);
   void enqueue(clfftPlanHandle handle, const EnqueueRequest& request);
-  void enqueueFilter(clfftPlanHandle handle, const EnqueueRequest& request);
+  void enqueueFilter(clfftPlanHandle handle, FilterForm form, const EnqueueRequest& request);
 
  private:
   [[nodiscard]] cl_device_id deviceOf(cl_command_queue queue) const;

@@ -17,6 +17,7 @@ enum class BufferRole {
   PostData,  ///< of the post-callback; may be null
   Filter,    ///< the spectrum
   Counters,  ///< of a fused launch; all zeros before it and after it
+  Weights,   ///< the user's, of all axes
   Tables,
 };
 
@@ -25,8 +26,10 @@ enum class CountRole {
   SourceOffset,  ///< in scalars
   SinkOffset,    ///< in scalars
   Lines,
-  Tiles,   ///< with 0, a CPU kernel does nothing
-  Blocks,  ///< of a fused launch
+  Tiles,          ///< with 0, a CPU kernel does nothing
+  Blocks,         ///< of a fused launch
+  SourceOrdinal,  ///< of the source's first element
+  SinkOrdinal,
 };
 
 /// A number in the kernel's precision.
@@ -35,7 +38,10 @@ enum class RealRole {
   Scale,
 };
 
-using Role = std::variant<BufferRole, CountRole, RealRole>;
+/// An indexed callback's scalars, as one vector in the kernel's precision.
+enum class ScalarsRole { Pre, Post };
+
+using Role = std::variant<BufferRole, CountRole, RealRole, ScalarsRole>;
 
 /// One argument of a kernel.
 struct Binding {

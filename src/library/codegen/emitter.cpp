@@ -53,6 +53,8 @@ Line Emitter::line(const Index& number, bool clamps) {
     line.column = line.column + index * loops[i].column;
     line.residue = line.residue + index * loops[i].residue;
     line.filter = line.filter + index * loops[i].filter;
+    line.row = line.row + index * loops[i].row;
+    line.ordinal = line.ordinal + index * loops[i].ordinal;
   }
   return line;
 }

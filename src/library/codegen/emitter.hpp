@@ -16,6 +16,8 @@ struct Line {
   Index column;
   Index residue;
   Index filter;
+  Index row;
+  Index ordinal;
   Condition exists;  ///< false if the tile has room for more lines than the pass has left
 };
 

@@ -85,13 +85,13 @@ KernelSource generateKernel(const LaunchPlan& launch) {
                passes.front().schedule);
   }
 
-  const View& input = passes.front().pass.source;
-  const View& output = passes.back().pass.sink;
+  const Pass& first = passes.front().pass;
+  const Pass& last = passes.back().pass;
   const std::string name = "clfft_" + shortName(passes);
   return {.name = name,
           .text = concat(heading(passes, scope.tables()), "\n", prelude(passes),
-                         callbackDeclarations(input, output), "\n", qualifiers(launch), " void ",
-                         name, scope.text(), callbackDefinitions(input, output)),
+                         callbackDeclarations(first, last), "\n", qualifiers(launch), " void ",
+                         name, scope.text(), callbackDefinitions(first, last)),
           .bindings = scope.bindings(),
           .precision = scope.source().precision(),
           .tables = scope.tables(),

@@ -25,6 +25,7 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t pa
     case BufferRole::PostData:        return {"__global void*", "post_data"};
     case BufferRole::Filter:          return {kConstants, "filter"};
     case BufferRole::Counters:        return {"__global uint*", "counters"};
+    case BufferRole::Weights:         return {"__global const clfft_real* restrict", "weights"};
     case BufferRole::Tables:          break;
   }
   // clang-format on
@@ -32,12 +33,18 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t pa
 }
 
 KernelScope::Parameter KernelScope::parameterFor(CountRole role, std::size_t /*pass*/) {
-  constexpr std::array kNames{"source_offset", "sink_offset", "lines", "tiles", "blocks"};
+  constexpr std::array kNames{"source_offset", "sink_offset",    "lines",       "tiles",
+                              "blocks",        "source_ordinal", "sink_ordinal"};
   return {"const ulong", kNames.at(static_cast<std::size_t>(role))};
 }
 
 KernelScope::Parameter KernelScope::parameterFor(RealRole role, std::size_t /*pass*/) {
   return {"const clfft_real", role == RealRole::Scale ? "scale" : "orientation"};
+}
+
+KernelScope::Parameter KernelScope::parameterFor(ScalarsRole role, std::size_t /*pass*/) const {
+  return {scalarsType(source_.precision()),
+          role == ScalarsRole::Pre ? "pre_scalars" : "post_scalars"};
 }
 
 Value KernelScope::use(Binding binding) {

@@ -10,6 +10,11 @@
 
 namespace clfft {
 
+/// The type of an argument with a ScalarsRole.
+inline std::string scalarsType(Precision precision) {
+  return concat(precision == Precision::Single ? "float" : "double", kCallbackScalars);
+}
+
 class KernelScope {
  public:
   explicit KernelScope(std::span<const ScheduledPass> passes)
@@ -48,6 +53,7 @@ class KernelScope {
   [[nodiscard]] Parameter parameterFor(BufferRole role, std::size_t pass) const;
   [[nodiscard]] static Parameter parameterFor(CountRole role, std::size_t pass);
   [[nodiscard]] static Parameter parameterFor(RealRole role, std::size_t pass);
+  [[nodiscard]] Parameter parameterFor(ScalarsRole role, std::size_t pass) const;
 
   std::span<const ScheduledPass> passes_;
   Source source_;

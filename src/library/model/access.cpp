@@ -28,9 +28,10 @@ Count accessCount(const View& view, Count end) {
 Count scalarCount(const Pass& pass, Side side) {
   const View& view = pass.view(side);
   const Extents extents = tileExtents(pass, side);
-  const bool countsPairs = view.format.pairStride && (!view.map || view.map->spread == 1);
+  const bool isMapped = view.map && !view.isSection();
+  const bool countsPairs = view.format.pairStride && (!isMapped || view.map->spread == 1);
   const Count scalars = view.format.storage != Storage::Real || countsPairs ? 2 : 1;
-  if (!view.map) return product(extents) * pass.lineCount() * scalars;
+  if (!isMapped) return product(extents) * pass.lineCount() * scalars;
 
   Count wholeLines = product(extents) / extents.front();
   for (const Axis& loop : pass.loops)
@@ -41,7 +42,8 @@ Count scalarCount(const Pass& pass, Side side) {
 
 std::vector<std::size_t> orderOfStrides(const Pass& pass, Side side, Count lineStride) {
   const auto key = [&](std::size_t i) {
-    return std::pair(i < pass.tile.size() ? pass.tile[i].stride(side) : lineStride, i);
+    return std::pair(i < pass.tile.size() ? pass.tile[i].spacing(side) : loopSpacing(lineStride),
+                     i);
   };
   std::vector<std::size_t> order(pass.tile.size() + 1);
   std::iota(order.begin(), order.end(), 0);
@@ -54,19 +56,26 @@ std::vector<std::size_t> orderOfStrides(const Pass& pass, Side side, Count lineS
 
 Access accessOf(const Pass& pass, Side side) {
   const View& view = pass.view(side);
-  const bool realPairs = view.format.storage == Storage::Real && view.hasAdjacentParts();
+  // Only at the edge of the data does a section split a pair.
+  const bool adjacent =
+      view.hasAdjacentParts() || (view.isSection() && view.format.pairStride == 1);
+  const bool realPairs = view.format.storage == Storage::Real && adjacent;
   Access access{.throughCallback = view.format.callback.has_value(),
                 .converts = view.format.encoding != Encoding::Native,
                 .box = tileAxes(pass, side),
                 .lineStride = pass.loops.empty() ? kUnbounded : pass.loops.front().stride(side),
                 .denseStride = realPairs ? 2 : 1,
-                .scalarsInRow = view.hasAdjacentParts() ? 2 : 1,
+                .scalarsInRow = adjacent ? 2 : 1,
                 .elementSpan = view.format.pairStride == 1 ? 2 : 1,
                 .scalarBytes = factsOf(view.format.encoding, pass.precision).bytes};
   access.order = orderOfStrides(pass, side, access.lineStride);
   access.strideBytes = scalarsPerStride(view.format.storage) * access.scalarBytes;
   access.bytes = scalarCount(pass, side) * access.scalarBytes;
-  if (!view.map) return access;
+  if (view.isSection()) {
+    access.pattern = Pattern::Section;
+    access.repeats = side == Side::In;
+  }
+  if (!view.map || view.isSection()) return access;
 
   const IndexMap& map = *view.map;
   access.repeats = accessCount(view, kUnbounded) > storedLength(map.segments);

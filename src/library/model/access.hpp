@@ -12,6 +12,7 @@ namespace clfft {
 enum class Pattern {
   Strided,    ///< a line is a box, and the tile has its elements in the same order
   Reordered,  ///< a line is a box, within which a map moves the elements
+  Section,    ///< as Strided, but a line may reach beyond the data, and lines overlap
   Irregular,  ///< the map spans several tiles or folds, so the elements of one line make no box
 };
 
@@ -40,6 +41,11 @@ struct Access {
   /// Whether the kernel itself reaches a box, and so may prefetch it or move it as vectors.
   [[nodiscard]] bool isDirect() const { return !throughCallback && pattern != Pattern::Irregular; }
 };
+
+/// A loop's spacing, for putting loops in order. One that stays in place goes last.
+inline Count loopSpacing(Count stride) {
+  return stride == 0 ? kUnbounded : std::abs(stride);
+}
 
 Access accessOf(const Pass& pass, Side side);
 

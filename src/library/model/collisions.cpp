@@ -58,6 +58,7 @@ class CollisionSearch {
 
 bool outputCollides(std::vector<Axis> axes) {
   std::erase_if(axes, [](const Axis& axis) { return axis.length == 1; });
+  for (Axis& axis : axes) axis.out = axis.spacing(Side::Out);
   std::sort(axes.begin(), axes.end(), [](const Axis& a, const Axis& b) { return a.out > b.out; });
   if (axes.empty()) return false;
   if (axes.back().out == 0 || extent(axes, Side::Out) < elementCount(axes)) return true;

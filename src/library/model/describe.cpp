@@ -17,12 +17,14 @@ std::string labelsOf(const Steps& steps) {
   return join(labels, ", ");
 }
 
-std::string describe(const View& view, Precision precision) {
+std::string describe(const Pass& pass, Side side) {
+  const View& view = pass.view(side);
   const char* name = view.buffer == Buffer::Input ? "input" : "output";
-  const std::string_view encoding = factsOf(view.format.encoding, precision).name;
+  const std::string_view encoding = factsOf(view.format.encoding, pass.precision).name;
   return concat(view.buffer == Buffer::Scratch ? "scratch" : name,
                 encoding.empty() ? "" : concat(" (", encoding, ")"),
-                view.format.callback ? " (callback)" : "");
+                view.isSection() ? " (in sections)" : "",
+                callbackOf(pass, side) != nullptr ? " (callback)" : "");
 }
 
 std::string particulars(const GpuSchedule& schedule) {
@@ -44,18 +46,22 @@ std::string particulars(const CpuSchedule& schedule) {
 std::string shortName(const Pass& pass) {
   std::string_view kind = "fft";
   Extents extents = tileExtents(pass, Side::In);
-  const auto isFilter = [](const Step& step) { return std::holds_alternative<Filter>(step); };
-  if (std::any_of(pass.steps.begin(), pass.steps.end(), isFilter)) {
+  const auto isComplexResult = [](const Step& step) {
+    const auto* magnitude = std::get_if<Magnitude>(&step);
+    return magnitude != nullptr && !magnitude->ofParts;
+  };
+  const bool toReal = pass.sink.format.storage == Storage::Real &&
+                      std::none_of(pass.steps.begin(), pass.steps.end(), isComplexResult);
+  if (hasStep<Filter>(pass.steps)) {
     kind = "conv";
     extents.front() *= pass.source.format.pairStride ? 2 : 1;
-  } else if (pass.source.format.storage == Storage::Real &&
-             pass.sink.format.storage == Storage::Real) {
+  } else if (pass.source.format.storage == Storage::Real && toReal) {
     kind = "r2r";
     if (pass.sink.map) extents = {storedLength(pass.sink.map->segments)};
   } else if (pass.source.format.storage == Storage::Real) {
     kind = "r2c";
     extents.front() *= pass.source.format.pairStride ? 2 : 1;
-  } else if (pass.sink.format.storage == Storage::Real) {
+  } else if (toReal) {
     kind = "c2r";
     extents = tileExtents(pass, Side::Out);
     extents.back() *= pass.sink.format.pairStride ? 2 : 1;
@@ -81,7 +87,7 @@ std::string describePhase(const std::vector<Phase>& phases, std::size_t index) {
 }
 
 std::string describeBuffers(const Pass& pass) {
-  return concat(describe(pass.source, pass.precision), " -> ", describe(pass.sink, pass.precision));
+  return concat(describe(pass, Side::In), " -> ", describe(pass, Side::Out));
 }
 
 std::string describe(const Schedule& schedule) {

@@ -19,9 +19,31 @@ std::vector<Axis> tileAxes(const Pass& pass, Side side) {
 }
 
 Problem withFilterOf(Problem problem, const Preparation& preparation) {
-  for (std::size_t i = 0; i < problem.axes.size(); ++i)
+  for (std::size_t i = 0; i < problem.axes.size(); ++i) {
     problem.axes[i].paddedLength = preparation.problem.axes[i].length;
+    problem.axes[i].filter = preparation.problem.axes[i].out;
+  }
+  auto spectra = preparation.problem.loops.begin();
+  for (Axis& loop : problem.loops) {
+    if (loop.filter != 0) loop.filter = spectra++->out;
+  }
+  problem.inSections = preparation.inSections;
   return problem;
+}
+
+const Callback* callbackOf(const Pass& pass, Side side) {
+  if (const auto& callback = pass.view(side).format.callback) return &*callback;
+  for (const Step& step : pass.steps) {
+    const auto* call = std::get_if<Call>(&step);
+    if (call != nullptr && call->side == side) return &call->callback;
+  }
+  return nullptr;
+}
+
+bool reverses(const Pass& pass, Side side) {
+  const auto isNegative = [&](const Axis& axis) { return axis.stride(side) < 0; };
+  return std::any_of(pass.tile.begin(), pass.tile.end(), isNegative) ||
+         std::any_of(pass.loops.begin(), pass.loops.end(), isNegative);
 }
 
 Count callbackLocalStart(const Pass& pass, Side side) {

@@ -36,6 +36,12 @@ Extents tileExtents(const Pass& pass, Side side);
 /// The tile's axes, with the lengths that they have as it is loaded or as it is stored.
 std::vector<Axis> tileAxes(const Pass& pass, Side side);
 
+/// The user's code on one side, of either form. Null if there is none.
+const Callback* callbackOf(const Pass& pass, Side side);
+
+/// Whether any stride on one side is negative.
+bool reverses(const Pass& pass, Side side);
+
 /// Each callback's local memory is aligned for the widest type, a double16.
 inline constexpr Count kCallbackAlignment = 128;
 
@@ -49,7 +55,9 @@ Count callbackLocalBytes(const Pass& pass);
 struct Preparation {
   Problem problem;
   double scale = 1;
-  Count bytes = 0;
+  Count bytes = 0;  ///< of its result
+  bool inSections = false;
+  bool isBackward = false;
 };
 
 /// The problem, such that any plan for it reads the spectrum that this preparation makes.

@@ -1,11 +1,15 @@
 #include "model/problem.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace clfft {
 
 Axis Dimension::stored(Side side, bool halved) const {
-  Axis axis{halved ? hermitianLength(length) : length, in, out};
+  Axis axis{.length = halved ? hermitianLength(length) : length,
+            .in = in,
+            .out = out,
+            .ordinal = ordinal};
   if (!segments(side).empty()) axis.length = storedLength(segments(side));
   return axis;
 }
@@ -13,6 +17,11 @@ Axis Dimension::stored(Side side, bool halved) const {
 Kind Problem::kind() const {
   if ((input == Storage::Real) == (output == Storage::Real) || keepsAllBins) return Kind::Complex;
   return input == Storage::Real ? Kind::RealToComplex : Kind::ComplexToReal;
+}
+
+bool Problem::isMixed() const {
+  return (input != Storage::Real || output != Storage::Real) &&
+         std::any_of(axes.begin(), axes.end(), std::mem_fn(&Dimension::isCosine));
 }
 
 // It leaves out the flags, of which there are few combinations.
@@ -34,10 +43,9 @@ std::size_t ProblemHash::operator()(const Problem& problem) const noexcept {
 }
 
 std::vector<Axis> storedAxes(const Problem& problem, Side side) {
-  const bool halved = problem.kind() != Kind::Complex && problem.storage(side) != Storage::Real;
   std::vector<Axis> axes;
   for (const Dimension& axis : problem.axes)
-    axes.push_back(axis.stored(side, halved && axes.empty()));
+    axes.push_back(axis.stored(side, problem.isHalved(side) && axes.empty()));
   axes.insert(axes.end(), problem.loops.begin(), problem.loops.end());
   return axes;
 }
@@ -45,9 +53,45 @@ std::vector<Axis> storedAxes(const Problem& problem, Side side) {
 Count extent(std::span<const Axis> axes, Side side) {
   Count end = 1;
   for (const Axis& axis : axes) {
-    end = saturatingSum(end, saturatingProduct(axis.length - 1, axis.stride(side)));
+    end = saturatingSum(end, saturatingProduct(axis.length - 1, axis.spacing(side)));
   }
   return end;
+}
+
+Count extentBefore(std::span<const Axis> axes, Side side) {
+  Count before = 0;
+  for (const Axis& axis : axes) {
+    if (axis.stride(side) < 0)
+      before = saturatingSum(before, saturatingProduct(axis.length - 1, axis.spacing(side)));
+  }
+  return before;
+}
+
+std::vector<Axis> filterAxes(const Problem& problem, FilterForm form) {
+  std::vector<Axis> axes;
+  const auto add = [&](Count length) { axes.push_back({length, elementCount(axes)}); };
+  for (const Dimension& axis : problem.axes) {
+    const bool halved = problem.input == Storage::Real && axes.empty();
+    add(form == FilterForm::Taps ? axis.taps : halved ? hermitianLength(axis.length) : axis.length);
+  }
+  for (const Axis& loop : problem.loops) {
+    if (loop.filter != 0) add(loop.length);
+  }
+  return axes;
+}
+
+Problem adjointOf(Problem problem) {
+  std::swap(problem.input, problem.output);
+  std::swap(problem.inputEncoding, problem.outputEncoding);
+  for (Dimension& axis : problem.axes) {
+    std::swap(axis.in, axis.out);
+    std::swap(axis.input, axis.output);
+    std::swap(axis.inWeights, axis.outWeights);
+  }
+  for (Axis& loop : problem.loops) std::swap(loop.in, loop.out);
+  problem.correlates = !problem.correlates;
+  problem.isAdjoint = !problem.isAdjoint;
+  return problem;
 }
 
 Count bufferBytes(const Problem& problem, Side side) {
@@ -58,11 +102,11 @@ Count bufferBytes(const Problem& problem, Side side) {
 bool isNested(std::span<const Axis> axes, Side side, Count blockSize) {
   std::vector<Axis> sorted(axes.begin(), axes.end());
   std::sort(sorted.begin(), sorted.end(),
-            [&](const Axis& a, const Axis& b) { return a.stride(side) < b.stride(side); });
+            [&](const Axis& a, const Axis& b) { return a.spacing(side) < b.spacing(side); });
   Count covered = blockSize;
   for (const Axis& axis : sorted) {
-    if (axis.length > 1 && axis.stride(side) < covered) return false;
-    covered += (axis.length - 1) * axis.stride(side);
+    if (axis.length > 1 && axis.spacing(side) < covered) return false;
+    covered += (axis.length - 1) * axis.spacing(side);
   }
   return true;
 }

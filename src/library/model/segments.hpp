@@ -36,13 +36,19 @@ inline Segments prefix(Count length) {
   return {{.end = length}};
 }
 
+/// `count` elements from j = `start` on, around a cycle of `length`. With 5, 4 and 7:
+///   j       0 1 2 3 4 5 6
+///   stored  2 3 . . . 0 1
+Segments wrapped(Count start, Count count, Count length);
+
 /// The highest stored index, plus one.
 Count storedLength(const Segments& segments);
 
 /// What remains of the segments for begin <= j < end.
 Segments restricted(const Segments& segments, Count begin, Count end);
 
-/// What remains of them if only `length` elements are stored.
-Segments clipped(const Segments& segments, Count length);
+/// One map after another: j goes through `outer`, and the result through `inner`, whose steps
+/// are 1.
+Segments composed(const Segments& outer, const Segments& inner);
 
 }  // namespace clfft

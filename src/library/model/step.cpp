@@ -15,7 +15,8 @@ Count extentAfter(const Mirror& mirror) {
 
 bool needsPositions(const Step& step) {
   const auto* multiply = std::get_if<Multiply>(&step);
-  return multiply != nullptr && multiply->by != Multiply::By::Coordinate;
+  if (multiply != nullptr) return multiply->by != Multiply::By::Coordinate;
+  return std::holds_alternative<Weigh>(step) || std::holds_alternative<Call>(step);
 }
 
 void advance(Extents& extents, const Step& step) {

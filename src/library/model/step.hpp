@@ -8,6 +8,7 @@
 // A label is the step's name in a plan's description, which leaves out steps that have none.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <variant>
@@ -142,6 +143,10 @@ struct Twiddle {
 struct Filter {
   bool conjugated = false;
 
+  /// The source is a spectrum that lies as the filter's does. The bin is then at the element's
+  /// offset in the source, plus what the `filter` weights add.
+  bool followsSource = false;
+
   [[nodiscard]] static std::string label() { return "product"; }
   bool operator==(const Filter&) const = default;
 };
@@ -232,13 +237,47 @@ struct Scale {
   bool operator==(const Scale&) const = default;
 };
 
+/// y = x * weights[first + s], where s is the stored index that one side's map gives the element.
+/// The weights are the user's, and real. Each of a pair of samples has its own.
+struct Weigh {
+  Side side = Side::In;
+  Count first = 0;
+
+  [[nodiscard]] static std::string label() { return "weights"; }
+  bool operator==(const Weigh&) const = default;
+};
+
+/// y = |x|, or |x|^2
+struct Magnitude {
+  bool squared = false;
+  bool ofParts = false;  ///< each part of x is a real result, and is treated alone
+
+  [[nodiscard]] std::string label() const { return squared ? "power" : "magnitude"; }
+  bool operator==(const Magnitude&) const = default;
+};
+
+/// y = f(x, indices), for the user's indexed callback f. It sees what one side's view stores.
+struct Call {
+  Side side = Side::In;
+  Callback callback;
+
+  [[nodiscard]] static std::string label() { return ""; }
+  bool operator==(const Call&) const = default;
+};
+
 /// The list of all steps. Transform is Dft in a pass, and Stage in a phase.
 template <class Transform>
-using StepWith =
-    std::variant<Transform, Mirror, SplitParts, JoinParts, Multiply, Twiddle, Filter, Permute,
-                 SaveFirst, RestoreFirst, Crop, RealFirstBin, Conjugate, Orient, Scale>;
+using StepWith = std::variant<Transform, Mirror, SplitParts, JoinParts, Multiply, Twiddle, Filter,
+                              Permute, SaveFirst, RestoreFirst, Crop, RealFirstBin, Conjugate,
+                              Orient, Scale, Weigh, Magnitude, Call>;
 
 using Step = StepWith<Dft>;
+
+template <class Wanted>
+bool hasStep(const std::vector<Step>& steps) {
+  return std::any_of(steps.begin(), steps.end(),
+                     [](const Step& step) { return std::holds_alternative<Wanted>(step); });
+}
 
 /// Whether the step reads Emitter::position(). In a pass without such a step, and without a map,
 /// all positions are 0.

@@ -23,6 +23,17 @@ struct ElementFormat {
   bool operator==(const ElementFormat&) const = default;
 };
 
+/// The part of a long signal that a tile holds for overlap-save. Sections overlap, and those at the
+/// edges reach beyond the data. The map's one segment bounds the tile's first axis, and this its
+/// second: for begin <= row < end, a row is stored as row - begin.
+struct Section {
+  Count begin = 0;
+  Count end = 1;
+  Count stride = 0;
+
+  bool operator==(const Section&) const = default;
+};
+
 /// Which stored element each element of a line is. The segments take the index
 ///
 ///   j = period * (position in the loops + spread * position in the tile) + residue
@@ -43,6 +54,9 @@ struct IndexMap {
   /// Whether tuning files mark the view as "+placed". They do not if it only folds or truncates.
   bool isPlaced = true;
 
+  Count ordinal = 0;  ///< weight of the stored index in the element's ordinal
+  std::optional<Section> section;
+
   bool operator==(const IndexMap&) const = default;
 };
 
@@ -54,6 +68,8 @@ struct View {
   std::optional<IndexMap> map;
   bool writeOnly = false;
   bool mayStartOdd = false;  ///< at an odd scalar of the buffer, so that pairs are not aligned
+  bool readOnly = false;     ///< in scratch, because several lines share their elements
+  Count firstOrdinal = 0;    ///< of the element at `offset`; a kernel argument
 
   /// Whether what one pass stores here can be loaded again by the next.
   [[nodiscard]] bool holdsIntermediates() const;
@@ -65,6 +81,7 @@ struct View {
   [[nodiscard]] bool hasAdjacentParts() const;
 
   [[nodiscard]] bool isFolded() const { return map && map->foldedLength != 0; }
+  [[nodiscard]] bool isSection() const { return map && map->section; }
   bool operator==(const View&) const = default;
 };
 

@@ -35,10 +35,19 @@ bool unionIsNested(const Footprint& read, const Footprint& written, std::vector<
   return isNested(axes, Side::In);
 }
 
-Count span(const Footprint& shape) {
-  Count end = 1;
-  for (const auto& [stride, length] : shape) end += stride * (length - 1);
-  return end;
+/// From the lowest scalar of either to the highest.
+Count span(const Footprint& read, const Footprint& written) {
+  Count lowest = 0;
+  Count highest = 0;
+  for (const Footprint* shape : {&read, &written}) {
+    Count before = 0;
+    Count after = 0;
+    for (const auto& [stride, length] : *shape)
+      (stride < 0 ? before : after) += stride * (length - 1);
+    lowest = std::min(lowest, before);
+    highest = std::max(highest, after);
+  }
+  return highest - lowest + 1;
 }
 
 }  // namespace
@@ -62,14 +71,14 @@ bool linesAreIndependent(const LineAccesses& lines, Overlap problem) {
   const Footprint read = footprint(lines.source, lines.read, Side::In);
   const Footprint written = footprint(lines.sink, lines.written, Side::Out);
   return read == written || unionIsNested(read, written, loops) ||
-         isNested(loops, Side::In, std::max(span(read), span(written)));
+         isNested(loops, Side::In, span(read, written));
 }
 
 bool isRaceFree(const Pass& pass, Overlap problem) {
   if (overlapOf(pass.source, pass.sink, problem) == Overlap::None) return true;
   const Access read = accessOf(pass, Side::In);
   const Access written = accessOf(pass, Side::Out);
-  if (read.pattern == Pattern::Irregular || written.pattern == Pattern::Irregular) return false;
+  if (std::max(read.pattern, written.pattern) >= Pattern::Section) return false;
   return linesAreIndependent({.source = pass.source,
                               .sink = pass.sink,
                               .read = read.box,

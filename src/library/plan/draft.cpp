@@ -1,8 +1,9 @@
 #include "plan/draft.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
+#include "model/access.hpp"
 #include "plan/aliasing.hpp"
 
 namespace clfft {
@@ -11,21 +12,25 @@ namespace {
 void clearUnusedWeights(Pass& pass) {
   const bool folds = pass.source.isFolded() || pass.sink.isFolded();
   bool positions = pass.source.map || pass.sink.map;
-  bool columns = false;
-  bool filters = false;
-  for (const Step& step : pass.steps) {
-    positions = positions || needsPositions(step);
-    columns = columns || std::holds_alternative<Twiddle>(step);
-    filters = filters || std::holds_alternative<Filter>(step);
-  }
+  for (const Step& step : pass.steps) positions = positions || needsPositions(step);
+  const bool columns = hasStep<Twiddle>(pass.steps);
+  const bool filters = hasStep<Filter>(pass.steps);
+  const bool ordinals = hasStep<Call>(pass.steps);
   for (std::vector<Axis>* axes : {&pass.tile, &pass.loops}) {
     for (Axis& axis : *axes) {
       if (!positions) axis.position = 0;
       if (!columns) axis.column = 0;
       if (!folds) axis.residue = 0;
       if (!filters) axis.filter = 0;
+      if (!ordinals) axis.ordinal = 0;
     }
   }
+}
+
+/// A magnitude is the same for either sign, and must not get one as it is stored.
+void clearSignsOfMagnitudes(Pass& pass) {
+  if (!pass.sink.map || !hasStep<Magnitude>(pass.steps)) return;
+  for (Segment& segment : pass.sink.map->segments) segment.negated = segment.conjugated = false;
 }
 
 /// Whether some loop is faster than every axis of the tile.
@@ -33,7 +38,7 @@ bool readsAcrossLines(const Pass& pass, Side side) {
   const auto fastest = [&](const std::vector<Axis>& axes) {
     Count stride = kUnbounded;
     for (const Axis& axis : axes) {
-      if (axis.length > 1) stride = std::min(stride, axis.stride(side));
+      if (axis.length > 1) stride = std::min(stride, loopSpacing(axis.stride(side)));
     }
     return stride;
   };
@@ -43,10 +48,13 @@ bool readsAcrossLines(const Pass& pass, Side side) {
 void normaliseLoops(Pass& pass) {
   std::erase_if(pass.loops, [](const Axis& loop) { return loop.length == 1; });
   const bool byOutput = !readsAcrossLines(pass, Side::In) && readsAcrossLines(pass, Side::Out);
-  std::sort(pass.loops.begin(), pass.loops.end(), [&](const Axis& a, const Axis& b) {
-    return byOutput ? std::tie(a.out, a.in) < std::tie(b.out, b.in)
-                    : std::tie(a.in, a.out) < std::tie(b.in, b.out);
-  });
+  const auto key = [&](const Axis& loop) {
+    const Count in = loopSpacing(loop.in);
+    const Count out = loopSpacing(loop.out);
+    return byOutput ? std::pair(out, in) : std::pair(in, out);
+  };
+  std::sort(pass.loops.begin(), pass.loops.end(),
+            [&](const Axis& a, const Axis& b) { return key(a) < key(b); });
   pass.loops = mergedLoops(pass.loops);
 }
 
@@ -74,6 +82,7 @@ Pass passOf(PassDraft draft, const Problem& problem) {
   for (const std::vector<Step>* steps : {&draft.source.steps, &draft.steps, &draft.sink.steps})
     pass.steps.insert(pass.steps.end(), steps->begin(), steps->end());
   clearUnusedWeights(pass);
+  clearSignsOfMagnitudes(pass);
   normaliseLoops(pass);
   return pass;
 }

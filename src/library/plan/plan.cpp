@@ -2,6 +2,7 @@
 #include "plan/plan.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "plan/rules/convolution.hpp"
 #include "plan/rules/row_column.hpp"
@@ -15,12 +16,17 @@ std::vector<Dimension> orderedAxes(const Problem& problem) {
   const Kind kind = problem.kind();
   std::vector<Dimension> axes(problem.axes.begin() + (kind == Kind::Complex ? 0 : 1),
                               problem.axes.end());
-  std::erase_if(axes, [](const Dimension& axis) {
-    return axis.length == 1 && axis.basis == Basis::Fourier && !axis.isMapped();
+  std::erase_if(axes, [&](const Dimension& axis) {
+    return axis.length == 1 && axis.basis == Basis::Fourier && !axis.isMapped() &&
+           !problem.isMixed();
   });
   std::sort(axes.begin(), axes.end(), [](const Axis& a, const Axis& b) {
-    return std::pair(a.in, a.out) < std::pair(b.in, b.out);
+    return std::pair(a.spacing(Side::In), a.spacing(Side::Out)) <
+           std::pair(b.spacing(Side::In), b.spacing(Side::Out));
   });
+  // Not every input or output suits a cosine of complex data, so at most one end should have one.
+  if (problem.isMixed())
+    std::stable_partition(axes.begin(), axes.end(), std::not_fn(&Dimension::isCosine));
   if (kind != Kind::Complex) {
     axes.insert(kind == Kind::RealToComplex ? axes.begin() : axes.end(), problem.axes.front());
   }
@@ -73,7 +79,7 @@ void offerOrders(Buffer buffer, Planner& planner, std::vector<Dimension> axes, S
 
 /// The caller's buffer that may be overwritten and read back, if there is one.
 std::optional<Buffer> reusableBuffer(const Problem& problem) {
-  if (problem.post) return std::nullopt;
+  if (problem.post || problem.storage(Side::Out) != problem.output) return std::nullopt;
   if (problem.kind() != Kind::ComplexToReal) {
     const bool readable = problem.outputEncoding == Encoding::Native && !problem.writeOnlyOutput;
     return readable ? std::optional(Buffer::Output) : std::nullopt;
@@ -93,7 +99,8 @@ Candidate solveTransform(Planner& planner) {
   if (!selector.best().possible()) offerOrders(Buffer::Scratch, planner, axes, selector);
 
   // A transform along an extra axis of length 1 is a copy. It parts the two ends of a lone pass
-  // that would race, or, in front, spares a callback the loads that a transform repeats.
+  // that would race, keeps a cosine from an end that does not suit it, or, in front, spares a
+  // callback the loads that a transform repeats.
   for (const bool inFront : {problem.kind() == Kind::ComplexToReal, true}) {
     if (selector.best().possible() || (inFront && problem.kind() == Kind::RealToComplex)) break;
     std::vector<Dimension> longer = axes;

@@ -39,11 +39,6 @@ bool isPromisedNoScratch(const Planner& planner, const Subproblem& sub) {
           planner.device().kind == DeviceKind::Cpu);
 }
 
-bool needsPositions(const Endpoint& endpoint) {
-  return std::any_of(endpoint.steps.begin(), endpoint.steps.end(),
-                     [](const Step& step) { return clfft::needsPositions(step); });
-}
-
 /// Every pass moves at least as much as reading the source and writing the sink does.
 double leastCyclesPerPass(const Candidate& known, const DeviceTraits& device) {
   if (!known.possible()) return 0;
@@ -63,7 +58,7 @@ Candidate Planner::solve(Subproblem sub) {
   // A pass has one position for each element, so only a lone axis can have them.
   if (sub.axes.size() == 1) {
     sub.axes.front().position = 1;
-  } else if (needsPositions(sub.source) || needsPositions(sub.sink)) {
+  } else if (sub.source.needsPositions() || sub.sink.needsPositions()) {
     return Candidate::impossible();
   }
   const bool avoids = avoidsScratch() || isPromisedNoScratch(*this, sub);
@@ -80,9 +75,9 @@ Candidate Planner::solve(Subproblem sub) {
 
 Candidate Planner::rate(PassDraft draft) {
   Pass pass = passOf(std::move(draft), problem_);
-  const bool pre = pass.source.format.callback.has_value();
-  const bool joinsCallbacks = problem_.separateCallbacks && pre && pass.sink.format.callback;
-  const bool callsTwice = pre && accessOf(pass, Side::In).repeats;
+  const bool joinsCallbacks = problem_.separateCallbacks && callbackOf(pass, Side::In) != nullptr &&
+                              callbackOf(pass, Side::Out) != nullptr;
+  const bool callsTwice = pass.source.format.callback && accessOf(pass, Side::In).repeats;
   if (joinsCallbacks || callsTwice || !isRaceFree(pass, problem_.overlap))
     return Candidate::impossible();
   const std::optional<double> cycles = ratings_.cyclesOf(pass);

@@ -10,7 +10,7 @@ WorkArray layOutScratch(std::span<const Axis> axes, Side side, Count start, Pitc
   std::vector<std::size_t> order(axes.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return std::pair(axes[a].stride(side), a) < std::pair(axes[b].stride(side), b);
+    return std::pair(axes[a].spacing(side), a) < std::pair(axes[b].spacing(side), b);
   });
   constexpr Count kAlignment = 32;
   WorkArray array{.endpoint = {{.buffer = Buffer::Scratch,
@@ -39,24 +39,36 @@ Endpoint endpointOf(const Problem& problem, Side side) {
   const bool sharesRealStart =
       problem.kind() != Kind::Complex &&
       (problem.overlap == Overlap::SameStart || problem.spectrumMayStartOdd);
+  const std::optional<Callback>& callback = problem.callback(side);
+  const bool isIndexed = callback && callback->isIndexed;
+  // An indexed post-callback may read what the output held before the run.
+  const bool writeOnly = side == Side::Out && (problem.writeOnlyOutput || isIndexed);
   Endpoint endpoint{{.buffer = side == Side::In ? Buffer::Input : Buffer::Output,
                      .format = {.storage = problem.storage(side),
                                 .encoding = problem.encoding(side),
-                                .callback = problem.callback(side)},
-                     .writeOnly = side == Side::Out && problem.writeOnlyOutput,
+                                .callback = isIndexed ? std::nullopt : callback},
+                     .writeOnly = writeOnly,
                      .mayStartOdd = problem.storage(side) == Storage::Real || sharesRealStart}};
 
-  // Passes only transform forward, so a backward transform is conjugated at both ends.
+  // Passes only transform forward, so a backward transform is conjugated at both ends. Cosines
+  // have no direction, so a mixed problem does that around its Fourier axes alone.
   const Dimension& axis = problem.axes.front();
-  const bool eitherDirection = axis.basis == Basis::Fourier && problem.kind() == Kind::Complex;
+  const bool isFourier = axis.basis == Basis::Fourier && !problem.isMixed();
+  const bool eitherDirection = isFourier && problem.kind() == Kind::Complex;
+  std::vector<Step>& steps = endpoint.steps;
   if (side == Side::In) {
-    if (eitherDirection) endpoint.steps.emplace_back(Orient{});
-    if (problem.kind() == Kind::ComplexToReal) endpoint.steps.emplace_back(Conjugate{});
-  } else {
-    if (axis.isFiltered() && problem.output != Storage::Real)
-      endpoint.steps.emplace_back(Conjugate{});
-    endpoint.steps.emplace_back(Scale{.orient = eitherDirection});
+    if (isIndexed) steps.emplace_back(Call{side, *callback});
+    if (eitherDirection) steps.emplace_back(Orient{});
+    if (isFourier && problem.kind() == Kind::ComplexToReal) steps.emplace_back(Conjugate{});
+    return endpoint;
   }
+  if (axis.isFiltered() && problem.output != Storage::Real) steps.emplace_back(Conjugate{});
+  steps.emplace_back(Scale{.orient = eitherDirection});
+  if (problem.form != ResultForm::Plain) {
+    steps.emplace_back(Magnitude{.squared = problem.form == ResultForm::Power,
+                                 .ofParts = problem.output == Storage::Real});
+  }
+  if (isIndexed) steps.emplace_back(Call{side, *callback});
   return endpoint;
 }
 
@@ -91,9 +103,27 @@ std::pair<Subproblem, Subproblem> cutAt(const Subproblem& sub, const WorkArray& 
 
 void setMaps(Subproblem& sub, const Segments& input, const Segments& output) {
   Axis& axis = sub.axes.front();
-  if (!input.empty()) sub.source.map = IndexMap{input, axis.in};
-  if (!output.empty()) sub.sink.map = IndexMap{output, axis.out};
-  if (!input.empty() || !output.empty()) axis.position = 1;
+  if (input.empty() && output.empty()) return;
+  const Count ordinal = std::exchange(axis.ordinal, 0);
+  if (!input.empty()) sub.source.map = {.segments = input, .stride = axis.in, .ordinal = ordinal};
+  if (!output.empty()) sub.sink.map = {.segments = output, .stride = axis.out, .ordinal = ordinal};
+  axis.position = 1;
+}
+
+void addWeights(Subproblem& sub, const Dimension& axis) {
+  if (axis.inWeights) sub.source.steps.emplace_back(Weigh{Side::In, *axis.inWeights});
+  if (axis.outWeights)
+    sub.sink.steps.emplace(sub.sink.steps.begin(), Weigh{Side::Out, *axis.outWeights});
+}
+
+void adopt(Subproblem& sub, const Dimension& axis) {
+  addWeights(sub, axis);
+  const auto segmentsOf = [&](Side side, const Endpoint& endpoint, Kind halving) {
+    if (!axis.segments(side).empty() || !endpoint.needsPositions()) return axis.segments(side);
+    return prefix(axis.stored(side, sub.kind == halving && !sub.filter).length);
+  };
+  setMaps(sub, segmentsOf(Side::In, sub.source, Kind::ComplexToReal),
+          segmentsOf(Side::Out, sub.sink, Kind::RealToComplex));
 }
 
 }  // namespace clfft

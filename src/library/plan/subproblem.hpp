@@ -17,6 +17,10 @@ struct Endpoint : View {
 
   /// The same memory as a place for intermediate results, to which the steps do not apply.
   [[nodiscard]] Endpoint withoutSteps() const { return {view()}; }
+
+  [[nodiscard]] bool needsPositions() const {
+    return std::any_of(steps.begin(), steps.end(), clfft::needsPositions);
+  }
 };
 
 /// A real-to-complex subproblem has its real axis first, and a complex-to-real one has it last. If
@@ -56,7 +60,9 @@ WorkArray layOutScratch(std::span<const Axis> axes, Side side, Count start,
 /// side.
 WorkArray reuse(const Endpoint& endpoint, std::span<const Axis> axes, Side side);
 
-/// The problem's input or output, with the steps that orient and scale a run.
+/// The problem's input or output, with the steps that belong there. In their order, those are:
+///   after the load: the indexed callback, the orientation
+///   before the store: the orientation and the scale, the magnitude, the indexed callback
 Endpoint endpointOf(const Problem& problem, Side side);
 
 /// The axes followed by the loops.
@@ -70,5 +76,11 @@ std::pair<Subproblem, Subproblem> cutAt(const Subproblem& sub, const WorkArray& 
 
 /// Gives a subproblem along one axis these maps. Empty segments give none.
 void setMaps(Subproblem& sub, const Segments& input, const Segments& output);
+
+/// Gives it the steps for the axis's weights. They go inside of the endpoints' own steps.
+void addWeights(Subproblem& sub, const Dimension& axis);
+
+/// Gives it the axis's weights and maps, and a plain map where only a step needs one.
+void adopt(Subproblem& sub, const Dimension& axis);
 
 }  // namespace clfft

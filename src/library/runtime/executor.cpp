@@ -1,5 +1,6 @@
 #include "runtime/executor.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "opencl/program.hpp"
@@ -30,10 +31,11 @@ struct Binder {
       case BufferRole::SourceImaginary: return setArgument(kernel, index, bufferOf(pass.source, run, 1));
       case BufferRole::Sink:            return setArgument(kernel, index, bufferOf(pass.sink, run, 0));
       case BufferRole::SinkImaginary:   return setArgument(kernel, index, bufferOf(pass.sink, run, 1));
-      case BufferRole::PreData:         return setArgument(kernel, index, run.preData);
-      case BufferRole::PostData:        return setArgument(kernel, index, run.postData);
+      case BufferRole::PreData:         return setArgument(kernel, index, run.preData.buffer);
+      case BufferRole::PostData:        return setArgument(kernel, index, run.postData.buffer);
       case BufferRole::Filter:          return setArgument(kernel, index, run.filter);
       case BufferRole::Counters:        return setArgument(kernel, index, run.counters);
+      case BufferRole::Weights:         return setArgument(kernel, index, run.weights);
       case BufferRole::Tables:          break;
     }
     // clang-format on
@@ -46,6 +48,8 @@ struct Binder {
     if (role == CountRole::SourceOffset || role == CountRole::SinkOffset) {
       const View& view = role == CountRole::SourceOffset ? pass.source : pass.sink;
       update<cl_ulong>(view.offset + run.start(view.buffer));
+    } else if (role == CountRole::SourceOrdinal || role == CountRole::SinkOrdinal) {
+      update<cl_ulong>((role == CountRole::SourceOrdinal ? pass.source : pass.sink).firstOrdinal);
     } else if (role == CountRole::Blocks) {
       update<cl_ulong>(pass.blockCount());
     } else if (!held) {
@@ -60,6 +64,15 @@ struct Binder {
     if (scheduled.pass.precision == Precision::Double)
       return update(std::bit_cast<cl_ulong>(value));
     update(std::bit_cast<cl_uint>(static_cast<float>(value)));
+  }
+
+  void operator()(ScalarsRole role) const {
+    const auto& scalars = (role == ScalarsRole::Pre ? run.preData : run.postData).scalars;
+    if (scheduled.pass.precision == Precision::Double) return setArgument(kernel, index, scalars);
+    std::array<float, kCallbackScalars> rounded{};
+    std::transform(scalars.begin(), scalars.end(), rounded.begin(),
+                   [](double scalar) { return static_cast<float>(scalar); });
+    setArgument(kernel, index, rounded);
   }
 
   /// Sets the argument unless it has that value already.

@@ -13,6 +13,12 @@ namespace clfft {
 /// One buffer, or a real and an imaginary plane.
 using Planes = std::array<cl_mem, 2>;
 
+/// What a callback gets with each run.
+struct CallbackData {
+  cl_mem buffer = nullptr;
+  std::array<double, kCallbackScalars> scalars{};
+};
+
 struct Run {
   cl_command_queue queue = nullptr;
   std::span<const cl_event> wait;
@@ -22,10 +28,12 @@ struct Run {
   std::array<Count, 3> starts{};  ///< for each Buffer, in scalars
   cl_mem filter = nullptr;        ///< the spectrum
   cl_mem counters = nullptr;      ///< zeros, for fused launches; no other run may have them at once
-  cl_mem preData = nullptr;
-  cl_mem postData = nullptr;
+  cl_mem weights = nullptr;
+  CallbackData preData;
+  CallbackData postData;
   double orientation = 1;
   double scale = 1;
+  bool isAdjoint = false;
 
   /// Whether the queue ends each command before it starts the next.
   [[nodiscard]] bool isInOrder() const;

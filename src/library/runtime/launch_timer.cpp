@@ -36,14 +36,24 @@ LaunchTimer::LaunchTimer(const Device& device, const Problem& problem, std::size
     return randomBuffer(device.context(), queue_.get(), bytes);
   };
   const bool inPlace = problem.overlap != Overlap::None;
-  const Count inBytes = bufferBytes(problem, Side::In);
-  const Count outBytes = bufferBytes(problem, Side::Out);
-  for (Count i = 0; i < bufferCount(problem.input); ++i) {
+  // Both sides start at one offset, which leaves room for what negative strides reach before it.
+  Count weights = 0;
+  for (const Side side : {Side::In, Side::Out}) {
+    const std::vector<Axis> axes = storedAxes(problem, side);
+    start_ = std::max(
+        start_, roundUp(extentBefore(axes, side) * scalarsPerStride(problem.storage(side)), 2));
+    for (std::size_t i = 0; i < problem.axes.size(); ++i)
+      weights += problem.axes[i].weights(side) ? axes[i].length : 0;
+  }
+  const Count inBytes = bufferBytes(problem, Side::In) + start_ * problem.storedBytes(Side::In);
+  const Count outBytes = bufferBytes(problem, Side::Out) + start_ * problem.storedBytes(Side::Out);
+  for (Count i = 0; i < bufferCount(problem.storage(Side::In)); ++i) {
     input_.at(i) = allocate(inPlace ? std::max(inBytes, outBytes) : inBytes);
   }
-  for (Count i = 0; i < bufferCount(problem.output); ++i) {
+  for (Count i = 0; i < bufferCount(problem.storage(Side::Out)); ++i) {
     output_.at(i) = inPlace ? BufferHandle::retain(input_.at(i).get()) : allocate(outBytes);
   }
+  if (weights > 0) weights_ = allocate(weights * scalarBytes(problem.precision));
   if (scratchBytes > 0) scratch_ = allocate(static_cast<Count>(scratchBytes));
   if (filterBytes > 0) filter_ = allocate(filterBytes);
 }
@@ -55,8 +65,10 @@ Run LaunchTimer::runOf(const Routine& routine, BufferHandle& counters) const {
           .input = {input_[0].get(), input_[1].get()},
           .output = {output_[0].get(), output_[1].get()},
           .scratch = scratch_.get(),
+          .starts = {start_, start_, 0},
           .filter = filter_.get(),
-          .counters = counters.get()};
+          .counters = counters.get(),
+          .weights = weights_.get()};
 }
 
 double LaunchTimer::secondsInARow(std::vector<Launch> launches) const {

@@ -31,6 +31,8 @@ class LaunchTimer {
   std::array<BufferHandle, 2> output_;
   BufferHandle scratch_;
   BufferHandle filter_;
+  BufferHandle weights_;
+  Count start_ = 0;  ///< of the data, in scalars
 };
 
 }  // namespace clfft

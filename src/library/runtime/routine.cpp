@@ -21,15 +21,20 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
   if (std::none_of(bindings.begin(), bindings.end(), countsTiles)) return;
   const QueueHandle queue = createQueue(device.context(), device.id());
   const KernelHandle kernel = createKernel(program, source.name);
+  const bool single = source.precision == Precision::Single;
   for (cl_uint i = 0; i < bindings.size(); ++i) {
-    std::visit(Overloaded{[&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
-                          [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
-                          [&](RealRole) {
-                            source.precision == Precision::Single
-                                ? setArgument<cl_float>(kernel.get(), i, 0)
-                                : setArgument<cl_double>(kernel.get(), i, 0);
-                          }},
-               bindings[i].role);
+    std::visit(
+        Overloaded{[&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
+                   [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
+                   [&](RealRole) {
+                     single ? setArgument<cl_float>(kernel.get(), i, 0)
+                            : setArgument<cl_double>(kernel.get(), i, 0);
+                   },
+                   [&](ScalarsRole) {
+                     single ? setArgument(kernel.get(), i, std::array<float, kCallbackScalars>{})
+                            : setArgument(kernel.get(), i, std::array<double, kCallbackScalars>{});
+                   }},
+        bindings[i].role);
   }
   launch(queue.get(), kernel.get(), 1, 1);
   check(clFinish(queue.get()), "clFinish");

@@ -50,11 +50,14 @@ from ._functions import (
     rfft2,
     rfftn,
 )
+from ._pipeline import Along, Pipeline
 from ._plan import Plan
 from ._queues import get_queue, set_queue
 
 __version__: str = _core.version()
 __all__ = [
+    "Along",
+    "Pipeline",
     "Plan",
     "clear_plans",
     "dct",

@@ -47,8 +47,8 @@ class Layout(NamedTuple):
         return self.steps == fortran != c
 
     def suits_library(self, unit: int) -> bool:
-        """Whether the strides and the offset are whole, non-negative numbers of `unit` bytes."""
-        return all(step >= 0 and step % unit == 0 for step in (*self.steps, self.misalignment))
+        """Whether the strides and the offset are whole numbers of `unit` bytes."""
+        return all(step % unit == 0 for step in (*self.steps, self.misalignment))
 
 
 # A Layout as a plain tuple, which is faster to make, and equal to it.

@@ -32,11 +32,10 @@ from ._arrays import (
 from ._cache import cached
 from ._elementwise import assign, scalar_name
 from ._host import round_trip, upload
-from ._library import Axis, bake
-from ._problem import distinct_axes, integers, problem_of
+from ._library import Axis, bake, filter_layout
+from ._problem import distinct_axes, integers
 from ._process import calls, watch
 from ._queues import get_queue
-from ._transform import Transform
 
 Mode: TypeAlias = Literal["full", "same", "valid"]
 
@@ -104,16 +103,14 @@ class _Convolution:
         self.results = Results(self.context, self.packed)
         out = self.packed if out_key is None else Layout(*out_key)
         check_fit(out, geometry.shape, geometry.dtype)
-        self.route: _ByFilter | _BySpectra | None = None
+        self.route: _ByFilter | None = None
         if not geometry.axes:
             return
         inputs = [x._replace(shape=self._part(x.shape)[1]) for x in inputs]
-        # Either input can be the filter, and the smaller one is the cheaper.
-        for index in sorted((1, 0), key=lambda index: math.prod(inputs[index].shape)):
-            if _ByFilter.can_take(geometry, inputs[index].shape):
-                self.route = _ByFilter(queue, geometry, inputs, index, out)
-                return
-        self.route = _BySpectra(queue, geometry, inputs)
+        # The smaller input is the cheaper filter. The second one always has the result's origin.
+        first_will_do = all(geometry.starts[a] < inputs[0].shape[a] for a in geometry.axes)
+        first = first_will_do and math.prod(inputs[0].shape) < math.prod(inputs[1].shape)
+        self.route = _ByFilter(queue, geometry, inputs, 0 if first else 1, out)
 
     @property
     def held_bytes(self) -> int:
@@ -150,14 +147,7 @@ def _copy(queue: cl.CommandQueue, x: OnDevice, layout: Layout | None) -> OnDevic
 
 
 class _ByFilter:
-    """The library's own convolution, in which one filter serves a whole batch."""
-
-    @staticmethod
-    def can_take(geometry: _Geometry, taps: Shape) -> bool:
-        return all(
-            geometry.starts[axis] < n if axis in geometry.axes else n == 1
-            for axis, n in enumerate(taps)
-        )
+    """The library's own convolution, with one of the inputs as its filter."""
 
     def __init__(
         self,
@@ -171,29 +161,31 @@ class _ByFilter:
         x, taps = inputs[1 - filter_index], inputs[filter_index]
         self.filter_index = filter_index
 
-        def stage(layout: Layout, usable: bool = True) -> Layout | None:
-            usable = usable and layout.dtype == dtype and layout.suits_library(dtype.itemsize)
+        def stage(layout: Layout) -> Layout | None:
+            usable = layout.dtype == dtype and layout.suits_library(dtype.itemsize)
             return None if usable else Layout.packed(layout.shape, dtype)
 
         self.x_stage, self.out_stage = stage(x), stage(out)
-        self.filter_stage = stage(taps, taps.steps == Layout.packed(taps.shape, dtype).steps)
+        order = sorted(range(len(x.shape)), key=lambda a: (a not in geometry.axes, -a))
+        packed = filter_layout(taps.shape, dtype, order)
+        self.filter_stage = packed if stage(taps) or taps.steps != packed.steps else None
         x, out = self.x_stage or x, self.out_stage or out
         axes = []
-        for a in reversed(range(len(x.shape))):  # the order in which the filter is packed
+        for a in order:
             axis = Axis(_core.AXIS_BATCH, out.shape[a], x.steps[a], out.steps[a])
+            axis = axis._replace(filter_length=taps.shape[a])
             if a in geometry.axes:
                 axis = axis._replace(
                     kind=_core.AXIS_LINEAR_CONVOLUTION,
                     length=max(x.shape[a], out.shape[a]),
                     in_length=x.shape[a],
                     out_length=out.shape[a],
-                    filter_length=taps.shape[a],
                     filter_origin=geometry.starts[a],
                 )
             axes.append(axis)
         self.plan = bake(queue, axes, dtype, dtype)
-        spectrum_bytes = math.prod(geometry.full[a] for a in geometry.axes) * dtype.itemsize
-        self.held_bytes = self.plan.scratch_bytes() + spectrum_bytes
+        bins = math.prod(geometry.full[a] if a in geometry.axes else taps.shape[a] for a in order)
+        self.held_bytes = self.plan.scratch_bytes() + bins * dtype.itemsize
         self.lock = threading.Lock()  # the plan holds the latest filter
 
     def enqueue(self, queue: cl.CommandQueue, inputs: Sequence[OnDevice], out: OnDevice) -> None:
@@ -201,39 +193,10 @@ class _ByFilter:
         x = _copy(queue, inputs[1 - self.filter_index], self.x_stage)
         result = out if self.out_stage is None else temporary(queue.context, self.out_stage)
         with self.lock:
-            self.plan.enqueue(queue, taps)
+            self.plan.enqueue_filter(queue, taps)
             self.plan.enqueue(queue, x, result)
         if result is not out:
             assign(queue, out, result)
-
-
-class _BySpectra:
-    """For a batch of filters: the inverse transform of the product of two transforms."""
-
-    def __init__(self, queue: cl.CommandQueue, geometry: _Geometry, inputs: list[Layout]) -> None:
-        self.starts = [start * (a in geometry.axes) for a, start in enumerate(geometry.starts)]
-        lengths = tuple(2 * _core.fast_length(-(-geometry.full[a] // 2)) for a in geometry.axes)
-
-        def transform(name: str, x: Layout, dtype: DType) -> Transform:
-            request = (name, lengths, geometry.axes, None, 0, None)
-            return Transform(queue, problem_of(request, x.shape, dtype), x)
-
-        name = "fftn" if geometry.dtype.kind == "c" else "rfftn"
-        self.forward = [transform(name, x, geometry.dtype) for x in inputs]
-        first, second = (forward.out for forward in self.forward)
-        product = Layout.packed(tuple(map(max, first.shape, second.shape)), first.dtype)
-        self.backward = transform("i" + name, product, product.dtype)
-        self.held_bytes = sum(part.held_bytes for part in (*self.forward, self.backward))
-
-    def enqueue(self, queue: cl.CommandQueue, inputs: Sequence[OnDevice], out: OnDevice) -> None:
-        context = queue.context
-        spectra = [temporary(context, forward.out) for forward in self.forward]
-        for forward, x, spectrum in zip(self.forward, inputs, spectra, strict=True):
-            forward.enqueue(queue, x, spectrum)
-        product, full = temporary(context, self.backward.x), temporary(context, self.backward.out)
-        assign(queue, product, *spectra)
-        self.backward.enqueue(queue, product, full)
-        assign(queue, out, window(full, self.starts, out.shape))
 
 
 def _layout_on_device(x: Array | HostArray) -> LayoutKey:

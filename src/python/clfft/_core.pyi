@@ -9,18 +9,25 @@ AXIS_FOURIER: int
 AXIS_BATCH: int
 AXIS_DCT1: int
 AXIS_DST1: int
+AXIS_CIRCULAR_CONVOLUTION: int
 AXIS_LINEAR_CONVOLUTION: int
+AXIS_CIRCULAR_CORRELATION: int
+AXIS_LINEAR_CORRELATION: int
+INPUT: int
+OUTPUT: int
+RESULT_PLAIN: int
+RESULT_MAGNITUDE: int
+RESULT_POWER: int
 COMPLEX_INTERLEAVED: int
 HERMITIAN_INTERLEAVED: int
 REAL: int
 
 class Plan:
-    """A baked plan. `units` are the bytes that a stride of 1 spans in its input and its output."""
+    """`units` are the bytes that a stride of 1 spans in its input and its output."""
 
     def __init__(
         self,
         context: cl.Context,
-        queue: cl.CommandQueue,
         axes: tuple[Axis, ...],
         layouts: tuple[int, int],
         units: tuple[int, int],
@@ -30,9 +37,18 @@ class Plan:
         backward: bool,
         scale: float,
     ) -> None: ...
-    def enqueue(self, queue: cl.CommandQueue, x: OnDevice, out: OnDevice = ..., /) -> cl.Event:
-        """Queues a run after the arrays' events, and adds its own. A lone `x` is a new filter."""
+    def set_start(self, axis: int, in_start: int, out_start: int, /) -> None: ...
+    def set_weights(self, side: int, axis: int, doubles: bytes, /) -> None: ...
+    def set_form(self, form: int, /) -> None: ...
+    def set_callback(self, side: int, name: str, source: str, /) -> None: ...
+    def set_callback_data(self, side: int, data: cl.Buffer | None, doubles: bytes, /) -> None: ...
+    def bake(self, queue: cl.CommandQueue, /) -> None: ...
+    def enqueue(self, queue: cl.CommandQueue, x: OnDevice, out: OnDevice, /) -> cl.Event:
+        """Queues a run after the arrays' events, and adds its own. So do the next three."""
 
+    def enqueue_adjoint(self, queue: cl.CommandQueue, x: OnDevice, out: OnDevice, /) -> cl.Event: ...
+    def enqueue_filter(self, queue: cl.CommandQueue, taps: OnDevice, /) -> cl.Event: ...
+    def enqueue_spectrum(self, queue: cl.CommandQueue, bins: OnDevice, /) -> cl.Event: ...
     def tune(self, queue: cl.CommandQueue, /) -> None: ...
     def scratch_bytes(self) -> int: ...
     def describe(self) -> str: ...

@@ -79,7 +79,7 @@ class Plan:
             return self._on_host(x, out, queue)
         transform = self._transform
         if (x.shape, x.strides, x.dtype) != self._x:
-            _require_like(x, transform.x, "x")
+            require_like(x, transform.x, "x")
         if queue is None:
             queue = x.queue or self._queue
         elif queue is not self._queue:
@@ -92,7 +92,7 @@ class Plan:
             elif not isinstance(out, Array):
                 check_out(out, on_device=True)
             if (out.shape, out.strides, out.dtype) != self._out:
-                _require_like(out, transform.out, "out")
+                require_like(out, transform.out, "out")
             transform.enqueue(queue, x, out)
             watch(queue)
         return out
@@ -133,8 +133,10 @@ class Plan:
         return text
 
 
-def _require_like(x: Array, layout: Layout, name: str) -> None:
+def require_like(x: Array, layout: Layout, name: str) -> None:
     """The strides of axes with one element may differ."""
+    if not isinstance(x, Array):
+        raise TypeError(f"{name} must be a PyOpenCL array, not {type(x).__name__}")
     given = Layout(*layout_key(x))
     if (given.shape, given.steps, given.dtype) != (layout.shape, layout.steps, layout.dtype):
         raise ValueError(f"the plan was made for {name} with {layout}, not {given}")

@@ -92,7 +92,7 @@ class Transform:
             kind = first + problem.type - 1
         halved = problem.axes[-1] if x.dtype.kind != out.dtype.kind else None
         axes = []
-        for a in sorted(range(len(out.shape)), key=lambda a: (a != halved, out.steps[a])):
+        for a in sorted(range(len(out.shape)), key=lambda a: (a != halved, abs(out.steps[a]))):
             axis = Axis(_core.AXIS_BATCH, problem.lengths[a], x.steps[a], out.steps[a])
             if a in problem.axes:
                 axis = axis._replace(kind=kind, in_length=max(problem.read[a], 1))

@@ -64,6 +64,15 @@ TEST_P(Property, RandomCasesInAwkwardBuffersAreRight) {
   }
 }
 
+TEST_P(Property, RandomPipelinesAreRight) {
+  shim::disguise(inventedDevices().at(GetParam()).disguise);
+  for (unsigned round = 1; round <= rounds(4); ++round) {
+    const unsigned seed = 100000 * GetParam() + round;
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    expectRight(randomPipelineCase(seed, 2000));
+  }
+}
+
 // Five bins do not fill a tile's lines. Oclgrind notices if the spare ones read the filter.
 TEST_P(Property, SpareLinesStayInsideTheFilter) {
   shim::disguise(inventedDevices().at(GetParam()).disguise);

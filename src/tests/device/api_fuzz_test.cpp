@@ -23,7 +23,7 @@ class Fuzzer {
     cl_command_queue queue = oneIn(30) ? nullptr : session_.queue();
     std::array data{buffer(), buffer(), buffer(), buffer()};
     // clang-format off
-    switch (below(25)) {
+    switch (below(28)) {
       case 0: case 1: return clfftCreateDefaultPlan(&plan, oneIn(20) ? nullptr : session_.context(), dim, list);
       case 2: return clfftCopyPlan(&plan, session_.context(), plans_.front());
       case 3: return oneIn(10) ? clfftTeardown() : (oneIn(2) ? clfftDestroyPlan(&plan) : clfftSetup(nullptr));
@@ -42,6 +42,7 @@ class Fuzzer {
       case 18: return clfftSetPlanStorage(plan, RawEnum<clfftStorage>(enumerator(2) - 1), RawEnum<clfftStorage>(enumerator(2) - 1));
       case 19: return clfftEnqueueFilter(plan, queue, 0, nullptr, nullptr, buffer(), sizes[0]);
       case 20: return clfftEnqueueTransformAt(plan, CLFFT_FORWARD, queue, 0, nullptr, nullptr, &data.at(0), sizes[0], &data.at(2), sizes[1], buffer(), sizes[2]);
+      case 21: case 22: return setPipeline(plan, queue);
       case 15: return clfftBakePlan(plan, below(3), &queue, nullptr, nullptr);
       default:
         return clfftEnqueueTransform(plan, RawEnum<clfftDirection>(static_cast<int>(below(3)) - 1), 1, &queue, oneIn(30) ? 1 : 0,
@@ -51,6 +52,24 @@ class Fuzzer {
   }
 
  private:
+  clfftStatus setPipeline(clfftPlanHandle plan, cl_command_queue queue) {
+    const std::array<double, 8> numbers{1, 2, 3, 4, 5, 6, 7, 8};
+    const double* list = oneIn(20) ? nullptr : numbers.data();
+    const RawEnum<clfftSide> side(enumerator(2) - 1);
+    const size_t axis = below(3);
+    const size_t count = size_t{1} << below(4);
+    const std::array starts{static_cast<cl_long>(size()) - 2, static_cast<cl_long>(below(3))};
+    // clang-format off
+    switch (below(5)) {
+      case 0: return clfftSetPlanAxisStart(plan, axis, starts[0], starts[1]);
+      case 1: return clfftSetPlanWeights(plan, side, axis, count, list);
+      case 2: return clfftSetPlanResultForm(plan, RawEnum<clfftResultForm>(enumerator(3) - 1));
+      case 3: return clfftSetPlanCallbackData(plan, side, buffer(), count, list);
+      default: return clfftEnqueueFilterSpectrum(plan, queue, 0, nullptr, nullptr, buffer(), axis);
+    }
+    // clang-format on
+  }
+
   clfftStatus createWithAxes(clfftPlanHandle& plan) {
     const auto rarely = [&] { return oneIn(6) ? size() : 0; };
     const auto kind = static_cast<clfftAxisKind>(below(15));

@@ -47,7 +47,7 @@ static_assert(always<int, unsigned, size_t, short, UsersConstants, std::integral
                      BatchSize>(true));
 static_assert(always<bool, clfftAxisKind, clfftCallbackType, clfftDim, clfftDirection, clfftLayout,
                      clfftPrecision, clfftResultLocation, clfftResultTransposed, clfftStatus,
-                     clfftStorage, Domain>(false));
+                     clfftStorage, clfftSide, clfftResultForm, Domain>(false));
 static_assert(!std::is_constructible_v<Data, cl_mem, cl_mem>);
 
 class CppInterface : public DeviceTest {
@@ -229,6 +229,50 @@ TEST_F(CppInterface, AComplexToRealPlanGoesByTheNameOfItsFirstRun) {
   plan.forward(data);
   expectHolds(a, {9, 9, 4, 8, 12, 16});
   EXPECT_TRUE(throws([&] { plan.backward(data); }, "backward cannot undo"));
+}
+
+TEST_F(CppInterface, ARealPlansInverseHasItsStartsAndRefusesWeights) {
+  const BufferHandle a = holding({1, 2, 3, 4, 0, 0});
+  v1::Plan plan(queue(), {4}, {Domain::RealToComplex});
+  for (const cl_long start : {1, -1}) {
+    plan.setAxisStart(0, start, 0);
+    plan.forward(a.get());
+    expectHolds(a, {10, 0, 2.0F * static_cast<float>(start), 2.0F * static_cast<float>(start)});
+    plan.backward(a.get());
+    expectHolds(a, {1, 2, 3, 4});
+  }
+  plan.setWeights(CLFFT_INPUT, 0, {1, 1, 1, 1});
+  EXPECT_TRUE(throws([&] { plan.backward(a.get()); }, "fit one direction only"));
+}
+
+TEST_F(CppInterface, SetsCallbacksOfBothFormsAndASpectrum) {
+  v1::Plan plan(queue(), {{2, CLFFT_AXIS_CIRCULAR_CONVOLUTION}}, {Domain::Real});
+  plan.setResultForm(CLFFT_RESULT_POWER);
+  plan.setCallback(CLFFT_INPUT, "f",
+                   "float f(__global void* in, uint at, __global float* x) { return x[at]; }");
+  plan.setIndexedCallback(
+      CLFFT_OUTPUT, "g",
+      "float g(float y, const ulong* i, __global void* d, const float* s) { return y + s[i[0]]; }");
+  const BufferHandle spectrum = holding({1, 0, -1, 0});  // it swaps the two samples
+  const BufferHandle samples = holding({2, 3});
+  const BufferHandle a = holding({0, 0});
+  plan.setFilterSpectrum(spectrum.get());
+  plan.setCallbackData(CLFFT_INPUT, samples.get());
+  plan.setCallbackData(CLFFT_OUTPUT, nullptr, {100, 200});
+  plan.forward(a.get());
+  expectHolds(a, {109, 204});
+}
+
+TEST_F(CppInterface, AnAdjointTakesItsPlanesWhereTheOutputHasThem) {
+  v1::Plan plan(queue(), {{1, CLFFT_AXIS_CIRCULAR_CONVOLUTION}},
+                {Domain::Complex, 1, CLFFT_OUTOFPLACE});
+  v1::check(clfftSetLayout(plan.handle(), CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_PLANAR));
+  const BufferHandle re = holding({2});
+  const BufferHandle im = holding({3});
+  const BufferHandle a = holding({0, 1});
+  plan.setFilter(a.get());
+  plan.backward({re.get(), im.get(), 0}, a.get());
+  expectHolds(a, {3, -2});
 }
 
 TEST_F(CppInterface, ABatchComesOnTopOf32Axes) {

@@ -1,62 +1,9 @@
 // What clFFT.ext.h adds to the transforms themselves. Random cases are in accuracy_test.cpp.
-#include "device/fixture.hpp"
+#include "device/extension_fixture.hpp"
 #include "support/raw_enum.hpp"
 
 namespace clfft::test {
 namespace {
-
-using Floats = std::vector<float>;
-
-class Extensions : public DeviceTest {
- protected:
-  [[nodiscard]] clfftStatus create(const std::vector<clfftAxis>& axes) {
-    return clfftCreatePlan(&plan_, context(), axes.size(), axes.data());
-  }
-
-  [[nodiscard]] clfftPlanHandle plan() const { return plan_; }
-
-  [[nodiscard]] clfftStatus bake() const {
-    cl_command_queue one = queue();
-    return clfftBakePlan(plan_, 1, &one, nullptr, nullptr);
-  }
-
-  [[nodiscard]] clfftStatus run(cl_mem data, size_t offset = 0,
-                                clfftDirection direction = CLFFT_FORWARD) const {
-    return clfftEnqueueTransformAt(plan_, direction, queue(), 0, nullptr, nullptr, &data, offset,
-                                   nullptr, 0, nullptr, 0);
-  }
-
-  [[nodiscard]] clfftStatus setFilter(Floats taps, size_t offset = 0) const {
-    return clfftEnqueueFilter(plan_, queue(), 0, nullptr, nullptr, holding(std::move(taps)).get(),
-                              offset);
-  }
-
-  [[nodiscard]] BufferHandle holding(Floats values) const {
-    return createBuffer(context(), values.size() * sizeof(float), values.data());
-  }
-
-  /// Rounded, for results that are whole numbers.
-  [[nodiscard]] Floats contents(const BufferHandle& buffer, size_t count) const {
-    Floats values(count);
-    session().read(buffer.get(), std::as_writable_bytes(std::span(values)));
-    for (float& value : values) value = std::round(value * 1024) / 1024;
-    return values;
-  }
-
-  Floats filtered(clfftAxis axis, const Floats& taps, const Floats& data) {
-    axis.inStride = axis.outStride = 1;
-    axis.filterLength = taps.size();
-    EXPECT_EQ(create({axis}), CLFFT_SUCCESS);
-    EXPECT_EQ(clfftSetLayout(plan_, CLFFT_REAL, CLFFT_REAL), CLFFT_SUCCESS);
-    EXPECT_EQ(setFilter(taps), CLFFT_SUCCESS);
-    const BufferHandle buffer = holding(data);
-    EXPECT_EQ(run(buffer.get()), CLFFT_SUCCESS);
-    return contents(buffer, data.size());
-  }
-
- private:
-  clfftPlanHandle plan_ = 0;
-};
 
 TEST_F(Extensions, FiltersFollowTheirDefinitions) {
   const Floats taps{1, 10, 100};
@@ -89,7 +36,11 @@ TEST_F(Extensions, ANewFilterNeedsNoBuildAndSparesQueuedRuns) {
                       "floats with the lengths (2)"));
   EXPECT_EQ(run(data.get()), CLFFT_SUCCESS);
   EXPECT_EQ(contents(data, 4), (Floats{16, 4, 8, 12}));
-  clfftSetPlanScale(plan(), CLFFT_FORWARD, 2);
+  clfftSetPlanScale(plan(), CLFFT_FORWARD, 0.5);
+  EXPECT_EQ(run(data.get()), CLFFT_SUCCESS);
+  EXPECT_EQ(contents(data, 4), (Floats{16, 4, 8, 12}));
+  EXPECT_EQ(shim::tally().sourceBuilds, builds);
+  clfftSetPlanBatchSize(plan(), 1);
   EXPECT_TRUE(refused(run(data.get()), CLFFT_INVALID_OPERATION, "clfftEnqueueFilter"));
 }
 
@@ -230,7 +181,8 @@ TEST_F(Extensions, BadAxesAreRefusedAtCreation) {
   EXPECT_TRUE(refused(create({good, {CLFFT_AXIS_BATCH}}), kBad, "include a 0"));
   EXPECT_TRUE(refused(create({{CLFFT_AXIS_BATCH, 4, 1, 1, 2}}), kBad, "neither padded"));
   EXPECT_TRUE(refused(create({{.length = 4, .filterLength = 2}}), kBad, "no convolution"));
-  EXPECT_TRUE(refused(create({good, {CLFFT_AXIS_DCT2, 4}}), CLFFT_NOTIMPLEMENTED, "axis 2"));
+  EXPECT_TRUE(
+      refused(create({good, {CLFFT_AXIS_LINEAR_CONVOLUTION, 4}}), CLFFT_NOTIMPLEMENTED, "axis 2"));
   EXPECT_TRUE(
       refused(create({{CLFFT_AXIS_LINEAR_CONVOLUTION, 4}, {CLFFT_AXIS_LINEAR_CORRELATION, 4}}),
               CLFFT_NOTIMPLEMENTED, "axis 2"));

@@ -17,6 +17,8 @@ struct Scenario {
   bool profiled = false;
 };
 
+constexpr std::array<double, 4> kWeights{1, 2, 3, 4};
+
 constexpr const char* kCallback =
     "float2 load(__global void* in, uint i, __global void* user) { return ((__global "
     "float2*)in)[i]; }";
@@ -76,9 +78,15 @@ class Faults : public DeviceTest, public testing::WithParamInterface<Scenario> {
         return clfftSetPlanCallback(plan, "load", kCallback, 0, PRECALLBACK, nullptr, 0);
       });
     }
+    if (!t.in.weighted.empty()) {
+      step([&] {
+        return clfftSetPlanWeights(plan, CLFFT_INPUT, 0, kWeights.size(), kWeights.data());
+      });
+    }
     step([&] { return clfftBakePlan(plan, 1, &one, nullptr, nullptr); });
     if (t.kind() == tools::Kind::Filter) {
-      step([&] { return clfftEnqueueFilter(plan, one, 0, nullptr, nullptr, data_.get(), 16); });
+      const auto enqueue = t.in.weighted.empty() ? clfftEnqueueFilter : clfftEnqueueFilterSpectrum;
+      step([&] { return enqueue(plan, one, 0, nullptr, nullptr, data_.get(), 16); });
     }
     step([&] {
       return clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, &one, 0, nullptr, &done,
@@ -155,6 +163,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         Scenario{"OnePass", "c2c:16:s"}, Scenario{"MultiPass", "c2c:144:s", true},
         Scenario{"Real", "r2c:12:s"}, Scenario{"Prime", "c2c:67:s"}, Scenario{"Filter", "conv:4:s"},
+        Scenario{"WeightsAndSpectrum", "conv:4:s:inweights=1"},
         Scenario{"Callback", "c2c:4:s", false, true},
         Scenario{"Cached", "c2c:16:s", false, false, true},
         Scenario{.name = "Profiled", .transform = "c2c:144:s", .inPlace = true, .profiled = true}),

@@ -45,6 +45,7 @@ program wrappers
   call texts()
   call callbacks()
   call filterWithEvents()
+  call pipeline()
   call closeDevice(context, queue)
   print '(a)', 'all as expected'
 
@@ -140,6 +141,49 @@ contains
     call expect(c_associated(second) .and. .not. c_associated(first, second), 'the events')
     call download(queue, output, c_loc(y), c_sizeof(y))
     call expect(all(abs(y - [39, 91, 41, 12, 23, 34]) < 1e-3), 'the convolutions')
+  end subroutine
+
+  ! Reverses and weighs the input, doubles it by the filter, and adds a callback's offset.
+  subroutine pipeline()
+    complex(c_float), target :: x(2), spectrum(2)
+    real(c_float), target :: y(2)
+    real(c_double) :: weights(2)
+    integer(clfftPlanHandle) :: plan
+    integer(c_size_t) :: count
+    integer(c_int64_t) :: in, out
+    integer(c_int) :: form
+    type(c_ptr) :: input, output, bins
+
+    x = [(3, 4), (0, 1)]
+    y = 0
+    spectrum = 2
+    input = upload(context, c_loc(x), c_sizeof(x))
+    output = upload(context, c_loc(y), c_sizeof(y))
+    bins = upload(context, c_loc(spectrum), c_sizeof(spectrum))
+    call require(clfftCreatePlan(plan, context, 1_c_size_t, &
+        [clfftAxis(CLFFT_AXIS_CIRCULAR_CONVOLUTION, 2, -1, 1)]))
+    call require(clfftSetResultLocation(plan, CLFFT_OUTOFPLACE))
+    call require(clfftSetPlanAxisStart(plan, 0_c_size_t, 0_c_int64_t, -1_c_int64_t))
+    call require(clfftSetPlanWeights(plan, CLFFT_OUTPUT, 0_c_size_t, 0_c_size_t))
+    call require(clfftSetPlanWeights(plan, CLFFT_INPUT, 0_c_size_t, 2_c_size_t, [1d0, 10d0]))
+    call require(clfftSetPlanResultForm(plan, CLFFT_RESULT_MAGNITUDE))
+    call require(clfftSetPlanIndexedCallback(plan, CLFFT_OUTPUT, 'f', 'float f(float y, ' // &
+        'const ulong* i, __global void* d, const float* s) { return y + s[i[0]]; }'))
+    call require(clfftSetPlanCallbackData(plan, CLFFT_OUTPUT, bins, 0_c_size_t))
+    call require(clfftSetPlanCallbackData(plan, CLFFT_OUTPUT, count=2_c_size_t, scalars=[1d3, 2d3]))
+    call require(clfftGetPlanAxisStart(plan, 0_c_size_t, in, out))
+    call require(clfftGetPlanResultForm(plan, form))
+    call require(clfftGetPlanWeights(plan, CLFFT_INPUT, 0_c_size_t, 0_c_size_t, count=count))
+    call require(clfftGetPlanWeights(plan, CLFFT_INPUT, 0_c_size_t, count, weights))
+    call expect(in == 0 .and. out == -1 .and. form == CLFFT_RESULT_MAGNITUDE, 'the settings')
+    call expect(all(nint(weights) == [1, 10]), 'the weights')
+
+    call require(clfftEnqueueFilterSpectrum(plan, queue, 0, spectrum=bins, offset=0_c_size_t))
+    call require(clfftEnqueueTransformAt(plan, CLFFT_FORWARD, queue, 0, inputs=[input], &
+        inputOffset=1_c_size_t, outputs=[output], outputOffset=0_c_size_t, &
+        scratchOffset=0_c_size_t))
+    call download(queue, output, c_loc(y), c_sizeof(y))
+    call expect(all(abs(y - [1100, 2002]) < 1e-2), 'the pipeline')
   end subroutine
 
 end program wrappers

@@ -29,6 +29,7 @@ TYPES = {
     **{name: f"type({name})" for name in STRUCTS},
     "clfftPlanHandle": "integer(clfftPlanHandle)",
     "size_t": "integer(c_size_t)",
+    "cl_long": "integer(c_int64_t)",
     "cl_ulong": "integer(c_int64_t)",
     "cl_float": "real(c_float)",
     "cl_double": "real(c_double)",

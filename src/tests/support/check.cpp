@@ -7,6 +7,7 @@
 #include "shim/shim.hpp"
 #include "support/counting_callback.hpp"
 #include "support/guarded_buffers.hpp"
+#include "support/indexed_callback.hpp"
 #include "tools/reference.hpp"
 
 namespace clfft::test {
@@ -47,14 +48,25 @@ bool gapsSurvive(const Transform& t, bool shared, HostData before, HostData afte
   return before == after;
 }
 
-double errorOf(const Case& test, const HostData& input, const HostData& output) {
+/// The indexed callbacks of the two sides.
+struct Indexed {
+  std::optional<IndexedCallback> pre;
+  std::optional<IndexedCallback> post;
+};
+
+double errorOf(const Case& test, const Indexed& indexed, const HostData& input,
+               const HostData& output) {
   const Transform& t = test.transform;
-  const long double scale = (test.scale ? *test.scale : t.defaultScale()) *
-                            (test.preCallback ? 2 : 1) * (test.postCallback ? 2 : 1);
+  const long double scale =
+      (test.scale ? *test.scale : t.defaultScale()) * (test.preCallback ? 2 : 1);
   tools::ErrorMeter meter;
   for (size_t item = 0; item < t.batch; ++item) {
-    tools::Reference(t, input.signal(t, t.in, item))
-        .compare(output.signal(t, t.out, item), scale, meter);
+    tools::Signal given = input.signal(t, t.in, item);
+    tools::Signal result = output.signal(t, t.out, item);
+    if (indexed.pre) indexed.pre->apply(given, item, false);
+    if (indexed.post) indexed.post->apply(result, item, true);
+    for (auto& value : result) value /= test.postCallback ? 2 : 1;
+    tools::Reference(t, given).compare(std::move(result), scale, meter);
   }
   return meter.relativeError();
 }
@@ -77,6 +89,9 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, Outc
   std::optional<CountingCallback> post;
   if (test.preCallback) pre.emplace(session, test, PRECALLBACK, plan);
   if (test.postCallback) post.emplace(session, test, POSTCALLBACK, plan);
+  Indexed indexed;
+  if (test.indexedPre) indexed.pre.emplace(session, t, CLFFT_INPUT, plan);
+  if (test.indexedPost) indexed.post.emplace(session, t, CLFFT_OUTPUT, plan);
   plan.bake(session.queue());
   plan.loadFilter(session);
   outcome.plan = plan.description();
@@ -99,7 +114,7 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, Outc
 
   const HostData result = output.read();
   if (scratch) scratch->read();
-  outcome.error = errorOf(test, input.initial(), result);
+  outcome.error = errorOf(test, indexed, input.initial(), result);
   const auto expect = [](bool holds, const char* fault) {
     if (!holds) throw std::runtime_error(fault);
   };
@@ -110,7 +125,8 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, Outc
          "scratch was written before its offset");
   expect(shared || input.read() == input.initial(), "the input was changed");
   expect(!pre || pre->ranOnceForEach(), "the pre-callback did not run once for each element");
-  expect(!post || post->ranOnceForEach(), "the post-callback did not run once for each element");
+  expect((!post || post->ranOnceForEach()) && (!indexed.post || indexed.post->ranOnceForEach()),
+         "the post-callback did not run once for each element");
 }
 
 /// Whether the library says that a buffer for this purpose would be too large.
@@ -162,7 +178,8 @@ std::string describe(const Case& test) {
   for (const DataLayout* side : {&t.in, &t.out}) {
     text << (side == &t.in ? ", in " : ", out ") << side->layout << " ("
          << tools::lengthsName(side->strides) << ") " << side->distance
-         << (side->half ? " half" : "") << " from " << side->start;
+         << (side->half ? " half" : "") << " from " << side->start
+         << (side->reversed.empty() ? "" : " reversed ") << tools::lengthsName(side->reversed);
   }
   for (const auto& [applies, words] :
        {std::pair(t.inPlace, "in place"),
@@ -170,6 +187,9 @@ std::string describe(const Case& test) {
         {test.scale.has_value(), "scaled"},
         {test.preCallback, "pre-callback"},
         {test.postCallback, "post-callback"},
+        {test.indexedPre, "indexed pre-callback"},
+        {test.indexedPost, "indexed post-callback"},
+        {t.filterIsSpectrum, "filter as a spectrum"},
         {test.callbackLocalMemory, "local memory"},
         {test.scratch == Scratch::Enough, "caller's scratch"},
         {test.scratch > Scratch::Enough, "unusable scratch"},
@@ -189,8 +209,10 @@ double tolerance(const Transform& transform) {
   if (transform.kind() == tools::Kind::Filter)
     return transform.precision == CLFFT_DOUBLE ? 2e-15 : 8e-7;
   // Type I has lengths of its own, and the other cosine transforms have more roundings.
-  const bool smooth = transform.kind() != tools::Kind::Cosine &&
-                      std::all_of(transform.lengths.begin(), transform.lengths.end(), isSmooth);
+  const bool smooth =
+      std::ranges::none_of(transform.kinds,
+                           [](clfftAxisKind kind) { return kind >= CLFFT_AXIS_DCT1; }) &&
+      std::all_of(transform.lengths.begin(), transform.lengths.end(), isSmooth);
   if (transform.precision == CLFFT_DOUBLE) return smooth ? 1e-15 : 1.5e-15;
   return smooth ? 3e-7 : 5e-7;
 }

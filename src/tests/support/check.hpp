@@ -23,6 +23,8 @@ struct Case {
   bool preCallback = false;
   bool postCallback = false;
   bool callbackLocalMemory = false;
+  bool indexedPre = false;  ///< in place of the other kind
+  bool indexedPost = false;
   Scratch scratch = Scratch::None;
   size_t scratchOffset = 0;
   bool oneBuffer = false;  ///< an out-of-place plan is given its input as its output

@@ -6,7 +6,7 @@ namespace {
 /// R stands for the scalar type and C for the complex one.
 std::string sourceFor(const tools::DataLayout& side, clfftCallbackType type, bool local) {
   const bool planar = side.planes() == 2;
-  const std::string element = side.isReal() ? "R" : "C";
+  const std::string element = side.storesReals() ? "R" : "C";
   std::string parameters = planar ? "__global void* a, __global void* b" : "__global void* a";
   parameters += ", uint i, __global void* counts";
   std::string body = "atomic_inc((__global int*)counts + i);\n";
@@ -34,9 +34,15 @@ CountingCallback::CountingCallback(const Session& session, const Case& test, clf
   const tools::DataLayout& side = type == PRECALLBACK ? transform.in : transform.out;
   expected_.resize(transform.bufferBytes(side) / transform.scalarBytes());
   counts_ = createBuffer(session.context(), expected_.size() * sizeof(cl_int), expected_.data());
+  // Items that share their input each load it.
+  cl_int calls = 1;
+  for (size_t i = 0; i < side.window.size(); ++i) {
+    if (transform.axis(i).kind == CLFFT_AXIS_BATCH && side.window[i] == 1)
+      calls *= static_cast<cl_int>(transform.lengths[i]);
+  }
   for (size_t item = 0; item < transform.batch; ++item) {
     transform.forEachOffset(side, item, [&](size_t offset) {
-      ++expected_[side.start / side.scalarsPerStride() + offset];
+      expected_[side.start / side.scalarsPerStride() + offset] += calls;
     });
   }
 

@@ -174,7 +174,93 @@ Case extendedCase(Dice& dice, unsigned seed, size_t mostPoints, bool primeAxis) 
   return test;
 }
 
+void mixInCosines(Dice& dice, Transform& t) {
+  const size_t fourier = t.kind() == tools::Kind::Complex ? dice.below(t.lengths.size()) : 0;
+  t.kinds[fourier] = CLFFT_AXIS_FOURIER;
+  for (size_t i = 0; i < t.lengths.size(); ++i) {
+    if (i != fourier && !dice.oneIn(3))
+      t.kinds[i] =
+          static_cast<clfftAxisKind>(CLFFT_AXIS_DST4 - dice.below(t.lengths[i] > 1 ? 8 : 7));
+  }
+}
+
+void varyFilter(Dice& dice, Transform& t) {
+  const size_t circular =
+      t.correlates() ? CLFFT_AXIS_CIRCULAR_CORRELATION : CLFFT_AXIS_CIRCULAR_CONVOLUTION;
+  t.filterIsSpectrum = dice.oneIn(4);
+  const bool isShort = !t.filterIsSpectrum && dice.oneIn(2);
+  if (dice.oneIn(3)) t.direction = CLFFT_BACKWARD;
+  if (dice.oneIn(2)) {
+    t.lengths.push_back(2 + dice.below(4));
+    t.kinds.push_back(CLFFT_AXIS_BATCH);
+  }
+  t.taps.resize(t.lengths.size());
+  t.origins.resize(t.lengths.size());
+  for (size_t i = 0; i < t.lengths.size(); ++i) {
+    if (t.kinds[i] == CLFFT_AXIS_BATCH) {
+      t.taps[i] = dice.oneIn(4) ? 0 : t.lengths[i];
+    } else if (t.filterIsSpectrum || isShort) {
+      t.kinds[i] = static_cast<clfftAxisKind>(circular + (isShort ? 1 : 0));
+      t.taps[i] = isShort ? dice.size(2 + t.lengths[i] / 16) : 0;
+      t.origins[i] = isShort ? dice.below(t.taps[i]) : 0;
+    }
+  }
+}
+
+/// A window, starts, weights and negative strides.
+void chooseSide(Dice& dice, const Transform& t, DataLayout& side) {
+  if (dice.oneIn(3)) chooseWindow(dice, t, side);
+  const std::vector<size_t> whole = t.wholeLengths(side);
+  const std::vector<size_t> stored = t.storedLengths(side);
+  const bool starts = dice.oneIn(4);
+  const bool weights = dice.oneIn(4);
+  for (size_t i = 0; i < whole.size(); ++i) {
+    const bool may = t.kinds[i] != CLFFT_AXIS_BATCH;
+    const size_t room = i == 0 && side.isHermitian() ? whole[i] - stored[i] + 1 : whole[i];
+    if (starts) side.axisStarts.push_back(may && !dice.oneIn(3) ? dice.below(room) : 0);
+    if (weights) side.weighted.push_back(may && !dice.oneIn(3) ? 1 : 0);
+  }
+  for (size_t i = 0, count = dice.oneIn(4) ? whole.size() + 1 : 0; i < count; ++i)
+    side.reversed.push_back(dice.below(2));
+}
+
+/// Has the items of some batch axes share their input.
+void shareInput(Dice& dice, Transform& t) {
+  for (size_t i = 0; i < t.lengths.size(); ++i) {
+    if (t.kinds[i] != CLFFT_AXIS_BATCH || dice.oneIn(3)) continue;
+    t.in.window.resize(t.lengths.size());
+    t.in.window[i] = 1;
+  }
+}
+
 }  // namespace
+
+Case randomPipelineCase(unsigned seed, size_t mostPoints) {
+  Dice dice(seed);
+  Case test{.seed = seed};
+  Transform& t = test.transform;
+  chooseShape(dice, t, dice.oneIn(12) ? 4 : 1 + dice.below(5) * 3 / 5, mostPoints);
+  chooseKinds(dice, t);
+  const bool filters = t.kind() == tools::Kind::Filter;
+  if (filters) varyFilter(dice, t);
+  if (t.kinds.front() == CLFFT_AXIS_FOURIER && dice.oneIn(2)) mixInCosines(dice, t);
+  for (DataLayout* side : {&t.in, &t.out}) chooseSide(dice, t, *side);
+  if (filters && !t.isAdjoint() && !t.inPlace && dice.oneIn(2)) shareInput(dice, t);
+  if (t.inPlace && !t.in.isReal() && !t.out.isReal()) t.out.reversed = t.in.reversed;
+  if (!t.isAdjoint() && (!t.inPlace || t.out.isReal()) && dice.oneIn(4))
+    t.out.form = dice.oneIn(2) ? CLFFT_RESULT_MAGNITUDE : CLFFT_RESULT_POWER;
+  // A power may be too large for a half.
+  t.in.half = t.out.half =
+      t.precision == CLFFT_SINGLE && t.out.form != CLFFT_RESULT_POWER && dice.oneIn(8);
+
+  chooseStridesAndUse(dice, test);
+  if (t.isAdjoint() && t.in.layout != t.out.layout) test.preCallback = test.postCallback = false;
+  test.indexedPre = !test.preCallback && dice.oneIn(5);
+  test.indexedPost = !test.postCallback && !t.out.half && dice.oneIn(4);
+  if (dice.oneIn(2)) chooseOffsets(dice, test);
+  if (dice.oneIn(4)) chooseAwkwardBuffers(dice, test);
+  return test;
+}
 
 Case randomCase(unsigned seed, size_t mostPoints) {
   Dice dice(seed);

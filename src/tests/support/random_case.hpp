@@ -15,4 +15,9 @@ Case randomExtendedCase(unsigned seed, size_t mostPoints);
 /// on the size of a buffer.
 Case randomAwkwardCase(unsigned seed, size_t mostPoints);
 
+/// An extended or an awkward case with the parts of a pipeline: starts, weights, magnitudes,
+/// indexed callbacks, negative strides, mixed axes, and short, varying, spectral and adjoint
+/// filters.
+Case randomPipelineCase(unsigned seed, size_t mostPoints);
+
 }  // namespace clfft::test

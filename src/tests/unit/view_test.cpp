@@ -71,8 +71,28 @@ TEST(IndexMap, TruncatingAndClippingOnlyDropElements) {
       const Target before = targetOf(whole, j);
       ASSERT_EQ(targetOf(view.map.value().segments, j), j < positions ? before : std::nullopt)
           << seed;
-      ASSERT_EQ(targetOf(clipped(whole, stored), j),
+      ASSERT_EQ(targetOf(composed(whole, prefix(stored)), j),
                 before && std::get<0>(*before) < stored ? before : std::nullopt)
+          << seed;
+    }
+  }
+}
+
+TEST(IndexMap, AWrappedPartRenumbersWhatItKeeps) {
+  constexpr Count kLength = 200;
+  for (unsigned seed = 0; seed < test::rounds(200); ++seed) {
+    test::Dice dice(seed);
+    const Segments whole = randomSegments(dice, 30);
+    const Count start = 70 + below(dice, 60);
+    const Count count = 1 + below(dice, kLength);
+    const Segments stored =
+        composed(whole, wrapped(start - kLength * below(dice, 2), count, kLength));
+    EXPECT_TRUE(std::ranges::is_sorted(stored, {}, &Segment::begin)) << seed;
+    for (Count j = 0; j < 32; ++j) {
+      Target expected = targetOf(whole, j);
+      if (expected) std::get<0>(*expected) = (std::get<0>(*expected) - start + kLength) % kLength;
+      ASSERT_EQ(targetOf(stored, j),
+                expected && std::get<0>(*expected) < count ? expected : std::nullopt)
           << seed;
     }
   }

@@ -29,7 +29,7 @@ Prefetch::Prefetch(Emitter& emitter, Side side) : source_(emitter.source()) {
     const Axis& axis = axes[dimension];
     if (axis.length == 1) continue;
     const Count stride = axis.stride(side) * scalarsPerStride(view.format.storage);
-    if (box_.size() == 1 && stride < run + lineScalars) {
+    if (box_.size() == 1 && stride >= 0 && stride < run + lineScalars) {
       run += (axis.length - 1) * stride;
     } else {
       box_.push_back(axis.length);

@@ -35,6 +35,28 @@ class Rows : Staging {
     return std::nullopt;
   }
 
+  /// Whether no lane's row reaches beyond the data, as those of a section may.
+  Condition liesWithinData(const Coordinates& row, std::size_t axis) {
+    Condition all;
+    if (access_.pattern != Pattern::Section) return all;
+    for (const Count lane : {Count{0}, lanes_ - 1}) {
+      for (const Count end : {Count{0}, box_[axis] - 1}) {
+        for (const Part part : partsFor(view_)) {
+          all = all && locationsOf(emitter_, side_, along(row, axis, end), lineOf(row, lane), part)
+                           .front()
+                           .applies;
+        }
+      }
+    }
+    return all;
+  }
+
+  /// The offset of a row's first stored element.
+  Index startOf(const Coordinates& row, const Line& line) {
+    if (access_.pattern != Pattern::Section) return plainOffset(emitter_, side_, row, line);
+    return locationsOf(emitter_, side_, row, line, partsFor(view_).front()).front().offset;
+  }
+
   void copyRows(std::size_t axis) {
     Extents rows = box_;
     rows[axis] = 1;
@@ -44,7 +66,8 @@ class Rows : Staging {
                 [&](const Index& index) { copyByLane(along(at, axis, index)); });
       };
       branch(
-          source_, lineOf(at, lanes_ - 1).exists, [&] { copyByBlock(at, axis); }, byElement);
+          source_, lineOf(at, lanes_ - 1).exists && liesWithinData(at, axis),
+          [&] { copyByBlock(at, axis); }, byElement);
     });
   }
 
@@ -115,8 +138,7 @@ class Rows : Staging {
     const bool singly = isReordered() && view_.format.storage == Storage::Real;
     std::vector<std::vector<Address>> planes;
     for (Count lane = 0; lane < lanes_; ++lane) {
-      const Index offset =
-          plainOffset(emitter_, side_, row, lineOf(row, lane)) + start * access_.denseStride;
+      const Index offset = startOf(row, lineOf(row, lane)) + start * access_.denseStride;
       const std::vector<Address> parts =
           vectorsAt(offset, singly ? Part::Re : Part::Whole, streamed);
       planes.resize(parts.size() / access_.scalarsInRow);

@@ -4,15 +4,15 @@ namespace clfft {
 namespace {
 
 struct Parameter {
-  std::string_view type;
-  std::string_view name;
+  std::string type;
+  std::string name;
 };
 
 std::string_view adapterName(Side side) {
   return side == Side::In ? "clfft_pre" : "clfft_post";
 }
 
-std::string_view elementType(const View& view) {
+std::string elementType(const View& view) {
   return view.format.storage == Storage::Real ? "clfft_real" : "clfft_complex";
 }
 
@@ -31,22 +31,59 @@ std::vector<Parameter> parametersOf(const View& view, const Callback& callback, 
   return parameters;
 }
 
-std::string signature(const View& view, const Callback& callback, Side side) {
-  std::vector<std::string> declarations;
-  for (const auto& [type, name] : parametersOf(view, callback, side)) {
-    declarations.push_back(concat(type, " ", name));
-  }
-  return concat(side == Side::In ? elementType(view) : "void", " ", adapterName(side), "(",
-                join(declarations, ", "), ")");
+/// The adapter of an indexed callback takes the value, what the pass and its start add to the
+/// ordinal, and the run's data.
+std::vector<Parameter> indexedParameters(const Pass& pass, const Callback& callback, Side side) {
+  std::vector<Parameter> parameters{{elementType(pass.view(side)), "clfft_value"}};
+  for (std::size_t axis = 0; axis <= callback.lengths.size(); ++axis)
+    parameters.push_back({"ulong", concat("clfft_index_", axis)});
+  parameters.insert(parameters.end(), {{"ulong", "clfft_first"},
+                                       {"__global void*", "clfft_user"},
+                                       {scalarsType(pass.precision), "clfft_vector"}});
+  return parameters;
 }
 
-std::string adapter(const View& view, const Callback& callback, Side side) {
-  std::vector<std::string_view> names;
+std::string signature(const Pass& pass, const Callback& callback, Side side) {
+  const View& view = pass.view(side);
+  std::vector<std::string> declarations;
+  for (const auto& [type, name] : callback.isIndexed ? indexedParameters(pass, callback, side)
+                                                     : parametersOf(view, callback, side)) {
+    declarations.push_back(concat(type, " ", name));
+  }
+  return concat(side == Side::In || callback.isIndexed ? elementType(view) : "void", " ",
+                adapterName(side), "(", join(declarations, ", "), ")");
+}
+
+std::string indexedBody(const Callback& callback) {
+  std::vector<std::string> indices;
+  Count weight = 1;
+  for (std::size_t axis = 0; axis <= callback.lengths.size(); ++axis) {
+    indices.push_back(concat("clfft_index_", axis, " + clfft_first / ", weight));
+    if (axis == callback.lengths.size()) break;
+    indices.back() += concat(" % ", callback.lengths[axis]);
+    weight *= callback.lengths[axis];
+  }
+  std::vector<std::string> scalars;
+  for (std::size_t i = 0; i < kCallbackScalars; ++i) scalars.push_back(concat("clfft_vector.s", i));
+  return concat("  const ulong clfft_indices[] = {", join(indices, ", "), "};\n",
+                "  const clfft_real clfft_scalars[] = {", join(scalars, ", "), "};\n", "  return ",
+                callback.name, "(clfft_value, clfft_indices, clfft_user, clfft_scalars);\n");
+}
+
+std::string accessingBody(const View& view, const Callback& callback, Side side) {
+  std::vector<std::string> names;
   for (const Parameter& parameter : parametersOf(view, callback, side)) {
     names.push_back(parameter.name);
   }
-  return concat(signature(view, callback, side), " {\n  ", side == Side::In ? "return " : "",
-                callback.name, "(", join(names, ", "), ");\n}\n");
+  return concat(side == Side::In ? "  return " : "  ", callback.name, "(", join(names, ", "),
+                ");\n");
+}
+
+std::string adapter(const Pass& pass, const Callback& callback, Side side) {
+  return concat(
+      signature(pass, callback, side), " {\n",
+      callback.isIndexed ? indexedBody(callback) : accessingBody(pass.view(side), callback, side),
+      "}\n");
 }
 
 /// A user's source, such that the compiler's log counts its lines from 1.
@@ -56,29 +93,30 @@ std::string labelled(Side side, std::string_view source) {
 
 }  // namespace
 
-std::string callbackDeclarations(const View& source, const View& sink) {
+std::string callbackDeclarations(const Pass& first, const Pass& last) {
   std::string text;
   for (const Side side : {Side::In, Side::Out}) {
-    const View& view = side == Side::In ? source : sink;
-    if (view.format.callback) text += signature(view, *view.format.callback, side) + ";\n";
+    const Pass& pass = side == Side::In ? first : last;
+    if (const Callback* callback = callbackOf(pass, side))
+      text += signature(pass, *callback, side) + ";\n";
   }
   return text;
 }
 
-std::string callbackDefinitions(const View& source, const View& sink) {
+std::string callbackDefinitions(const Pass& first, const Pass& last) {
   std::string text;
-  const auto& pre = source.format.callback;
+  const Callback* const pre = callbackOf(first, Side::In);
   for (const Side side : {Side::In, Side::Out}) {
-    const View& view = side == Side::In ? source : sink;
-    if (!view.format.callback) continue;
-    const Callback& callback = *view.format.callback;
-    if (!pre && !callback.borrowed.empty()) text += labelled(Side::In, callback.borrowed);
+    const Pass& pass = side == Side::In ? first : last;
+    if (callbackOf(pass, side) == nullptr) continue;
+    const Callback& callback = *callbackOf(pass, side);
+    if (pre == nullptr && !callback.borrowed.empty()) text += labelled(Side::In, callback.borrowed);
     for (const std::string& name : callback.renamed)
       text += concat("#undef ", name, "\n#define ", name, " clfft_own_", name, "\n");
     // One text may define both functions.
-    if (side == Side::In || !pre || pre->source != callback.source)
+    if (side == Side::In || pre == nullptr || pre->source != callback.source)
       text += labelled(side, callback.source);
-    text += adapter(view, callback, side);
+    text += adapter(pass, callback, side);
   }
   return text;
 }
@@ -104,6 +142,22 @@ Code callbackCall(Emitter& emitter, Side side, const Index& offset, const Code& 
         splice("(__local char*)callback_memory + ", callbackLocalStart(pass, side)));
   }
   return splice(adapterName(side), "(", commaList(arguments), ")");
+}
+
+Code indexedCall(Emitter& emitter, const Call& call, Index ordinal, const Code& value) {
+  const bool in = call.side == Side::In;
+  std::vector<Code> arguments{value};
+  for (const Count length : call.callback.lengths) {
+    const Index::Division digits = ordinal.divide(length);
+    arguments.push_back(digits.remainder.code());
+    ordinal = digits.quotient;
+  }
+  arguments.insert(
+      arguments.end(),
+      {ordinal.code(), splice(emitter.use(in ? CountRole::SourceOrdinal : CountRole::SinkOrdinal)),
+       splice(emitter.use(in ? BufferRole::PreData : BufferRole::PostData)),
+       splice(emitter.use(in ? ScalarsRole::Pre : ScalarsRole::Post))});
+  return splice(adapterName(call.side), "(", commaList(arguments), ")");
 }
 
 }  // namespace clfft

@@ -6,16 +6,19 @@
 
 namespace clfft {
 
-/// The adapters' prototypes, to go before the kernel.
-std::string callbackDeclarations(const View& source, const View& sink);
+/// The adapters' prototypes, to go before the kernel with these first and last passes.
+std::string callbackDeclarations(const Pass& first, const Pass& last);
 
 /// The user's source and the adapters, to go after the kernel.
-std::string callbackDefinitions(const View& source, const View& sink);
+std::string callbackDefinitions(const Pass& first, const Pass& last);
 
 /// Declares the local memory that the callbacks asked for, if any.
 void declareCallbackMemory(Emitter& emitter);
 
 /// The call for the element at an offset. `values` are the arguments that a store adds.
 Code callbackCall(Emitter& emitter, Side side, const Index& offset, const Code& values = {});
+
+/// The call of an indexed callback, for the element with this ordinal within the pass.
+Code indexedCall(Emitter& emitter, const Call& call, Index ordinal, const Code& value);
 
 }  // namespace clfft

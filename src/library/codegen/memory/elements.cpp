@@ -7,38 +7,14 @@
 namespace clfft {
 namespace {
 
-/// The one of several locations that applies when the kernel runs.
-struct SelectedLocation {
-  Condition applies = Condition::known(false);
-  Index offset;
-  Condition negatesRe;
-  Condition negatesIm;
-};
-
-SelectedLocation selectLocation(Source& source, std::vector<Location> locations) {
-  std::erase_if(locations, [](const Location& each) { return each.applies.never(); });
-  SelectedLocation selected;
-  for (const Location& each : locations) {
-    selected.offset = selected.applies.never()
-                          ? each.offset
-                          : select(each.applies, each.offset, selected.offset, source);
-    selected.applies = selected.applies || each.applies;
-  }
-  // Where none applies the value is zero or is dropped, so a sign that all of them share is known.
-  const auto where = [&](const auto& test) {
-    if (std::all_of(locations.begin(), locations.end(), test)) return Condition();
-    Condition any = Condition::known(false);
-    for (const Location& each : locations) any = test(each) ? any || each.applies : any;
-    return any;
-  };
-  selected.negatesRe = where([](const Location& each) { return each.negated; });
-  selected.negatesIm = where([](const Location& each) { return each.negated != each.conjugated; });
-  return selected;
-}
-
-Complex withSigns(Source& source, const SelectedLocation& location, const Complex& value) {
-  return {negatedIf(location.negatesRe, value.re, source),
-          negatedIf(location.negatesIm, value.im, source)};
+/// The value without an imaginary part that the map zeroes. An indexed callback comes between
+/// memory and that rule, and so applies it itself.
+Complex zeroedIfReal(Emitter& emitter, Side side, const Coordinates& at, const Line& line,
+                     const Complex& value) {
+  const Callback* const callback = callbackOf(emitter.pass(), side);
+  if (callback != nullptr && callback->isIndexed) return value;
+  return {value.re,
+          select(hasImaginaryPart(emitter, side, at, line), value.im, {}, emitter.source())};
 }
 
 bool movesAsPair(const Emitter& emitter, const View& view, const Address& first) {
@@ -134,26 +110,23 @@ Complex loadElement(Emitter& emitter, const Coordinates& at, const Line& line,
   Source& source = emitter.source();
   Complex value;
   for (const Part part : partsFor(emitter.pass().source)) {
-    const SelectedLocation location =
-        selectLocation(source, locationsOf(emitter, Side::In, at, line, part));
+    const SelectedLocation location = selectLocation(emitter, Side::In, at, line, part);
     const Condition needed = wanted && location.applies;
     if (needed.never()) continue;
-    value = value + withSigns(source, location, loadAt(emitter, location.offset, part, needed));
+    value = value + location.withSigns(source, loadAt(emitter, location.index, part, needed));
   }
-  return {value.re, select(hasImaginaryPart(emitter, Side::In, at, line), value.im, {}, source)};
+  return zeroedIfReal(emitter, Side::In, at, line, value);
 }
 
 void storeElement(Emitter& emitter, const Coordinates& at, const Line& line,
                   const Condition& wanted, const Complex& value) {
   Source& source = emitter.source();
-  const Complex stored{
-      value.re, select(hasImaginaryPart(emitter, Side::Out, at, line), value.im, {}, source)};
+  const Complex stored = zeroedIfReal(emitter, Side::Out, at, line, value);
   for (const Part part : partsFor(emitter.pass().sink)) {
-    const SelectedLocation location =
-        selectLocation(source, locationsOf(emitter, Side::Out, at, line, part));
+    const SelectedLocation location = selectLocation(emitter, Side::Out, at, line, part);
     const Condition needed = wanted && location.applies;
     if (!needed.never())
-      storeAt(emitter, location.offset, part, needed, withSigns(source, location, stored));
+      storeAt(emitter, location.index, part, needed, location.withSigns(source, stored));
   }
 }
 

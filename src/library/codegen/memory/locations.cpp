@@ -1,5 +1,6 @@
 #include "codegen/memory/locations.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace clfft {
@@ -30,10 +31,15 @@ Index plainOffset(const Emitter& emitter, Side side, const Coordinates& at, cons
 std::vector<Location> locationsOf(const Emitter& emitter, Side side, const Coordinates& at,
                                   const Line& line, Part part) {
   const View& view = emitter.pass().view(side);
-  const Index plain = plainOffset(emitter, side, at, line);
+  Index plain = plainOffset(emitter, side, at, line);
   if (!view.map) return {{.offset = plain}};
 
   const IndexMap& map = *view.map;
+  Condition rowExists;
+  if (const auto& section = map.section) {
+    rowExists = within(line.row + emitter.withinTile(at, &Axis::row), section->begin, section->end);
+    plain = plain - section->begin * section->stride;
+  }
   const Index j = emitter.mapIndex(side, at, line);
   const Count largest = largestIndex(emitter.pass(), side);
   std::vector<Location> locations;
@@ -44,15 +50,48 @@ std::vector<Location> locationsOf(const Emitter& emitter, Side side, const Coord
     if (segment.end <= largest) applies = applies && less(j, segment.end);
     // If bins j and N - j have the same residue, both are computed. Storing the lower one is
     // enough.
-    if (side == Side::Out && view.isFolded() && segment.conjugated)
+    if (side == Side::Out && view.isFolded() && segment.begin >= hermitianLength(map.foldedLength))
       applies = applies && differs(line.residue, 0) && differs(line.residue * 2, map.period);
     const Index stored = (j - segment.begin) * segment.step + segment.first;
-    locations.push_back({.applies = applies,
+    locations.push_back({.applies = applies && rowExists,
                          .offset = plain + (stored - j) * map.stride,
                          .negated = segment.negated,
-                         .conjugated = segment.conjugated});
+                         .conjugated = segment.conjugated,
+                         .stored = stored});
   }
   return locations;
+}
+
+SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& at,
+                                const Line& line, Part part, Index Location::*wanted) {
+  Source& source = emitter.source();
+  std::vector<Location> locations = locationsOf(emitter, side, at, line, part);
+  std::erase_if(locations, [](const Location& each) { return each.applies.never(); });
+  // An Index takes what it selects to be positive, which an offset with negative strides is not.
+  const bool isSigned = wanted == &Location::offset && reverses(emitter.pass(), side);
+  SelectedLocation selected;
+  for (const Location& each : locations) {
+    const Index& own = each.*wanted;
+    if (selected.applies.never() || each.applies.always()) {
+      selected.index = own;
+    } else if (isSigned) {
+      selected.index = Index::computed(
+          source, splice(each.applies.code(), " ? ", own.code(), " : ", selected.index.code()));
+    } else {
+      selected.index = select(each.applies, own, selected.index, source);
+    }
+    selected.applies = selected.applies || each.applies;
+  }
+  // Where none applies the value is zero or is dropped, so a sign that all of them share is known.
+  const auto where = [&](const auto& test) {
+    if (std::all_of(locations.begin(), locations.end(), test)) return Condition();
+    Condition any = Condition::known(false);
+    for (const Location& each : locations) any = test(each) ? any || each.applies : any;
+    return any;
+  };
+  selected.negatesRe = where([](const Location& each) { return each.negated; });
+  selected.negatesIm = where([](const Location& each) { return each.negated != each.conjugated; });
+  return selected;
 }
 
 Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,

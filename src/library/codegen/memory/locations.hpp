@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/emitter.hpp"
+#include "codegen/values/numbers.hpp"
 
 namespace clfft {
 
@@ -14,6 +15,20 @@ struct Location {
   Index offset;  ///< in the units of the view's strides
   bool negated = false;
   bool conjugated = false;
+  Index stored;  ///< the index along the map's axis
+};
+
+/// The one of several locations that applies when the kernel runs.
+struct SelectedLocation {
+  Condition applies = Condition::known(false);
+  Index index;  ///< its offset or its stored index
+  Condition negatesRe;
+  Condition negatesIm;
+
+  /// Turns a value between the signs of memory and those of the tile.
+  [[nodiscard]] Complex withSigns(Source& source, const Complex& value) const {
+    return {negatedIf(negatesRe, value.re, source), negatedIf(negatesIm, value.im, source)};
+  }
 };
 
 /// The element's offset if the view had no map.
@@ -23,6 +38,10 @@ Index plainOffset(const Emitter& emitter, Side side, const Coordinates& at, cons
 /// At most one applies.
 std::vector<Location> locationsOf(const Emitter& emitter, Side side, const Coordinates& at,
                                   const Line& line, Part part);
+
+SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& at,
+                                const Line& line, Part part,
+                                Index Location::*wanted = &Location::offset);
 
 /// False for a bin whose imaginary part the map zeroes.
 Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,

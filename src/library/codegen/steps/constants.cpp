@@ -124,12 +124,15 @@ Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at) {
   return at;
 }
 
-Complex filterBin(Emitter& emitter, const Task& task, const Element& element) {
+Complex filterBin(Emitter& emitter, const Filter& filter, const Task& task,
+                  const Element& element) {
   std::vector<Entry> entries;
   for (const Line& line : task.lines) {
-    const bool alwaysValid = task.clamped || line.filter.constant() == 0;
-    entries.push_back({line.filter + emitter.withinTile(element.at, &Axis::filter),
-                       element.used && (alwaysValid ? Condition() : line.exists)});
+    const Index start = filter.followsSource ? line.filter + line.in : line.filter;
+    const bool alwaysValid = task.clamped || start.constant() == 0;
+    entries.push_back(
+        {start + emitter.withinTile(element.at, filter.followsSource ? &Axis::in : &Axis::filter),
+         element.used && (alwaysValid ? Condition() : line.exists)});
   }
   return fetchLanes(emitter, BufferRole::Filter, entries);
 }

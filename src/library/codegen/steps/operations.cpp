@@ -4,6 +4,7 @@
 
 #include "codegen/steps/butterfly.hpp"
 #include "codegen/steps/constants.hpp"
+#include "codegen/steps/stored_values.hpp"
 
 namespace clfft {
 namespace {
@@ -79,7 +80,7 @@ class Applier {
 
   void operator()(const Filter& filter) {
     for (Element& element : task_.elements) {
-      const Complex bin = filterBin(emitter_, task_, element);
+      const Complex bin = filterBin(emitter_, filter, task_, element);
       element.value = element.value * (filter.conjugated ? conjugate(bin) : bin);
     }
   }
@@ -138,6 +139,20 @@ class Applier {
     const Real scale = argument(RealRole::Scale);
     multiplyParts(scale, step.orient ? scale * argument(RealRole::Orientation) : scale);
   }
+
+  void operator()(const Weigh& weigh) { applyWeights(emitter_, weigh, task_); }
+
+  void operator()(const Magnitude& step) {
+    const auto size = [&](const Real& re, const Real& im) {
+      return step.squared ? multiplyAdd(re, re, im * im) : hypotenuse(re, im, emitter_.source());
+    };
+    for (auto& [at, used, value] : task_.elements) {
+      value = step.ofParts ? Complex{size(value.re, {}), size(value.im, {})}
+                           : Complex{size(value.re, value.im), {}};
+    }
+  }
+
+  void operator()(const Call& call) { applyCallback(emitter_, call, task_); }
 
  private:
   /// For this and the next, a is the task's first element and b the conjugate of its mirror image.

@@ -102,6 +102,15 @@ Real select(const Condition& condition, const Real& a, const Real& b, Source& so
       width, false);
 }
 
+Real hypotenuse(const Real& a, const Real& b, Source& source) {
+  if (a.isZero() && b.isZero()) return {};
+  const Width width = std::max(a.width(), b.width());
+  const Code call = b.isZero()
+                        ? splice("fabs(", a.code(source, width), ")")
+                        : splice("hypot(", a.code(source, width), ", ", b.code(source, width), ")");
+  return computed(source, call, width, false);
+}
+
 Complex operator*(const Complex& a, const Complex& b) {
   return {multiplyAdd(a.re, b.re, -(a.im * b.im)), multiplyAdd(a.re, b.im, a.im * b.re)};
 }

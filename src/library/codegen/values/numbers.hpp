@@ -51,6 +51,9 @@ class Real {
 
 Real select(const Condition& condition, const Real& a, const Real& b, Source& source);
 
+/// The square root of a^2 + b^2, which overflows only if its value does.
+Real hypotenuse(const Real& a, const Real& b, Source& source);
+
 inline Real negatedIf(const Condition& condition, const Real& a, Source& source) {
   return a.isZero() ? a : select(condition, -a, a, source);
 }

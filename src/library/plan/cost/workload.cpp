@@ -38,6 +38,7 @@ struct WorkOf {
   TaskWork operator()(const Mirror& /*step*/) const { return {.arithmetic = 16, .tableLoads = 1}; }
   TaskWork operator()(const Multiply& /*step*/) const { return productForEach(); }
   TaskWork operator()(const Filter& /*step*/) const { return productForEach(); }
+  TaskWork operator()(const Weigh& /*step*/) const { return productForEach(); }
   TaskWork operator()(const Twiddle& step) const {
     constexpr Count kWideTable = 1024;
     const Count loads = 1 + loadedPowers(size, std::max<Count>(twiddleBase, 4));
@@ -121,7 +122,7 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
     const Count length = isLines ? tiling.lines : extents[dimension];
     // A tile of one element has only the next line to tell how far apart its runs are.
     if (length == 1 && !(isLines && product(extents) == 1 && !pass_.loops.empty())) continue;
-    const Count step = isLines ? memory.lineStride : pass_.tile[dimension].stride(side);
+    const Count step = isLines ? std::abs(memory.lineStride) : pass_.tile[dimension].spacing(side);
     if (step != run || nextStride != 0) {
       const Count stride = saturatingProduct(step, strideBytes);
       alignment = std::gcd(alignment, stride);

@@ -89,6 +89,13 @@ struct Reach {
   Count end = 0;  ///< of all of them
 };
 
+/// A Reach cannot describe what lies before a line's first element.
+bool hasKnownReach(const Pass& pass) {
+  return std::none_of(kSides.begin(), kSides.end(), [&](Side side) {
+    return reverses(pass, side) || pass.view(side).isSection();
+  });
+}
+
 Reach reachOf(const Pass& pass, Side side, std::size_t position) {
   const View& view = pass.view(side);
   const auto isMapped = [&](const Axis& axis) {
@@ -193,6 +200,7 @@ bool cutFurther(std::vector<Pass>& passes, Overlap overlap, Count leastBytes) {
 
 std::vector<Pass> inBlocks(std::span<const Pass> passes, Overlap overlap, Count leastBytes) {
   std::vector<Pass> cut(passes.begin(), passes.end());
+  if (!std::all_of(cut.begin(), cut.end(), hasKnownReach)) return cut;
   splitAlike(cut);
   while (cutFurther(cut, overlap, leastBytes)) {
   }

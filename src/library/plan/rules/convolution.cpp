@@ -1,48 +1,57 @@
 #include "plan/rules/convolution.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
-#include "plan/rules/cyclic_convolution.hpp"
+#include "model/access.hpp"
+#include "plan/rules/filter_bank.hpp"
+#include "plan/rules/filter_spectrum.hpp"
+#include "plan/rules/overlap_save.hpp"
 #include "plan/rules/row_column.hpp"
 
 namespace clfft {
 namespace {
 
-/// Vector loads may run this far past the spectrum's last bin.
-constexpr Count kSurplusBins = 16;
+/// With each axis as one cycle. The last of the order must have butterflies.
+Preparation wholePreparation(const Planner& planner, std::span<const std::size_t> order) {
+  const Problem& problem = planner.problem();
+  const bool real = problem.input == Storage::Real;
+  std::vector<CyclicFilter> cycles;
+  for (const Dimension& axis : problem.axes) {
+    const bool stretched = axis.paddedLength != 0 ? axis.paddedLength != axis.length
+                                                  : cycles.size() == order.back() &&
+                                                        !planner.hasButterflies(axis.length);
+    cycles.push_back(asCyclic(axis, problem.correlates, real && cycles.empty(), stretched));
+  }
+  return preparationFor(problem, cycles, real && order.size() == 1);
+}
 
 /// A filtered problem with its axes in one order. The `inner` last ones go to their spectrum and
 /// back in one subproblem, so they are never stored at their padded lengths. The others are the
 /// outer axes.
 class OrderedConvolution {
  public:
-  OrderedConvolution(Planner& planner, std::vector<std::size_t> order, std::size_t inner)
+  OrderedConvolution(Planner& planner, std::span<const std::size_t> order, std::size_t inner,
+                     const Preparation& preparation)
       : planner_(planner),
-        problem_(planner.problem()),
+        problem_(withFilterOf(planner.problem(), preparation)),
         real_(problem_.input == Storage::Real),
-        order_(std::move(order)),
-        outer_(order_.size() - inner),
-        preparation_{.problem = {.precision = problem_.precision,
-                                 .input = real_ ? Storage::Real : Storage::Interleaved,
-                                 .keepsAllBins = real_ && order_.size() == 1}} {
-    layOutSpectrum();
+        outer_(order.size() - inner) {
+    for (const std::size_t i : order) axes_.push_back(paddedAxis(problem_, preparation, i));
   }
-
-  [[nodiscard]] const Preparation& preparation() const { return preparation_; }
 
   [[nodiscard]] Candidate solve(bool worksInOutput) const {
     // Only a spectrum that was made for another order of the axes can lack them.
-    if (!planner_.hasButterflies(spectrum(order_.size() - 1).length))
-      return Candidate::impossible();
+    if (!planner_.hasButterflies(axes_.back().length)) return Candidate::impossible();
     std::vector<Axis> workAxes;
-    for (std::size_t i = 0; i < order_.size(); ++i) {
+    for (std::size_t i = 0; i < axes_.size(); ++i) {
       const Count room = std::max(stored(i, Side::In), stored(i, Side::Out));
-      workAxes.push_back({i < outer_ ? bins(i) : room, axis(i).in, axis(i).out});
+      workAxes.push_back({i < outer_ ? bins(i) : room, axes_[i].in, axes_[i].out});
       if (worksInOutput && workAxes[i].length > stored(i, Side::Out))
         return Candidate::impossible();
     }
-    workAxes.insert(workAxes.end(), problem_.loops.begin(), problem_.loops.end());
+    for (const Axis& loop : problem_.loops) workAxes.emplace_back(loop).in = loopSpacing(loop.in);
     const WorkArray work = worksInOutput
                                ? reuse(endpointOf(problem_, Side::Out), workAxes, Side::Out)
                                : layOutScratch(workAxes, Side::In, 0,
@@ -56,42 +65,11 @@ class OrderedConvolution {
   }
 
  private:
-  [[nodiscard]] const Dimension& axis(std::size_t i) const { return problem_.axes[order_[i]]; }
-  [[nodiscard]] const Dimension& spectrum(std::size_t i) const {
-    return preparation_.problem.axes[order_[i]];
+  [[nodiscard]] Count stored(std::size_t i, Side side) const {
+    return axes_[i].stored(side).length;
   }
-  [[nodiscard]] Count stored(std::size_t i, Side side) const { return axis(i).stored(side).length; }
   [[nodiscard]] Count bins(std::size_t i) const {
-    return spectrum(i).stored(Side::Out, real_ && i == 0).length;
-  }
-
-  /// Empty if the data fills the padded length.
-  [[nodiscard]] Segments window(std::size_t i, Side side) const {
-    return stored(i, side) < spectrum(i).length ? prefix(stored(i, side)) : Segments();
-  }
-
-  /// The preparation has all of the problem's axes: one of length 1 still has to pick its tap.
-  void layOutSpectrum() {
-    Problem& filter = preparation_.problem;
-    Count tapStride = 1;
-    for (const Dimension& each : problem_.axes) {
-      const bool isLast = &each == &axis(order_.size() - 1);
-      const bool stretched = each.paddedLength != 0
-                                 ? each.paddedLength != each.length
-                                 : isLast && !planner_.hasButterflies(each.length);
-      CyclicFilter cyclic =
-          asCyclic(each, problem_.correlates, real_ && filter.axes.empty(), stretched);
-      if (cyclic.taps == prefix(cyclic.length)) cyclic.taps.clear();
-      filter.axes.push_back({{cyclic.length, tapStride, each.in}, Basis::Fourier, cyclic.taps});
-      tapStride *= each.taps;
-      preparation_.scale /= static_cast<double>(cyclic.length);
-    }
-    // The spectrum's axes go in the order of the data's, so that both are read alike.
-    const WorkArray array = layOutScratch(storedAxes(filter, Side::Out), Side::Out, 0,
-                                          real_ ? Pitch::Aligned : Pitch::Packed);
-    for (std::size_t i = 0; i < filter.axes.size(); ++i) filter.axes[i].out = array.strides[i];
-    preparation_.bytes =
-        saturatingProduct(array.scratchEnd + 2 * kSurplusBins, scalarBytes(problem_.precision));
+    return real_ && i == 0 ? hermitianLength(axes_[i].length) : axes_[i].length;
   }
 
   /// The outer axes, from the input to the work array or from there to the output.
@@ -102,15 +80,12 @@ class OrderedConvolution {
                     .scratchStart = work.scratchEnd};
     if (real_) outer.kind = inward ? Kind::RealToComplex : Kind::ComplexToReal;
     for (std::size_t i = 0; i < work.strides.size(); ++i) {
-      Axis each = i < order_.size() ? axis(i).stored(side) : problem_.loops[i - order_.size()];
+      Axis& each = i < outer_ ? outer.axes.emplace_back(oneSided(axes_[i], side))
+                              : outer.loops.emplace_back(i < axes_.size()
+                                                             ? axes_[i].stored(side)
+                                                             : problem_.loops[i - axes_.size()]);
       (inward ? each.out : each.in) = work.strides[i];
-      if (i >= outer_) {
-        outer.loops.push_back(each);
-        continue;
-      }
-      Dimension& transformed =
-          outer.axes.emplace_back(Dimension{{spectrum(i).length, each.in, each.out}});
-      (inward ? transformed.input : transformed.output) = window(i, side);
+      each.filter = 0;
     }
     if (!inward) {
       std::reverse(outer.axes.begin(), outer.axes.end());
@@ -126,67 +101,89 @@ class OrderedConvolution {
                    .sink = alone ? endpointOf(problem_, Side::Out) : work.endpoint,
                    .scratchStart = alone ? 0 : work.scratchEnd};
     for (std::size_t i = 0; i < work.strides.size(); ++i) {
-      const bool isLoop = i >= order_.size();
-      Axis each = isLoop ? problem_.loops[i - order_.size()]
-                         : Axis{.length = i < outer_ ? bins(i) : spectrum(i).length,
-                                .in = axis(i).in,
-                                .out = axis(i).out,
-                                .filter = spectrum(i).out};
+      const bool isLoop = i >= axes_.size();
+      Axis each = isLoop ? problem_.loops[i - axes_.size()] : axes_[i];
+      if (i < outer_) each.length = bins(i);
       if (!alone) each.in = each.out = work.strides[i];
       (isLoop || i < outer_ ? sub.loops : sub.axes).push_back(each);
     }
-    for (std::size_t i = outer_; i < order_.size(); ++i) {
-      if (window(i, Side::In).empty() && window(i, Side::Out).empty()) continue;
-      if (sub.axes.size() > 1) return Candidate::impossible();
-      setMaps(sub, window(i, Side::In), window(i, Side::Out));
-    }
     sub.filter = {.conjugated = problem_.correlates};
+    const std::span inner = std::span(axes_).subspan(outer_);
+    if (inner.size() == 1) {
+      adopt(sub, inner.front());
+    } else if (std::any_of(inner.begin(), inner.end(), std::mem_fn(&Dimension::isMapped))) {
+      return Candidate::impossible();
+    }
     return planner_.solve(sub);
   }
 
   Planner& planner_;
-  const Problem& problem_;
+  Problem problem_;
   bool real_;
-  std::vector<std::size_t> order_;  ///< the problem's axes, less those of length 1
   std::size_t outer_;
-  Preparation preparation_;
+  std::vector<Dimension> axes_;  ///< padded, and in order
 };
 
-/// Fastest first, but a real problem's first axis stays first.
+/// The axes that need transforming, fastest first, but a real problem's first axis stays first.
 std::vector<std::size_t> axisOrder(const Problem& problem) {
   const std::ptrdiff_t fixed = problem.input == Storage::Real ? 1 : 0;
+  const auto isIdle = [&](std::size_t i) {
+    return problem.axes[i].length == 1 && !problem.axes[i].isWeighted();
+  };
+  // An adjoint goes by the strides of the problem that its spectrum was made for.
+  const Side side = problem.isAdjoint ? Side::Out : Side::In;
   std::vector<std::size_t> order(problem.axes.size());
   std::iota(order.begin(), order.end(), 0);
-  order.erase(std::remove_if(order.begin() + fixed, order.end(),
-                             [&](std::size_t i) { return problem.axes[i].length == 1; }),
-              order.end());
+  order.erase(std::remove_if(order.begin() + fixed, order.end(), isIdle), order.end());
   std::sort(order.begin() + fixed, order.end(), [&](std::size_t a, std::size_t b) {
-    return std::pair(problem.axes[a].in, a) < std::pair(problem.axes[b].in, b);
+    return std::pair(problem.axes[a].spacing(side), a) <
+           std::pair(problem.axes[b].spacing(side), b);
   });
   return order.empty() ? std::vector<std::size_t>{0} : order;
+}
+
+/// The solutions in which each axis is one cycle, with the axes in one order.
+void addWhole(Planner& planner, std::span<const std::size_t> order,
+              std::vector<Solution>& solutions) {
+  constexpr std::size_t kMostInner = 3;
+  const Preparation preparation = wholePreparation(planner, order);
+  for (std::size_t inner = 1; inner <= std::min(order.size(), kMostInner); ++inner) {
+    const OrderedConvolution convolution(planner, order, inner, preparation);
+    // A work array in scratch could only add to what one in the output needs.
+    Selector own({.scratchLimit = planner.scratchLimit()});
+    if (endpointOf(planner.problem(), Side::Out).holdsIntermediates())
+      own.offer(convolution.solve(true));
+    if (!own.best().possible()) own.offer(convolution.solve(false));
+    solutions.push_back({own.best(), preparation});
+  }
+  solutions.push_back({solveBank(planner, order, preparation), preparation});
 }
 
 }  // namespace
 
 Solution solveConvolution(Planner& planner) {
-  constexpr std::size_t kMostInner = 3;
   const Problem& problem = planner.problem();
-  const bool complex = problem.input != Storage::Real;
-  std::vector<std::vector<std::size_t>> orders{axisOrder(problem)};
-  if (const std::vector order = orders.front(); complex && order.size() > 1) {
-    orders.emplace_back(order.rbegin(), order.rend());
+  const std::vector<std::size_t> order = axisOrder(problem);
+  std::vector<Solution> solutions;
+  if (!problem.inSections) {
+    addWhole(planner, order, solutions);
+    if (problem.input != Storage::Real && order.size() > 1)
+      addWhole(planner, std::vector(order.rbegin(), order.rend()), solutions);
   }
 
   Selector selector({.scratchLimit = planner.scratchLimit()});
   std::optional<Preparation> preparation;
-  for (const std::vector<std::size_t>& order : orders) {
-    for (std::size_t inner = 1; inner <= std::min(order.size(), kMostInner); ++inner) {
-      const OrderedConvolution convolution(planner, order, inner);
-      // A work array in scratch could only add to what one in the output needs.
-      Selector own({.scratchLimit = planner.scratchLimit()});
-      if (endpointOf(problem, Side::Out).holdsIntermediates()) own.offer(convolution.solve(true));
-      if (!own.best().possible()) own.offer(convolution.solve(false));
-      if (selector.offer(own.best())) preparation = convolution.preparation();
+  const auto offer = [&](const Solution& solution) {
+    if (selector.offer(solution.candidate)) preparation = solution.filter;
+  };
+  std::for_each(solutions.begin(), solutions.end(), offer);
+
+  // Sections have little to gain on one pass, and must not bring scratch where there was none.
+  const Candidate whole = selector.best();
+  const bool isFree = problem.axes.front().paddedLength == 0;
+  if (problem.inSections || (isFree && whole.passes.size() != 1)) {
+    for (const Solution& solution : solveInSections(planner, order)) {
+      if (!whole.possible() || solution.candidate.scratchEnd <= whole.scratchEnd) offer(solution);
     }
   }
   return {selector.best(), preparation};

@@ -109,8 +109,12 @@ Subproblem asFourier(Subproblem sub, const Dimension& axis) {
   const Recipe recipe = recipeFor(axis.basis, axis.length);
   sub.kind = recipe.kind;
   sub.axes.front().length = recipe.length;
-  setMaps(sub, clipped(recipe.in.segments, axis.stored(Side::In).length),
-          clipped(recipe.out.segments, axis.stored(Side::Out).length));
+  const auto stored = [&](const Ordering& ordering, Side side) {
+    const Segments& own = axis.segments(side);
+    return composed(ordering.segments, own.empty() ? prefix(axis.length) : own);
+  };
+  addWeights(sub, axis);
+  setMaps(sub, stored(recipe.in, Side::In), stored(recipe.out, Side::Out));
   if (const auto use = recipe.in.shift) {
     sub.source.steps.emplace_back(
         Multiply{.table = CosineFactors{axis.length, *use}, .by = Multiply::By::SourceIndex});
@@ -120,6 +124,23 @@ Subproblem asFourier(Subproblem sub, const Dimension& axis) {
         sub.sink.steps.begin(),
         Multiply{.table = CosineFactors{axis.length, *use}, .by = Multiply::By::SinkIndex});
   }
+  return sub;
+}
+
+std::optional<Subproblem> overParts(Subproblem sub) {
+  for (Endpoint* end : {&sub.source, &sub.sink}) {
+    ElementFormat& format = end->format;
+    if (format.storage != Storage::Interleaved || format.callback || hasStep<Call>(end->steps))
+      return std::nullopt;
+    format.storage = Storage::Real;
+  }
+  for (std::vector<Axis>* axes : {&sub.axes, &sub.loops}) {
+    for (Axis& axis : *axes) {
+      axis.in *= 2;
+      axis.out *= 2;
+    }
+  }
+  sub.loops.push_back({.length = 2, .in = 1, .out = 1});
   return sub;
 }
 

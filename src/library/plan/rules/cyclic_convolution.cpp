@@ -27,8 +27,8 @@ CyclicFilter asCyclic(const Dimension& axis, bool correlates, bool real, bool st
     return {axis.length, tapsAround(axis, axis.length, 1, axis.length)};
   }
   // A correlation has the conjugate spectrum, which turns each delay into an advance.
-  const Count before = axis.stored(correlates ? Side::Out : Side::In).length;
-  const Count after = axis.stored(correlates ? Side::In : Side::Out).length;
+  const Count before = axis.storedEnd(correlates ? Side::Out : Side::In);
+  const Count after = axis.storedEnd(correlates ? Side::In : Side::Out);
   Count least = before + after - 1;
   if (axis.basis == Basis::LinearFilter) {
     least = std::max(before + std::min(axis.taps - 1 - axis.origin, after - 1),

@@ -1,14 +1,24 @@
 #include "plan/rules/row_column.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "plan/rules/cosine.hpp"
+#include "plan/rules/rules.hpp"
 #include "plan/rules/slices.hpp"
 
 namespace clfft {
 namespace {
 
 constexpr std::size_t kMostTileAxes = 3;
+
+/// For Fourier axes of a mixed problem, whose endpoints leave the direction to them.
+void orient(Subproblem& sub, Kind whole, bool isFirstFourier) {
+  if (whole == Kind::ComplexToReal && isFirstFourier) sub.source.steps.emplace_back(Conjugate{});
+  if (whole != Kind::Complex) return;
+  sub.source.steps.emplace_back(Orient{});
+  sub.sink.steps.emplace(sub.sink.steps.begin(), Orient{});
+}
 
 /// The axes in [begin, end), as one subproblem.
 Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& work,
@@ -39,19 +49,29 @@ Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& 
     (isOwn ? sub.axes : sub.loops).push_back(axis);
   }
 
+  const Dimension& front = own.front();
+  if (planner.problem().isMixed() && front.isCosine()) {
+    std::optional<Subproblem> parts = overParts(std::move(sub));
+    if (!parts) return Candidate::impossible();
+    sub = std::move(*parts);
+  } else if (planner.problem().isMixed()) {
+    const std::span earlier = std::span(whole.axes).first(begin);
+    orient(sub, whole.kind,
+           std::all_of(earlier.begin(), earlier.end(), std::mem_fn(&Dimension::isCosine)));
+  }
+
   LineAccesses lines{sub.source.view(), sub.sink.view(), sub.axes, sub.axes, sub.loops};
   for (std::size_t i = begin; i < end; ++i) {
     lines.read[i - begin].length = whole.stored(i, Side::In).length;
     lines.written[i - begin].length = whole.stored(i, Side::Out).length;
   }
-  const Dimension& front = own.front();
-  if (front.basis == Basis::Fourier) setMaps(sub, front.input, front.output);
-  return solveInSlices(
-      lines, planner.problem().overlap, {sub.scratchStart, planner.scratchLimit()},
-      [&](const LineAccesses& slice) {
-        sub.loops = slice.loops;
-        return planner.solve(front.basis == Basis::Fourier ? sub : asFourier(sub, front));
-      });
+  if (!front.isCosine()) adopt(sub, front);
+  if (front.basis == Basis::Identity) return planner.rate(copyPass(sub));
+  return solveInSlices(lines, planner.problem().overlap, {sub.scratchStart, planner.scratchLimit()},
+                       [&](const LineAccesses& slice) {
+                         sub.loops = slice.loops;
+                         return planner.solve(front.isCosine() ? asFourier(sub, front) : sub);
+                       });
 }
 
 }  // namespace

@@ -35,7 +35,11 @@ Candidate meetInside(Planner& planner, const Subproblem& sub, const WorkArray& w
     }
     const bool early = i < shared;
     const bool late = i > shared && i < sub.axes.size();
-    (early ? first.axes : first.loops).push_back({(early ? axes : stored)[i].length, in, between});
+    (early ? first.axes : first.loops)
+        .push_back({.length = (early ? axes : stored)[i].length,
+                    .in = in,
+                    .out = between,
+                    .filter = axes[i].filter});
     (late ? second.axes : second.loops).push_back({(late ? axes : stored)[i].length, between, out});
   }
   if (std::max(elementCount(first.axes), elementCount(second.axes)) > 2 * planner.largestTile()) {

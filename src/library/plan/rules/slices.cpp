@@ -16,6 +16,7 @@ Candidate movedTo(Count first, const Axis& loop, Buffer source, ScratchRange scr
       if (view->buffer == Buffer::Scratch && view->offset >= scratch.start) continue;
       const Count stride = view->buffer == source ? loop.in : loop.out;
       view->offset += first * stride * scalarsPerStride(view->format.storage);
+      view->firstOrdinal += first * loop.ordinal;
       view->mayStartOdd = view->mayStartOdd || view->format.storage == Storage::Real;
     }
   }
@@ -35,7 +36,9 @@ std::optional<std::size_t> loopToSlice(const LineAccesses& lines, Overlap overla
   std::optional<std::size_t> best;
   for (std::size_t i = 0; i < lines.loops.size(); ++i) {
     const Axis& loop = lines.loops[i];
-    if (loop.length == 1 || (best && loop.out < lines.loops[*best].out)) continue;
+    // A kernel has no offset into the filter's spectrum.
+    if (loop.length == 1 || loop.filter != 0) continue;
+    if (best && loop.spacing(Side::Out) < lines.loops[*best].spacing(Side::Out)) continue;
     // Each index of this loop is one line, which holds all the other loops.
     LineAccesses cut = lines;
     cut.loops.erase(cut.loops.begin() + static_cast<std::ptrdiff_t>(i));

@@ -15,19 +15,25 @@ bool needsWideIndices(const Pass& pass) {
   std::vector<Axis> loops = pass.loops;
   if (!loops.empty()) loops.front().length += kMostLines;
   Count largest = elementCount(loops);
+  Count ordinals = 0;
   for (const Side side : {Side::In, Side::Out}) {
     Count end = saturatingSum(extent(tileAxes(pass, side), side), extent(loops, side));
     if (const auto& map = pass.view(side).map) {
-      end = saturatingSum(end, saturatingProduct(storedLength(map->segments), map->stride));
+      end =
+          saturatingSum(end, saturatingProduct(storedLength(map->segments), std::abs(map->stride)));
+      ordinals += storedLength(map->segments) * map->ordinal;
     }
     largest =
         std::max(largest, saturatingProduct(end, scalarsPerStride(pass.view(side).format.storage)));
   }
   Count filterBins = 1;
   for (const auto* axes : {&pass.tile, &pass.loops}) {
-    for (const Axis& axis : *axes) filterBins = std::max(filterBins, axis.length * axis.filter);
+    for (const Axis& axis : *axes) {
+      filterBins = std::max(filterBins, axis.length * std::abs(axis.filter));
+      ordinals += axis.length * axis.ordinal;
+    }
   }
-  return std::max(largest, 4 * filterBins) >= Count{1} << 31;
+  return std::max({largest, 4 * filterBins, ordinals}) >= Count{1} << 31;
 }
 
 bool outgrowsEveryTile(const Pass& pass, const DeviceTraits& device) {

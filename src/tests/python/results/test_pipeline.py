@@ -1,0 +1,136 @@
+"""Pipeline, against the same steps one after another in NumPy and SciPy."""
+
+import numpy as np
+import pyopencl.array as cl_array
+import pytest
+import scipy.fft
+import scipy.signal
+
+import clfft
+from clfft import Along, Pipeline
+
+RANDOM = np.random.default_rng(1)
+
+
+def on_device(array):
+    return cl_array.to_device(clfft.get_queue(), np.ascontiguousarray(array))
+
+
+def empty(shape, dtype=np.float64):
+    return cl_array.empty(clfft.get_queue(), shape, dtype)
+
+
+def noise(*shape, complex_=False):
+    real = RANDOM.standard_normal(shape)
+    return real + 1j * noise(*shape) if complex_ else real
+
+
+def assert_close(actual, expected):
+    assert np.linalg.norm(actual.get() - expected) <= 1e-14 * np.linalg.norm(expected)
+
+
+def test_a_spectrogram_of_overlapping_frames_is_one_pass():
+    signal, hann = noise(64), np.hanning(16)
+    whole = on_device(signal)
+    frames = cl_array.Array(whole.queue, (13, 16), signal.dtype, strides=(32, 8), data=whole.data)
+    out = empty((13, 9))
+    plan = Pipeline(frames, out, {-1: Along(in_weights=hann)}, form="power")
+    windowed = np.lib.stride_tricks.sliding_window_view(signal, 16)[::4] * hann
+    assert_close(plan(frames, out), abs(np.fft.rfft(windowed)) ** 2)
+    assert plan.description.startswith("passes 1, scratch 0 ")
+
+
+def test_a_centred_band_and_its_inverse():
+    x = noise(6, 10, complex_=True)
+    band, back = empty((6, 5), complex), empty((6, 10), complex)
+    there = Pipeline(on_device(x), band, {0: Along(out_start=-3), 1: Along(out_start=-2)})
+    assert_close(there(on_device(x), band), np.fft.fftshift(np.fft.fft2(x))[:, 3:8])
+    inverse = Pipeline(band, back, {0: Along(in_start=-3), 1: Along(in_start=-2)}, inverse=True)
+    kept = abs(np.fft.fftfreq(10, 0.1)) < 2.5
+    assert_close(inverse(band, back), np.fft.ifft2(np.fft.fft2(x) * kept))
+
+
+def test_fourier_and_cosine_axes():
+    x = noise(6, 5)
+    bins, back = empty((4, 5), complex), empty((6, 5))
+    expected = scipy.fft.dct(np.fft.rfft(x, axis=0), axis=1)
+    assert_close(Pipeline(on_device(x), bins, {0: "fft", 1: "dct2"})(on_device(x), bins), expected)
+    assert_close(Pipeline(bins, back, {0: "fft", 1: "dct3"})(bins, back), 10 * x)
+
+
+def test_a_bank_of_filters():
+    x, taps = on_device(noise(20, 1)), noise(5, 3)
+    out = empty((24, 3))
+    plan = Pipeline(x, out, {0: "convolve"}, filter_shape=taps.shape)
+    plan.set_filter(taps)
+    assert_close(plan(x, out), scipy.signal.fftconvolve(x.get(), taps, axes=0))
+
+
+def test_a_spectrum_and_the_adjoint():
+    x, spectrum = on_device(noise(4, 6)), np.fft.rfft2(noise(4, 6))
+    out = empty((4, 6))
+    plan = Pipeline(x, out, dict.fromkeys((0, 1), "circular_convolve"))
+    plan.set_spectrum(on_device(spectrum))
+    assert_close(plan(x, out), np.fft.irfft2(np.fft.rfft2(x.get()) * spectrum))
+    assert_close(plan.adjoint(x, out), np.fft.irfft2(np.fft.rfft2(x.get()) * spectrum.conj()))
+
+
+def test_callbacks_get_numpys_indices_and_new_data():
+    head = "(double2 v, const ulong* i, __global void* data, const double* s)"
+    x, out = on_device(noise(3, 4, 2, complex_=True)), empty((3, 4, 2), complex)
+    plan = Pipeline(
+        x,
+        out,
+        {1: "fft"},
+        pre=f"double2 pre{head} {{ return v * (i[0] + 10 * i[1] + 100 * i[2] + s[1]); }}",
+        post=f"double2 post{head} {{ return v * ((__global double*)data)[i[0]]; }}",
+    )
+    i, j, k = np.indices(x.shape)
+    for offset in (1, 2):
+        gains = noise(3)
+        plan.set_data("pre", scalars=[0, offset])
+        plan.set_data("post", on_device(gains))
+        spectrum = np.fft.fft(x.get() * (i + 10 * j + 100 * k + offset), axis=1)
+        assert_close(plan(x, out), spectrum * gains[i])
+
+
+def test_a_reversed_view_needs_no_copy():
+    x = on_device(noise(6, 8, complex_=True))
+    plan = clfft.Plan(clfft.fft2, x[::-1, ::-2])
+    assert_close(plan(x[::-1, ::-2]), np.fft.fft2(x.get()[::-1, ::-2]))
+    assert "copy" not in plan.description
+
+
+@pytest.mark.parametrize(
+    ("axes", "more", "error", "words"),
+    [
+        ({}, {}, ValueError, "at least 1 axis"),
+        ({0: "ifft"}, {}, ValueError, "kind must be one of"),
+        ({0: "fft", -2: "fft"}, {}, ValueError, "unique"),
+        ({0: "fft"}, {"form": "power"}, TypeError, "is real"),
+        ({0: Along(in_weights=[1, 2])}, {}, ValueError, "2 input weights for 4"),
+        ({0: Along(in_weights=[1j] * 4)}, {}, TypeError, "cast"),
+        ({0: Along(in_start=4)}, {}, ValueError, "start of 4"),
+        ({0: Along(length=3)}, {}, ValueError, "inLength of 4"),
+        ({0: "convolve"}, {"inverse": True}, ValueError, "inverse"),
+        ({0: "convolve"}, {"filter_shape": (2, 3)}, ValueError, "filterLength of 3"),
+        ({0: "convolve", 1: "fft"}, {}, NotImplementedError, "plan of their own"),
+    ],
+)
+def test_what_is_refused(axes, more, error, words):
+    x = empty((4, 6), complex)
+    with pytest.raises(error, match=words):
+        Pipeline(x, x, axes, **more)
+
+
+def test_other_arrays_than_the_examples_are_refused():
+    x = empty((4, 6))
+    plan = Pipeline(x, x, {1: "convolve"}, filter_shape=(1, 3))
+    with pytest.raises(ValueError, match="made for x"):
+        plan(x[::-1], x)
+    with pytest.raises(ValueError, match=r"shape \(1, 3\)"):
+        plan.set_filter([1, 2, 3])
+    with pytest.raises(TypeError, match="does not suit"):
+        plan.set_filter([[1j, 2, 3]])
+    with pytest.raises(RuntimeError, match="no filter"):
+        plan(x, x)
