@@ -2,11 +2,11 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <clFFT.hpp>
 #include <cmath>
-#include <fstream>
 #include <iostream>
 #include <numeric>
 
 #include "device.h"
+#include "picture.hpp"
 
 namespace {
 
@@ -73,15 +73,6 @@ double meanError(const Picture& picture, const Picture& taps, const Picture& res
   return errors / kWidth / kHeight;
 }
 
-void write(const char* path, const Picture& top, const Picture& bottom) {
-  std::ofstream file(path, std::ios::binary);
-  file << "P5\n" << kWidth << " " << 2 * kHeight << "\n255\n";
-  for (const Picture* picture : {&top, &bottom}) {
-    for (const float value : *picture) file.put(static_cast<char>(std::lround(255 * value)));
-  }
-  if (!file.flush()) throw std::runtime_error(std::string("cannot write ") + path);
-}
-
 }  // namespace
 
 int main() try {
@@ -90,7 +81,9 @@ int main() try {
   const Device device = openDevice();
   const Picture result = blurred(device, picture, taps);
   closeDevice(device);
-  write("blur.pgm", picture, result);
+  Picture both = picture;
+  both.insert(both.end(), result.begin(), result.end());
+  writePicture("blur.pgm", kWidth, both);
   return verdict(meanError(picture, taps, result), 1e-6);
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";

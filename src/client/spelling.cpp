@@ -61,9 +61,12 @@ int generationOf(const std::string& name) {
       "gpu", "help",      "iD",       "inLayout", "inv",         "isX",     "isY",
       "isZ", "lenX",      "lenY",     "lenZ",     "oD",          "osX",     "osY",
       "osZ", "outLayout", "outPlace", "platform", "printChosen", "profile", "version"};
-  static const std::set<std::string> kNewest{"forward", "inPlace", "pad", "precision", "rounds"};
+  static const std::set<std::string> kThird{"forward", "inPlace", "pad", "precision", "rounds"};
+  static const std::set<std::string> kFourth{"form",      "reverse-in", "reverse-out", "start-in",
+                                             "start-out", "weigh-in",   "weigh-out"};
   if (kClfft.contains(name)) return 0;
-  return kNewest.contains(name) ? 2 : 1;
+  if (kFourth.contains(name)) return 3;
+  return kThird.contains(name) ? 2 : 1;
 }
 
 std::vector<std::string> abbreviatedBy(const std::string& start, const Flags& known) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "model/text.hpp"
 #include "plan/aliasing.hpp"
@@ -81,6 +82,36 @@ void addFeatures(Problem& problem, Side side, Dice& dice) {
     (in ? problem.input : problem.output) = Storage::Planar;
 }
 
+void addPipeline(Problem& problem, Side side, Dice& dice) {
+  const bool in = side == Side::In;
+  const std::vector<Axis> stored = storedAxes(problem, side);
+  for (std::size_t i = 0; i < problem.axes.size(); ++i) {
+    Dimension& axis = problem.axes[i];
+    const bool mayWrap = i > 0 || !problem.isHalved(side);
+    if (mayWrap && dice.oneIn(6))
+      (in ? axis.input : axis.output) =
+          wrapped(countBelow(dice, axis.length), stored[i].length, axis.length);
+    if (dice.oneIn(6)) (in ? axis.inWeights : axis.outWeights) = 0;
+    if (dice.oneIn(6)) (in ? axis.in : axis.out) *= -1;
+  }
+  std::optional<Callback>& callback = in ? problem.pre : problem.post;
+  if (callback || !dice.oneIn(5)) return;
+  callback = {.name = in ? "f" : "g", .isIndexed = true};
+  Count ordinal = 1;
+  for (Dimension& axis : problem.axes)
+    axis.ordinal = std::exchange(ordinal, ordinal * callback->lengths.emplace_back(axis.length));
+  for (Axis& loop : problem.loops) loop.ordinal = ordinal;
+}
+
+/// What a baked filter may be asked for later.
+std::vector<Problem> variantsOf(const Problem& baked) {
+  std::vector<Problem> variants{baked};
+  variants.front().overlap = baked.overlap == Overlap::None ? Overlap::Arbitrary : Overlap::None;
+  const bool sharesInput = !baked.loops.empty() && baked.loops.front().in == 0;
+  if (baked.form == ResultForm::Plain && !sharesInput) variants.push_back(adjointOf(baked));
+  return variants;
+}
+
 std::string faultInPass(const Problem& problem, const Pass& pass, Ratings& ratings) {
   if (!ratings.cyclesOf(pass) && !bestSchedule(pass, ratings.device()))
     return "a pass has no schedule";
@@ -91,8 +122,7 @@ std::string faultInPass(const Problem& problem, const Pass& pass, Ratings& ratin
       (problem.writeOnlyOutput || problem.post || problem.outputEncoding != Encoding::Native)) {
     return "a pass reads an output that cannot hold intermediate results";
   }
-  const bool scales = !pass.steps.empty() && std::holds_alternative<Scale>(pass.steps.back());
-  if (problem.post && pass.sink.format.callback.has_value() != scales)
+  if (problem.post && (callbackOf(pass, Side::Out) != nullptr) != hasStep<Scale>(pass.steps))
     return "the post-callback is not in the pass that scales";
   return "";
 }
@@ -152,6 +182,29 @@ Problem randomProblem(unsigned seed) {
   return problem;
 }
 
+Problem randomPipeline(unsigned seed) {
+  Problem problem = randomProblem(seed);
+  Dice dice(seed + 2);
+  const bool isShort = dice.oneIn(2);
+  for (Dimension& axis : std::span(problem.axes).subspan(1)) {
+    if (axis.basis == Basis::Fourier && dice.oneIn(3)) axis.basis = Basis::Cosine2;
+  }
+  for (Dimension& axis : problem.axes) {
+    if (!axis.isFiltered() || !isShort) continue;
+    axis.taps = 1 + axis.taps % 100;
+    axis.origin %= axis.taps;
+    axis.basis = Basis::LinearFilter;
+  }
+  for (Axis& loop : problem.loops) {
+    if (!problem.axes.front().isFiltered() || dice.oneIn(3)) continue;
+    loop.filter = 1;
+    if (dice.oneIn(2)) loop.in = 0;
+  }
+  if (problem.overlap != Overlap::SameStart && dice.oneIn(4)) problem.form = ResultForm::Power;
+  for (const Side side : {Side::In, Side::Out}) addPipeline(problem, side, dice);
+  return problem;
+}
+
 std::string describe(const Problem& problem) {
   const auto number = [](auto enumerator) { return static_cast<int>(enumerator); };
   std::string text = concat("precision ", number(problem.precision), ", storage ",
@@ -174,7 +227,16 @@ std::string faultInPlan(const Problem& problem, Ratings& ratings) {
   for (const Pass& pass : plan->passes) {
     if (std::string fault = faultInPass(problem, pass, ratings); !fault.empty()) return fault;
   }
-  const std::string fault = plan->filter ? faultInPlan(plan->filter->problem, ratings) : "";
+  if (!plan->filter) return "";
+  if (problem.axes.front().paddedLength != 0) {
+    const bool isSame = withFilterOf(problem, *plan->filter) == problem;
+    return isSame ? "" : "it reads another spectrum than the one that was fixed";
+  }
+  for (const Problem& variant : variantsOf(withFilterOf(problem, *plan->filter))) {
+    if (const std::string fault = faultInPlan(variant, ratings); !fault.empty())
+      return concat(variant.isAdjoint ? "for the adjoint, " : "for other buffers, ", fault);
+  }
+  const std::string fault = faultInPlan(plan->filter->problem, ratings);
   return fault.empty() ? "" : "for the filter, " + fault;
 }
 

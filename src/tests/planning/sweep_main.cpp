@@ -49,6 +49,7 @@ void sweep(const DeviceTraits& device, const Options& options, unsigned firstSee
   for (unsigned i = 0; i < options.at("random"); ++i) {
     Ratings ratings(device);
     tally.check(test::randomProblem(firstSeed + i), ratings, firstSeed + i);
+    tally.check(test::randomPipeline(firstSeed + i), ratings, firstSeed + i);
   }
 }
 

@@ -16,7 +16,8 @@ ADDED = """
     GetStatusText GetLastErrorMessage GetPlanDescription SetPlanObserver GetCachePath
     GetCacheUsage ClearCache TunePlan CreatePlan GetPlanAxes GetPlanScaleDouble SetPlanScaleDouble
     GetPlanStorage SetPlanStorage EnqueueTransformAt EnqueueFilter GetFastLength
-    GetTuningPath"""
+    GetTuningPath GetPlanAxisStart SetPlanAxisStart GetPlanWeights SetPlanWeights GetPlanResultForm
+    SetPlanResultForm SetPlanIndexedCallback SetPlanCallbackData EnqueueFilterSpectrum"""
 TIMER = """
     Create Destroy Reset Attach Detach Start Stop AddEvent GetSeriesCount GetSeries GetSamples
     Summarize GetLastErrorMessage"""

@@ -79,6 +79,14 @@ class Flags(ProgramTest):
             ("--kind rlconv -x 20 --filter 5 --origin 2", "rlconv:20:s:1:filter=5:origin=2"),
             ("--kind corr -x 6 -y 4 --double", "corr:6x4:d:1"),
             ("--kind c2r -x 20 --stored-in 5 --skip-in 3 --storage half", "c2r:20:h:1:in=5"),
+            ("--kind r2cxdct2 --shape 6x5 --reverse-in 0x1x1 -b 2", "r2cxdct2:6x5:s:2"),
+            ("-x 9 --start-out 5 --weigh-out 1", "c2c:9:s:1:outstart=5:outweights=1"),
+            ("r2c:16:s:2:inweights=1:form=power -o", "r2c:16:s:2:inweights=1:form=power"),
+            ("--kind lconv -x 9 --filter 3 --start-in 2 --inv", "lconv:9:s:1:filter=3:instart=2"),
+            (
+                "--kind rcorrxbatch --shape 8x3 --filter 2x3 --stored-in 0x1 -o --reverse-out 1",
+                "rcorrxbatch:8x3:s:1:in=0x1:filter=2x3",
+            ),
         ):
             done = self.client(f"--json --verify -p 9 --rounds 1 {flags}", **ON_SIMULATOR)
             result = json.loads(done.stdout)["results"][0]
@@ -86,7 +94,7 @@ class Flags(ProgramTest):
             self.assertTrue(0.01 < result["timing"]["output_rms"] < 100)
         self.assert_refused("--kind dct5", '"dct5" is not one of the kinds')
         self.assert_refused("--filter 3x3", "more entries than 1024 has axes")
-        self.assert_refused("--kind dct2 --inv -x 2", "only Fourier plans run backward")
+        self.assert_refused("--kind dct2 --inv -x 2", "do not run backward")
 
     def test_32_axes_run_with_a_batch_on_top(self):
         shape = "--shape 4x3x" + "1x" * 29 + "2"
@@ -198,6 +206,8 @@ class TypedInput(ProgramTest):
 
     def test_newer_flags_take_no_abbreviation_away(self):
         self.assert_refused("--r r.txt", "--report needs --self-test")
+        self.assert_refused("--st quarter --stored-in 1", "could be --stored-in or --stored-out or")
+        self.assert_refused("--for --inv", "--inv and --forward")
         self.assert_refused("--pre", "nothing to precompile")
 
     def test_ranges_of_several_axes(self):

@@ -26,7 +26,9 @@ class Examples(InstalledTree):
         }
         done = self.run_program("ctest", "--output-on-failure")
         self.assertIn(f"0 tests failed out of {len(programs) - len(LACKING)}", done.stdout)
-        self.assertTrue((self.folder / "blur.pgm").read_bytes().startswith(b"P5\n320 400\n"))
+        pictures = {"blur": b"320 400", "matched_filter": b"385 96", "deconvolve": b"288 80"}
+        for name, size in pictures.items():
+            self.assertEqual((self.folder / f"{name}.pgm").read_bytes().split(b"\n")[1], size)
 
         for path in EXAMPLES.glob("*.[ch]*"):
             shutil.copy(path, self.folder)

@@ -51,9 +51,10 @@ void expectSoundKernel(const Pass& pass, const DeviceTraits& device) {
 }
 
 TEST(Planner, AnyProblemFitsAnyDevice) {
-  for (unsigned seed = 0; seed < test::rounds(220); ++seed) {
+  for (unsigned seed = 0; seed < test::rounds(280); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Problem problem = test::randomProblem(seed);
+    const Problem problem =
+        seed < test::rounds(220) ? test::randomProblem(seed) : test::randomPipeline(seed);
     const DeviceTraits device = devices()[seed % devices().size()];
     Ratings ratings(device);
     ASSERT_EQ(test::faultInPlan(problem, ratings), "");
@@ -63,6 +64,17 @@ TEST(Planner, AnyProblemFitsAnyDevice) {
     for (const Pass& pass :
          std::span(plan.passes).first(std::min(plan.passes.size(), kMostGenerated)))
       expectSoundKernel(pass, device);
+  }
+}
+
+TEST(Planner, AShortFilterOverALongSignalIsOnePassOnEveryFamily) {
+  for (const test::DeviceFamily& family : test::deviceFamilies()) {
+    Problem problem = packed({1 << 26}, 1, Storage::Real, Storage::Real);
+    problem.axes.front().basis = Basis::LinearFilter;
+    problem.axes.front().taps = 63;
+    const Plan plan = planOf(problem, family.traits);
+    EXPECT_EQ(plan.passes.size(), 1) << family.name;
+    EXPECT_EQ(plan.scratchBytes, 0) << family.name;
   }
 }
 

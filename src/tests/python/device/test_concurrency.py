@@ -121,18 +121,20 @@ def test_other_threads_run_during_a_bake(queue, monkeypatch):
     ran, start, make = [], threading.Event(), clfft._core.Plan
     other = threading.Thread(target=lambda: start.wait() and ran.append(True))
 
-    def bake(*arguments, **keywords):
+    def make_and_bake(*arguments, **keywords):
         start.set()
         for _ in range(1000):  # a cached bake can end before the other thread wakes
             plan = make(*arguments, **keywords)
+            plan.bake(fresh)
             if ran:
                 return plan
         raise AssertionError("the other thread never ran")
 
-    monkeypatch.setattr(clfft._core, "Plan", bake)
+    fresh = cl.CommandQueue(cl.Context([queue.device]))
+    monkeypatch.setattr(clfft._core, "Plan", make_and_bake)
     with switching_every(1000):
         other.start()
-        clfft.Plan(clfft.fft, X, queue=cl.CommandQueue(cl.Context([queue.device])))
+        clfft.Plan(clfft.fft, X, queue=fresh)
     other.join()
     assert start.is_set()
 

@@ -125,7 +125,7 @@ def test_a_bad_out_is_refused_and_left_alone(queue):
         (x_there, out_there[:3], ValueError, "shape"),
         (x_there, collapsed, ValueError, "CLFFT_INVALID_PLAN"),
         (x_there, beyond, ValueError, "holds 32 bytes.*CLFFT_INVALID_BUFFER_SIZE"),
-        (x_there, before, ValueError, "spans the bytes -24 to 8"),
+        (x_there, before, ValueError, "reach 24 bytes before element 0"),
         (x_there, foreign, ValueError, "context"),
     ]:
         with pytest.raises(kind, match=words):

@@ -94,13 +94,6 @@ def test_callbacks_get_numpys_indices_and_new_data():
         assert_close(plan(x, out), spectrum * gains[i])
 
 
-def test_a_reversed_view_needs_no_copy():
-    x = on_device(noise(6, 8, complex_=True))
-    plan = clfft.Plan(clfft.fft2, x[::-1, ::-2])
-    assert_close(plan(x[::-1, ::-2]), np.fft.fft2(x.get()[::-1, ::-2]))
-    assert "copy" not in plan.description
-
-
 @pytest.mark.parametrize(
     ("axes", "more", "error", "words"),
     [

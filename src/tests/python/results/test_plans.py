@@ -133,8 +133,10 @@ def test_only_what_the_library_cannot_express_is_copied(queue):
     for view in (x, x.T, x[1:, ::2, 1:3], x.transpose((1, 0, 2)), x[:, 2], x.view("f2")):
         assert copies(clfft.rfftn, view) == copies(clfft.rfftn, view, (7, 2), (1, 0)) == []
     assert copies(clfft.dct, out[::2]) == copies(clfft.fft, out.T, out=out.T) == []
-    assert copies(clfft.rfft, x[::-1]) == copies(clfft.rfft, x.view("i4")) == ["input"]
-    assert copies(clfft.fft, out, out=out[::-1]) == ["output"]
+    assert copies(clfft.rfft, x[::-1]) == copies(clfft.fft, out, out=out[::-1]) == []
+    assert copies(clfft.rfft, x.view("i4")) == ["input"]
+    odd = cl_array.Array(queue, (5, 5, 4), "c8", data=out.data, offset=4)
+    assert copies(clfft.fft, out[1:], out=odd) == ["output"]
 
 
 def test_a_result_has_the_inputs_order_allocator_and_queue(queue):
@@ -147,14 +149,14 @@ def test_a_result_has_the_inputs_order_allocator_and_queue(queue):
 
 def test_numpy_arrays_go_to_the_chosen_queue(baked, queue, monkeypatch):
     used, make = [], _core.Plan
-    monkeypatch.setattr(_core, "Plan", lambda *a, **k: used.append(a[1]) or make(*a, **k))
+    monkeypatch.setattr(_core, "Plan", lambda *a, **k: used.append(a[0]) or make(*a, **k))
     first, second = (cl.CommandQueue(cl.Context([queue.device])) for _ in range(2))
     clfft.set_queue(first)
     try:
         results = clfft.rfft(X), clfft.rfft(X, queue=second)
     finally:
         clfft.set_queue(queue)
-    assert used == [first, second]
+    assert used == [first.context, second.context]
     for result in results:
         assert_close(result, scipy.fft.rfft(widened(X)))
 
