@@ -1,6 +1,6 @@
 // Shows whether a group can wait for one with a lower number, and then see what that one stored.
-// Group g adds 1 to the word of group g - CLFFT_LAG. It waits for about a second, and stores 0 if it
-// gives up.
+// Group g adds 1 to the word of group g - CLFFT_LAG. It waits for about a second, and stores 0 if
+// it gives up.
 __kernel void clfft_fusion_trial(__global uint* words) {
   const uint group = (uint)get_group_id(0);
   __global uint* const counters = words + get_num_groups(0);

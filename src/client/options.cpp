@@ -71,6 +71,10 @@ class FlagValues {
     return given(name) ? readList(text(name), "--" + name, least) : std::vector<size_t>();
   }
 
+  [[nodiscard]] std::vector<size_t> list(const std::string& name, const std::string& forms) const {
+    return given(name) ? readList(text(name), "--" + name, 0, forms) : std::vector<size_t>();
+  }
+
   /// The value that goes with the flag that was given. At most one may be.
   template <class T>
   [[nodiscard]] T oneOf(const std::vector<std::pair<std::string, T>>& choices, T otherwise) const {
@@ -131,10 +135,12 @@ void addExtensions(const FlagValues& values, tools::Transform& t) {
   t.taps = values.list("filter");
   t.origins = values.list("origin");
   t.in.half = t.out.half = values.word("storage", {"full", "half"}) == "half";
+  const std::string switches = "1 or 0 for each axis, such as 1x0";
   for (const auto& [side, name] : {std::pair(&t.in, "in"), std::pair(&t.out, "out")}) {
-    side->axisStarts = values.list(std::string("start-") + name);
-    side->weighted = values.list(std::string("weigh-") + name);
-    side->reversed = values.list(std::string("reverse-") + (t.inPlace ? "in" : name));
+    side->axisStarts = values.list(std::string("start-") + name,
+                                   "an index for each axis, and for -4 the length less 4");
+    side->weighted = values.list(std::string("weigh-") + name, switches);
+    side->reversed = values.list(std::string("reverse-") + (t.inPlace ? "in" : name), switches);
   }
   const std::string form = values.word("form", {kFormNames.begin(), kFormNames.end()});
   if (!form.empty())

@@ -79,7 +79,8 @@ std::vector<std::string> splitAxes(const std::string& text) {
   return tools::split(plain, "x");
 }
 
-std::vector<size_t> readList(const std::string& text, const std::string& what, size_t least) {
+std::vector<size_t> readList(const std::string& text, const std::string& what, size_t least,
+                             const std::string& forms) {
   const std::string list = withoutBrackets(text);
   std::vector<std::string> pieces = tools::split(list, ",");
   const bool byCommas = pieces.size() > 1;
@@ -93,7 +94,7 @@ std::vector<size_t> readList(const std::string& text, const std::string& what, s
     }
     const std::string place =
         pieces.size() > 1 ? "in " + what + " " + excerpt(text) + ", a number" : what;
-    numbers.push_back(readTerm(piece, place, least, "1024, 2^10, 64x32 or 64,32").value(place));
+    numbers.push_back(readTerm(piece, place, least, forms).value(place));
   }
   return numbers;
 }

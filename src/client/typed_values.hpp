@@ -26,7 +26,8 @@ size_t readNumber(const std::string& text, const std::string& what, size_t least
 std::vector<std::string> splitAxes(const std::string& text);
 
 /// A number for each axis, as in "64x32", "64X32", "64,32" or "(64, 32)".
-std::vector<size_t> readList(const std::string& text, const std::string& what, size_t least);
+std::vector<size_t> readList(const std::string& text, const std::string& what, size_t least,
+                             const std::string& forms = "1024, 2^10, 64x32 or 64,32");
 
 /// The user's word in quotes, fit for a message of one line.
 std::string inQuotes(const std::string& word);

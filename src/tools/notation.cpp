@@ -95,6 +95,9 @@ void parseKind(const std::string& text, Transform& transform) {
       transform.out.layout = name == "r2c" ? CLFFT_HERMITIAN_INTERLEAVED : CLFFT_REAL;
       name = "c2c";
     }
+    if (name == "r2c" || name == "c2r")
+      throw std::invalid_argument("in " + text + ", " + name +
+                                  " must come first: that axis is halved");
     const bool realFilter = name.starts_with("rco") || name.starts_with("rlco");
     const auto found =
         std::find(kKindNames.begin(), kKindNames.end(), name.substr(realFilter ? 1 : 0));

@@ -21,9 +21,9 @@ void requireOwnSpectrum(const Problem& problem) {
     if (axis.basis == Basis::CircularFilter && axis.taps == axis.length && axis.origin == 0)
       continue;
     throw Error(CLFFT_INVALID_OPERATION,
-                concat("a filter's spectrum needs circular axes with no filterLength or "
-                       "filterOrigin, which transformed axis ",
-                       i + 1, " is not"));
+                concat("a filter's spectrum needs circular axes whose filters have their length "
+                       "and no origin, which the ",
+                       nth(i), " transformed axis is not"));
   }
 }
 

@@ -23,7 +23,7 @@ Basis basisOf(clfftAxisKind kind) {
 }
 
 [[noreturn]] void refuseAxis(std::size_t index, const std::string& fault) {
-  throw Error(CLFFT_INVALID_ARG_VALUE, concat("transformed axis ", index + 1, " ", fault));
+  throw Error(CLFFT_INVALID_ARG_VALUE, concat("the ", nth(index), " transformed axis ", fault));
 }
 
 /// Which elements of the axis with this index one side stores. Empty if all are, from the first on.
@@ -83,7 +83,8 @@ Dimension dimensionOf(const clfftAxis& given, const Settings& settings, const Pr
                   axis.length));
   }
   if (axis.origin >= axis.taps) {
-    refuse(concat("has a filter origin of ", axis.origin, ", outside its filter of ", axis.taps));
+    refuse(concat("has a filter origin of ", signedStride(given.filterOrigin),
+                  ", outside its filter of ", axis.taps));
   }
   return axis;
 }

@@ -1,6 +1,7 @@
 // Builds text without streams, so that no locale can reach generated source.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <string>
 #include <string_view>
@@ -21,6 +22,14 @@ std::string concat(const Pieces&... pieces) {
   std::string text;
   (append(text, pieces), ...);
   return text;
+}
+
+/// "1st" for index 0, so that nobody has to guess where the counting starts.
+inline std::string nth(std::size_t index) {
+  constexpr std::array kEndings{"th", "st", "nd", "rd"};
+  const std::size_t number = index + 1;
+  const bool isRegular = number % 10 > 3 || number / 10 % 10 == 1;
+  return concat(number, kEndings.at(isRegular ? 0 : number % 10));
 }
 
 template <class Range>

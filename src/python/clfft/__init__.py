@@ -17,6 +17,7 @@ except ImportError as error:
         "ocl-icd-libopencl1 and your GPU's OpenCL driver, or pocl-opencl-icd to use the CPU"
     ) from error
 
+from ._along import Along
 from ._backend import __ua_domain__ as __ua_domain__
 from ._backend import __ua_function__ as __ua_function__
 from ._cache import clear_plans
@@ -50,7 +51,7 @@ from ._functions import (
     rfft2,
     rfftn,
 )
-from ._pipeline import Along, Pipeline
+from ._pipeline import Pipeline
 from ._plan import Plan
 from ._queues import get_queue, set_queue
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
-import operator
+import numbers
+import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -15,24 +16,15 @@ from numpy.typing import ArrayLike
 from pyopencl.array import Array
 
 from . import _core
+from ._along import KINDS, Along, as_doubles, chosen, steps_of, whole_number
 from ._arrays import DType, Layout, OnDevice, complex_of, layout_key, real_of, temporary, window
 from ._elementwise import assign, scalar_name
 from ._host import upload
 from ._library import Axis, create, filter_layout
 from ._plan import require_like
-from ._problem import distinct_axes
 from ._process import calls, watch
 from ._queues import checked
 
-_KINDS = {
-    "fft": _core.AXIS_FOURIER,
-    **{f"dct{n + 1}": _core.AXIS_DCT1 + n for n in range(4)},
-    **{f"dst{n + 1}": _core.AXIS_DST1 + n for n in range(4)},
-    "convolve": _core.AXIS_LINEAR_CONVOLUTION,
-    "correlate": _core.AXIS_LINEAR_CORRELATION,
-    "circular_convolve": _core.AXIS_CIRCULAR_CONVOLUTION,
-    "circular_correlate": _core.AXIS_CIRCULAR_CORRELATION,
-}
 _FORMS = {
     "plain": _core.RESULT_PLAIN,
     "magnitude": _core.RESULT_MAGNITUDE,
@@ -41,47 +33,15 @@ _FORMS = {
 _SIDES = {"pre": _core.INPUT, "post": _core.OUTPUT}
 
 
-@dataclass(frozen=True, eq=False)
-class Along:
-    """What a Pipeline does along one axis.
-
-    Parameters
-    ----------
-    kind
-        "fft", "dct1" to "dct4", "dst1" to "dst4", "convolve", "correlate", "circular_convolve"
-        or "circular_correlate".
-    length
-        That of the transform. By default the longer of the two arrays', or the real array's
-        along the axis that a real transform halves. What the arrays lack is padded or cropped.
-    in_start, out_start
-        The index of each array's first element, modulo the length.
-    in_weights, out_weights
-        A factor for each of the array's elements along the axis, such as a window.
-    origin
-        The tap of a filter that has no delay.
-    """
-
-    kind: str = "fft"
-    _: KW_ONLY
-    length: int | None = None
-    in_start: int = 0
-    out_start: int = 0
-    in_weights: ArrayLike | None = None
-    out_weights: ArrayLike | None = None
-    origin: int = 0
-
-
-def _choice(name: str, given: str, choices: Mapping[str, int]) -> int:
-    if given not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {given!r}")
-    return choices[given]
-
-
-def _doubles(name: str, numbers: ArrayLike) -> bytes:
-    array = np.asarray(numbers)
-    if array.ndim != 1:
-        raise ValueError(f"{name} must have one dimension, not the shape {array.shape}")
-    return array.astype(np.float64, casting="same_kind").tobytes()
+@contextlib.contextmanager
+def _naming_axes(order: Sequence[int]) -> Iterator[None]:
+    """Puts NumPy's numbers of the axes into the library's messages."""
+    try:
+        yield
+    except (ValueError, RuntimeError) as error:
+        pattern = r"the (\d+).. transformed axis"
+        error.args = (re.sub(pattern, lambda m: f"axis {order[int(m[1]) - 1]}", str(error)),)
+        raise
 
 
 def _layout_of(name: str, array: object) -> Layout:
@@ -91,17 +51,25 @@ def _layout_of(name: str, array: object) -> Layout:
     if layout.dtype.char not in "fdFD" or not layout.dtype.isnative:
         raise TypeError(f"{name} must be real or complex, in single or double precision")
     if 0 in layout.shape or not layout.suits_library(layout.dtype.itemsize):
-        raise ValueError(f"{name} must have elements, and whole steps between them: it has {layout}")
+        raise ValueError(
+            f"{name} must have elements, and whole steps between them: it has {layout}"
+        )
     return layout
 
 
 def _with_numpy_indices(side: str, source: str, dtype: DType, order: Sequence[int]) -> str:
     """The user's function `side`, behind one that takes the indices in the plan's order."""
+    if not isinstance(source, str):
+        raise TypeError(f"{side} must be a string of OpenCL C, not {type(source).__name__}")
     real = scalar_name(real_of(dtype))
     value = real + "2" * (dtype.kind == "c")
-    indices = ", ".join(f"own[{order.index(axis)}]" for axis in range(len(order)))
+    indices = ", ".join(f"i[{order.index(axis)}]" for axis in range(len(order)))
+    # A function of another form conflicts with this, and the compiler's log then names it.
+    form = f"{value} {side}({value}, const ulong*, __global void*, const {real}*)"
     return f"""{source}
-{value} clfft_python_{side}({value} value, const ulong* own, __global void* data, const {real}* s) {{
+#line 1 "expected {form}"
+{form};
+{value} clfft_python_{side}({value} value, const ulong* i, __global void* data, const {real}* s) {{
   const ulong index[] = {{{indices}}};
   return {side}(value, index, data, s);
 }}"""
@@ -150,50 +118,46 @@ class Pipeline:
     ) -> None:
         self._x, self._out = _layout_of("x", x), _layout_of("out", out)
         self._queue = checked(x.queue if queue is None else queue)
-        self._data: dict[int, Array | None] = {}
+        self._has_filter = False
+        self._data: dict[int, Array] = {}
+        self._scalars: dict[int, bytes] = {}
         self._lock = threading.Lock()  # the plan refers to the arrays in _data
         rank = len(self._x.shape)
         if len(self._out.shape) != rank or real_of(self._x.dtype) != real_of(self._out.dtype):
             raise ValueError(f"x and out differ in dimensions or precision: {self._x}; {self._out}")
-        if not axes:
-            raise ValueError("at least 1 axis must be transformed")
-        given = (Along(each) if isinstance(each, str) else each for each in axes.values())
-        steps = dict(zip(distinct_axes(tuple(axes), rank), given, strict=True))
+        steps = steps_of(axes, rank)
         fourier = [a for a in steps if steps[a].kind == "fft"]
         # The library halves its first axis, and wants the filter's batch axes last.
         self._order = sorted(range(rank), key=lambda a: (a not in steps, a not in fourier, -a))
 
         result = self._out.dtype
-        if _choice("form", form, _FORMS) != _core.RESULT_PLAIN:
+        if chosen("form", form, _FORMS) != _core.RESULT_PLAIN:
             if result.kind == "c":
                 raise TypeError(f"a {form} is real, but out has the dtype {result}")
             result = complex_of(result) if fourier else self._x.dtype
         to_real = self._x.dtype.kind == "c" and result.kind != "c"
         halves = self._x.dtype.kind != result.kind
+        kinds = [KINDS[step.kind] for step in steps.values()]
+        self._filters = max(kinds) >= _core.AXIS_CIRCULAR_CONVOLUTION
+        if self._filters and min(kinds) < _core.AXIS_CIRCULAR_CONVOLUTION:
+            raise NotImplementedError("filters and transforms each need a Pipeline of their own")
+        if halves and not fourier:
+            raise TypeError('without an "fft" axis, x and out must both be real or both complex')
         if inverse and (not fourier or (halves and not to_real)):
             raise ValueError('only "fft" axes of complex input have an inverse')
-
-        lengths = [max(pair) for pair in zip(self._x.shape, self._out.shape, strict=True)]
-        if halves:
-            lengths[self._order[0]] = (self._out if to_real else self._x).shape[self._order[0]]
-        for a, step in steps.items():
-            lengths[a] = lengths[a] if step.length is None else operator.index(step.length)
-        self._taps = tuple(lengths[a] if a in steps else 1 for a in range(rank))
-        if filter_shape is not None:
-            self._taps = tuple(map(operator.index, filter_shape))
-        if len(self._taps) != rank or min(*lengths, *self._taps) < 1:
-            raise ValueError(f"bad lengths {lengths} or filter_shape {self._taps} for {self._x}")
         inverse = inverse or to_real
+
+        lengths = self._lengths(steps, halves, to_real)
+        self._taps = self._filter_shape(filter_shape, steps, lengths)
         if scale is None:
             scale = 1 / math.prod(lengths[a] for a in fourier) if inverse else 1
+        if not isinstance(scale, numbers.Real):
+            raise TypeError(f"scale must be a real number, not {scale!r}")
 
-        kinds = [_choice("kind", step.kind, _KINDS) for step in steps.values()]
-        self._filters = max(kinds) >= _core.AXIS_CIRCULAR_CONVOLUTION
-        has_taps = filter_shape is not None
-        described = [self._axis(a, steps.get(a), lengths[a], has_taps) for a in self._order]
+        described = [self._axis(a, steps.get(a), lengths[a]) for a in self._order]
         types = self._x.dtype, self._out.dtype
-        with calls.lock:
-            self._plan = create(
+        with calls.lock, _naming_axes(self._order):
+            self._plan: _core.Plan = create(
                 self._queue.context,
                 described,
                 *types,
@@ -210,12 +174,38 @@ class Pipeline:
                     self._plan.set_callback(_SIDES[side], f"clfft_python_{side}", text)
             self._plan.bake(self._queue)
 
-    def _axis(self, a: int, step: Along | None, length: int, has_taps: bool) -> Axis:
+    def _lengths(self, steps: Mapping[int, Along], halves: bool, to_real: bool) -> list[int]:
+        lengths = [max(pair) for pair in zip(self._x.shape, self._out.shape, strict=True)]
+        halved = self._order[0]
+        if halves:
+            lengths[halved] = (self._out if to_real else self._x).shape[halved]
+        for a, step in steps.items():
+            lengths[a] = lengths[a] if step.length is None else int(step.length)
+        length = lengths[halved]
+        name, bins = ("x", self._x) if to_real else ("out", self._out)
+        if halves and bins.shape[halved] > length // 2 + 1:
+            advice = "For magnitudes, give a form" if to_real else "To pad, give Along a length"
+            raise ValueError(
+                f"{length} real samples along axis {halved} have {length // 2 + 1} bins, "
+                f"but {name} has {bins.shape[halved]}. {advice}"
+            )
+        return lengths
+
+    def _filter_shape(
+        self, given: Sequence[int] | None, steps: Mapping[int, Along], lengths: Sequence[int]
+    ) -> tuple[int, ...]:
+        if given is None:
+            return tuple(length if a in steps else 1 for a, length in enumerate(lengths))
+        if not self._filters or np.shape(given) != (len(lengths),):
+            raise ValueError(f"filter_shape is for a filter, with {len(lengths)} numbers like x's")
+        return tuple(whole_number("each of filter_shape", n, least=1) for n in given)
+
+    def _axis(self, a: int, step: Along | None, length: int) -> Axis:
         stored = self._x.shape[a], self._out.shape[a]
         axis = Axis(_core.AXIS_BATCH, length, self._x.steps[a], self._out.steps[a])
-        axis = axis._replace(filter_length=self._taps[a] if has_taps else 0)
+        axis = axis._replace(filter_length=self._taps[a] if self._filters else 0)
         if step is not None:
-            kind = _KINDS[step.kind]
+            kind = KINDS[step.kind]
             return axis._replace(
                 kind=kind, in_length=stored[0], out_length=stored[1], filter_origin=step.origin
             )
@@ -227,7 +217,7 @@ class Pipeline:
         self._plan.set_start(number, step.in_start, step.out_start)
         for side, weights in ((_core.INPUT, step.in_weights), (_core.OUTPUT, step.out_weights)):
             if weights is not None:
-                if not (doubles := _doubles("weights", weights)):
+                if not (doubles := as_doubles("weights", weights)):
                     raise ValueError("the weights are empty")
                 self._plan.set_weights(side, number, doubles)
 
@@ -239,11 +229,14 @@ class Pipeline:
 
     def adjoint(self, y: Array, out: Array, *, queue: cl.CommandQueue | None = None) -> Array:
         """Queues a filter's conjugate transpose, from an array like `out` to one like `x`."""
-        if not self._filters:
-            raise ValueError("only a convolution or a correlation has an adjoint here")
+        self._require_filter_kind()
         require_like(y, self._out, "y")
         require_like(out, self._x, "out")
         return self._run(self._plan.enqueue_adjoint, y, out, queue)
+
+    def _require_filter_kind(self) -> None:
+        if not self._filters:
+            raise ValueError("only a convolution or a correlation has a filter and an adjoint")
 
     def _run(
         self,
@@ -252,9 +245,11 @@ class Pipeline:
         out: Array,
         queue: cl.CommandQueue | None,
     ) -> Array:
+        if self._filters and not self._has_filter:
+            raise RuntimeError("the pipeline has no filter: call set_filter or set_spectrum")
         queue = checked(queue or x.queue or self._queue)
         with calls.lock, self._lock:
-            read = [x, *(array for array in self._data.values() if array is not None)]
+            read = [x, *self._data.values()]
             awaited = [event for array in read for event in array.events]
             whole = window(x, [0] * x.ndim, x.shape)._replace(events=list(awaited))
             done = enqueue(queue, whole, out)
@@ -282,13 +277,17 @@ class Pipeline:
         shape: tuple[int, ...],
         dtype: DType,
     ) -> None:
+        self._require_filter_kind()
         array = given if isinstance(given, Array) else np.asarray(given)
         if array.shape != shape:
-            raise ValueError(f"the filter must have the shape {shape}, not {array.shape}")
+            raise ValueError(
+                f"with the filter_shape {self._taps}, this needs the shape {shape}, "
+                f"not {array.shape}"
+            )
         if not np.can_cast(array.dtype, dtype, "same_kind"):
             raise TypeError(f"a filter of {array.dtype} does not suit data of {dtype}")
         context = self._queue.context
-        with calls.lock:
+        with calls.lock, _naming_axes(self._order):
             source = (
                 array
                 if isinstance(array, Array)
@@ -297,19 +296,29 @@ class Pipeline:
             packed = temporary(context, filter_layout(shape, dtype, self._order))
             assign(self._queue, packed, source)
             enqueue(self._queue, packed)
+            self._has_filter = True
             watch(self._queue)
 
     def set_data(
-        self, side: Literal["pre", "post"], data: Array | None = None, scalars: ArrayLike = ()
+        self,
+        side: Literal["pre", "post"],
+        data: Array | None = None,
+        scalars: ArrayLike | None = None,
     ) -> None:
-        """Gives a callback its `data` and up to 8 `scalars`, for all later runs."""
-        if data is not None and (not isinstance(data, Array) or data.offset != 0):
-            raise ValueError("data must be a PyOpenCL array that starts where its buffer does")
-        number = _choice("side", side, _SIDES)
-        buffer = None if data is None else data.base_data
+        """Gives a callback its `data` and up to 8 `scalars`. What is left out stays as it was."""
+        number = chosen("side", side, _SIDES)
+        if data is not None and not isinstance(data, Array):
+            raise TypeError(f"data must be a PyOpenCL array, not {type(data).__name__}")
+        if data is not None and data.offset != 0:
+            raise ValueError("data must start where its buffer does")
         with calls.lock, self._lock:
-            self._plan.set_callback_data(number, buffer, _doubles("scalars", scalars))
-            self._data[number] = data
+            data = self._data.get(number) if data is None else data
+            held = self._scalars.get(number, b"")
+            doubles = held if scalars is None else as_doubles("scalars", scalars)
+            self._plan.set_callback_data(number, None if data is None else data.base_data, doubles)
+            self._scalars[number] = doubles
+            if data is not None:
+                self._data[number] = data
 
     @property
     def description(self) -> str:

@@ -110,6 +110,32 @@ TEST_F(Pipelines, AnIndexedCallbackMayReadWhatTheOutputHeld) {
   EXPECT_EQ(contents(sum, 512), Floats(512, 6));
 }
 
+// One element of each item is stored, but the items' ordinals are 2^31 apart.
+TEST_F(Pipelines, IndicesAreRightWhereTheyTakeMoreThan31Bits) {
+  ASSERT_EQ(create({{CLFFT_AXIS_FOURIER, 2048, 1, 1, 1, 1},
+                    {CLFFT_AXIS_FOURIER, 1024, 1, 1, 1, 1},
+                    {CLFFT_AXIS_FOURIER, 1024, 1, 1, 1, 1},
+                    {CLFFT_AXIS_BATCH, 2, 1, 1}}),
+            CLFFT_SUCCESS);
+  clfftSetPlanIndexedCallback(
+      plan(), CLFFT_OUTPUT, "f",
+      "float2 f(float2 v, const ulong* i, __global void* d, const float* s) {\n"
+      "  return v + (float2)(i[0] + i[1] + i[2], i[3]);\n}");
+  EXPECT_EQ(result({5, 0, 7, 0}), (Floats{5, 0, 7, 1}));
+}
+
+TEST_F(Pipelines, AnIndexedCallbackOfAnotherFormDoesNotBake) {
+  ASSERT_EQ(create({{CLFFT_AXIS_FOURIER, 2, 1, 1}}), CLFFT_SUCCESS);
+  for (const char* source :
+       {"float2 f(float2 v, const uint* i, __global void* d, const float* s) { return v; }",
+        "float2 f(float2 v, const ulong* i, __global void* d, const int* s) { return v; }",
+        "float f(float2 v, const ulong* i, __global void* d, const float* s) { return v.x; }"}) {
+    clfftSetPlanIndexedCallback(plan(), CLFFT_INPUT, "f", source);
+    EXPECT_TRUE(refused(bake(), CLFFT_BUILD_PROGRAM_FAILURE,
+                        "float2 f(float2, const ulong*, __global void*, const float*)"));
+  }
+}
+
 TEST_F(Pipelines, ASpectrogramIsOnePass) {
   Case test = caseOf("r2c:64:s:9:inweights=1:form=power");
   test.transform.in.distance = 16;
@@ -191,7 +217,7 @@ TEST_F(Pipelines, BadSettingsAreRefused) {
   clfftSetPlanResultForm(plan(), CLFFT_RESULT_MAGNITUDE);
   EXPECT_TRUE(refused(bake(), CLFFT_INVALID_PLAN, "cannot be in place"));
   EXPECT_EQ(setWeights(CLFFT_OUTPUT, {1, 2}), CLFFT_SUCCESS);
-  EXPECT_TRUE(refused(bake(), kBad, "2 output weights for 4 stored elements"));
+  EXPECT_TRUE(refused(bake(), kBad, "the 1st transformed axis has 2 output weights for 4"));
   clfftSetPlanAxisStart(plan(), 0, CL_LONG_MIN, 0);
   EXPECT_TRUE(refused(bake(), kBad, "input start of -9223372036854775808"));
   clfftSetPlanAxisStart(plan(), 0, 0, 1);

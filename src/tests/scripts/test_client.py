@@ -93,6 +93,8 @@ class Flags(ProgramTest):
             self.assertEqual((result["case"], result["passed"]), (case, True))
             self.assertTrue(0.01 < result["timing"]["output_rms"] < 100)
         self.assert_refused("--kind dct5", '"dct5" is not one of the kinds')
+        self.assert_refused("4x4 --kind dct2xr2c", "r2c must come first")
+        self.assert_refused("--start-out -4", "the length less 4")
         self.assert_refused("--filter 3x3", "more entries than 1024 has axes")
         self.assert_refused("--kind dct2 --inv -x 2", "do not run backward")
 

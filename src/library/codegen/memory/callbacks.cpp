@@ -70,6 +70,16 @@ std::string indexedBody(const Callback& callback) {
                 callback.name, "(clfft_value, clfft_indices, clfft_user, clfft_scalars);\n");
 }
 
+/// Compilers only warn of a pointer to another type, but refuse a declaration that conflicts. Their
+/// log then names the right form, as if it were a file.
+std::string requiredForm(const Pass& pass, const Callback& callback, Side side) {
+  const std::string real = pass.precision == Precision::Single ? "float" : "double";
+  const std::string value = pass.view(side).format.storage == Storage::Real ? real : real + "2";
+  const std::string form = concat(value, " ", callback.name, "(", value,
+                                  ", const ulong*, __global void*, const ", real, "*)");
+  return concat("#line 1 \"expected ", form, "\"\n", form, ";\n");
+}
+
 std::string accessingBody(const View& view, const Callback& callback, Side side) {
   std::vector<std::string> names;
   for (const Parameter& parameter : parametersOf(view, callback, side)) {
@@ -116,6 +126,7 @@ std::string callbackDefinitions(const Pass& first, const Pass& last) {
     // One text may define both functions.
     if (side == Side::In || pre == nullptr || pre->source != callback.source)
       text += labelled(side, callback.source);
+    if (callback.isIndexed) text += requiredForm(pass, callback, side);
     text += adapter(pass, callback, side);
   }
   return text;

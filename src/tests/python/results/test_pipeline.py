@@ -90,6 +90,8 @@ def test_callbacks_get_numpys_indices_and_new_data():
         gains = noise(3)
         plan.set_data("pre", scalars=[0, offset])
         plan.set_data("post", on_device(gains))
+        plan.set_data("pre", x)  # these keep what they leave out
+        plan.set_data("post", scalars=[1])
         spectrum = np.fft.fft(x.get() * (i + 10 * j + 100 * k + offset), axis=1)
         assert_close(plan(x, out), spectrum * gains[i])
 
@@ -98,22 +100,36 @@ def test_callbacks_get_numpys_indices_and_new_data():
     ("axes", "more", "error", "words"),
     [
         ({}, {}, ValueError, "at least 1 axis"),
+        ([1], {}, TypeError, "what to do along each"),
+        ({1.0: "fft"}, {}, TypeError, "each key of axes"),
         ({0: "ifft"}, {}, ValueError, "kind must be one of"),
         ({0: "fft", -2: "fft"}, {}, ValueError, "unique"),
         ({0: "fft"}, {"form": "power"}, TypeError, "is real"),
-        ({0: Along(in_weights=[1, 2])}, {}, ValueError, "2 input weights for 4"),
-        ({0: Along(in_weights=[1j] * 4)}, {}, TypeError, "cast"),
+        ({0: "fft"}, {"scale": "ortho"}, TypeError, "scale must be"),
+        ({0: "fft"}, {"post": abs}, TypeError, "string of OpenCL C"),
+        ({0: "fft"}, {"post": "int post() { return 0; }"}, RuntimeError, r"post\(double2, const u"),
+        ({0: Along(in_weights=[1, 2]), 1: "fft"}, {}, ValueError, "^axis 0 has 2 input weights"),
+        ({0: Along(in_weights=[1j] * 4)}, {}, TypeError, "real numbers"),
         ({0: Along(in_start=4)}, {}, ValueError, "start of 4"),
         ({0: Along(length=3)}, {}, ValueError, "inLength of 4"),
         ({0: "convolve"}, {"inverse": True}, ValueError, "inverse"),
+        ({0: "convolve"}, {"filter_shape": 3}, ValueError, "with 2 numbers"),
         ({0: "convolve"}, {"filter_shape": (2, 3)}, ValueError, "filterLength of 3"),
-        ({0: "convolve", 1: "fft"}, {}, NotImplementedError, "plan of their own"),
+        ({0: "convolve", 1: "fft"}, {}, NotImplementedError, "of their own"),
     ],
 )
 def test_what_is_refused(axes, more, error, words):
     x = empty((4, 6), complex)
     with pytest.raises(error, match=words):
         Pipeline(x, x, axes, **more)
+
+
+def test_bad_numbers_and_too_many_bins_are_refused():
+    for bad in ({"origin": -1}, {"length": 0}, {"length": 32.0}, {"out_start": -8.0}):
+        with pytest.raises((TypeError, ValueError), match=f"^{next(iter(bad))} must be"):
+            Along(**bad)
+    with pytest.raises(ValueError, match="have 3 bins, but x has 4. For magnitudes"):
+        Pipeline(empty(4, complex), empty(4), {0: "fft"})
 
 
 def test_other_arrays_than_the_examples_are_refused():
