@@ -136,6 +136,22 @@ TEST_F(Pipelines, AnIndexedCallbackOfAnotherFormDoesNotBake) {
   }
 }
 
+TEST_F(Pipelines, MagnitudesNeitherOverflowNorUnderflow) {
+  for (const auto& [name, largest] : {std::pair("c2c:1:s:33:form=magnitude", 120),
+                                      std::pair("c2c:1:d:33:form=magnitude", 1000)}) {
+    const Transform t = caseOf(name).transform;
+    const auto sizeOf = [&, top = largest](size_t item) {
+      return std::ldexp(1, top * (static_cast<int>(item) - 16) / 16);
+    };
+    tools::HostData input(t, t.in);
+    for (size_t item = 0; item < t.batch; ++item)
+      input.setElement(t.in, item, {3 * sizeOf(item), -4 * sizeOf(item)});
+    const tools::HostData output = resultOf(session(), Plan(context(), t), t, input);
+    for (size_t item = 0; item < t.batch; ++item)
+      EXPECT_NEAR(output.scalar(0, item) / (5 * sizeOf(item)), 1, tolerance(t)) << name << item;
+  }
+}
+
 TEST_F(Pipelines, ASpectrogramIsOnePass) {
   Case test = caseOf("r2c:64:s:9:inweights=1:form=power");
   test.transform.in.distance = 16;

@@ -102,13 +102,30 @@ Real select(const Condition& condition, const Real& a, const Real& b, Source& so
       width, false);
 }
 
+// OpenCL's hypot() takes longer on a CPU than the whole transform. Here, very large and very small
+// numbers are scaled by a power of two, so that their squares stay in range.
 Real hypotenuse(const Real& a, const Real& b, Source& source) {
-  if (a.isZero() && b.isZero()) return {};
   const Width width = std::max(a.width(), b.width());
-  const Code call = b.isZero()
-                        ? splice("fabs(", a.code(source, width), ")")
-                        : splice("hypot(", a.code(source, width), ", ", b.code(source, width), ")");
-  return computed(source, call, width, false);
+  const auto call = [&](std::string_view function, const Real& x) {
+    if (x.isZero()) return x;
+    return computed(source, splice(function, "(", x.code(source, width), ")"), width, false);
+  };
+  if (b.isZero()) return call("fabs", a);
+
+  const bool single = source.precision() == Precision::Single;
+  const long double limit = single ? 0x1p60L : 0x1p500L;
+  const long double factor = single ? 0x1p90L : 0x1p600L;
+  const Code size = (call("fabs", a) + call("fabs", b)).code(source, width);
+  const auto bySize = [&](long double ifSmall) {
+    const auto number = [&](long double value) { return Real(value).code(source, width); };
+    return computed(source,
+                    splice(size, " < ", number(1 / limit), " ? ", number(ifSmall), " : (", size,
+                           " > ", number(limit), " ? ", number(1 / ifSmall), " : ", number(1), ")"),
+                    width, false);
+  };
+  const Real x = a * bySize(factor);
+  const Real y = b * bySize(factor);
+  return call("sqrt", multiplyAdd(x, x, y * y)) * bySize(1 / factor);
 }
 
 Complex operator*(const Complex& a, const Complex& b) {
