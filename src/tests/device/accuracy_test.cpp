@@ -223,9 +223,13 @@ TEST_P(LongPlan, TakesTwiceAPrimeAsPairsOfSamples) {
 }
 
 TEST_P(LongPlan, FiltersLongLinesInThreePasses) {
-  for (const char* name : {"corr:1200:s", "rlconv:1500:s:filter=99:origin=7"}) {
+  for (const char* name : {"corr:1200:s", "rlconv:1500:s:filter=999:origin=7"}) {
     EXPECT_EQ(expectRight(caseOf(name)).passes(), 3) << name;
   }
+}
+
+TEST_P(LongPlan, FiltersALongLineInOnePassIfTheFilterIsShort) {
+  EXPECT_EQ(expectRight(caseOf("rlconv:1500:s:filter=99:origin=7")).passes(), 1);
 }
 
 TEST_P(LongPlan, PlacesLongCosineLines) {
