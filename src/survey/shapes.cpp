@@ -108,8 +108,7 @@ Problem problemOf(const std::string& shape) {
     Dimension axis{{.length = count(t.lengths[i]),
                     .in = count(t.in.strides[i]),
                     .out = count(t.out.strides[i])}};
-    if (t.kind() == tools::Kind::Cosine)
-      axis.basis = static_cast<Basis>(t.axis(i).kind - CLFFT_AXIS_BATCH);
+    if (t.kind() == tools::Kind::Cosine) axis.basis = cosineBasis(t.axis(i).kind - CLFFT_AXIS_DCT1);
     if (t.kind() == tools::Kind::Filter) axis.basis = Basis::CircularFilter;
     problem.axes.push_back(axis);
   }

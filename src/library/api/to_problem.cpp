@@ -14,9 +14,7 @@ Encoding encodingOf(clfftStorage storage) {
 
 Basis basisOf(clfftAxisKind kind) {
   if (kind == CLFFT_AXIS_FOURIER) return Basis::Fourier;
-  if (familyOf(kind) == Family::Cosine) {
-    return static_cast<Basis>(static_cast<int>(Basis::Cosine1) + (kind - CLFFT_AXIS_DCT1));
-  }
+  if (familyOf(kind) == Family::Cosine) return cosineBasis(kind - CLFFT_AXIS_DCT1);
   const bool linear =
       kind == CLFFT_AXIS_LINEAR_CONVOLUTION || kind == CLFFT_AXIS_LINEAR_CORRELATION;
   return linear ? Basis::LinearFilter : Basis::CircularFilter;

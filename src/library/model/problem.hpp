@@ -94,6 +94,11 @@ enum class Basis {
   LinearFilter,
 };
 
+/// From 0 for Cosine1 to 7 for Sine4, which is the order of the API's kinds.
+constexpr Basis cosineBasis(int number) {
+  return static_cast<Basis>(static_cast<int>(Basis::Cosine1) + number);
+}
+
 /// A transformed axis.
 struct Dimension : Axis {
   Basis basis = Basis::Fourier;
