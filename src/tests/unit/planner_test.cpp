@@ -78,6 +78,17 @@ TEST(Planner, AShortFilterOverALongSignalIsOnePassOnEveryFamily) {
   }
 }
 
+TEST(Planner, TwoAxesGoInSectionsOnlyWhereTheyDoNotSpill) {
+  Problem problem = packed({1920, 1080}, 8, Storage::Real, Storage::Real);
+  for (Dimension& axis : problem.axes) {
+    axis.basis = Basis::LinearFilter;
+    axis.taps = 7;
+  }
+  EXPECT_TRUE(planOf(problem, test::hopper()).filter.value().inSections);
+  for (const char* name : {"gfx1030", "tgllp"})
+    EXPECT_FALSE(planOf(problem, test::gpuOf(name)).filter.value().inSections) << name;
+}
+
 // Each of these passes fitted its group until the phase factors were added to it.
 TEST(Planner, CosinePassesAreRatedWithTheirFactors) {
   for (const DeviceTraits& device : {hopper(), gpuOf("gfx906")}) {

@@ -151,7 +151,8 @@ std::vector<Sections> choicesFor(const Planner& planner, std::size_t index) {
   return choices;
 }
 
-bool allowsSections(const Problem& problem, std::span<const std::size_t> order) {
+bool allowsSections(const Planner& planner, std::span<const std::size_t> order) {
+  const Problem& problem = planner.problem();
   const auto isPlain = [&](std::size_t i) {
     const Dimension& axis = problem.axes[i];
     const auto startsAtZero = [&](Side side) {
@@ -160,15 +161,18 @@ bool allowsSections(const Problem& problem, std::span<const std::size_t> order) 
     return axis.basis == Basis::LinearFilter && !axis.isWeighted() && startsAtZero(Side::In) &&
            startsAtZero(Side::Out);
   };
+  // AMD's and Intel's compilers spill registers over the many phases of a 2D section.
+  const std::size_t mostAxes = planner.device().unit.registerUse == RegisterUse::Lavish ? 1 : 2;
   // A pre-callback would see the overlap twice.
-  return order.size() <= 2 && !problem.pre && std::all_of(order.begin(), order.end(), isPlain);
+  return order.size() <= mostAxes && !problem.pre &&
+         std::all_of(order.begin(), order.end(), isPlain);
 }
 
 }  // namespace
 
 std::vector<Solution> solveInSections(Planner& planner, std::span<const std::size_t> order) {
   const Problem& problem = planner.problem();
-  if (!allowsSections(problem, order)) return {};
+  if (!allowsSections(planner, order)) return {};
   const std::vector<Sections> rows =
       order.size() > 1 ? choicesFor(planner, order.back()) : std::vector<Sections>(1);
   const Count mostPoints = planner.largestTile() * (problem.input == Storage::Real ? 2 : 1);
