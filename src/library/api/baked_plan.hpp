@@ -18,7 +18,7 @@ class BakedPlan {
   [[nodiscard]] const Routine& routine() const { return runner_.routine(); }
   [[nodiscard]] bool wantsProfile() const { return !environment_->profile.isEmpty(); }
 
-  /// Before the first run, with those that the problem's axes point into.
+  /// Uploads the weights of all axes, as Settings::allWeights() gives them, before the first run.
   void loadWeights(std::vector<double> weights);
 
   /// Logs the passes and writes their source, if the user asked for that.

@@ -107,9 +107,8 @@ Shape& Settings::editShape(size_t dimensions) {
 
 void Settings::dropUnitAxes() {
   if (isReal() || transposed == CLFFT_TRANSPOSED || !shape_.created.empty()) return;
-  // These go by the axes' numbers.
-  const auto isIndexed = [](const UserCallback& own) { return own.code && own.code->isIndexed; };
-  if (!ends_.empty() || isIndexed(pre) || isIndexed(post)) return;
+  // Starts, weights and indexed callbacks name axes by number, so no axis may go.
+  if (!ends_.empty() || isIndexed(pre.code) || isIndexed(post.code)) return;
   Shape kept;
   for (size_t i = 0; i < shape_.lengths.size(); ++i) {
     if (shape_.lengths[i] == 1) continue;

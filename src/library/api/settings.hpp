@@ -1,7 +1,6 @@
 // A plan as the C interface shows it: independent settings that need agree only when it is baked.
 #pragma once
 
-#include <array>
 #include <map>
 #include <memory>
 #include <optional>

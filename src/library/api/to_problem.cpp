@@ -101,9 +101,6 @@ Axis loopOf(const clfftAxis& given) {
 
 /// Adds the axes and the loops, and tells indexed callbacks how they are numbered.
 void addAxes(const Settings& settings, Problem& problem) {
-  const auto isIndexed = [](const std::optional<Callback>& code) {
-    return code && code->isIndexed;
-  };
   Count ordinal = isIndexed(problem.pre) || isIndexed(problem.post) ? 1 : 0;
   Count weightCount = 0;
   std::vector<Count> lengths;

@@ -153,6 +153,10 @@ struct Callback {
   bool operator==(const Callback&) const = default;
 };
 
+inline bool isIndexed(const std::optional<Callback>& callback) {
+  return callback && callback->isIndexed;
+}
+
 /// A batch of transforms. Direction and scale are not here: they are kernel arguments.
 struct Problem {
   Precision precision = Precision::Single;
@@ -202,9 +206,11 @@ struct Problem {
 
   /// Whether the user's code does the loading or the storing.
   [[nodiscard]] bool delegatesAccess(Side side) const {
-    const std::optional<Callback>& code = callback(side);
-    return code && !code->isIndexed;
+    return callback(side) && !isIndexed(callback(side));
   }
+
+  /// Whether its filter's spectrum has been laid out already. See withFilterOf().
+  [[nodiscard]] bool hasFixedSpectrum() const { return axes.front().paddedLength != 0; }
   bool operator==(const Problem&) const = default;
 };
 

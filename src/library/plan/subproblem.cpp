@@ -40,13 +40,12 @@ Endpoint endpointOf(const Problem& problem, Side side) {
       problem.kind() != Kind::Complex &&
       (problem.overlap == Overlap::SameStart || problem.spectrumMayStartOdd);
   const std::optional<Callback>& callback = problem.callback(side);
-  const bool isIndexed = callback && callback->isIndexed;
   // An indexed post-callback may read what the output held before the run.
-  const bool writeOnly = side == Side::Out && (problem.writeOnlyOutput || isIndexed);
+  const bool writeOnly = side == Side::Out && (problem.writeOnlyOutput || isIndexed(callback));
   Endpoint endpoint{{.buffer = side == Side::In ? Buffer::Input : Buffer::Output,
                      .format = {.storage = problem.storage(side),
                                 .encoding = problem.encoding(side),
-                                .callback = isIndexed ? std::nullopt : callback},
+                                .callback = isIndexed(callback) ? std::nullopt : callback},
                      .writeOnly = writeOnly,
                      .mayStartOdd = problem.storage(side) == Storage::Real || sharesRealStart}};
 
@@ -57,7 +56,7 @@ Endpoint endpointOf(const Problem& problem, Side side) {
   const bool eitherDirection = isFourier && problem.kind() == Kind::Complex;
   std::vector<Step>& steps = endpoint.steps;
   if (side == Side::In) {
-    if (isIndexed) steps.emplace_back(Call{side, *callback});
+    if (isIndexed(callback)) steps.emplace_back(Call{side, *callback});
     if (eitherDirection) steps.emplace_back(Orient{});
     if (isFourier && problem.kind() == Kind::ComplexToReal) steps.emplace_back(Conjugate{});
     return endpoint;
@@ -68,7 +67,7 @@ Endpoint endpointOf(const Problem& problem, Side side) {
     steps.emplace_back(Magnitude{.squared = problem.form == ResultForm::Power,
                                  .ofParts = problem.output == Storage::Real});
   }
-  if (isIndexed) steps.emplace_back(Call{side, *callback});
+  if (isIndexed(callback)) steps.emplace_back(Call{side, *callback});
   return endpoint;
 }
 

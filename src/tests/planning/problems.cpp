@@ -228,7 +228,7 @@ std::string faultInPlan(const Problem& problem, Ratings& ratings) {
     if (std::string fault = faultInPass(problem, pass, ratings); !fault.empty()) return fault;
   }
   if (!plan->filter) return "";
-  if (problem.axes.front().paddedLength != 0) {
+  if (problem.hasFixedSpectrum()) {
     const bool isSame = withFilterOf(problem, *plan->filter) == problem;
     return isSame ? "" : "it reads another spectrum than the one that was fixed";
   }

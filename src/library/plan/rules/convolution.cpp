@@ -19,9 +19,10 @@ Preparation wholePreparation(const Planner& planner, std::span<const std::size_t
   const bool real = problem.input == Storage::Real;
   std::vector<CyclicFilter> cycles;
   for (const Dimension& axis : problem.axes) {
-    const bool stretched = axis.paddedLength != 0 ? axis.paddedLength != axis.length
-                                                  : cycles.size() == order.back() &&
-                                                        !planner.hasButterflies(axis.length);
+    const bool isLast = cycles.size() == order.back();
+    const bool stretched = problem.hasFixedSpectrum()
+                               ? axis.paddedLength != axis.length
+                               : isLast && !planner.hasButterflies(axis.length);
     cycles.push_back(asCyclic(axis, problem.correlates, real && cycles.empty(), stretched));
   }
   return preparationFor(problem, cycles, real && order.size() == 1);
@@ -180,8 +181,7 @@ Solution solveConvolution(Planner& planner) {
 
   // Sections have little to gain on one pass, and must not bring scratch where there was none.
   const Candidate whole = selector.best();
-  const bool isFree = problem.axes.front().paddedLength == 0;
-  if (problem.inSections || (isFree && whole.passes.size() != 1)) {
+  if (problem.inSections || (!problem.hasFixedSpectrum() && whole.passes.size() != 1)) {
     for (const Solution& solution : solveInSections(planner, order)) {
       if (!whole.possible() || solution.candidate.scratchEnd <= whole.scratchEnd) offer(solution);
     }

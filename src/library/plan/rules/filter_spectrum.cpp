@@ -27,9 +27,8 @@ Count layOutSpectrum(Problem& filter, const Problem& problem) {
   for (std::size_t i = 0; i < bins.size(); ++i) bins[i].in = data[i].in;
   const WorkArray array = layOutScratch(
       bins, Side::In, 0, problem.input == Storage::Real ? Pitch::Aligned : Pitch::Packed);
-  const bool isFixed = problem.axes.front().paddedLength != 0;
   for (std::size_t i = 0; i < bins.size(); ++i)
-    axisAt(filter, i).out = isFixed ? data[i].filter : array.strides[i];
+    axisAt(filter, i).out = problem.hasFixedSpectrum() ? data[i].filter : array.strides[i];
   return extent(storedAxes(filter, Side::Out), Side::Out);
 }
 
