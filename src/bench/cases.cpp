@@ -22,13 +22,12 @@ class Lengths {
   std::string prime(double low, double high) {
     return draw(low, high, [](Count n) { return largestPrimeFactor(n) == n; });
   }
-  std::string shape(size_t rank) {
+  std::string shape(size_t rank, double low, double high) {
     std::string text;
-    for (size_t i = 0; i < rank; ++i) {
-      text.append(i == 0 ? "" : "x").append(rank == 2 ? smooth(32, 3000, 7) : smooth(16, 220, 7));
-    }
+    for (size_t i = 0; i < rank; ++i) text.append(i == 0 ? "" : "x").append(smooth(low, high, 7));
     return text;
   }
+  std::string shape(size_t rank) { return rank == 2 ? shape(2, 32, 3000) : shape(rank, 16, 220); }
 
  private:
   /// The first accepted length at or above a point that is uniform on a log scale.
@@ -94,6 +93,15 @@ std::string randomCases(size_t perFamily, unsigned seed) {
       [&](size_t i) {
         std::string kind = lengths.oneIn(2) ? "r2c:" : "c2c:";
         return kind.append(i % 3 == 0 ? lengths.smooth(1000, 8e6, 7) : lengths.shape(i % 3 + 1));
+      },
+      ":1");
+  add(
+      "+medium ",
+      [&](size_t i) {
+        std::string kind = lengths.oneIn(2) ? "c2c:" : (lengths.oneIn(2) ? "r2c:" : "c2r:");
+        const size_t rank = i % 3 + 1;
+        return kind.append(lengths.shape(rank, std::exp2(16.0 / static_cast<double>(rank)),
+                                         std::exp2(22.0 / static_cast<double>(rank))));
       },
       ":1");
   return text;

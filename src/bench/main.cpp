@@ -28,10 +28,13 @@ po::options_description flags() {
     ("seed", text("1"), "for the random cases")
     ("filter", text(""), "only cases whose line contains one of these, separated by commas")
     ("mib", text("0"), "the size that a batch fills; 0 means 512 on a GPU and 32 elsewhere")
-    ("peers", text("cufft,vkfft,clfft,fftw"), "which peers to look for")
+    ("peers", text("cufft,vkfft,clfft,fftw,mkl,ducc"), "which peers to look for")
     ("plot", text(""), "also draw the speeds into this SVG file")
     ("lock", text(""), "runs that name the same file plan side by side, and take turns to time")
-    ("clfft", text(CLFFT_BENCH_OLD_LIBRARY), "the path of clFFT 2.12.2");
+    ("clfft", text(CLFFT_BENCH_OLD_LIBRARY), "the path of clFFT 2.12.2")
+    ("mkl", text("libmkl_rt.so.3"), "the path of MKL's libmkl_rt")
+    ("wisdom", text(""), "a folder in which FFTW's plans are kept between runs")
+    ("timings", text("7"), "how often each library is timed on each case");
   // clang-format on
   return options;
 }
@@ -69,7 +72,11 @@ std::vector<std::unique_ptr<Engine>> chosenEngines(const po::variables_map& valu
       } else if (peer == "vkfft") {
         engines.push_back(makeVkfft(session, bytes));
       } else if (peer == "fftw") {
-        engines.push_back(makeFftw(session, bytes));
+        engines.push_back(makeFftw(session, bytes, values["wisdom"].as<std::string>()));
+      } else if (peer == "mkl") {
+        engines.push_back(makeMkl(session, bytes, values["mkl"].as<std::string>()));
+      } else if (peer == "ducc") {
+        engines.push_back(makeDucc(session, bytes));
       } else if (peer == "clfft") {
         engines.push_back(makeOldClfft(session, bytes, values["clfft"].as<std::string>()));
       } else if (!peer.empty() && peer != "none") {
@@ -85,6 +92,8 @@ std::vector<std::unique_ptr<Engine>> chosenEngines(const po::variables_map& valu
 int run(const po::variables_map& values) {
   const auto plot = values["plot"].as<std::string>();
   if (!plot.empty()) tools::requireWritable(plot);
+  const size_t timings = tools::parseCount(values["timings"].as<std::string>(), "--timings");
+  if (timings == 0) throw std::invalid_argument("--timings must be at least 1");
   const tools::Session session(tools::preferredDevice());
   const bool gpu =
       (query<cl_device_type>(session.device(), CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
@@ -107,7 +116,7 @@ int run(const po::variables_map& values) {
     std::cout << "- " << engine->name() << ": " << engine->identity() << "\n";
   }
 
-  Bench bench(engines, bytes, values["lock"].as<std::string>());
+  Bench bench(engines, bytes, timings, values["lock"].as<std::string>());
   Report report(std::cout, names);
   for (const Case& next : cases) report.add(next, bench.measure(next.transform));
   report.summarise();

@@ -13,7 +13,6 @@ namespace {
 using tools::HostData;
 using tools::secondsFor;
 
-constexpr size_t kTimings = 7;
 constexpr double kSecondsPerTiming = 0.005;
 constexpr size_t kCheckedPoints = 1 << 16;
 
@@ -94,9 +93,10 @@ HostData validSpectrum(const Transform& t, HostData data) {
 
 }  // namespace
 
-Bench::Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes,
+Bench::Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes, size_t timings,
              std::string lockPath)
     : engines_(engines),
+      timings_(timings),
       lockPath_(std::move(lockPath)),
       singles_(CLFFT_SINGLE, 1, bytes),
       doubles_(CLFFT_DOUBLE, 1, bytes) {
@@ -141,7 +141,7 @@ std::vector<Measurement> Bench::measure(const Transform& transform) {
   }
   // The engines take turns, so that a slow spell of the machine falls on all of them.
   const auto timeAll = [&] {
-    for (size_t round = 0; round < kTimings; ++round) {
+    for (size_t round = 0; round < timings_; ++round) {
       for (Contender& contender : contenders) contender.timeOnce();
     }
   };

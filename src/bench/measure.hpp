@@ -25,13 +25,15 @@ class Bench {
  public:
   /// The first engine is the copy kernel, whose output is not checked. Processes with the same
   /// `lockPath`, unless it is empty, never time at the same moment.
-  Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes, std::string lockPath);
+  Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes, size_t timings,
+        std::string lockPath);
 
   /// One measurement for each engine.
   std::vector<Measurement> measure(const Transform& transform);
 
  private:
   const std::vector<std::unique_ptr<Engine>>& engines_;
+  size_t timings_;
   std::string lockPath_;
   tools::HostData singles_;
   tools::HostData doubles_;

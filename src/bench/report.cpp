@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "report/numbers.hpp"
 
@@ -11,6 +12,31 @@ namespace {
 constexpr size_t kOurs = 1;
 constexpr const char* kAllFamilies = "all";
 
+/// Our speed over another engine's. Nothing unless both have a time.
+std::optional<double> speedOver(std::span<const Measurement> results, size_t engine) {
+  if (!results[kOurs].ok() || !results[engine].ok()) return std::nullopt;
+  return results[engine].microseconds / results[kOurs].microseconds;
+}
+
+std::optional<double> speedOverFastestPeer(std::span<const Measurement> results) {
+  std::optional<double> least;
+  for (size_t i = kOurs + 1; i < results.size(); ++i) {
+    if (const auto speed = speedOver(results, i); speed && (!least || speed < least)) least = speed;
+  }
+  return least;
+}
+
+std::optional<double> geometricMean(std::span<const double> values) {
+  if (values.empty()) return std::nullopt;
+  double logs = 0;
+  for (const double value : values) logs += std::log(value);
+  return std::exp(logs / static_cast<double>(values.size()));
+}
+
+std::string cell(std::optional<double> ratio) {
+  return " " + (ratio ? fixed(*ratio, 2) : "") + " |";
+}
+
 }  // namespace
 
 Report::Report(std::ostream& out, std::vector<std::string> engines)
@@ -18,6 +44,7 @@ Report::Report(std::ostream& out, std::vector<std::string> engines)
   std::vector<std::string> columns{"family", "case"};
   for (const std::string& engine : engines_) columns.push_back(engine + " µs");
   for (size_t i = kOurs + 1; i < engines_.size(); ++i) columns.push_back("vs " + engines_[i]);
+  columns.emplace_back("vs fastest");
   for (size_t i = kOurs; i < engines_.size(); ++i) columns.push_back(engines_[i] + " error");
   printHead(columns);
 }
@@ -36,33 +63,37 @@ void Report::add(const Case& done, const std::vector<Measurement>& results) {
   for (const Measurement& result : results) {
     out_ << " " << (result.ok() ? fixed(result.microseconds, 1) : result.failure) << " |";
   }
-  for (size_t i = kOurs + 1; i < results.size(); ++i) {
-    const bool both = results[i].ok() && results[kOurs].ok();
-    out_ << " " << (both ? fixed(results[i].microseconds / results[kOurs].microseconds, 2) : "")
-         << " |";
-  }
+  for (size_t i = kOurs + 1; i < results.size(); ++i) out_ << cell(speedOver(results, i));
+  out_ << cell(speedOverFastestPeer(results));
   for (size_t i = kOurs; i < results.size(); ++i) {
     out_ << " " << (results[i].microseconds > 0 ? scientific(results[i].error, 1) : "") << " |";
   }
   out_ << std::endl;
 }
 
+std::vector<double> Report::speedsIn(const std::string& family, const Speed& speedOf) const {
+  std::vector<double> speeds;
+  for (const Row& row : rows_) {
+    if (family == kAllFamilies ? row.extra : family != row.family) continue;
+    if (const std::optional<double> speed = speedOf(row.results)) speeds.push_back(*speed);
+  }
+  std::sort(speeds.begin(), speeds.end());
+  return speeds;
+}
+
 void Report::printMeans(const std::string& family) const {
   out_ << "| " << family << " |";
   for (size_t i = 0; i < engines_.size(); ++i) {
-    if (i == kOurs) continue;
-    double logs = 0;
-    double count = 0;
-    for (const auto& [rowFamily, name, results, extra] : rows_) {
-      if ((family != rowFamily && (family != kAllFamilies || extra)) || !results[i].ok() ||
-          !results[kOurs].ok())
-        continue;
-      logs += std::log(results[i].microseconds / results[kOurs].microseconds);
-      ++count;
-    }
-    out_ << " " << (count > 0 ? fixed(std::exp(logs / count), 2) : "") << " |";
+    const auto overEngine = [&](const auto& results) { return speedOver(results, i); };
+    if (i != kOurs) out_ << cell(geometricMean(speedsIn(family, overEngine)));
   }
-  out_ << "\n";
+  const std::vector<double> speeds = speedsIn(family, speedOverFastestPeer);
+  if (speeds.empty()) {
+    out_ << "  |  |  |\n";
+    return;
+  }
+  const double median = (speeds[(speeds.size() - 1) / 2] + speeds[speeds.size() / 2]) / 2;
+  out_ << cell(geometricMean(speeds)) << cell(median) << cell(speeds.front()) << "\n";
 }
 
 void Report::summarise() const {
@@ -70,6 +101,7 @@ void Report::summarise() const {
   for (size_t i = 0; i < engines_.size(); ++i) {
     if (i != kOurs) columns.push_back("vs " + engines_[i]);
   }
+  columns.insert(columns.end(), {"vs fastest", "its median", "its worst"});
   printHead(columns);
   for (auto row = rows_.begin(); row != rows_.end(); ++row) {
     if (std::none_of(rows_.begin(), row,

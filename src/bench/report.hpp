@@ -17,7 +17,8 @@ class Report {
   /// Prints a row at once.
   void add(const Case& done, const std::vector<Measurement>& results);
 
-  /// Prints our speed relative to each engine by family, and the planning times.
+  /// Prints our speed relative to each engine and to the fastest peer, by family, and the planning
+  /// times.
   void summarise() const;
 
   [[nodiscard]] tools::Chart chart(const std::string& device) const;
@@ -30,6 +31,11 @@ class Report {
     std::vector<Measurement> results;
     bool extra = false;
   };
+
+  using Speed = std::function<std::optional<double>(const std::vector<Measurement>&)>;
+
+  /// For the family's cases that have one, from the lowest.
+  [[nodiscard]] std::vector<double> speedsIn(const std::string& family, const Speed& speedOf) const;
 
   void printHead(const std::vector<std::string>& columns) const;
   void printMeans(const std::string& family) const;

@@ -30,13 +30,19 @@ class SharedLibrary {
   /// The same, looked up now and called later.
   template <class... Arguments>
   auto bound(const char* name) const {
-    auto* const function = std::bit_cast<int (*)(Arguments...)>(tools::symbolIn(handle_, name));
-    if (function == nullptr) throw std::runtime_error(std::string("cannot find ") + name);
-    return [function, name](Arguments... arguments) {
+    return [function = find<int (*)(Arguments...)>(name), name](Arguments... arguments) {
       if (const int status = function(arguments...); status != 0) {
         throw std::runtime_error(std::string(name) + " returned " + std::to_string(status));
       }
     };
+  }
+
+  /// A function of any type.
+  template <class Pointer>
+  [[nodiscard]] Pointer find(const std::string& name) const {
+    void* const symbol = tools::symbolIn(handle_, name.c_str());
+    if (symbol == nullptr) throw std::runtime_error("cannot find " + name);
+    return std::bit_cast<Pointer>(symbol);
   }
 
  private:
