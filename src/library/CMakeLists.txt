@@ -4,14 +4,14 @@ clfft_add_layer(math
 clfft_add_layer(model
   SOURCES access.cpp collisions.cpp declarations.cpp describe.cpp device_facts.cpp gpu_families.cpp
           launch_plan.cpp pass.cpp phase.cpp problem.cpp schedule.cpp segments.cpp step.cpp
-          table.cpp view.cpp
+          table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)
 clfft_add_layer(plan
   SOURCES algorithms.cpp aliasing.cpp cuts.cpp draft.cpp plan.cpp planner.cpp selector.cpp shortlist.cpp
           subproblem.cpp
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
           cost/occupancy.cpp cost/workload.cpp
-          fusion/blocks.cpp fusion/fusions.cpp fusion/launches.cpp
+          fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp
           rules/convolution.cpp rules/cooley_tukey.cpp rules/cosine.cpp rules/cyclic_convolution.cpp
           rules/filter_bank.cpp rules/filter_spectrum.cpp rules/one_tile.cpp rules/overlap_save.cpp
           rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp rules/shared_axis.cpp
@@ -22,14 +22,14 @@ clfft_add_layer(plan
   LINKS clfft_model)
 clfft_add_layer(codegen
   SOURCES emitter.cpp kernel.cpp kernel_scope.cpp
-          cpu/body.cpp cpu/local_tile.cpp cpu/nest.cpp cpu/prefetch.cpp cpu/stage_columns.cpp
-          cpu/stage_rows.cpp cpu/stage_runs.cpp cpu/staging.cpp
+          cpu/body.cpp cpu/columns.cpp cpu/groups.cpp cpu/local_tile.cpp cpu/nest.cpp cpu/prefetch.cpp
+          cpu/stage_rows.cpp cpu/stage_runs.cpp cpu/staging.cpp cpu/unstaged.cpp
           gpu/body.cpp gpu/exchanges.cpp gpu/fused.cpp gpu/tile_layout.cpp
           memory/callbacks.cpp memory/elements.cpp memory/encodings.cpp memory/lanes.cpp memory/locations.cpp
           memory/scalars.cpp
           steps/butterfly.cpp steps/constants.cpp steps/geometry.cpp steps/operations.cpp
           steps/stored_values.cpp
-          values/index.cpp values/numbers.cpp values/source.cpp
+          values/index.cpp values/numbers.cpp values/source.cpp values/statement.cpp
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
   SOURCES buffer_pool.cpp callback_pair.cpp compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp launch_timer.cpp

@@ -107,7 +107,7 @@ class Fit {
     for (const Pass& whole : passes) {
       const Pass pass = asRated(whole, device);
       if (row.choice.schedules.size() > 1 || faultOf(pass, any, device)) continue;
-      const auto& schedule = std::get<typename Model::OwnSchedule>(any);
+      const auto schedule = std::get<typename Model::OwnSchedule>(completed(any, pass, device));
       const Workload work = WorkCounter(pass, any).count(schedule);
       const double share = toDouble(whole.lineCount()) / toDouble(pass.lineCount());
       return [=](const Coefficients& costs) {

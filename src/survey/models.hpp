@@ -75,11 +75,28 @@ struct CpuCostModel {
   static constexpr std::string_view kName = "Cpu";
   static constexpr const auto& kCommitted = kFittedCpus;
   static constexpr double kMostRegret = 0.10;
-  static constexpr std::array kFields{
-      CLFFT_FIELD(launch),      CLFFT_FIELD(tile),           CLFFT_FIELD(task),
-      CLFFT_FIELD(operation),   CLFFT_FIELD(spill),          CLFFT_FIELD(tableLoad),
-      CLFFT_FIELD(localAccess), CLFFT_FIELD(firstCacheMiss), CLFFT_FIELD(secondCacheMiss),
-      CLFFT_FIELD(shortRun),    CLFFT_FIELD(vectorMove),     CLFFT_FIELD(laneMove)};
+  static constexpr std::array kFields{CLFFT_FIELD(launch),
+                                      CLFFT_FIELD(tile),
+                                      CLFFT_FIELD(task),
+                                      CLFFT_FIELD(operation),
+                                      CLFFT_FIELD(spill),
+                                      CLFFT_FIELD(longButterfly),
+                                      CLFFT_FIELD(tableLoad),
+                                      CLFFT_FIELD(twiddleLoad),
+                                      CLFFT_FIELD(localAccess),
+                                      CLFFT_FIELD(firstCacheMiss),
+                                      CLFFT_FIELD(secondCacheMiss),
+                                      CLFFT_FIELD(collision),
+                                      CLFFT_FIELD(vectorMove),
+                                      CLFFT_FIELD(laneMove),
+                                      CLFFT_FIELD(memoryByte),
+                                      CLFFT_FIELD(streamedByte),
+                                      CLFFT_FIELD(crowdedByte),
+                                      CLFFT_FIELD(cachedRun),
+                                      CLFFT_FIELD(memoryRun),
+                                      CLFFT_FIELD(crowdedRun),
+                                      CLFFT_FIELD(distantRun),
+                                      CLFFT_FIELD(splitLine)};
 };
 
 #undef CLFFT_FIELD

@@ -11,9 +11,9 @@ namespace clfft {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupLimits, threads, localBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, vendor, isCpu, computeUnits, vectorBytes,
-                                   cacheBytes, limits, nvidiaCapability, amdWaveWidth,
-                                   amdSimdsPerUnit, intelEusPerSubslice, intelThreadsPerEu,
-                                   intelSmallestSubgroup)
+                                   cacheBytes, coreCacheBytes, limits, nvidiaCapability,
+                                   amdWaveWidth, amdSimdsPerUnit, intelEusPerSubslice,
+                                   intelThreadsPerEu, intelSmallestSubgroup)
 
 namespace survey {
 namespace {

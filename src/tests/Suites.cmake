@@ -39,7 +39,7 @@ if(CLFFT_TEST_REQUIRE_ALL)
 endif()
 
 # On the best device.
-set(tiny_devices "*/Property.*/Tiny*:*/Property.*/GroupsOfOne:*/Property.*/FusingGpu")
+set(tiny_devices "*/Property.*/Tiny*:*/Property.*/GroupsOfOne:*/Property.*/Fusing*")
 set(buffers "CallersBuffers.*:DeviceMemory.*")
 clfft_add_suite(accuracy COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*-${tiny_devices}")
 clfft_add_suite(long-plans COMMAND clfft-device-tests FILTER "*/LongPlan.*:${tiny_devices}" LABELS slow)

@@ -24,7 +24,7 @@ constexpr const char* kUsage = R"(usage: clfft-sweep [NAME=VALUE]... [CASE]...
   seed=N      the first seed (1)
   points=N    the most points in a random case (1000000)
   as=NAME     disguise the device: Gpu, TinyGpu, GroupsOfOne, WideCpu, TinyCpu, FusingGpu,
-              or a GPU of planning/families.hpp, such as gfx90a or tgllp
+              FusingCpu, or a GPU of planning/families.hpp, such as gfx90a or tgllp
   part=I/N    run only part I of N; several processes compile faster than several threads
   threads=N   (1)
 A CASE such as r2c:1024x768:d:3 is run in and out of place.

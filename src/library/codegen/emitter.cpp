@@ -1,15 +1,36 @@
 #include "codegen/emitter.hpp"
 
 namespace clfft {
+namespace {
+
+/// Quarters are swapped in vectors of 256 bits, where that saves shuffles. Runs and loops over the
+/// lanes need the natural order.
+LaneOrder laneOrderFor(const ScheduledPass& scheduled, const Access& in, const Access& out) {
+  const Pass& pass = scheduled.pass;
+  const auto* schedule = std::get_if<CpuSchedule>(&scheduled.schedule);
+  if (schedule == nullptr) return {};
+  const auto hasComplexColumns = [&](Side side, const Access& access) {
+    return pass.view(side).hasAdjacentParts() &&
+           std::abs(access.lineStride) == pass.view(side).elementStride();
+  };
+  const bool gains = schedule->lanes * scalarBytes(pass.precision) == 32 &&
+                     (hasComplexColumns(Side::In, in) || hasComplexColumns(Side::Out, out) ||
+                      hasStep<Twiddle>(pass.steps));
+  const bool needsNatural = movesRuns(in, *schedule, Side::In) ||
+                            movesRuns(out, *schedule, Side::Out) || hasStep<Call>(pass.steps);
+  return {schedule->lanes, gains && !needsNatural};
+}
+
+}  // namespace
 
 Emitter::Emitter(KernelScope& scope, std::size_t pass)
     : scope_(scope),
       passIndex_(pass),
       pass_(scope.pass(pass).pass),
       tiling_(tilingOf(scope.pass(pass).schedule)),
-      lanes_(laneCount(scope.pass(pass).schedule)),
       in_(accessOf(pass_, Side::In)),
-      out_(accessOf(pass_, Side::Out)) {}
+      out_(accessOf(pass_, Side::Out)),
+      laneOrder_(laneOrderFor(scope.pass(pass), in_, out_)) {}
 
 std::vector<Code> Emitter::dataPointers(Side side) {
   std::vector<Code> pointers{splice(use(side == Side::In ? BufferRole::Source : BufferRole::Sink))};
@@ -24,7 +45,10 @@ Line Emitter::line(const Index& number, bool clamps) {
   if (loops.empty()) return {};
   const std::size_t inner = pass_.innerLoops().size();
   // The outermost length stays out of the source, so that one kernel serves every batch count.
-  const std::size_t fixed = loops.size() - (loops.back().isPartOfLine() ? 0 : 1);
+  // But butterflies that move vectors of lines themselves are faster if they know that all exist.
+  const bool movesColumns =
+      loops.size() == 1 && lanes() > 1 && !(tiling_.stageLoad && tiling_.stageStore);
+  const std::size_t fixed = loops.size() - (loops.back().isPartOfLine() || movesColumns ? 0 : 1);
   const Count fixedLines = elementCount(std::span(loops).first(std::min(inner, fixed)));
   Line line;
   Index rest = tile_ * tiling_.lines + number;
@@ -61,8 +85,8 @@ Line Emitter::line(const Index& number, bool clamps) {
 
 Task Emitter::task(const Phase& phase, const Coordinates& at, bool clamps) {
   Task task{.at = at, .clamped = clamps};
-  for (Count lane = 0; lane < lanes_; ++lane) {
-    task.lines.push_back(line(at.back() * lanes_ + lane, clamps));
+  for (Count lane = 0; lane < lanes(); ++lane) {
+    task.lines.push_back(line(at.back() * lanes() + lane, clamps));
   }
   task.elements = inputsOf(phase, at);
   return task;

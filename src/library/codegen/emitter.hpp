@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "codegen/kernel_scope.hpp"
+#include "codegen/memory/lane_order.hpp"
 #include "codegen/steps/geometry.hpp"
 
 namespace clfft {
@@ -24,7 +25,7 @@ struct Line {
 /// A butterfly, a mirror pair or a single element.
 struct Task {
   Coordinates at;
-  std::vector<Line> lines;  ///< one for each vector lane
+  std::vector<Line> lines;  ///< those of a vector, in their own order
   Condition active;         ///< false for a work-item that only repeats another's task
   bool clamped = false;     ///< see Emitter::line()
   std::vector<Element> elements;
@@ -38,8 +39,9 @@ class Emitter {
   [[nodiscard]] const Pass& pass() const { return pass_; }
   [[nodiscard]] const Access& access(Side side) const { return side == Side::In ? in_ : out_; }
   [[nodiscard]] const Tiling& tiling() const { return tiling_; }
-  [[nodiscard]] Count lanes() const { return lanes_; }
-  [[nodiscard]] Width width() const { return lanes_ > 1 ? Width::Lanes : Width::Scalar; }
+  [[nodiscard]] Count lanes() const { return laneOrder_.lanes; }
+  [[nodiscard]] LaneOrder laneOrder() const { return laneOrder_; }
+  [[nodiscard]] Width width() const { return lanes() > 1 ? Width::Lanes : Width::Scalar; }
   KernelScope& scope() { return scope_; }
   Source& source() { return scope_.source(); }
   TableSet& tables() { return scope_.tables(); }
@@ -68,6 +70,11 @@ class Emitter {
   /// last one, so that it can be loaded without a guard.
   Line line(const Index& number, bool clamps = false);
 
+  /// The line in one lane of the vector that `at` is in.
+  Line lineInLane(const Coordinates& at, const Index& lane) {
+    return line(at.back() * lanes() + laneOrder_(lane));
+  }
+
   /// The task with these coordinates, its elements placed but not yet read.
   Task task(const Phase& phase, const Coordinates& at, bool clamps = false);
 
@@ -91,9 +98,9 @@ class Emitter {
   std::size_t passIndex_;
   const Pass& pass_;
   const Tiling& tiling_;
-  Count lanes_;
   Access in_;
   Access out_;
+  LaneOrder laneOrder_;
   Index tile_;
   Index block_;
   bool startsEven_ = false;

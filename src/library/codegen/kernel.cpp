@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codegen/cpu/body.hpp"
+#include "codegen/cpu/groups.hpp"
 #include "codegen/gpu/body.hpp"
 #include "codegen/gpu/fused.hpp"
 #include "codegen/memory/callbacks.hpp"
@@ -22,13 +22,14 @@ std::string heading(std::span<const ScheduledPass> passes, const TableSet& table
   return text;
 }
 
-std::string prelude(std::span<const ScheduledPass> passes) {
+std::string prelude(const LaunchPlan& launch) {
+  const std::span passes(launch.passes);
   bool wide = false;
   bool helpsCaches = false;
   for (const ScheduledPass& each : passes) {
     const auto* cpu = std::get_if<CpuSchedule>(&each.schedule);
     wide = wide || tilingOf(each.schedule).wideIndices;
-    helpsCaches = helpsCaches || (cpu != nullptr && cpu->sourceUse != CacheUse::Plain);
+    helpsCaches = helpsCaches || (cpu != nullptr && cpu->helpsCaches());
   }
   const bool single = passes.front().pass.precision == Precision::Single;
   const char* index = wide ? "long" : "int";
@@ -38,7 +39,7 @@ std::string prelude(std::span<const ScheduledPass> passes) {
   if (const Count lanes = laneCount(passes.front().schedule); lanes > 1)
     text +=
         concat("typedef ", single ? "float" : "double", lanes, " clfft_lanes;\n", kernels::kLanes);
-  if (passes.size() > 1) text += kernels::kFusion;
+  if (launch.groupsWait()) text += kernels::kFusion;
   return helpsCaches ? concat(text, kernels::kCaches) : text;
 }
 
@@ -51,23 +52,12 @@ std::string qualifiers(const LaunchPlan& launch) {
 }
 
 /// A group takes the tile with its own number.
-void emitTiles(Emitter& emitter, const GpuSchedule& schedule) {
+void emitGpuPass(KernelScope& scope) {
+  Emitter emitter(scope, 0);
+  declareCallbackMemory(emitter);
+  openViews(emitter);
   emitter.setTile(groupNumber(emitter.source()));
-  emitGpuTile(emitter, schedule);
-}
-
-/// Each group takes an even share of consecutive tiles.
-void emitTiles(Emitter& emitter, const CpuSchedule& schedule) {
-  Source& source = emitter.source();
-  const auto bound = [&](std::string_view group) {
-    return source.define("clfft_index", splice("(clfft_index)(", emitter.use(CountRole::Tiles),
-                                               " * ", group, " / get_num_groups(0))"));
-  };
-  const Value first = bound("get_group_id(0)");
-  const Value end = bound("(get_group_id(0) + 1)");
-  source.block(splice("for (clfft_index tile = ", first, "; tile < ", end, "; ++tile)"),
-               [&] { emitCpuTile(emitter, schedule, Index::variable(source, {"tile"})); });
-  if (schedule.sinkUse == CacheUse::Bypassed) source.effect(splice("CLFFT_END_STREAMS();"));
+  emitGpuTile(emitter, std::get<GpuSchedule>(scope.pass(0).schedule));
 }
 
 }  // namespace
@@ -75,28 +65,27 @@ void emitTiles(Emitter& emitter, const CpuSchedule& schedule) {
 KernelSource generateKernel(const LaunchPlan& launch) {
   const std::span passes(launch.passes);
   KernelScope scope(passes);
-  if (launch.isFused()) {
+  if (std::holds_alternative<CpuSchedule>(passes.front().schedule)) {
+    emitCpuPasses(scope, passes);
+  } else if (launch.isFused()) {
     emitFusedPasses(scope, TileOrder(launch));
   } else {
-    Emitter emitter(scope, 0);
-    declareCallbackMemory(emitter);
-    openViews(emitter);
-    std::visit([&](const auto& schedule) { emitTiles(emitter, schedule); },
-               passes.front().schedule);
+    emitGpuPass(scope);
   }
 
   const Pass& first = passes.front().pass;
   const Pass& last = passes.back().pass;
   const std::string name = "clfft_" + shortName(passes);
   return {.name = name,
-          .text = concat(heading(passes, scope.tables()), "\n", prelude(passes),
+          .text = concat(heading(passes, scope.tables()), "\n", prelude(launch),
                          callbackDeclarations(first, last), "\n", qualifiers(launch), " void ",
                          name, scope.text(), callbackDefinitions(first, last)),
           .bindings = scope.bindings(),
           .precision = scope.source().precision(),
           .tables = scope.tables(),
           .localBytes = scope.localBytes(),
-          .registerLimit = launch.registerLimit};
+          .registerLimit = launch.registerLimit,
+          .mayRunIdle = std::holds_alternative<CpuSchedule>(passes.front().schedule)};
 }
 
 }  // namespace clfft

@@ -18,6 +18,9 @@ struct KernelSource {
   TableSet tables;
   Count localBytes = 0;
   std::optional<Count> registerLimit;
+
+  /// Whether it touches no memory if all its counts are 0.
+  bool mayRunIdle = false;
 };
 
 KernelSource generateKernel(const LaunchPlan& launch);

@@ -7,7 +7,8 @@
 namespace clfft {
 namespace {
 
-constexpr ComputeUnit kCpuCore{.waveWidth = 1, .localBytes = 512 * kKiB, .memoryBytesPerCycle = 8};
+/// Its speed of memory is that of the last cache, which no pass can exceed.
+constexpr ComputeUnit kCpuCore{.waveWidth = 1, .localBytes = 512 * kKiB, .memoryBytesPerCycle = 32};
 
 /// By the bits in a vector, which also tell how many registers there are.
 std::string_view cpuFamily(Count vectorBytes) {
@@ -15,12 +16,12 @@ std::string_view cpuFamily(Count vectorBytes) {
   return vectorBytes >= 32 ? "cpu-256" : "cpu-128";
 }
 
-/// Intel's runtime gives the size of one core's second level, where others give the last level's.
-bool reportsLastCache(const DeviceFacts& facts) {
-  return facts.cacheBytes > 0 && !facts.vendor.starts_with("Intel(R)");
-}
-
 }  // namespace
+
+Count lastCacheBytes(Count reported, Count secondLevel, Count thirdLevel) {
+  // Intel's runtime reports one core's second level.
+  return reported == 0 || reported == secondLevel ? std::max(secondLevel, thirdLevel) : reported;
+}
 
 DeviceTraits portableTraits(const DeviceFacts& facts) {
   DeviceTraits traits{.limits = facts.limits, .computeUnits = facts.computeUnits};
@@ -29,8 +30,9 @@ DeviceTraits portableTraits(const DeviceFacts& facts) {
     traits.kind = DeviceKind::Cpu;
     traits.limits = {1, std::min(facts.limits.localBytes, 1024 * kKiB)};
     traits.vectorBytes = facts.vectorBytes;
-    if (reportsLastCache(facts)) traits.cacheBytes = facts.cacheBytes;
+    if (facts.cacheBytes > 0) traits.cacheBytes = facts.cacheBytes;
     traits.unit = kCpuCore;
+    if (facts.coreCacheBytes > 0) traits.unit.localBytes = facts.coreCacheBytes;
     traits.family = cpuFamily(facts.vectorBytes);
     return traits;
   }

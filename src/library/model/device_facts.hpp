@@ -16,7 +16,8 @@ struct DeviceFacts {
   bool hasDouble = false;
   Count computeUnits = 1;
   Count vectorBytes = 0;
-  Count cacheBytes = 0;  ///< of a CPU
+  Count cacheBytes = 0;      ///< of a CPU's last level
+  Count coreCacheBytes = 0;  ///< of its second level
   Count memoryBytes = 0;
   Count largestBuffer = 0;  ///< in bytes, as reported; some drivers grant more
   GroupLimits limits;
@@ -31,6 +32,10 @@ struct DeviceFacts {
 
   bool operator==(const DeviceFacts&) const = default;
 };
+
+/// The size of a CPU's last cache, from what its driver reports and what the system says of two
+/// levels. Any of them may be 0, for unknown.
+Count lastCacheBytes(Count reported, Count secondLevel, Count thirdLevel);
 
 /// Traits within the limits that the driver reports.
 DeviceTraits portableTraits(const DeviceFacts& facts);

@@ -34,7 +34,9 @@ Count TileOrder::counterBytes() const {
 
 Count groupCount(const LaunchPlan& launch) {
   const auto& [pass, schedule] = launch.passes.front();
-  return launch.isFused() ? TileOrder(launch).groupCount() : groupCount(pass, schedule);
+  if (launch.groupsWait()) return TileOrder(launch).groupCount();
+  return launch.isFused() ? std::min(pass.blockCount(), kMostCpuGroups)
+                          : groupCount(pass, schedule);
 }
 
 std::vector<std::size_t> originalsOf(std::vector<LaunchPlan> launches) {

@@ -2,8 +2,10 @@
 //
 // Fused passes cut their data into the same blocks. A tile depends only on the tiles of its block
 // in the pass before, so it can start long before that pass ends, while the block is in the cache.
-// Each group takes one tile. Groups come in rounds, and a round has a few tiles of each pass. With
-// two rounds to a block and a lag of 3, passes A and B take blocks 0 to 2 in this order:
+//
+// On a CPU, a group takes whole blocks through all of the passes. On a GPU, each group takes one
+// tile. Groups come in rounds, and a round has a few tiles of each pass. With two rounds to a block
+// and a lag of 3, passes A and B take blocks 0 to 2 in this order:
 //
 //   round   0   1   2   3   4   5   6   7   8
 //   A       0   0   1   1   2   2
@@ -31,7 +33,7 @@ struct Pace {
   bool operator==(const Pace&) const = default;
 };
 
-/// Fused passes have GPU schedules with the same number of threads.
+/// Fused passes have the same number of threads, or of lanes. Only a GPU has a pace.
 struct LaunchPlan {
   std::vector<ScheduledPass> passes;
   Pace pace;
@@ -41,6 +43,9 @@ struct LaunchPlan {
   bool tuned = false;  ///< the schedules are from a tuning file
 
   [[nodiscard]] bool isFused() const { return passes.size() > 1; }
+  [[nodiscard]] bool groupsWait() const {
+    return isFused() && std::holds_alternative<GpuSchedule>(passes.front().schedule);
+  }
   bool operator==(const LaunchPlan&) const = default;
 };
 

@@ -154,22 +154,6 @@ std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling) {
   return phases;
 }
 
-bool runsInPlace(const Phase& phase) {
-  const auto* mirror = std::get_if<Mirror>(phase.closing());
-  return mirror == nullptr || mirror->form != Mirror::Form::Separate;
-}
-
-std::vector<Extents> localArrays(const std::vector<Phase>& phases) {
-  std::vector<Extents> rooms;
-  for (std::size_t i = 0; i + 1 < phases.size(); ++i) {
-    if (i == 0 || !runsInPlace(phases[i])) rooms.push_back(phases[i].after);
-    Extents& room = rooms.back();
-    for (std::size_t axis = 0; axis < room.size(); ++axis)
-      room[axis] = std::max(room[axis], phases[i].after[axis]);
-  }
-  return rooms;
-}
-
 Count exchangedScalars(const std::vector<Phase>& phases, bool split) {
   Count most = 0;
   for (std::size_t i = 1; i < phases.size(); ++i)

@@ -74,11 +74,4 @@ std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling);
 /// `split` exchange moves the real and the imaginary parts one after the other.
 Count exchangedScalars(const std::vector<Phase>& phases, bool split);
 
-/// Whether a CPU schedule's phase can leave its results where its inputs were. Only one that
-/// ends by separating a real spectrum cannot: its extra bin has no place among scrambled digits.
-bool runsInPlace(const Phase& phase);
-
-/// The largest extents that each of a CPU schedule's local arrays has to hold.
-std::vector<Extents> localArrays(const std::vector<Phase>& phases);
-
 }  // namespace clfft

@@ -52,8 +52,6 @@ Count tileCount(const Pass& pass, const Tiling& tiling) {
 }
 
 Count groupCount(const Pass& pass, const Schedule& schedule) {
-  // Enough to balance any CPU, and below the grid size at which PoCL compiles a kernel again.
-  constexpr Count kMostCpuGroups = 4096;
   const Count tiles = tileCount(pass, tilingOf(schedule));
   return std::holds_alternative<CpuSchedule>(schedule) ? std::min(tiles, kMostCpuGroups) : tiles;
 }

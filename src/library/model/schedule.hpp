@@ -36,6 +36,9 @@ struct GpuSchedule : Tiling {
 
 inline constexpr Count kCpuCacheLineBytes = 64;
 
+/// Enough to balance any CPU, and below the grid size at which PoCL compiles a kernel again.
+inline constexpr Count kMostCpuGroups = 4096;
+
 /// How a CPU kernel helps the caches with one of its views.
 enum class CacheUse {
   Plain,
@@ -49,6 +52,9 @@ struct CpuSchedule : Tiling {
   CacheUse sourceUse = CacheUse::Plain;
   CacheUse sinkUse = CacheUse::Plain;
 
+  [[nodiscard]] bool helpsCaches() const {
+    return sourceUse != CacheUse::Plain || sinkUse != CacheUse::Plain;
+  }
   bool operator==(const CpuSchedule&) const = default;
 };
 

@@ -69,15 +69,31 @@ Writer rounding(Sequence sequence) {
   };
 }
 
+/// For a table of integers, of which `fill` sets those that are not 0.
+template <class Entry, class Integer>
+Writer integers(const Table& table, const std::function<void(std::span<Integer>)>& fill) {
+  constexpr Count kPerEntry = sizeof(Entry) / sizeof(Integer);
+  std::vector<Integer> values(entryCount(table) * kPerEntry);
+  fill(values);
+  return [values = std::move(values)](Count first, std::span<std::byte> bytes) {
+    std::memcpy(bytes.data(), &values[first * kPerEntry], bytes.size());
+  };
+}
+
 template <class Entry>
 Writer logarithms(const Logarithms& table) {
-  constexpr Count kPerEntry = sizeof(Entry) / sizeof(std::uint16_t);
-  std::vector<std::uint16_t> places(entryCount(table) * kPerEntry);
-  std::uint16_t place = 0;
-  for (const Count power : generatorPowers(table.prime)) places[power] = place++;
-  return [places = std::move(places)](Count first, std::span<std::byte> bytes) {
-    std::memcpy(bytes.data(), &places[first * kPerEntry], bytes.size());
-  };
+  return integers<Entry, std::uint16_t>(table, [&](std::span<std::uint16_t> values) {
+    std::uint16_t place = 0;
+    for (const Count power : generatorPowers(table.prime)) values[power] = place++;
+  });
+}
+
+template <class Entry>
+Writer placeTable(const Places& table) {
+  return integers<Entry, std::uint32_t>(table, [&](std::span<std::uint32_t> values) {
+    for (Count index = 0; index <= indexCount(table.digits); ++index)
+      values[index] = static_cast<std::uint32_t>(table.of(index));
+  });
 }
 
 template <class Narrow, class Wide>
@@ -97,7 +113,8 @@ Writer writerOf(const Table& any) {
                  [](const HartleySpectrum& table) {
                    return rounding<Entry>(listed(hartleySpectrum<Wide>(table.prime, table.length)));
                  },
-                 [](const Logarithms& table) { return logarithms<Entry>(table); }},
+                 [](const Logarithms& table) { return logarithms<Entry>(table); },
+                 [](const Places& table) { return placeTable<Entry>(table); }},
       any);
 }
 
@@ -148,6 +165,7 @@ Count entryCount(const Table& table) {
                  [](const RaderSpectrum& spectrum) { return spectrum.prime - 1; },
                  [](const HartleySpectrum& spectrum) { return hermitianLength(spectrum.length); },
                  [](const Logarithms& logs) { return ceilDiv(logs.prime, 4); },
+                 [](const Places& places) { return indexCount(places.digits) / 2 + 1; },
                  [](const CosineFactors& factors) {
                    const bool paired =
                        factors.use >= CosineFactors::Use::BeforeType4 && factors.length % 2 == 0;
@@ -175,6 +193,12 @@ std::string describe(const Table& table) {
                                  spectrum.prime);
                  },
                  [](const Logarithms& logs) { return concat("logarithms modulo ", logs.prime); },
+                 [](const Places& places) {
+                   std::string text = "places in the tile:";
+                   for (const auto& [length, stride] : places.digits)
+                     text += concat(" ", length, " by ", stride, ",");
+                   return concat(text, " then ", places.last);
+                 },
                  [](const CosineFactors& factors) {
                    constexpr std::array kUses{"after type 2", "before type 3", "before type 4",
                                               "after type 4"};

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "math/digits.hpp"
 #include "model/problem.hpp"
 
 namespace clfft {
@@ -79,8 +80,20 @@ struct Logarithms {
   bool operator==(const Logarithms&) const = default;
 };
 
+/// Not complex numbers either, but a 32-bit integer for each index that the digits count: its
+/// placeOf(). One more follows them.
+struct Places {
+  Digits digits;
+  Count last = 0;
+
+  [[nodiscard]] Count of(Count index) const {
+    return index < indexCount(digits) ? placeOf(index, digits) : last;
+  }
+  bool operator==(const Places&) const = default;
+};
+
 using Table = std::variant<RootGrid, Chirp, ChirpSpectrum, CosineFactors, MirrorFactors,
-                           RaderSpectrum, HartleySpectrum, Logarithms>;
+                           RaderSpectrum, HartleySpectrum, Logarithms, Places>;
 
 /// The room that the table takes, in complex numbers of either precision.
 Count entryCount(const Table& table);

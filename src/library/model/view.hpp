@@ -80,6 +80,11 @@ struct View {
   /// Whether each imaginary part directly follows its real part.
   [[nodiscard]] bool hasAdjacentParts() const;
 
+  /// The stride between whole elements that leaves no gap.
+  [[nodiscard]] Count elementStride() const {
+    return format.storage == Storage::Real && hasAdjacentParts() ? 2 : 1;
+  }
+
   [[nodiscard]] bool isFolded() const { return map && map->foldedLength != 0; }
   [[nodiscard]] bool isSection() const { return map && map->section; }
   bool operator==(const View&) const = default;

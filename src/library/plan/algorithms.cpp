@@ -2,6 +2,7 @@
 
 #include "plan/cost/occupancy.hpp"
 #include "plan/scheduling/radices.hpp"
+#include "plan/scheduling/validity.hpp"
 
 namespace clfft {
 namespace {
@@ -128,13 +129,18 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
   const bool hasShortCycle = hasButterflies(others * (prime - 1), precision, device);
   const bool isRealPrime = realStages && others == 1;
 
+  // A long butterfly far outgrows a CPU's registers, and each one takes a second to compile.
+  const bool rivalsButterflies = device.vectorBytes > 0 && prime > kShortPrime;
+  const bool compilesSlowly = rivalsButterflies && largestPrimeFactor(others) > kShortPrime &&
+                              aloneInTile && 4 * whole.length <= largestTile(precision, device);
+
   std::vector<Algorithm> algorithms;
-  if (direct || (realStages && hasRealButterfly))
+  if ((direct && !compilesSlowly) || (realStages && hasRealButterfly))
     algorithms.push_back({realStages ? whole.length : 1, Stockham{}});
   if (!direct && isRealPrime && mayPermute) {
     for (const Count longer : convolutionLengthsFor(hermitianLength(prime)))
       algorithms.push_back({1, RealRader{longer}});
-  } else if (!direct) {
+  } else if (!direct || rivalsButterflies) {
     const Count outer = realStages ? butterflyFactor(whole.length, precision, device) : 1;
     for (const Count longer : convolutionLengthsFor(whole.length / outer))
       algorithms.push_back({outer, Bluestein{longer}});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/fusion/chains.hpp"
 #include "plan/plan.hpp"
 
 namespace clfft {
@@ -100,6 +101,7 @@ std::optional<ScheduledPlan> schedulePlan(const Problem& problem, const DeviceTr
       launch.tuned = true;
     }
   }
+  if (device.vectorBytes > 0) plan->launches = chained(plan->launches, problem.overlap, device);
   return plan;
 }
 

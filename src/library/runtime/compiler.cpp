@@ -140,7 +140,7 @@ std::vector<Launch> Compiler::buildAll(const std::vector<LaunchPlan>& plans, Dev
 
 std::optional<Launch> Compiler::build(LaunchPlan plan, DeviceTraits& traits,
                                       const Environment& environment) {
-  if (plan.isFused() && !mayFuse(environment)) {
+  if (plan.groupsWait() && !mayFuse(environment)) {
     traits.fusionCacheBytes = 0;
     return std::nullopt;
   }

@@ -8,6 +8,7 @@
 #include "opencl/program.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/sha256.hpp"
+#include "runtime/system.hpp"
 
 namespace clfft {
 namespace {
@@ -101,7 +102,12 @@ DeviceFacts queryFacts(cl_device_id device) {
   facts.hasDouble = has("cl_khr_fp64") || has("cl_amd_fp64");
   facts.computeUnits = std::max<Count>(queryCount<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
   facts.vectorBytes = scalarBytes(Precision::Single) * std::bit_floor(floatLanes);
-  if (facts.isCpu) facts.cacheBytes = queryCount<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  if (facts.isCpu) {
+    const CacheSizes caches = processorCaches();
+    facts.coreCacheBytes = caches.secondLevelBytes;
+    facts.cacheBytes = lastCacheBytes(queryCount<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+                                      caches.secondLevelBytes, caches.thirdLevelBytes);
+  }
   // A 32-bit process cannot name a larger size, however much the device has.
   facts.memoryBytes = static_cast<Count>(
       std::min<cl_ulong>(queryCount<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE), SIZE_MAX));

@@ -11,14 +11,10 @@
 namespace clfft {
 namespace {
 
-/// PoCL makes a kernel's machine code at its first launch, and only then has it in the binary. A
-/// CPU kernel that is given no tiles can be launched without touching any memory.
+/// PoCL makes a kernel's machine code at its first launch, and only then has it in the binary.
 void launchIdly(const Device& device, cl_program program, const KernelSource& source) {
   const std::vector<Binding>& bindings = source.bindings;
-  const auto countsTiles = [](const Binding& binding) {
-    return binding.role == Role(CountRole::Tiles);
-  };
-  if (std::none_of(bindings.begin(), bindings.end(), countsTiles)) return;
+  if (!source.mayRunIdle) return;
   const QueueHandle queue = createQueue(device.context(), device.id());
   const KernelHandle kernel = createKernel(program, source.name);
   const bool single = source.precision == Precision::Single;
@@ -85,7 +81,7 @@ Launch::Launch(LaunchPlan plan, std::shared_ptr<const BuiltKernel> built)
       name(shortName(passes)),
       localSize(groupSize(passes.front().schedule)),
       globalSize(groupCount(*this) * localSize),
-      counterBytes(TileOrder(*this).counterBytes()) {
+      counterBytes(groupsWait() ? TileOrder(*this).counterBytes() : 0) {
   for (const ScheduledPass& each : passes) {
     bytesRead += accessOf(each.pass, Side::In).bytes;
     bytesWritten += accessOf(each.pass, Side::Out).bytes;

@@ -16,6 +16,14 @@ std::optional<std::string> environmentVariable(const char* name);
 
 std::uint64_t processNumber();
 
+/// The sizes of the processor's caches, each 0 if it is unknown.
+struct CacheSizes {
+  std::int64_t secondLevelBytes = 0;
+  std::int64_t thirdLevelBytes = 0;
+};
+
+CacheSizes processorCaches();
+
 enum class Keeping { Cache, Tuning };
 
 /// Where this system's conventions put the library's files for this user. Empty if that is unknown.

@@ -1,4 +1,4 @@
-// The kernels that a CPU gets for data beyond its caches, at each width of vector.
+// The kernels that only a CPU gets, at each width of vector.
 #include "device/fixture.hpp"
 
 namespace clfft::test {
@@ -41,7 +41,42 @@ TEST_P(Streaming, CosinesAreStoredInTheOrderOfMemory) {
   expectRightAndStreamed(caseOf("dct3:48:s:70"));
 }
 
+// Their pieces are gathered first. With 136 points, the last piece is a short one.
+TEST_P(Streaming, RowsMayStartAtTheSamePlaceInEachPage) {
+  expectRightAndStreamed(caseOf("c2c:128:s:40"));
+  Case test = caseOf("c2c:136:d:20");
+  test.transform.out.layout = CLFFT_COMPLEX_PLANAR;
+  test.transform.out.distance = 256;
+  expectRightAndStreamed(test);
+}
+
 INSTANTIATE_TEST_SUITE_P(Lanes, Streaming, testing::Values(4, 8, 16),
+                         testing::PrintToStringParamName());
+
+class Vectors : public DeviceTest, public testing::WithParamInterface<cl_uint> {
+ protected:
+  void SetUp() override {
+    DeviceTest::SetUp();
+    shim::Disguise device = cpu(GetParam(), 32768);
+    device.cacheBytes = 1 << 20;
+    shim::disguise(device);
+  }
+};
+
+// The 126 columns of the spectrum leave the last vector partly empty.
+TEST_P(Vectors, ACoreTakesEachItemThroughAllPasses) {
+  for (const bool inPlace : {false, true}) {
+    const std::string plan = expectRight(caseOf("r2c:250x64:s:12", inPlace)).plan;
+    EXPECT_TRUE(contains(plan, "fused: passes 1 to 2 in one launch, blocks 12")) << plan;
+  }
+}
+
+// One vector holds both the last sample and the padding after it.
+TEST_P(Vectors, ColumnsMayEndInPadding) {
+  EXPECT_TRUE(contains(expectRight(caseOf("c2c:4099:s:4")).plan, "steps: chirp"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Lanes, Vectors, testing::Values(4, 8, 16),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -38,6 +38,13 @@ inline shim::Disguise cpu(cl_uint floatLanes, cl_ulong localBytes) {
           .cacheBytes = 4096};
 }
 
+/// Its cache holds a small item, so it fuses passes. Its vectors have AVX's order of lanes.
+inline shim::Disguise fusingCpu() {
+  shim::Disguise device = cpu(8, 4096);
+  device.cacheBytes = 1 << 17;
+  return device;
+}
+
 inline std::vector<InventedDevice> inventedDevices() {
   return {{"AsItIs", {}},
           {"Gpu", gpu(256, 32768)},
@@ -45,7 +52,8 @@ inline std::vector<InventedDevice> inventedDevices() {
           {"GroupsOfOne", gpu(1, 2048)},
           {"WideCpu", cpu(16, 32768)},
           {"TinyCpu", cpu(4, 4096)},
-          {"FusingGpu", fusingGpu(32, 1024)}};
+          {"FusingGpu", fusingGpu(32, 1024)},
+          {"FusingCpu", fusingCpu()}};
 }
 
 }  // namespace clfft::test

@@ -1,11 +1,60 @@
 // What the generator's value types fold away.
 #include <gtest/gtest.h>
 
+#include <array>
+#include <regex>
+
 #include "codegen/steps/butterfly.hpp"
 #include "codegen/values/index.hpp"
 
 namespace clfft {
 namespace {
+
+/// The statements of a task that adds a, b and c in two ways, with or without a block among its
+/// loads.
+std::string interleavedTask(bool withBlock) {
+  Source source(Precision::Single);
+  source.interleaved([&] {
+    const Value a = source.load("T", splice("a"));
+    const Value b = source.load("T", splice("b"));
+    const Value c = source.load("T", splice("c"));
+    if (withBlock) source.block(splice("if (x)"), [] {});
+    std::vector<Value> results;
+    source.butterfly([&] {
+      const Value sum = source.define("T", splice(a, " + ", b));
+      for (const char* sign : {" + ", " - "})
+        results.push_back(source.define("T", splice(sum, sign, c)));
+    });
+    source.effect(splice("b = ", results.back(), ";"));
+    source.effect(splice("a = ", results.front(), ";"));
+  });
+  return std::regex_replace(source.text(), std::regex("T const |  |\n"), "");
+}
+
+TEST(Interleaving, LoadsComeLateAndStoresEarly) {
+  EXPECT_EQ(interleavedTask(false),
+            "v0 = a;v1 = b;v3 = v0 + v1;v2 = c;v4 = v3 + v2;a = v4;v5 = v3 - v2;b = v5;");
+}
+
+TEST(Interleaving, NothingCrossesABlock) {
+  EXPECT_EQ(interleavedTask(true),
+            "v0 = a;v1 = b;v2 = c;if (x) {}v3 = v0 + v1;v4 = v3 + v2;a = v4;v5 = v3 - v2;b = v5;");
+}
+
+TEST(Interleaving, NoStoreOvertakesALoad) {
+  Source source(Precision::Single);
+  source.interleaved([&] {
+    const std::array loaded{source.load("T", splice("a")), source.load("T", splice("b"))};
+    std::vector<Value> results;
+    source.butterfly([&] {
+      for (const Value& value : loaded) results.push_back(source.define("T", splice("-", value)));
+    });
+    source.effect(splice("b = ", results.front(), ";"));
+    source.effect(splice("a = ", results.back(), ";"));
+  });
+  const std::string text = source.text();
+  EXPECT_LT(text.find("= b;"), text.find("b = "));
+}
 
 TEST(Index, DivisionFoldsWhereRangesAllow) {
   Source source(Precision::Single);

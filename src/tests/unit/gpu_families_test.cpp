@@ -73,13 +73,6 @@ TEST(GpuFamilies, AnIntelUnitIsASubslice) {
   }
 }
 
-TEST(GpuFamilies, IntelsCpuRuntimeDoesNotReportTheLastCache) {
-  DeviceFacts facts{.vendor = "GenuineIntel", .isCpu = true, .cacheBytes = 512 * kKiB};
-  EXPECT_EQ(portableTraits(facts).cacheBytes, 512 * kKiB);
-  facts.vendor = "Intel(R) Corporation";
-  EXPECT_EQ(portableTraits(facts).cacheBytes, DeviceTraits().cacheBytes);
-}
-
 TEST(GpuFamilies, APrimeThatWouldSpillBecomesAConvolution) {
   const auto steps = [](const char* gpu, Count prime, Precision precision) {
     return describeSteps(passesOf(gpu, prime, precision).front());

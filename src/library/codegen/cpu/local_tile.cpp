@@ -2,34 +2,40 @@
 
 #include <algorithm>
 
+#include "codegen/steps/constants.hpp"
+
 namespace clfft {
+namespace {
 
-LocalTile::LocalTile(Emitter& emitter, Code array, const Extents& room)
-    : emitter_(&emitter), array_(std::move(array)), digits_(room.size() + 1) {
-  const Extents box = localBox(room, emitter);
-  Count stride = 2;
-  for (const std::size_t dimension : localOrder(box.size())) {
-    digits_[dimension] = {{box[dimension], stride}};
-    stride *= box[dimension];
-  }
-}
-
-LocalTile::Digit LocalTile::takeLeading(std::vector<Digit>& digits, const Stage& stage) {
-  if (digits.size() == 1) digits.front().length = stage.length;
+/// Takes the stage's digit off the top of an axis's digits.
+Digit takeLeading(Digits& digits, const Stage& stage) {
+  // The axis may have room beyond the transform's length.
   Digit& top = digits.back();
-  top.length /= stage.radix;
+  top.length = stage.length / stage.radix / indexCount(std::span(digits).first(digits.size() - 1));
   const Digit leading{stage.radix, top.stride * top.length};
   if (top.length == 1) digits.pop_back();
   return leading;
 }
 
+}  // namespace
+
+LocalTile::LocalTile(Emitter& emitter, Code array, const TileRoom& room)
+    : emitter_(&emitter), array_(std::move(array)) {
+  for (const Digits& digits : room.dimensions) dimensions_.push_back({digits, digits});
+}
+
 LocalTile LocalTile::after(const Phase& phase) const {
   LocalTile next = *this;
   for (const Operation& operation : phase.operations) {
+    if (const auto* mirror = std::get_if<Mirror>(&operation)) {
+      // A half spectrum has one more bin than the digits can count.
+      Dimension& along = next.dimensions_[mirror->axis];
+      along.usesTable = mirror->form == Mirror::Form::Separate && along.digits != along.natural;
+    }
     const auto* stage = std::get_if<Stage>(&operation);
     if (stage == nullptr) continue;
     // A stage takes the index's leading digit, and puts its result above those of earlier stages.
-    std::vector<Digit>& digits = next.digits_[stage->axis];
+    Digits& digits = next.dimensions_[stage->axis].digits;
     const Digit moved = takeLeading(digits, *stage);
     auto place = digits.begin();
     for (Count below = 1; below < stage->done; ++place) below *= place->length;
@@ -38,15 +44,26 @@ LocalTile LocalTile::after(const Phase& phase) const {
   return next;
 }
 
+LocalTile LocalTile::inRunsOf(std::size_t axis, Count run) const {
+  return dimensions_[axis].digits.front().length % run == 0 ? *this : inAnyOrder(axis);
+}
+
+LocalTile LocalTile::inAnyOrder(std::size_t axis) const {
+  LocalTile same = *this;
+  Dimension& along = same.dimensions_[axis];
+  along.usesTable = along.usesTable || along.digits.size() > 1;
+  return same;
+}
+
 std::vector<DigitLoop> LocalTile::loopsOf(const Phase& phase) const {
   const Extents box = localBox(phase.tasks, *emitter_);
   const auto* stage = std::get_if<Stage>(phase.opening());
   std::vector<DigitLoop> loops;
   for (std::size_t dimension = 0; dimension < box.size(); ++dimension) {
-    std::vector<Digit> digits = digits_[dimension];
+    Digits digits = dimensions_[dimension].digits;
     if (stage != nullptr && dimension == stage->axis) {
       takeLeading(digits, *stage);
-    } else {
+    } else if (indexCount(digits) != box[dimension]) {
       const auto finer = [](const Digit& a, const Digit& b) { return a.stride < b.stride; };
       digits = {{box[dimension], std::min_element(digits.begin(), digits.end(), finer)->stride}};
     }
@@ -61,17 +78,17 @@ std::vector<DigitLoop> LocalTile::loopsOf(const Phase& phase) const {
   return loops;
 }
 
-Index LocalTile::vectorIndex(const Coordinates& at, Count part) const {
+Index LocalTile::placeAlong(const Dimension& dimension, const Index& coordinate,
+                            const Condition& wanted) const {
+  if (!dimension.usesTable) return placeOf(coordinate, dimension.digits);
+  const Places places{dimension.digits, placeOf(indexCount(dimension.digits), dimension.natural)};
+  return lookUpPlace(*emitter_, places, coordinate, wanted);
+}
+
+Index LocalTile::vectorIndex(const Coordinates& at, Count part, const Condition& wanted) const {
   Index index = part;
-  for (std::size_t dimension = 0; dimension < at.size(); ++dimension) {
-    Index rest = at[dimension];
-    for (const Digit& digit : digits_[dimension]) {
-      const bool last = &digit == &digits_[dimension].back();
-      const Index::Division parts = last ? Index::Division{0, rest} : rest.divide(digit.length);
-      index = index + parts.remainder * digit.stride;
-      rest = parts.quotient;
-    }
-  }
+  for (std::size_t dimension = 0; dimension < at.size(); ++dimension)
+    index = index + placeAlong(dimensions_[dimension], at[dimension], wanted);
   return index;
 }
 
@@ -81,7 +98,7 @@ Code LocalTile::scalarSlot(const Coordinates& at, Count part, const Index& lane)
 }
 
 Real LocalTile::readPart(const Coordinates& at, Count part, const Condition& wanted) const {
-  return loadReal(emitter_->source(), vectorIndex(at, part).subscript(array_), wanted,
+  return loadReal(emitter_->source(), vectorIndex(at, part, wanted).subscript(array_), wanted,
                   emitter_->width());
 }
 
@@ -89,7 +106,7 @@ void LocalTile::writePart(const Coordinates& at, Count part, const Real& value,
                           const Condition& wanted) const {
   Source& source = emitter_->source();
   runIf(source, wanted,
-        splice(vectorIndex(at, part).subscript(array_), " = ",
+        splice(vectorIndex(at, part, wanted).subscript(array_), " = ",
                value.code(source, emitter_->width()), ";"));
 }
 
@@ -111,12 +128,6 @@ void LocalTile::writeLane(const Coordinates& at, const Index& lane, const Comple
   Source& source = emitter_->source();
   source.effect(splice(scalarSlot(at, 0, lane), " = ", value.re.code(source), ";"));
   source.effect(splice(scalarSlot(at, 1, lane), " = ", value.im.code(source), ";"));
-}
-
-std::vector<std::size_t> localOrder(std::size_t dimensions) {
-  std::vector<std::size_t> order{dimensions - 1};
-  for (std::size_t axis = 0; axis + 1 < dimensions; ++axis) order.push_back(axis);
-  return order;
 }
 
 Extents localBox(const Extents& extents, const Emitter& emitter) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codegen/emitter.hpp"
+#include "model/tile_room.hpp"
 
 namespace clfft {
 
@@ -18,15 +19,22 @@ struct DigitLoop {
   }
 };
 
-/// Stages work in place, which keeps the tile in a smaller cache. A butterfly leaves its results
+/// Phases work in place, which keeps the tile in a smaller cache. A butterfly leaves its results
 /// where its inputs were, so the tile remembers where each digit of each index has gone.
 class LocalTile {
  public:
-  /// Elements in their natural order, with room along each axis for `room` of them.
-  LocalTile(Emitter& emitter, Code array, const Extents& room);
+  /// Elements in their natural order.
+  LocalTile(Emitter& emitter, Code array, const TileRoom& room);
 
-  /// The same memory after a phase that runsInPlace().
+  /// The same memory after a phase.
   [[nodiscard]] LocalTile after(const Phase& phase) const;
+
+  /// The same memory, for code that takes `run` neighbours along an axis at a time. Unless those
+  /// share all digits but the lowest, their places come from a table: divisions would cost more.
+  [[nodiscard]] LocalTile inRunsOf(std::size_t axis, Count run) const;
+
+  /// The same memory, for code that takes elements along an axis in any order.
+  [[nodiscard]] LocalTile inAnyOrder(std::size_t axis) const;
 
   /// Loops over the tasks of a phase that reads this tile, in the order of memory.
   [[nodiscard]] std::vector<DigitLoop> loopsOf(const Phase& phase) const;
@@ -44,24 +52,22 @@ class LocalTile {
   void writeLane(const Coordinates& at, const Index& lane, const Complex& value) const;
 
  private:
-  struct Digit {
-    Count length;
-    Count stride;
+  struct Dimension {
+    Digits natural;  ///< before any stage
+    Digits digits;
+    bool usesTable = false;
   };
 
-  /// Takes the stage's digit off the top of an axis's digits.
-  static Digit takeLeading(std::vector<Digit>& digits, const Stage& stage);
-
-  [[nodiscard]] Index vectorIndex(const Coordinates& at, Count part) const;
+  [[nodiscard]] Index placeAlong(const Dimension& dimension, const Index& coordinate,
+                                 const Condition& wanted) const;
+  [[nodiscard]] Index vectorIndex(const Coordinates& at, Count part,
+                                  const Condition& wanted = {}) const;
   [[nodiscard]] Code scalarSlot(const Coordinates& at, Count part, const Index& lane) const;
 
   Emitter* emitter_;
   Code array_;
-  std::vector<std::vector<Digit>> digits_;  ///< for each dimension, least significant first
+  std::vector<Dimension> dimensions_;
 };
-
-/// The dimensions of a CPU tile from the fastest in local memory: lines, then each axis.
-std::vector<std::size_t> localOrder(std::size_t dimensions);
 
 /// The extents, and last the number of vectors of lines.
 Extents localBox(const Extents& extents, const Emitter& emitter);

@@ -1,10 +1,21 @@
 #include "codegen/cpu/nest.hpp"
 
-#include "codegen/memory/elements.hpp"
+#include "codegen/cpu/unstaged.hpp"
 #include "codegen/steps/operations.hpp"
 
 namespace clfft {
 namespace {
+
+void runTask(Emitter& emitter, const Nest& nest, Task& task) {
+  if (!nest.from) {
+    loadUnstaged(emitter, task);
+  } else {
+    for (auto& [at, used, value] : task.elements) value = nest.from->read(at, used);
+  }
+  applyOperations(emitter, *nest.phase, task);
+  if (!nest.to) return storeUnstaged(emitter, task, nest.sinkUse);
+  for (const auto& [at, used, value] : task.elements) nest.to->write(at, value, used);
+}
 
 void emitTask(Emitter& emitter, const Nest& nest, std::span<const Index> counters) {
   Coordinates own(nest.phase->tasks.size() + 1);
@@ -16,24 +27,19 @@ void emitTask(Emitter& emitter, const Nest& nest, std::span<const Index> counter
     Index& coordinate = own[nest.loops[i].dimension];
     coordinate = coordinate + counters[i] * nest.loops[i].weight;
   }
-  for (const Prefetch& prefetch : nest.prefetches) prefetch.emitShare(number, tasks);
+  for (const Prefetch& prefetch : nest.prefetches) prefetch.share(number, tasks).emit();
   emitter.source().comment(nest.title);
   Task task = emitter.task(*nest.phase, own);
-  if (nest.from == nullptr) {
-    loadTask(emitter, task, task.lines.front().exists);
-  } else {
-    for (auto& [at, used, value] : task.elements) value = nest.from->read(at, used);
-  }
-  applyOperations(emitter, *nest.phase, task);
-  if (nest.to == nullptr) return storeTask(emitter, task);
-  for (const auto& [at, used, value] : task.elements) nest.to->write(at, value, used);
+  // A CPU has few registers, and its compilers keep close to the order of the source.
+  const auto run = [&] { runTask(emitter, nest, task); };
+  emitter.lanes() > 1 ? emitter.source().interleaved(run) : run();
   emitter.source().flush();
 }
 
 /// Stages that work in place leave the parts that one of their loops steps through independent.
 bool shareLoop(const Nest& a, const Nest& b, std::size_t depth) {
   const auto isInnerStage = [&](const Nest& nest) {
-    return nest.from != nullptr && std::get_if<Stage>(nest.phase->opening()) != nullptr &&
+    return nest.from && std::get_if<Stage>(nest.phase->opening()) != nullptr &&
            depth < nest.loops.size();
   };
   return isInnerStage(a) && isInnerStage(b) && a.loops[depth].stepsLike(b.loops[depth]);

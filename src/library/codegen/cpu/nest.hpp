@@ -10,9 +10,10 @@ namespace clfft {
 struct Nest {
   const Phase* phase = nullptr;
   std::string title;  ///< for a comment in the kernel
-  const LocalTile* from = nullptr;
-  const LocalTile* to = nullptr;
-  std::vector<DigitLoop> loops;      ///< outermost first
+  std::optional<LocalTile> from;
+  std::optional<LocalTile> to;
+  std::vector<DigitLoop> loops;  ///< outermost first
+  CacheUse sinkUse = CacheUse::Plain;
   std::vector<Prefetch> prefetches;  ///< spread over its tasks
 };
 

@@ -12,21 +12,27 @@ constexpr Count kMostLinesAtOnce = 128;
 
 }  // namespace
 
-Prefetch::Prefetch(Emitter& emitter, Side side) : source_(emitter.source()) {
+Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitter.source()) {
   const View& view = emitter.pass().view(side);
   const Access& access = emitter.access(side);
-  if (!access.isDirect()) return;
+  if (access.pattern == Pattern::Irregular) return;
 
   std::vector<Axis> axes = access.box;
-  axes.push_back({emitter.tiling().lines, access.lineStride, access.lineStride});
+  if (extent == Extent::Tile) {
+    axes.push_back({emitter.tiling().lines, access.lineStride, access.lineStride});
+  } else {
+    const std::span<const Axis> loops = emitter.pass().innerLoops();
+    axes.insert(axes.end(), loops.begin(), loops.end());
+  }
+  std::stable_sort(axes.begin(), axes.end(),
+                   [&](const Axis& a, const Axis& b) { return a.spacing(side) < b.spacing(side); });
 
   // Dimensions belong to the run for as long as they skip no whole cache line.
   const Count lineScalars = kCpuCacheLineBytes / access.scalarBytes;
   Count run = view.hasAdjacentParts() ? 2 : 1;
   box_ = {1};
   strides_ = {lineScalars};
-  for (const std::size_t dimension : access.order) {
-    const Axis& axis = axes[dimension];
+  for (const Axis& axis : axes) {
     if (axis.length == 1) continue;
     const Count stride = axis.stride(side) * scalarsPerStride(view.format.storage);
     if (box_.size() == 1 && stride >= 0 && stride < run + lineScalars) {
@@ -40,23 +46,47 @@ Prefetch::Prefetch(Emitter& emitter, Side side) : source_(emitter.source()) {
   const Line first = emitter.line(0);
   starts_ = addressesAt(emitter, side, side == Side::In ? first.in : first.out, Part::Re);
   starts_.resize(bufferCount(view.format.storage));
+  if (access.throughCallback) {
+    // Most callbacks reach the elements where they would be without one.
+    for (Address& start : starts_)
+      start.pointer = splice("(", start.pointer, " + ", emitter.dataOffset(side), ")");
+  }
   const auto keepsAlignment = [&](Count stride) { return stride % lineScalars == 0; };
   const bool aligned = starts_.front().offset.isMultipleOf(lineScalars) &&
                        std::all_of(strides_.begin(), strides_.end(), keepsAlignment);
   box_.front() = ceilDiv(run, lineScalars) + (aligned ? 0 : 1);
 }
 
-void Prefetch::emitShare(const Index& number, Count shares) const {
-  const Count lines = product(box_);
-  const Count each = ceilDiv(lines, shares);
-  if (starts_.empty() || each > kMostLinesAtOnce) return;
+Prefetch Prefetch::share(const Index& number, Count shares) const {
+  Prefetch part = *this;
+  part.number_ = number_ * shares + number;
+  part.shares_ = shares_ * shares;
+  return part;
+}
+
+void Prefetch::emit() const {
+  if (starts_.empty()) return;
+  // A piece is a run, or a part of one. Its lines take only one computation of an address.
+  Extents pieces = box_;
+  pieces.front() = std::clamp<Count>(shares_ / (product(box_) / box_.front()), 1, box_.front());
+  const Count lines = ceilDiv(box_.front(), pieces.front());
+  pieces.front() = ceilDiv(box_.front(), lines);
+  const Count each = ceilDiv(product(pieces), shares_);
+  if (each * lines > kMostLinesAtOnce) return;
+
+  // number * pieces / shares, in fixed point so that it cannot overflow
+  constexpr Count kOne = 256;
+  const Index first = number_ * ceilDiv(kOne * product(pieces), shares_) / kOne;
   std::vector<std::size_t> order(box_.size());
   std::iota(order.begin(), order.end(), 0);
-  const Index first = minimum(number * each, lines - each, source_);
   for (Count i = 0; i < each; ++i) {
-    const Coordinates at = unflatten(first + i, box_, order);
+    Coordinates at = unflatten(first + i, pieces, order);
+    at.front() = at.front() * lines;
     const Index offset = std::inner_product(at.begin(), at.end(), strides_.begin(), Index());
-    for (const Address& start : starts_) prefetch(source_, start + offset);
+    for (Count line = 0; line < lines; ++line) {
+      for (const Address& start : starts_)
+        prefetch(*source_, start + (offset + line * strides_.front()));
+    }
   }
 }
 

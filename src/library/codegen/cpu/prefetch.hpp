@@ -6,17 +6,24 @@
 
 namespace clfft {
 
-/// The cache lines that one tile takes in a view, to be fetched a few at a time.
+/// The cache lines that a tile or a block takes in a view, to be fetched a few at a time.
 class Prefetch {
  public:
-  /// For the emitter's current tile.
-  Prefetch(Emitter& emitter, Side side);
+  enum class Extent { Tile, Block };
 
-  /// Fetches share `number` of `shares`, unless that is so many lines that they would stall.
-  void emitShare(const Index& number, Count shares) const;
+  /// It starts at the emitter's current tile.
+  Prefetch(Emitter& emitter, Side side, Extent extent);
+
+  /// The lines in one of several equal shares.
+  [[nodiscard]] Prefetch share(const Index& number, Count shares) const;
+
+  /// Fetches the lines, unless they are so many that they would stall.
+  void emit() const;
 
  private:
-  Source& source_;
+  Source* source_;
+  Index number_;  ///< of this share
+  Count shares_ = 1;
   std::vector<Address> starts_;  ///< one for each plane; none if the lines cannot be foreseen
   Extents box_;                  ///< the lines of one run, and then the runs along each dimension
   std::vector<Count> strides_;   ///< in scalars

@@ -8,6 +8,9 @@
 namespace clfft {
 namespace {
 
+/// So many cache lines of each row are stored in one go, where streams collide.
+constexpr Count kGatheredLines = 8;
+
 class Rows : Staging {
  public:
   explicit Rows(const Staging& staging) : Staging(staging) {}
@@ -24,9 +27,20 @@ class Rows : Staging {
   /// How many elements of a row one vector holds.
   [[nodiscard]] Count blockLength() const { return lanes_ / access_.scalarsInRow; }
 
+  /// The blocks that are moved together: a stream needs whole cache lines.
+  [[nodiscard]] Count blocksInStep() const {
+    return mayStream() ? ceilDiv(kCpuCacheLineBytes, lanes_ * scalarBytes(source_.precision())) : 1;
+  }
+
+  /// Streams that start at the same place in a page of memory slow each other down by half.
+  [[nodiscard]] bool streamsCollide() const {
+    constexpr Count kCollidingBytes = 1024;
+    return mayStream() && access_.lineStride * access_.strideBytes % kCollidingBytes == 0;
+  }
+
   /// The axis along which each line is contiguous, unless neighbouring lines are so too.
   [[nodiscard]] std::optional<std::size_t> rowAxis() const {
-    if (!movesVectors() || !access_.isDirect() || access_.lineStride == elementStride())
+    if (!movesVectors() || !access_.isDirect() || access_.lineStride == view_.elementStride())
       return std::nullopt;
     for (std::size_t axis = 0; axis < access_.box.size(); ++axis) {
       const Axis& row = access_.box[axis];
@@ -58,6 +72,7 @@ class Rows : Staging {
   }
 
   void copyRows(std::size_t axis) {
+    tile_ = tile_.inRunsOf(axis, blockLength() * blocksInStep());
     Extents rows = box_;
     rows[axis] = 1;
     forEachIn(source_, rows, access_.order, [&](const Coordinates& at) {
@@ -87,10 +102,17 @@ class Rows : Staging {
 
     // A map needs to know how each block is aligned, and a stream needs whole cache lines.
     if (side_ == Side::In) clearPadding(row);
-    const Count blocks =
-        mayStream() ? ceilDiv(kCpuCacheLineBytes, lanes_ * scalarBytes(source_.precision())) : 1;
+    const Count blocks = blocksInStep();
     const Count step = blocks * blockLength();
-    forEach(source_, length / step, [&](const Index& i) { copy(i * step, blocks, mayStream()); });
+    const Count gathered = streamsCollide() ? length / step / kGatheredLines * kGatheredLines : 0;
+    if (gathered > 0) {
+      forEach(source_, gathered / kGatheredLines,
+              [&](const Index& i) { storeGathered(row, axis, i * kGatheredLines * step); });
+    }
+    if (const Count rest = length / step - gathered; rest > 0) {
+      forEach(source_, rest,
+              [&](const Index& i) { copy((i + gathered) * step, blocks, mayStream()); });
+    }
     for (Count start = length / step * step; start < length; start += blockLength())
       copy(std::min(start, last), 1, false);
   }
@@ -132,18 +154,24 @@ class Rows : Staging {
     return found;
   }
 
-  /// For each plane, where the block at `start` lies in each lane's row.
+  /// For each plane, where the block at `start` lies in one lane's row.
+  std::vector<Address> planesInLane(const Coordinates& row, const Index& lane, const Index& start,
+                                    bool streamed) {
+    const bool singly = isReordered() && view_.format.storage == Storage::Real;
+    const Index offset = startOf(row, lineOf(row, lane)) + start * access_.denseStride;
+    std::vector<Address> parts = vectorsAt(offset, singly ? Part::Re : Part::Whole, streamed);
+    parts.resize(parts.size() / access_.scalarsInRow);
+    return parts;
+  }
+
+  /// The same for all lanes, plane by plane.
   std::vector<std::vector<Address>> planesOf(const Coordinates& row, const Index& start,
                                              bool streamed) {
-    const bool singly = isReordered() && view_.format.storage == Storage::Real;
     std::vector<std::vector<Address>> planes;
     for (Count lane = 0; lane < lanes_; ++lane) {
-      const Index offset = startOf(row, lineOf(row, lane)) + start * access_.denseStride;
-      const std::vector<Address> parts =
-          vectorsAt(offset, singly ? Part::Re : Part::Whole, streamed);
-      planes.resize(parts.size() / access_.scalarsInRow);
-      for (std::size_t plane = 0; plane < planes.size(); ++plane)
-        planes[plane].push_back(parts[plane]);
+      const std::vector<Address> own = planesInLane(row, lane, start, streamed);
+      planes.resize(own.size());
+      for (std::size_t plane = 0; plane < own.size(); ++plane) planes[plane].push_back(own[plane]);
     }
     return planes;
   }
@@ -191,6 +219,30 @@ class Rows : Staging {
         for (Count i = 0; i < count; ++i)
           storeLanes(source_, planes[plane][lane] + i * lanes_, blocks[i][lane], lanes_);
       }
+    }
+  }
+
+  /// A longer piece of each row, transposed into a private array and streamed row by row.
+  void storeGathered(const Coordinates& row, std::size_t axis, const Index& start) {
+    const Count blocks = kGatheredLines * blocksInStep();
+    const Code array = splice("gathered");
+    source_.declareArray(typeName(Width::Lanes), array.text, lanes_ * blocks);
+    for (Count plane = 0; plane < std::ssize(planesOf(row, start, true)); ++plane) {
+      forEach(source_, blocks, [&](const Index& block) {
+        const std::vector<Real> rows = readBlock(row, axis, start + block * blockLength(), plane);
+        for (Count lane = 0; lane < lanes_; ++lane) {
+          source_.effect(splice((block + lane * blocks).subscript(array), " = ",
+                                rows[lane].code(source_, Width::Lanes), ";"));
+        }
+      });
+      forEach(source_, lanes_, [&](const Index& lane) {
+        const Address first = planesInLane(row, lane, start, true)[plane];
+        for (Count block = 0; block < blocks; ++block) {
+          const Code vector = (lane * blocks + block).subscript(array);
+          storeLanes(source_, first + block * lanes_, loadReal(source_, vector, {}, Width::Lanes),
+                     lanes_);
+        }
+      });
     }
   }
 };

@@ -1,5 +1,8 @@
 #include "codegen/cpu/staging.hpp"
 
+#include "codegen/cpu/columns.hpp"
+#include "codegen/memory/lanes.hpp"
+
 namespace clfft {
 
 Staging::Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile)
@@ -14,14 +17,12 @@ Staging::Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const
       mayStream_(side == Side::Out && schedule.sinkUse == CacheUse::Bypassed) {}
 
 std::vector<Address> Staging::vectorsAt(const Index& offset, Part part, bool streamed) {
-  std::vector<Address> addresses = addressesAt(emitter_, side_, offset, part);
-  for (Address& address : addresses)
-    address.streamed = streamed && address.offset.isMultipleOf(lanes_);
-  return addresses;
+  return clfft::vectorsAt(emitter_, side_, offset, part,
+                          streamed ? CacheUse::Bypassed : CacheUse::Plain);
 }
 
 Line Staging::lineOf(const Coordinates& at, const Index& lane) {
-  return emitter_.line(at.back() * lanes_ + lane);
+  return emitter_.lineInLane(at, lane);
 }
 
 void Staging::copyByLane(const Coordinates& at) {
@@ -35,12 +36,39 @@ void Staging::copyByLane(const Coordinates& at) {
   });
 }
 
+void Staging::callForLanes(const Coordinates& at) {
+  const auto line = [&](Count number) { return emitter_.line(at.back() * lanes_ + number); };
+  if (side_ == Side::In) {
+    std::vector<Complex> numbers;
+    for (Count i = 0; i < lanes_; ++i) numbers.push_back(loadElement(emitter_, at, line(i), {}));
+    return tile_.write(at, gatherPairs(source_, numbers, emitter_.laneOrder()));
+  }
+  const std::vector<Complex> numbers = scatterPairs(source_, tile_.read(at), emitter_.laneOrder());
+  for (Count i = 0; i < lanes_; ++i) storeElement(emitter_, at, line(i), {}, numbers[i]);
+}
+
+void Staging::copyColumns() {
+  forEachIn(source_, box_, access_.order, [&](const Coordinates& at) {
+    if (lanes_ > 1 && access_.throughCallback) {
+      return branch(
+          source_, lineOf(at, lanes_ - 1).exists, [&] { callForLanes(at); },
+          [&] { copyByLane(at); });
+    }
+    const ColumnAccess column(emitter_, side_, at);
+    const auto asVectors = [&] {
+      if (side_ == Side::In) return tile_.write(at, column.load());
+      column.store(tile_.read(at), mayStream() ? CacheUse::Bypassed : CacheUse::Plain);
+    };
+    branch(source_, column.isWhole(), asVectors, [&] { copyByLane(at); });
+  });
+}
+
 void emitStaging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile) {
-  const Staging staging(emitter, schedule, side, tile);
+  Staging staging(emitter, schedule, side, tile);
   if (movesRuns(emitter.access(side), schedule, side)) {
     stageRuns(staging);
   } else if (!stageRows(staging)) {
-    stageColumns(staging);
+    staging.copyColumns();
   }
   emitter.source().flush();
 }

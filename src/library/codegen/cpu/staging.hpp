@@ -14,13 +14,11 @@ class Staging {
  public:
   Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile);
 
+  /// For any lines, and fast if they are neighbours in memory.
+  void copyColumns();
+
  protected:
   [[nodiscard]] bool movesVectors() const { return lanes_ > 1 && !access_.throughCallback; }
-
-  /// The stride between whole elements that leaves no gap.
-  [[nodiscard]] Count elementStride() const {
-    return view_.format.storage == Storage::Real && view_.hasAdjacentParts() ? 2 : 1;
-  }
 
   [[nodiscard]] bool mayStream() const { return mayStream_; }
 
@@ -32,12 +30,16 @@ class Staging {
   /// Works for any view. Lanes without a line are filled with zeros.
   void copyByLane(const Coordinates& at);
 
+  /// For a callback, where every lane has a line. The compiler then sees all calls together, shares
+  /// what they have in common, and keeps their values in vector registers.
+  void callForLanes(const Coordinates& at);
+
   Emitter& emitter_;
   Source& source_;
   Side side_;
   const View& view_;
   const Access& access_;
-  const LocalTile& tile_;
+  LocalTile tile_;
   Extents box_;
   Count lanes_;
   bool mayStream_;
@@ -48,8 +50,5 @@ void stageRuns(const Staging& staging);
 
 /// For lines that are contiguous. False, having emitted nothing, if they are not.
 bool stageRows(const Staging& staging);
-
-/// For any lines, and fast if they are neighbours in memory.
-void stageColumns(const Staging& staging);
 
 }  // namespace clfft

@@ -5,6 +5,8 @@
 namespace clfft {
 namespace {
 
+constexpr std::string_view kDigits = "0123456789abcdef";
+
 Code vectorOf(const std::vector<Code>& components) {
   return splice("(", typeName(Width::Lanes), ")(", commaList(components), ")");
 }
@@ -16,7 +18,6 @@ Real named(Source& source, const Code& expression) {
 /// Lane i of the result is lane pick(i) of a and b laid end to end.
 Real shuffle(Source& source, const Real& a, const Real& b, Count lanes,
              const std::function<Count(Count)>& pick) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
   const Value first = source.define(typeName(Width::Lanes), a.code(source, Width::Lanes));
   const Value second = source.define(typeName(Width::Lanes), b.code(source, Width::Lanes));
   std::vector<Count> picked;
@@ -58,20 +59,32 @@ std::vector<Deck> roundsFor(const Source& source, Count lanes) {
   return rounds;
 }
 
-}  // namespace
-
-Complex loadComplexLanes(Source& source, const Address& address, Count lanes,
-                         const Condition& wanted) {
-  const Real low = loadLanes(source, address, lanes, wanted);
-  const Real high = loadLanes(source, address + lanes, lanes, wanted);
-  return {shuffle(source, low, high, lanes, [](Count lane) { return 2 * lane; }),
-          shuffle(source, low, high, lanes, [](Count lane) { return 2 * lane + 1; })};
+/// `low` and `high` hold interleaved complex numbers, in the order of the lines.
+Complex parted(Source& source, const Real& low, const Real& high, LaneOrder order) {
+  return {shuffle(source, low, high, order.lanes, [&](Count lane) { return 2 * order(lane); }),
+          shuffle(source, low, high, order.lanes, [&](Count lane) { return 2 * order(lane) + 1; })};
 }
 
-void storeComplexLanes(Source& source, const Address& address, const Complex& value, Count lanes) {
-  for (const Count start : {Count{0}, lanes}) {
-    const auto pick = [&](Count lane) { return (start + lane) / 2 + lane % 2 * lanes; };
-    storeLanes(source, address + start, shuffle(source, value.re, value.im, lanes, pick), lanes);
+/// The reverse: `low` for half 0, and `high` for half 1.
+Real interleavedHalf(Source& source, const Complex& value, Count half, LaneOrder order) {
+  return shuffle(source, value.re, value.im, order.lanes, [&](Count lane) {
+    return order((half * order.lanes + lane) / 2) + lane % 2 * order.lanes;
+  });
+}
+
+}  // namespace
+
+Complex loadComplexLanes(Source& source, const Address& address, LaneOrder order,
+                         const Condition& wanted) {
+  const Real low = loadLanes(source, address, order.lanes, wanted);
+  return parted(source, low, loadLanes(source, address + order.lanes, order.lanes, wanted), order);
+}
+
+void storeComplexLanes(Source& source, const Address& address, const Complex& value,
+                       LaneOrder order) {
+  for (const Count half : {0, 1}) {
+    storeLanes(source, address + half * order.lanes, interleavedHalf(source, value, half, order),
+               order.lanes);
   }
 }
 
@@ -79,11 +92,38 @@ Real reverseLanes(Source& source, const Real& value, Count lanes) {
   return shuffle(source, value, value, lanes, [&](Count lane) { return lanes - 1 - lane; });
 }
 
-Real gatherLanes(Source& source, const std::vector<Real>& scalars) {
+Real reorderLanes(Source& source, const Real& value, LaneOrder order) {
+  if (!order.swapsQuarters || value.isZero()) return value;
+  return shuffle(source, value, value, order.lanes, order);
+}
+
+Real gatherLanes(Source& source, const std::vector<Real>& scalars, LaneOrder order) {
   std::vector<Code> components;
-  components.reserve(scalars.size());
-  for (const Real& scalar : scalars) components.push_back(scalar.code(source));
+  for (Count lane = 0; lane < order.lanes; ++lane)
+    components.push_back(scalars[order(lane)].code(source));
   return named(source, vectorOf(components));
+}
+
+Complex gatherPairs(Source& source, const std::vector<Complex>& numbers, LaneOrder order) {
+  const auto halfFrom = [&](Count first) {
+    std::vector<Code> pairs;
+    for (Count i = 0; i < order.lanes / 2; ++i) pairs.push_back(packed(numbers[first + i], source));
+    return named(source, vectorOf(pairs));
+  };
+  const Real low = halfFrom(0);
+  return parted(source, low, halfFrom(order.lanes / 2), order);
+}
+
+std::vector<Complex> scatterPairs(Source& source, const Complex& value, LaneOrder order) {
+  std::vector<Complex> numbers;
+  for (const Count half : {0, 1}) {
+    const Code vector = interleavedHalf(source, value, half, order).code(source);
+    for (Count lane = 0; lane < order.lanes; lane += 2) {
+      numbers.push_back(partsOf(
+          source, source.define("clfft_complex", splice(vector, ".s", kDigits.substr(lane, 2)))));
+    }
+  }
+  return numbers;
 }
 
 std::vector<Real> transposeLanes(Source& source, std::vector<Real> rows) {

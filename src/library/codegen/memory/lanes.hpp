@@ -3,20 +3,30 @@
 
 #include <vector>
 
+#include "codegen/memory/lane_order.hpp"
 #include "codegen/memory/scalars.hpp"
 
 namespace clfft {
 
-/// Consecutive interleaved complex numbers, one to a lane.
-Complex loadComplexLanes(Source& source, const Address& address, Count lanes,
+/// Consecutive interleaved complex numbers, one for each line.
+Complex loadComplexLanes(Source& source, const Address& address, LaneOrder order,
                          const Condition& wanted = {});
-void storeComplexLanes(Source& source, const Address& address, const Complex& value, Count lanes);
+void storeComplexLanes(Source& source, const Address& address, const Complex& value,
+                       LaneOrder order);
 
 /// The last lane first.
 Real reverseLanes(Source& source, const Real& value, Count lanes);
 
-/// One scalar for each lane.
-Real gatherLanes(Source& source, const std::vector<Real>& scalars);
+/// From the order of lines to that of lanes, or back.
+Real reorderLanes(Source& source, const Real& value, LaneOrder order);
+
+/// One scalar for each line.
+Real gatherLanes(Source& source, const std::vector<Real>& scalars, LaneOrder order);
+
+/// One complex number for each line, and the reverse. Each number stays whole until it is in a
+/// vector, which suits code that computes on clfft_complex.
+Complex gatherPairs(Source& source, const std::vector<Complex>& numbers, LaneOrder order);
+std::vector<Complex> scatterPairs(Source& source, const Complex& value, LaneOrder order);
 
 /// Lane j of result i is lane i of row j. There are as many rows as lanes.
 std::vector<Real> transposeLanes(Source& source, std::vector<Real> rows);

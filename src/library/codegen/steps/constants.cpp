@@ -54,7 +54,7 @@ Complex fetchLanes(Emitter& emitter, BufferRole array, const std::vector<Entry>&
 
   Source& source = emitter.source();
   if (stepsBy(1)) {
-    return loadComplexLanes(source, scalarsOf(emitter, array, first.index), std::ssize(entries),
+    return loadComplexLanes(source, scalarsOf(emitter, array, first.index), emitter.laneOrder(),
                             first.exists);
   }
   std::vector<Real> re;
@@ -64,7 +64,8 @@ Complex fetchLanes(Emitter& emitter, BufferRole array, const std::vector<Entry>&
     re.push_back(value.re);
     im.push_back(value.im);
   }
-  return {gatherLanes(source, re), gatherLanes(source, im)};
+  return {gatherLanes(source, re, emitter.laneOrder()),
+          gatherLanes(source, im, emitter.laneOrder())};
 }
 
 /// Gives an element's column, which may depend on its line.
@@ -122,6 +123,20 @@ Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at) {
   const Count largest = permute.length - permute.skipped - 1;
   at.front() = Index::computed(emitter.source(), entry, largest) * permute.inner + sequence;
   return at;
+}
+
+Index lookUpPlace(Emitter& emitter, const Places& places, const Index& index,
+                  const Condition& wanted) {
+  if (wanted.never()) return 0;
+  if (const auto known = index.constant()) return places.of(*known);
+  constexpr Count kEntryBytes = 4;
+  const Count start =
+      emitter.tables().place(places) * complexBytes(emitter.pass().precision) / kEntryBytes;
+  const Code entry =
+      (index + start)
+          .subscript(splice("((__global const int*)", emitter.use(BufferRole::Tables), ")"));
+  return Index::computed(emitter.source(),
+                         wanted.always() ? entry : splice(wanted.code(), " ? ", entry, " : 0"));
 }
 
 Complex filterBin(Emitter& emitter, const Filter& filter, const Task& task,

@@ -24,4 +24,8 @@ Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count
 /// The twiddle of each of the task's elements between the parts of a split.
 std::vector<Complex> splitTwiddles(Emitter& emitter, const Twiddle& twiddle, const Task& task);
 
+/// An entry of the table, which is read only if it is wanted.
+Index lookUpPlace(Emitter& emitter, const Places& places, const Index& index,
+                  const Condition& wanted);
+
 }  // namespace clfft

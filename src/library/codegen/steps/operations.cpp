@@ -21,7 +21,7 @@ class Applier {
       values.push_back(backwards ? hermitianInput(stage, j)
                                  : task_.elements[j].value * stageTwiddle(emitter_, stage, k, j));
     }
-    values = butterfly(values, stage.butterflySymmetry());
+    emitter_.source().butterfly([&] { values = butterfly(values, stage.butterflySymmetry()); });
     for (Count j = 0; j < stage.radix; ++j) {
       if (backwards) values[j] = values[j] * stageTwiddle(emitter_, stage, k, j);
       if (!backwards && isMirrored(stage, j)) values[j] = conjugate(values[j]);

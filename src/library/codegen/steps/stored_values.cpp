@@ -96,7 +96,7 @@ void applyToLanes(Emitter& emitter, const Call& call, Task& task) {
         return lane.subscript(splice("((clfft_real*)&", vectors[2 * i + part], ")"));
       };
       element.value = {loadReal(source, scalar(0)), loadReal(source, scalar(1))};
-      const Line line = emitter.line(task.at.back() * emitter.lanes() + lane);
+      const Line line = emitter.lineInLane(task.at, lane);
       const Complex result = called(emitter, call, element, line, {});
       source.effect(splice(scalar(0), " = ", result.re.code(source), ";"));
       source.effect(splice(scalar(1), " = ", result.im.code(source), ";"));
@@ -125,7 +125,7 @@ void applyWeights(Emitter& emitter, const Weigh& weigh, Task& task) {
       im.push_back(weights.im);
     }
     const auto joined = [&](const std::vector<Real>& lanes) {
-      return isShared ? lanes.front() : gatherLanes(emitter.source(), lanes);
+      return isShared ? lanes.front() : gatherLanes(emitter.source(), lanes, emitter.laneOrder());
     };
     element.value = {element.value.re * joined(re), element.value.im * joined(im)};
   }

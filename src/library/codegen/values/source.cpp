@@ -13,10 +13,16 @@ Value Source::define(std::string_view type, const Code& expression) {
   for (const auto& scope : scopes_) {
     if (const auto found = scope.find(expression.text); found != scope.end()) return found->second;
   }
-  return scopes_.back().emplace(expression.text, load(type, expression)).first->second;
+  return scopes_.back().emplace(expression.text, assign(type, expression)).first->second;
 }
 
 Value Source::load(std::string_view type, const Code& expression) {
+  Value value = assign(type, expression);
+  statements_.back().isLoad = true;
+  return value;
+}
+
+Value Source::assign(std::string_view type, const Code& expression) {
   Value value = fresh();
   statements_.push_back({.code = splice(type, " const ", value.name, " = ", expression, ";"),
                          .depth = scopes_.size(),
@@ -45,21 +51,43 @@ void Source::flush() {
   heldBack_.clear();
 }
 
-void Source::block(const Code& header, const std::function<void()>& body) {
-  effect(splice(header, " {"));
+void Source::barrier(Code statement) {
+  effect(std::move(statement));
   flush();
+  statements_.back().isBarrier = true;
+}
+
+void Source::block(const Code& header, const std::function<void()>& body) {
+  barrier(header.text.empty() ? splice("{") : splice(header, " {"));
   scopes_.emplace_back();
   body();
   scopes_.pop_back();
-  effect(splice("}"));
+  barrier(splice("}"));
+}
+
+void Source::declareArray(std::string_view type, std::string_view name, Count count) {
+  barrier(splice(type, " ", name, "[", count, "];"));
+}
+
+void Source::butterfly(const std::function<void()>& body) {
+  const std::size_t first = statements_.size();
+  body();
+  for (Statement& statement : std::span(statements_).subspan(first)) statement.inButterfly = true;
+}
+
+void Source::interleaved(const std::function<void()>& body) {
   flush();
+  const std::size_t first = statements_.size();
+  body();
+  flush();
+  interleave(std::span(statements_).subspan(first));
 }
 
 Value Source::counter() {
   return {concat("i", counters_++)};
 }
 
-std::vector<const Source::Statement*> Source::liveStatements() const {
+std::vector<const Statement*> Source::liveStatements() const {
   std::vector<bool> used(values_);
   std::vector<const Statement*> live;
   for (auto statement = statements_.rbegin(); statement != statements_.rend(); ++statement) {

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "codegen/values/code.hpp"
+#include "codegen/values/statement.hpp"
 #include "model/encoding.hpp"
 
 namespace clfft {
@@ -39,20 +39,24 @@ class Source {
   /// Emits `header { body }`.
   void block(const Code& header, const std::function<void()>& body);
 
+  /// Declares a private array.
+  void declareArray(std::string_view type, std::string_view name, Count count);
+
+  /// The statements of `body` are those of a butterfly.
+  void butterfly(const std::function<void()>& body);
+
+  /// Emits `body`, which is one task, and then reorders it. See interleave().
+  void interleaved(const std::function<void()>& body);
+
   /// A fresh name for a loop counter.
   Value counter();
 
   [[nodiscard]] std::string text();
 
  private:
-  struct Statement {
-    Code code;
-    Code guard;
-    std::size_t depth = 0;
-    std::optional<ValueId> defines;
-  };
-
   Value fresh();
+  Value assign(std::string_view type, const Code& expression);
+  void barrier(Code statement);
   [[nodiscard]] std::vector<const Statement*> liveStatements() const;
 
   Precision precision_;

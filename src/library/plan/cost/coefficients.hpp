@@ -68,18 +68,32 @@ struct GpuCoefficients {
 
 /// Operations and accesses are on whole vectors.
 struct CpuCoefficients {
-  double launch = 40000;
+  double launch = 25000;
   double tile = 20;
-  double task = 1;
+  double task = 2;
   double operation = 0.4;
-  double spill = 0.03;  ///< on top, for each point of a butterfly beyond the registers
+  double spill = 0.03;         ///< relative, for each point of a butterfly beyond the registers
+  double longButterfly = 0.7;  ///< relative, if it has over twice as many as they hold
   double tableLoad = 1;
-  double localAccess = 0.8;
-  double firstCacheMiss = 0.3;   ///< on top, if the tile fills the first-level cache
+  double twiddleLoad = 4;  ///< on top, if each lane has its own entry
+  double localAccess = 1;
+  double firstCacheMiss = 0.5;   ///< on top, if the tile is twice the first-level cache or more
   double secondCacheMiss = 1.5;  ///< and for each second-level cache that it fills
-  double shortRun = 112;         ///< a contiguous run of memory costs as if it had these bytes more
-  double vectorMove = 2;         ///< between global memory and the tile
-  double laneMove = 1.5;         ///< the same for one lane alone
+  double collision = 3;   ///< on top, if one butterfly overfills a set of the first-level cache
+  double vectorMove = 4;  ///< between global memory and the tile
+  double laneMove = 2;    ///< the same for one lane alone
+
+  // On top of a byte's time in the last cache:
+  double memoryByte = 0.06;    ///< if it is in none
+  double streamedByte = 0.04;  ///< if it is stored past the caches
+  double crowdedByte = 0.1;    ///< if the tile's runs compete for a few sets of a cache
+
+  // For each contiguous run of a tile that has several:
+  double cachedRun = 3;
+  double memoryRun = 10;   ///< instead, if it is in no cache
+  double crowdedRun = 10;  ///< on top, like crowdedByte
+  double distantRun = 10;  ///< on top, if the runs span more pages than a core remembers
+  double splitLine = 3;    ///< on top, if it does not start on a cache line
 };
 
 template <class Coefficients>

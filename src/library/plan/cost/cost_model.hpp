@@ -22,6 +22,10 @@ double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workl
 double estimateCycles(const Pass& pass, const CpuSchedule& schedule, const Workload& work,
                       const DeviceTraits& device, const CpuCoefficients& costs);
 
+/// The cycles that one core takes for one tile.
+double tileCycles(const Pass& pass, const CpuSchedule& schedule, const Workload& work,
+                  const DeviceTraits& device, const CpuCoefficients& costs);
+
 /// No GPU schedule with this tile gets a lower estimate, whatever the size of its group. `alone`
 /// has one work-item and no split exchange, and `work` is what that work-item would do.
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,

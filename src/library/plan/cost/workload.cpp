@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "math/butterflies.hpp"
+#include "model/tile_room.hpp"
 
 namespace clfft {
 namespace {
@@ -100,8 +101,6 @@ WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
   if (std::holds_alternative<GpuSchedule>(schedule)) {
     localScalars_ = exchangedScalars(phases_, false);
     splitScalars_ = exchangedScalars(phases_, true);
-  } else {
-    for (const Extents& room : localArrays(phases_)) localScalars_ += 2 * product(room);
   }
 }
 
@@ -167,7 +166,8 @@ Count WorkCounter::localBytes(const GpuSchedule& schedule) const {
 }
 
 Count WorkCounter::localBytes(const CpuSchedule& schedule) const {
-  return localScalars_ * schedule.lines * scalarBytes(pass_.precision);
+  return roomFor(phases_, schedule, pass_.precision).vectors * schedule.lanes *
+         scalarBytes(pass_.precision);
 }
 
 Workload WorkCounter::countTile(const Tiling& tiling) const {
@@ -203,6 +203,27 @@ Workload WorkCounter::withWorkItems(const Workload& tile, const GpuSchedule& sch
   return work;
 }
 
+Count WorkCounter::collidingAccesses(const CpuSchedule& schedule) const {
+  constexpr Count kWays = 8;
+  constexpr Count kSetPeriodBytes = 4096;
+  Count accesses = 0;
+  for (std::size_t i = 0; i < phases_.size(); ++i) {
+    const Phase& phase = phases_[i];
+    const auto* stage = std::get_if<Stage>(phase.opening());
+    if (stage == nullptr) continue;
+    const auto count = [&](Count bytesApart) {
+      const Count sets = kSetPeriodBytes / std::gcd(bytesApart, kSetPeriodBytes);
+      if (stage->radix > kWays * sets) accesses += tasksInLine_[i] * stage->radix;
+    };
+    const Axis& axis = pass_.tile[stage->axis];
+    if (i == 0) count(stage->span() * axis.in * in_.strideBytes);
+    if (i + 1 == phases_.size()) count(stage->span() * axis.out * out_.strideBytes);
+    const Count faster = product(std::span(phase.before).first(stage->axis)) * schedule.lines;
+    if (phases_.size() > 1) count(stage->longSpectra() * faster * complexBytes(pass_.precision));
+  }
+  return accesses * (schedule.lines / schedule.lanes);
+}
+
 Workload WorkCounter::count(const CpuSchedule& schedule) const {
   Workload work = withTasks(countTile(schedule), schedule.lines / schedule.lanes, 1);
   const Count lines = pass_.loops.empty() ? 1 : pass_.loops.front().length;
@@ -210,6 +231,18 @@ Workload WorkCounter::count(const CpuSchedule& schedule) const {
   const Count partial = vectors - lines / schedule.lanes;
   work.partialVectors = static_cast<double>(partial) / static_cast<double>(vectors);
   work.localBytes = localBytes(schedule);
+  for (std::size_t i = 0; i < phases_.size(); ++i) {
+    // Sixteen vector registers hold eight complex points. Compilers spill two butterflies in a row
+    // as badly as one that is twice as long.
+    constexpr Count kHeld = 8;
+    const Phase& phase = phases_[i];
+    const Count points = phase.taskSize * (phase.opening() == phase.closing() ? 1 : 2);
+    const Count operations =
+        tasksInLine_[i] * (schedule.lines / schedule.lanes) * taskWork_[i].arithmetic;
+    work.spills += operations * std::clamp<Count>(points - kHeld, 0, kHeld);
+    if (points > 2 * kHeld) work.longArithmetic += operations;
+  }
+  work.collidingAccesses = collidingAccesses(schedule);
   if (movesRuns(in_, schedule, Side::In)) work.in.rowRun = work.in.tileRun;
   if (movesRuns(out_, schedule, Side::Out)) work.out.rowRun = work.out.tileRun;
   return work;

@@ -31,6 +31,9 @@ struct Workload {
   Count twiddleLoads = 0;   ///< those table loads that differ for each line, in a Twiddle
   Count distantLoads = 0;   ///< those that miss the first cache, as the table is so wide
   Count permuted = 0;       ///< elements that a Permute step moves
+  Count spills = 0;  ///< on a CPU: each operation, times its task's points beyond the registers
+  Count longArithmetic = 0;     ///< the operations of tasks with over twice as many as those hold
+  Count collidingAccesses = 0;  ///< by butterflies that overfill a set of a CPU's first cache
   Count exchanges = 0;
   Count localBytes = 0;       ///< without padding
   bool wraps = false;         ///< a tile may span the end of the first loop
@@ -73,6 +76,8 @@ class WorkCounter {
  private:
   [[nodiscard]] Traffic traffic(Side side, const Tiling& tiling) const;
 
+  [[nodiscard]] Count collidingAccesses(const CpuSchedule& schedule) const;
+
   /// Adds one work-item's share of the tasks, if `threads` of them share `vectors` lines.
   [[nodiscard]] Workload withTasks(Workload work, Count vectors, Count threads) const;
 
@@ -83,7 +88,7 @@ class WorkCounter {
   Count heldTwiddles_;
   Access in_;
   Access out_;
-  Count localScalars_ = 0;  ///< for each line
+  Count localScalars_ = 0;  ///< for each line of a GPU's tile
   Count splitScalars_ = 0;  ///< the same with a split exchange
 };
 

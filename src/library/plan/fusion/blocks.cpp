@@ -198,6 +198,12 @@ bool cutFurther(std::vector<Pass>& passes, Overlap overlap, Count leastBytes) {
 
 }  // namespace
 
+bool readEachOther(std::span<const Pass> passes) {
+  return std::adjacent_find(passes.begin(), passes.end(), [](const Pass& a, const Pass& b) {
+           return b.source.buffer != a.sink.buffer || b.source.offset != a.sink.offset;
+         }) == passes.end();
+}
+
 std::vector<Pass> inBlocks(std::span<const Pass> passes, Overlap overlap, Count leastBytes) {
   std::vector<Pass> cut(passes.begin(), passes.end());
   if (!std::all_of(cut.begin(), cut.end(), hasKnownReach)) return cut;

@@ -13,10 +13,6 @@ namespace {
 constexpr double kNever = std::numeric_limits<double>::infinity();
 constexpr std::array<Count, 3> kSlacks{kAmpleSlack, 110, 60};
 
-bool readsResultOf(const Pass& earlier, const Pass& later) {
-  return later.source.buffer == earlier.sink.buffer && later.source.offset == earlier.sink.offset;
-}
-
 /// Valid schedules for passes in blocks, completed for one kernel. Empty if they do not fit one.
 std::vector<ScheduledPass> inOneKernel(std::vector<ScheduledPass> passes,
                                        const DeviceTraits& device) {
@@ -66,10 +62,7 @@ LaunchPlan launchOf(const std::vector<ScheduledPass>& passes, Count resident, Co
 }  // namespace
 
 std::vector<Pass> Fusions::blocked(std::span<const Pass> passes) const {
-  if (!device_.mayFuse()) return {};
-  for (std::size_t i = 1; i < passes.size(); ++i) {
-    if (!readsResultOf(passes[i - 1], passes[i])) return {};
-  }
+  if (!device_.mayFuse() || !readEachOther(passes)) return {};
   // A smaller block would hold less than a few tiles.
   std::vector<Pass> cut = inBlocks(passes, overlap_, device_.limits.localBytes / 2);
   return blockBytes(cut) > device_.fusionCacheBytes / 3 ? std::vector<Pass>() : cut;

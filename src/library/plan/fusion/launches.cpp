@@ -7,9 +7,6 @@
 namespace clfft {
 namespace {
 
-/// A kernel takes as long to build as its passes would one after another.
-constexpr std::size_t kMostFused = 6;
-
 /// The same passes, as if their data were at the start of each buffer. Slices become equal.
 std::vector<Pass> atOrigin(std::span<const Pass> passes, Overlap overlap) {
   const auto memoryOf = [&](const View& view) {
@@ -75,18 +72,14 @@ LaunchPlan launchAlone(const Pass& pass, const DeviceTraits& device) {
   return {.passes = {{pass, bestSchedule(pass, device).value().schedule}}};
 }
 
-Launches launchesFor(std::span<const Pass> passes, Overlap overlap, const DeviceTraits& device,
-                     double fusedWeight) {
-  BestLaunches bestLaunches(device, overlap);
-  const std::size_t longest = device.mayFuse() ? kMostFused : 1;
+Launches cheapestDivision(std::size_t passes, std::size_t longest, const LaunchOf& launchOf) {
   // Entry i has the last launch of the best way to run the first i passes, and the cycles of all.
   std::vector<RatedLaunch> upTo(1);
-  for (std::size_t end = 1; end <= passes.size(); ++end) {
+  for (std::size_t end = 1; end <= passes; ++end) {
     for (std::size_t count = 1; count <= std::min(end, longest); ++count) {
-      std::optional<RatedLaunch> last = bestLaunches.of(passes.subspan(end - count, count));
+      std::optional<RatedLaunch> last = launchOf(end - count, count);
       if (!last) continue;
-      last->cycles =
-          upTo[end - count].cycles + (count > 1 ? fusedWeight : 1) * inSeries(last->cycles, device);
+      last->cycles += upTo[end - count].cycles;
       if (count == 1) {
         upTo.push_back(std::move(*last));
       } else if (last->cycles < upTo.back().cycles) {
@@ -96,10 +89,21 @@ Launches launchesFor(std::span<const Pass> passes, Overlap overlap, const Device
   }
 
   Launches launches{.cycles = upTo.back().cycles};
-  for (std::size_t end = passes.size(); end > 0; end -= launches.plans.back().passes.size())
+  for (std::size_t end = passes; end > 0; end -= launches.plans.back().passes.size())
     launches.plans.push_back(std::move(upTo[end].launch));
   std::reverse(launches.plans.begin(), launches.plans.end());
   return launches;
+}
+
+Launches launchesFor(std::span<const Pass> passes, Overlap overlap, const DeviceTraits& device,
+                     double fusedWeight) {
+  BestLaunches bestLaunches(device, overlap);
+  const auto launchOf = [&](std::size_t first, std::size_t count) {
+    std::optional<RatedLaunch> best = bestLaunches.of(passes.subspan(first, count));
+    if (best) best->cycles = (count > 1 ? fusedWeight : 1) * inSeries(best->cycles, device);
+    return best;
+  };
+  return cheapestDivision(passes.size(), device.mayFuse() ? kMostFused : 1, launchOf);
 }
 
 }  // namespace clfft

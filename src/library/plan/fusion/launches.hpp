@@ -17,4 +17,13 @@ LaunchPlan launchAlone(const Pass& pass, const DeviceTraits& device);
 Launches launchesFor(std::span<const Pass> passes, Overlap overlap, const DeviceTraits& device,
                      double fusedWeight = 1);
 
+/// A kernel takes as long to build as its passes would one after another.
+inline constexpr std::size_t kMostFused = 6;
+
+/// The launch for `count` passes from `first` on. Nothing if they cannot share one.
+using LaunchOf = std::function<std::optional<RatedLaunch>(std::size_t first, std::size_t count)>;
+
+/// The launches with the least sum of cycles, each of at most `longest` passes.
+Launches cheapestDivision(std::size_t passes, std::size_t longest, const LaunchOf& launchOf);
+
 }  // namespace clfft

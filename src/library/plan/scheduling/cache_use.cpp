@@ -9,7 +9,7 @@ namespace {
 /// Streaming a part of a line takes twice as long as storing it.
 bool storesWholeLines(const Pass& pass, const CpuSchedule& schedule) {
   const Access sink = accessOf(pass, Side::Out);
-  if (!sink.isDirect() || sink.converts) return false;
+  if (schedule.lanes == 1 || !sink.isDirect() || sink.converts) return false;
   std::vector<Axis> axes = sink.box;
   if (movesRuns(sink, schedule, Side::Out)) {
     axes = {{.length = elementCount(axes) * schedule.lines, .out = sink.denseStride}};
@@ -29,16 +29,24 @@ bool storesWholeLines(const Pass& pass, const CpuSchedule& schedule) {
 
 }  // namespace
 
-CpuSchedule withCacheUse(CpuSchedule schedule, const Pass& pass, const DeviceTraits& device) {
+bool staysInCache(Count blockBytes, const DeviceTraits& device) {
+  // A block has a source, a sink and perhaps scratch, and the next one is on its way.
+  return blockBytes * device.computeUnits <= device.cacheBytes / 8;
+}
+
+CpuSchedule withCacheUse(CpuSchedule schedule, const Pass& pass, const DeviceTraits& device,
+                         std::span<const Pass> earlier, bool isLast) {
   schedule.sourceUse = schedule.sinkUse = CacheUse::Plain;
   const Count bytes =
       accessOf(pass, Side::In).bytes + (pass.inPlace ? 0 : accessOf(pass, Side::Out).bytes);
-  if (schedule.lanes == 1 || pass.loops.empty() || bytes <= device.cacheBytes / 4) return schedule;
-  schedule.sourceUse = CacheUse::Prefetched;
+  if (device.vectorBytes == 0 || pass.loops.empty() || bytes <= device.cacheBytes / 2)
+    return schedule;
+  if (earlier.empty()) schedule.sourceUse = CacheUse::Prefetched;
 
-  // In place, the lines to be written are in the cache already.
-  if (pass.inPlace) return schedule;
-  const bool outgrowsCache = bytes / 3 * 2 > device.cacheBytes;
+  // Lines that were just read or written are in the cache already.
+  const auto wroteSink = [&](const Pass& each) { return each.sink.buffer == pass.sink.buffer; };
+  if (pass.inPlace || std::any_of(earlier.begin(), earlier.end(), wroteSink)) return schedule;
+  const bool outgrowsCache = isLast && bytes / 3 * 2 > device.cacheBytes;
   schedule.sinkUse =
       outgrowsCache && storesWholeLines(pass, schedule) ? CacheUse::Bypassed : CacheUse::Prefetched;
   return schedule;

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "plan/cost/cost_model.hpp"
+#include "plan/scheduling/cache_use.hpp"
 #include "plan/scheduling/enumerate.hpp"
 #include "plan/scheduling/radices.hpp"
 #include "plan/scheduling/validity.hpp"
@@ -22,17 +23,25 @@ void enumerateForCpu(const Pass& pass, const DeviceTraits& device, const Schedul
   for (Radices& radices : radixCombinations(pass, kLargestCpuRadix)) {
     CpuSchedule schedule{{.radices = std::move(radices), .alignsLines = true}};
     const Count byteLimit = tileByteLimit(pass, schedule, device);
+    const WorkCounter unstaged(pass, schedule);
+    const bool skipsStore = maySkipStaging(pass, unstaged, Side::Out);
+    // One phase alone cannot transpose.
+    const bool skipsLoad = maySkipStaging(pass, unstaged, Side::In) &&
+                           !(skipsStore && mustStage && unstaged.phases().size() == 1);
     std::optional<WorkCounter> counter;
     for (Count lanes = widest; lanes >= 1; lanes /= 2) {
       const bool staged = lanes > 1 || mustStage;
-      const bool samePhases = counter && staged == schedule.stageLoad;
+      const std::pair stages(staged && !skipsLoad, staged && !skipsStore);
+      const bool samePhases =
+          counter && stages == std::pair(schedule.stageLoad, schedule.stageStore);
       schedule.lanes = lanes;
-      schedule.stageLoad = schedule.stageStore = staged;
+      std::tie(schedule.stageLoad, schedule.stageStore) = stages;
       if (!samePhases) counter.emplace(pass, schedule);
       for (Count lines = lanes; lines < 2 * available && lines <= kMostVectors * lanes;
            lines *= 2) {
         schedule.lines = lines;
         if (counter->localBytes(schedule) > byteLimit) break;
+        schedule = withCacheUse(schedule, pass, device);
         const Workload work = counter->count(schedule);
         const double cycles = estimateCycles(pass, schedule, work, device, costs);
         if (cycles <= ceiling) ceiling = sink(schedule, work, cycles);

@@ -25,7 +25,7 @@ Fault faultOfOwn(const Pass& pass, const GpuSchedule& schedule, const WorkCounte
   return std::nullopt;
 }
 
-Fault faultOfOwn(const Pass& pass, const CpuSchedule& schedule, const WorkCounter& /*counter*/,
+Fault faultOfOwn(const Pass& pass, const CpuSchedule& schedule, const WorkCounter& counter,
                  const DeviceTraits& device) {
   if (device.kind != DeviceKind::Cpu) return "the device takes threaded schedules";
   if (std::any_of(pass.steps.begin(), pass.steps.end(), needsGpuSchedule))
@@ -35,8 +35,11 @@ Fault faultOfOwn(const Pass& pass, const CpuSchedule& schedule, const WorkCounte
     return "the device has no vectors of that many lanes";
   if (schedule.lines % lanes != 0) return "the lanes do not divide the lines";
   if (!schedule.alignsLines) return "serial tiles must be aligned";
-  if (lanes > 1 && !(schedule.stageLoad && schedule.stageStore))
-    return "vectors need a staged load and a staged store";
+  const auto lacksStaging = [&](Side side, bool staged) {
+    return lanes > 1 && !staged && !maySkipStaging(pass, counter, side);
+  };
+  if (lacksStaging(Side::In, schedule.stageLoad) || lacksStaging(Side::Out, schedule.stageStore))
+    return "vectors of these lines need a staged load or a staged store";
   return std::nullopt;
 }
 
@@ -84,6 +87,17 @@ Count fewestThreads(const std::vector<Phase>& phases, Count lines) {
   for (const Phase& phase : phases)
     fewest = std::max(fewest, ceilDiv(product(phase.tasks) * lines, points / phase.taskSize));
   return fewest;
+}
+
+bool maySkipStaging(const Pass& pass, const WorkCounter& counter, Side side) {
+  const Access& access = counter.access(side);
+  if (access.throughCallback || std::abs(access.lineStride) != pass.view(side).elementStride())
+    return false;
+  // The butterflies at that end must find every one of their elements in the view.
+  const Phase& phase = side == Side::In ? counter.phases().front() : counter.phases().back();
+  const auto* stage = std::get_if<Stage>(side == Side::In ? phase.opening() : phase.closing());
+  return stage != nullptr &&
+         (side == Side::In ? phase.before : phase.after)[stage->axis] == stage->length;
 }
 
 bool transposes(const Access& in, const Access& out) {

@@ -33,6 +33,10 @@ Count fewestThreads(const std::vector<Phase>& phases, Count lines);
 /// A GPU kernel is unrolled, so this bounds the size of its source.
 inline constexpr Count kMostOperations = 8000;
 
+/// Whether a CPU's butterflies can move whole vectors on this side themselves. The lines have to be
+/// neighbours in memory. `counter` is for a schedule that does not stage the side.
+bool maySkipStaging(const Pass& pass, const WorkCounter& counter, Side side);
+
 /// Whether the pass loads its dimensions in one order and stores them in another. One phase cannot.
 bool transposes(const Access& in, const Access& out);
 

@@ -3,6 +3,11 @@
 
 namespace clfft {
 
+// The only driver here is Apple's.
+CacheSizes processorCaches() {
+  return {};
+}
+
 std::string userFolder(Keeping keeping) {
   // In a sandboxed application, HOME is its container.
   const std::string home = environmentVariable("HOME").value_or("");

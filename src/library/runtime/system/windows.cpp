@@ -150,6 +150,21 @@ std::optional<std::string> environmentVariable(const char* name) {
   return toUtf8({value.data(), length});
 }
 
+CacheSizes processorCaches() {
+  DWORD bytes = 0;
+  GetLogicalProcessorInformation(nullptr, &bytes);
+  std::vector<SYSTEM_LOGICAL_PROCESSOR_INFORMATION> parts(
+      bytes / sizeof(SYSTEM_LOGICAL_PROCESSOR_INFORMATION));
+  CacheSizes sizes;
+  if (GetLogicalProcessorInformation(parts.data(), &bytes) == 0) return sizes;
+  for (const SYSTEM_LOGICAL_PROCESSOR_INFORMATION& part : parts) {
+    if (part.Relationship != RelationCache) continue;
+    if (part.Cache.Level == 2) sizes.secondLevelBytes = part.Cache.Size;
+    if (part.Cache.Level == 3) sizes.thirdLevelBytes = part.Cache.Size;
+  }
+  return sizes;
+}
+
 std::uint64_t processNumber() {
   return GetCurrentProcessId();
 }

@@ -1,0 +1,108 @@
+#include "codegen/cpu/columns.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "codegen/memory/lanes.hpp"
+
+namespace clfft {
+
+ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
+    : emitter_(&emitter), side_(side) {
+  const View& view = emitter.pass().view(side);
+  const Count lanes = emitter.lanes();
+  const Line first = emitter.lineInLane(at, 0);
+  const Line last = emitter.lineInLane(at, lanes - 1);
+  isWhole_ = Condition::known(lanes > 1 && !emitter.access(side).throughCallback) && last.exists &&
+             hasImaginaryPart(emitter, side, at, first) &&
+             hasImaginaryPart(emitter, side, at, last);
+  const auto isPadding = [&](const Line& line) {
+    if (!view.map || view.isFolded()) return Condition::known(false);
+    Count end = 0;
+    for (const Segment& segment : view.map->segments) end = std::max(end, segment.end);
+    return end == kUnbounded ? Condition::known(false)
+                             : !less(emitter.mapIndex(side, at, line), end);
+  };
+  for (const Part part : partsFor(view)) {
+    const std::vector<Location> firsts = locationsOf(emitter, side, at, first, part);
+    const std::vector<Location> lasts = locationsOf(emitter, side, at, last, part);
+    Condition found = Condition::known(false);
+    bool alike = true;
+    for (std::size_t i = 0; i < firsts.size(); ++i) {
+      if (firsts[i].applies.never() && lasts[i].applies.never()) continue;
+      const auto span = (lasts[i].offset - firsts[i].offset).constant();
+      const bool dense = span && std::abs(*span) == (lanes - 1) * view.elementStride();
+      alike = alike && dense && firsts[i].applies.code() == lasts[i].applies.code();
+      if (!dense) continue;
+      Vector vector{
+          .part = part, .location = *span < 0 ? lasts[i] : firsts[i], .reversed = *span < 0};
+      vector.location.applies = firsts[i].applies && lasts[i].applies;
+      found = found || vector.location.applies;
+      vectors_.push_back(vector);
+    }
+    // If the locations do not depend on the lane, padding is padding for all lanes.
+    const bool independent = (last.position - first.position).constant() == 0 && !view.isFolded();
+    if (!alike || !independent)
+      isWhole_ = isWhole_ && (found || (isPadding(first) && isPadding(last)));
+  }
+}
+
+Complex ColumnAccess::turned(const Vector& vector, Complex value) const {
+  for (Real* part : {&value.re, &value.im}) {
+    if (vector.reversed && !part->isZero())
+      *part = reverseLanes(emitter_->source(), *part, emitter_->lanes());
+    if (!emitter_->pass().view(side_).hasAdjacentParts())
+      *part = reorderLanes(emitter_->source(), *part, emitter_->laneOrder());
+    if (vector.location.negated) *part = -*part;
+  }
+  return vector.location.conjugated ? conjugate(value) : value;
+}
+
+Complex ColumnAccess::load() const {
+  Source& source = emitter_->source();
+  const Count lanes = emitter_->lanes();
+  Complex sum;
+  for (const Vector& vector : vectors_) {
+    const Condition& applies = vector.location.applies;
+    if (applies.never()) continue;
+    const std::vector<Address> addresses =
+        vectorsAt(*emitter_, side_, vector.location.offset, vector.part);
+    Complex value;
+    if (emitter_->pass().source.hasAdjacentParts()) {
+      value = loadComplexLanes(source, addresses.front(), emitter_->laneOrder(), applies);
+    } else {
+      (vector.part == Part::Im ? value.im : value.re) =
+          loadLanes(source, addresses.front(), lanes, applies);
+      if (addresses.size() > 1) value.im = loadLanes(source, addresses.back(), lanes, applies);
+    }
+    sum = sum + turned(vector, value);
+  }
+  return sum;
+}
+
+void ColumnAccess::store(const Complex& value, CacheUse use) const {
+  Source& source = emitter_->source();
+  const Count lanes = emitter_->lanes();
+  for (const Vector& vector : vectors_) {
+    const auto storeVector = [&] {
+      const std::vector<Address> addresses =
+          vectorsAt(*emitter_, side_, vector.location.offset, vector.part, use);
+      const Complex stored = turned(vector, value);
+      if (emitter_->pass().sink.hasAdjacentParts())
+        return storeComplexLanes(source, addresses.front(), stored, emitter_->laneOrder());
+      storeLanes(source, addresses.front(), vector.part == Part::Im ? stored.im : stored.re, lanes);
+      if (addresses.size() > 1) storeLanes(source, addresses.back(), stored.im, lanes);
+    };
+    branch(source, vector.location.applies, storeVector, [] {});
+  }
+}
+
+std::vector<Address> vectorsAt(Emitter& emitter, Side side, const Index& offset, Part part,
+                               CacheUse use) {
+  std::vector<Address> addresses = addressesAt(emitter, side, offset, part);
+  for (Address& address : addresses)
+    address.streamed = use == CacheUse::Bypassed && address.offset.isMultipleOf(emitter.lanes());
+  return addresses;
+}
+
+}  // namespace clfft

@@ -1,0 +1,100 @@
+#include "codegen/cpu/groups.hpp"
+
+#include "codegen/cpu/body.hpp"
+#include "codegen/memory/callbacks.hpp"
+#include "codegen/memory/elements.hpp"
+
+namespace clfft {
+namespace {
+
+using Body = std::function<void(const Index&)>;
+
+/// A loop over this group's share of [0, count).
+void forShare(Source& source, const std::string& counter, const Value& count, const Body& body) {
+  const auto bound = [&](std::string_view group) {
+    return splice(source.define(
+        "clfft_index", splice("(clfft_index)(", count, " * ", group, " / get_num_groups(0))")));
+  };
+  const Code first = bound("get_group_id(0)");
+  const Code end = bound("(get_group_id(0) + 1)");
+  source.block(splice("for (clfft_index ", counter, " = ", first, "; ", counter, " < ", end, "; ++",
+                      counter, ")"),
+               [&] { body(Index::variable(source, {counter})); });
+}
+
+/// The index after this one, unless this is the last of `count`.
+Index nextAfter(Source& source, const Index& index, const Value& count) {
+  return Index::computed(source,
+                         splice("min(", (index + 1).code(), ", (clfft_index)", count, " - 1)"));
+}
+
+/// The next tile's source is prefetched, and a sink that is read before it is written. That is this
+/// tile's if it is stored after all arithmetic, and otherwise the next one's.
+void emitLonePass(Emitter& emitter, const CpuSchedule& schedule) {
+  const Value tiles = emitter.use(CountRole::Tiles);
+  forShare(emitter.source(), "tile", tiles, [&](const Index& tile) {
+    std::vector<Prefetch> prefetches;
+    emitter.setTile(nextAfter(emitter.source(), tile, tiles));
+    if (schedule.sourceUse == CacheUse::Prefetched)
+      prefetches.emplace_back(emitter, Side::In, Prefetch::Extent::Tile);
+    if (schedule.stageStore) emitter.setTile(tile);
+    if (schedule.sinkUse == CacheUse::Prefetched)
+      prefetches.emplace_back(emitter, Side::Out, Prefetch::Extent::Tile);
+    emitter.setTile(tile);
+    emitCpuTile(emitter, schedule, prefetches);
+  });
+}
+
+/// All passes share the prefetching of the next block, so memory is never idle, and is read in
+/// order.
+void emitChain(std::span<Emitter> emitters, std::span<const CpuSchedule> schedules) {
+  Source& source = emitters.front().source();
+  const Value blocks = emitters.front().use(CountRole::Blocks);
+  forShare(source, "block", blocks, [&](const Index& block) {
+    std::vector<Prefetch> nextBlock;
+    for (std::size_t i = 0; i < emitters.size(); ++i) {
+      emitters[i].setTile(0, nextAfter(source, block, blocks));
+      if (schedules[i].sourceUse == CacheUse::Prefetched)
+        nextBlock.emplace_back(emitters[i], Side::In, Prefetch::Extent::Block);
+      if (schedules[i].sinkUse == CacheUse::Prefetched)
+        nextBlock.emplace_back(emitters[i], Side::Out, Prefetch::Extent::Block);
+    }
+    for (std::size_t i = 0; i < emitters.size(); ++i) {
+      const Pass& pass = emitters[i].pass();
+      const Count tiles = tileCount(pass, schedules[i]) / pass.blockCount();
+      source.comment(concat("pass ", i + 1));
+      source.block({}, [&] {
+        forEach(source, tiles, [&](const Index& tile) {
+          std::vector<Prefetch> prefetches;
+          for (const Prefetch& whole : nextBlock) {
+            prefetches.push_back(
+                whole.share(static_cast<Count>(i), std::ssize(emitters)).share(tile, tiles));
+          }
+          emitters[i].setTile(tile, block);
+          emitCpuTile(emitters[i], schedules[i], prefetches);
+        });
+      });
+    }
+  });
+}
+
+}  // namespace
+
+void emitCpuPasses(KernelScope& scope, std::span<const ScheduledPass> passes) {
+  std::vector<Emitter> emitters;
+  std::vector<CpuSchedule> schedules;
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    declareCallbackMemory(emitters.emplace_back(scope, i));
+    openViews(emitters.back());
+    schedules.push_back(std::get<CpuSchedule>(passes[i].schedule));
+  }
+  if (passes.size() == 1) {
+    emitLonePass(emitters.front(), schedules.front());
+  } else {
+    emitChain(emitters, schedules);
+  }
+  if (schedules.back().sinkUse == CacheUse::Bypassed)
+    scope.source().effect(splice("CLFFT_END_STREAMS();"));
+}
+
+}  // namespace clfft

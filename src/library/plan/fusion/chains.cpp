@@ -1,0 +1,92 @@
+#include "plan/fusion/chains.hpp"
+
+#include <algorithm>
+
+#include "plan/cost/cost_model.hpp"
+#include "plan/fusion/blocks.hpp"
+#include "plan/fusion/launches.hpp"
+#include "plan/scheduling/cache_use.hpp"
+#include "plan/scheduling/validity.hpp"
+
+namespace clfft {
+namespace {
+
+/// A kernel has one type of vector. A callback may reach beyond its own block.
+bool mayShareKernel(std::span<const LaunchPlan> launches) {
+  return std::all_of(launches.begin(), launches.end(), [&](const LaunchPlan& launch) {
+    const auto& [pass, schedule] = launch.passes.front();
+    return laneCount(schedule) == laneCount(launches.front().passes.front().schedule) &&
+           launch.tuned == launches.front().tuned && callbackOf(pass, Side::In) == nullptr &&
+           callbackOf(pass, Side::Out) == nullptr;
+  });
+}
+
+/// Whether each block is a slab of memory. A few columns of a large array are no such thing: they
+/// crowd into a few sets of each cache, and are slower than separate passes.
+bool takesSlabs(const Pass& pass) {
+  std::vector<Axis> inner = pass.tile;
+  inner.insert(inner.end(), pass.innerLoops().begin(), pass.innerLoops().end());
+  for (const Axis& block : std::span(pass.loops).last(pass.blockLoops)) {
+    const auto isCoarser = [&](const Axis& axis) {
+      return axis.length > 1 && ((block.in != 0 && axis.in > block.in) || axis.out > block.out);
+    };
+    if (std::any_of(inner.begin(), inner.end(), isCoarser)) return false;
+  }
+  return true;
+}
+
+std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, Overlap overlap,
+                                  const DeviceTraits& device) {
+  std::vector<Pass> passes;
+  for (const LaunchPlan& launch : launches) passes.push_back(launch.passes.front().pass);
+  if (!mayShareKernel(launches) || !readEachOther(passes)) return std::nullopt;
+  // A smaller block would not have the lines to fill its vectors.
+  constexpr Count kLeastBlockBytes = 32 * kKiB;
+  passes = inBlocks(passes, overlap, std::min(kLeastBlockBytes, device.limits.localBytes));
+  if (!staysInCache(blockBytes(passes), device) ||
+      !std::all_of(passes.begin(), passes.end(), takesSlabs))
+    return std::nullopt;
+
+  LaunchPlan chain{.tuned = launches.front().tuned};
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    const CpuSchedule schedule =
+        withCacheUse(std::get<CpuSchedule>(launches[i].passes.front().schedule), passes[i], device,
+                     std::span(passes).first(i), i + 1 == passes.size());
+    if (faultOf(passes[i], schedule, device)) return std::nullopt;
+    chain.passes.push_back({passes[i], schedule});
+  }
+  return chain;
+}
+
+/// Until the busiest core has finished.
+double cyclesOf(const LaunchPlan& launch, const DeviceTraits& device) {
+  const Count blocks = launch.passes.front().pass.blockCount();
+  double cycles = launchCycles(device);
+  for (const auto& [pass, any] : launch.passes) {
+    const auto& schedule = std::get<CpuSchedule>(any);
+    const Workload work = WorkCounter(pass, schedule).count(schedule);
+    const Count tiles = launch.isFused()
+                            ? work.groups / blocks * ceilDiv(blocks, device.computeUnits)
+                            : ceilDiv(work.groups, device.computeUnits);
+    cycles += toDouble(tiles) * tileCycles(pass, schedule, work, device, cpuCoefficients(device));
+  }
+  return cycles;
+}
+
+}  // namespace
+
+std::vector<LaunchPlan> chained(std::span<const LaunchPlan> launches, Overlap overlap,
+                                const DeviceTraits& device) {
+  return cheapestDivision(launches.size(), kMostFused,
+                          [&](std::size_t first, std::size_t count) -> std::optional<RatedLaunch> {
+                            const std::optional<LaunchPlan> launch =
+                                count == 1
+                                    ? launches[first]
+                                    : chainOf(launches.subspan(first, count), overlap, device);
+                            if (!launch) return std::nullopt;
+                            return RatedLaunch{*launch, cyclesOf(*launch, device)};
+                          })
+      .plans;
+}
+
+}  // namespace clfft

@@ -1,0 +1,15 @@
+// Fusion on a CPU. One core takes a block through a chain of passes while the block is in its
+// caches, and then takes the next block. No group waits for another, so any driver can run that.
+#pragma once
+
+#include "model/device_traits.hpp"
+#include "model/launch_plan.hpp"
+
+namespace clfft {
+
+/// Joins neighbouring launches of one pass each, wherever the cost model expects a gain. The passes
+/// keep their schedules, so a tuning file still holds for them.
+std::vector<LaunchPlan> chained(std::span<const LaunchPlan> launches, Overlap overlap,
+                                const DeviceTraits& device);
+
+}  // namespace clfft

@@ -1,0 +1,127 @@
+// What only a CPU's plans have, without a driver: chains of passes, unstaged vectors and the tile.
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "codegen/kernel.hpp"
+#include "codegen/memory/lane_order.hpp"
+#include "model/describe.hpp"
+#include "model/tile_room.hpp"
+#include "plan/cuts.hpp"
+#include "plan/scheduling/validity.hpp"
+#include "planning/families.hpp"
+#include "planning/problems.hpp"
+#include "support/effort.hpp"
+
+namespace clfft {
+namespace {
+
+DeviceTraits twoCores() {
+  return portableTraits(
+      {.isCpu = true, .computeUnits = 2, .vectorBytes = 32, .limits = {1, 512 * kKiB}});
+}
+
+std::vector<LaunchPlan> launchesOnCpu(const Problem& problem,
+                                      const DeviceTraits& device = twoCores()) {
+  TuningTable table("", "CPU");
+  return schedulePlan(problem, device, table).value().launches;
+}
+
+TEST(CpuCaches, TheSystemCorrectsADriverThatReportsTheSecondLevel) {
+  EXPECT_EQ(lastCacheBytes(512, 512, 8192), 8192);
+  EXPECT_EQ(lastCacheBytes(0, 512, 8192), 8192);
+  EXPECT_EQ(lastCacheBytes(512, 512, 0), 512);
+  EXPECT_EQ(lastCacheBytes(4096, 512, 8192), 4096);
+  EXPECT_EQ(portableTraits({.isCpu = true, .coreCacheBytes = 2048}).unit.localBytes, 2048);
+}
+
+TEST(Chains, EachItemOfABatchIsABlockThatNobodyWaitsFor) {
+  const std::vector<LaunchPlan> launches = launchesOnCpu(test::packed({65536}, 100));
+  ASSERT_EQ(launches.size(), 1);
+  const LaunchPlan& chain = launches.front();
+  ASSERT_EQ(chain.passes.size(), 2);
+  EXPECT_EQ(groupCount(chain), 100);
+  EXPECT_FALSE(chain.groupsWait());
+
+  // The second pass finds everything in the cache, so the first must not stream past it.
+  EXPECT_EQ(std::get<CpuSchedule>(chain.passes.front().schedule).sinkUse, CacheUse::Prefetched);
+  EXPECT_FALSE(std::get<CpuSchedule>(chain.passes.back().schedule).helpsCaches());
+}
+
+TEST(Chains, ALargeLoneTransformKeepsAllCores) {
+  for (const LaunchPlan& launch : launchesOnCpu(test::packed({512, 512}, 1)))
+    EXPECT_GE(groupCount(launch), 2);
+}
+
+TEST(Chains, ABlockMustFitInTheCache) {
+  DeviceTraits device = twoCores();
+  device.cacheBytes = 512 * kKiB;
+  EXPECT_EQ(launchesOnCpu(test::packed({65536}, 100), device).size(), 2);
+}
+
+TEST(Chains, AreValidAndFitTheDevice) {
+  DeviceTraits device = twoCores();
+  device.limits.localBytes = 8 * kKiB;
+  int chains = 0;
+  for (unsigned seed = 0; seed < test::rounds(150); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    for (const LaunchPlan& launch : launchesOnCpu(test::randomProblem(seed), device)) {
+      if (!launch.isFused()) continue;
+      ++chains;
+      for (const auto& [pass, schedule] : launch.passes) {
+        EXPECT_EQ(faultOf(pass, schedule, device), std::nullopt);
+        EXPECT_EQ(laneCount(schedule), laneCount(launch.passes.front().schedule));
+        EXPECT_TRUE(!callbackOf(pass, Side::In) && !callbackOf(pass, Side::Out));
+      }
+      EXPECT_LE(generateKernel(launch).localBytes, device.limits.localBytes);
+    }
+  }
+  EXPECT_GT(chains, 0);
+}
+
+TEST(CpuSchedules, OnlyNeighbouringLinesNeedNoStaging) {
+  const CpuSchedule unstaged{{.radices = {{8, 8}}, .lines = 8, .alignsLines = true}, 8};
+  const Pass columns{.tile = {{64, 32, 32}}, .loops = {{32, 1, 1}}, .steps = {Dft{.length = 64}}};
+  EXPECT_EQ(faultOf(columns, unstaged, twoCores()), std::nullopt);
+
+  Pass rows = columns;
+  rows.tile = {{64, 1, 1}};
+  rows.loops = {{32, 64, 64}};
+  EXPECT_NE(faultOf(rows, unstaged, twoCores()), std::nullopt);
+
+  Pass padded = columns;
+  padded.tile.front().length = 40;
+  EXPECT_NE(faultOf(padded, unstaged, twoCores()), std::nullopt);
+}
+
+TEST(CpuSchedules, TwoLongButterfliesGiveWayToAConvolution) {
+  const Pass pass = launchesOnCpu(test::packed({47 * 59}, 1000)).front().passes.front().pass;
+  EXPECT_TRUE(describeSteps(pass).starts_with("chirp")) << describeSteps(pass);
+}
+
+TEST(TileRoom, PartsOfALineStartInDifferentSetsOfTheCache) {
+  const CpuSchedule schedule{
+      {.radices = {{8, 8, 8}}, .lines = 8, .stageLoad = true, .stageStore = true}, 8};
+  const Pass pass{.tile = {{512, 1, 1}}, .loops = {{8, 512, 512}}, .steps = {Dft{.length = 512}}};
+  const TileRoom room = roomFor(phasesOf(pass, schedule), schedule, Precision::Single);
+  constexpr Count kVectorsInPage = 128;
+  std::set<Count> starts;
+  for (Count part = 0; part < 8; ++part)
+    starts.insert(placeOf(64 * part, room.dimensions.front()) % kVectorsInPage);
+  EXPECT_EQ(starts.size(), 8);
+  EXPECT_EQ(placeOf(Count{511}, room.dimensions.front()) + 2, room.vectors);
+}
+
+TEST(LaneOrder, SwapsTheMiddleQuarters) {
+  const auto inLanes = [](LaneOrder order) {
+    std::vector<Count> lines;
+    for (Count lane = 0; lane < order.lanes; ++lane) lines.push_back(order(lane));
+    return lines;
+  };
+  EXPECT_EQ(inLanes({8, true}), (std::vector<Count>{0, 1, 4, 5, 2, 3, 6, 7}));
+  EXPECT_EQ(inLanes({4, true}), (std::vector<Count>{0, 2, 1, 3}));
+  EXPECT_EQ(inLanes({4, false}), (std::vector<Count>{0, 1, 2, 3}));
+}
+
+}  // namespace
+}  // namespace clfft
