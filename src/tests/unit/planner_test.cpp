@@ -208,8 +208,8 @@ TEST(Planner, ARealLineOfTwiceALongPrimeTakesLessScratchThanAComplexOne) {
 }
 
 TEST(Planner, ACpuGivesUpOnePassForPairsOnlyIfItsVectorsAreNearlyEmpty) {
-  const DeviceTraits cpu =
-      portableTraits({.isCpu = true, .vectorBytes = 64, .limits = {1, 1 << 20}});
+  const DeviceTraits cpu = portableTraits(
+      {.isCpu = true, .vectorBytes = 64, .coreCacheBytes = 1 << 20, .limits = {1, 1 << 20}});
   const auto passesAt = [&](Count prime) {
     return planOf(packed({2 * prime}, 128, Storage::Interleaved, Storage::Real), cpu).passes.size();
   };

@@ -45,6 +45,19 @@ bool shareLoop(const Nest& a, const Nest& b, std::size_t depth) {
   return isInnerStage(a) && isInnerStage(b) && a.loops[depth].stepsLike(b.loops[depth]);
 }
 
+/// Only the first and the last of a Mirror's pairs can be one bin twice. With those apart, the
+/// others need no guards.
+void emitLoop(Source& source, const Nest& nest, std::size_t depth,
+              const std::function<void(const Index&)>& body) {
+  const DigitLoop& loop = nest.loops[depth];
+  const auto* mirror = std::get_if<Mirror>(nest.phase->opening());
+  if (mirror == nullptr || mirror->axis != loop.dimension || loop.length < 3)
+    return forEach(source, loop.length, body);
+  source.block({}, [&] { body(0); });
+  source.block({}, [&] { forEach(source, loop.length - 2, [&](const Index& i) { body(i + 1); }); });
+  source.block({}, [&] { body(loop.length - 1); });
+}
+
 /// `counters` are those of the loops that are open.
 void emitWithin(Emitter& emitter, std::span<const Nest> nests, std::vector<Index> counters) {
   const std::size_t depth = counters.size();
@@ -55,7 +68,7 @@ void emitWithin(Emitter& emitter, std::span<const Nest> nests, std::vector<Index
     if (depth == nests.front().loops.size()) {
       emitTask(emitter, nests.front(), counters);
     } else {
-      forEach(emitter.source(), nests.front().loops[depth].length, [&](const Index& counter) {
+      emitLoop(emitter.source(), nests.front(), depth, [&](const Index& counter) {
         counters.push_back(counter);
         emitWithin(emitter, nests.first(sharing), counters);
         counters.pop_back();

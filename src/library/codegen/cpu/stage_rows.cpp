@@ -94,14 +94,7 @@ class Rows : Staging {
       side_ == Side::In ? loadBlock(row, axis, start)
                         : storeBlocks(row, axis, start, blocks, streamed);
     };
-    if (!isReordered() && !mayStream()) {
-      return forEach(source_, ceilDiv(length, blockLength()), [&](const Index& block) {
-        copy(minimum(block * blockLength(), last, source_), 1, false);
-      });
-    }
-
-    // A map needs to know how each block is aligned, and a stream needs whole cache lines.
-    if (side_ == Side::In) clearPadding(row);
+    if (side_ == Side::In && isReordered()) clearPadding(row);
     const Count blocks = blocksInStep();
     const Count step = blocks * blockLength();
     const Count gathered = streamsCollide() ? length / step / kGatheredLines * kGatheredLines : 0;
