@@ -38,6 +38,7 @@ class Emitter {
 
   [[nodiscard]] const Pass& pass() const { return pass_; }
   [[nodiscard]] const Access& access(Side side) const { return side == Side::In ? in_ : out_; }
+  [[nodiscard]] const Schedule& schedule() const { return scope_.pass(passIndex_).schedule; }
   [[nodiscard]] const Tiling& tiling() const { return tiling_; }
   [[nodiscard]] Count lanes() const { return laneOrder_.lanes; }
   [[nodiscard]] LaneOrder laneOrder() const { return laneOrder_; }

@@ -40,7 +40,7 @@ void emitCpuTile(Emitter& emitter, const CpuSchedule& schedule,
   std::vector<Nest> nests;
   for (std::size_t i = schedule.stageLoad ? 1 : 0;
        i + (schedule.stageStore ? 1 : 0) < phases.size(); ++i) {
-    nests.emplace_back(nestOf(phases, i, last)).sinkUse = schedule.sinkUse;
+    nests.push_back(nestOf(phases, i, last));
     last = last.after(phases[i]);
   }
 

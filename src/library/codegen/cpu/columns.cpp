@@ -58,6 +58,21 @@ Complex ColumnAccess::turned(const Vector& vector, Complex value) const {
   return vector.location.conjugated ? conjugate(value) : value;
 }
 
+void ColumnAccess::prefetchNext(const Vector& vector, std::span<const Address> addresses) const {
+  const Access& access = emitter_->access(side_);
+  if (use() != CacheUse::Prefetched || access.pattern != Pattern::Irregular) return;
+  const View& view = emitter_->pass().view(side_);
+  const Count scalars =
+      emitter_->tiling().lines * view.elementStride() * scalarsPerStride(view.format.storage);
+  for (const Address& address : addresses.first(bufferCount(view.format.storage)))
+    prefetch(emitter_->source(), address + (vector.reversed ? -scalars : scalars));
+}
+
+CacheUse ColumnAccess::use() const {
+  const auto& schedule = std::get<CpuSchedule>(emitter_->schedule());
+  return side_ == Side::In ? schedule.sourceUse : schedule.sinkUse;
+}
+
 Complex ColumnAccess::load() const {
   Source& source = emitter_->source();
   const Count lanes = emitter_->lanes();
@@ -67,6 +82,7 @@ Complex ColumnAccess::load() const {
     if (applies.never()) continue;
     const std::vector<Address> addresses =
         vectorsAt(*emitter_, side_, vector.location.offset, vector.part);
+    prefetchNext(vector, addresses);
     Complex value;
     if (emitter_->pass().source.hasAdjacentParts()) {
       value = loadComplexLanes(source, addresses.front(), emitter_->laneOrder(), applies);
@@ -80,13 +96,14 @@ Complex ColumnAccess::load() const {
   return sum;
 }
 
-void ColumnAccess::store(const Complex& value, CacheUse use) const {
+void ColumnAccess::store(const Complex& value) const {
   Source& source = emitter_->source();
   const Count lanes = emitter_->lanes();
   for (const Vector& vector : vectors_) {
     const auto storeVector = [&] {
       const std::vector<Address> addresses =
-          vectorsAt(*emitter_, side_, vector.location.offset, vector.part, use);
+          vectorsAt(*emitter_, side_, vector.location.offset, vector.part, use());
+      prefetchNext(vector, addresses);
       const Complex stored = turned(vector, value);
       if (emitter_->pass().sink.hasAdjacentParts())
         return storeComplexLanes(source, addresses.front(), stored, emitter_->laneOrder());

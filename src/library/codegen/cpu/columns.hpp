@@ -15,7 +15,7 @@ class ColumnAccess {
   [[nodiscard]] const Condition& isWhole() const { return isWhole_; }
 
   [[nodiscard]] Complex load() const;
-  void store(const Complex& value, CacheUse use) const;
+  void store(const Complex& value) const;
 
  private:
   /// One part of the element, where all lanes fall in one segment of the map.
@@ -27,6 +27,12 @@ class ColumnAccess {
 
   /// Turns values between the order and the signs of memory and those of the tile.
   [[nodiscard]] Complex turned(const Vector& vector, Complex value) const;
+
+  /// A Prefetch cannot follow an irregular map, so there each vector fetches its counterpart in the
+  /// next tile.
+  void prefetchNext(const Vector& vector, std::span<const Address> addresses) const;
+
+  [[nodiscard]] CacheUse use() const;
 
   Emitter* emitter_;
   Side side_;

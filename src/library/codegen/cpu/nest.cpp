@@ -13,7 +13,7 @@ void runTask(Emitter& emitter, const Nest& nest, Task& task) {
     for (auto& [at, used, value] : task.elements) value = nest.from->read(at, used);
   }
   applyOperations(emitter, *nest.phase, task);
-  if (!nest.to) return storeUnstaged(emitter, task, nest.sinkUse);
+  if (!nest.to) return storeUnstaged(emitter, task);
   for (const auto& [at, used, value] : task.elements) nest.to->write(at, value, used);
 }
 

@@ -12,8 +12,7 @@ struct Nest {
   std::string title;  ///< for a comment in the kernel
   std::optional<LocalTile> from;
   std::optional<LocalTile> to;
-  std::vector<DigitLoop> loops;  ///< outermost first
-  CacheUse sinkUse = CacheUse::Plain;
+  std::vector<DigitLoop> loops;      ///< outermost first
   std::vector<Prefetch> prefetches;  ///< spread over its tasks
 };
 

@@ -57,7 +57,7 @@ void Staging::copyColumns() {
     const ColumnAccess column(emitter_, side_, at);
     const auto asVectors = [&] {
       if (side_ == Side::In) return tile_.write(at, column.load());
-      column.store(tile_.read(at), mayStream() ? CacheUse::Bypassed : CacheUse::Plain);
+      column.store(tile_.read(at));
     };
     branch(source_, column.isWhole(), asVectors, [&] { copyByLane(at); });
   });

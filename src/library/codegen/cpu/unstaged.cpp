@@ -54,10 +54,10 @@ class TaskAccess {
     return values;
   }
 
-  void store(CacheUse use) {
+  void store() {
     const auto asVectors = [&] {
       for (std::size_t i = 0; i < elements_.size(); ++i) {
-        columns_[i].store(elements_[i].value, use);
+        columns_[i].store(elements_[i].value);
         source_.flush();
       }
     };
@@ -121,9 +121,9 @@ void loadUnstaged(Emitter& emitter, Task& task) {
   for (std::size_t i = 0; i < values.size(); ++i) task.elements[i].value = values[i];
 }
 
-void storeUnstaged(Emitter& emitter, const Task& task, CacheUse use) {
+void storeUnstaged(Emitter& emitter, const Task& task) {
   if (emitter.lanes() == 1) return storeTask(emitter, task);
-  TaskAccess(emitter, Side::Out, task).store(use);
+  TaskAccess(emitter, Side::Out, task).store();
   emitter.source().flush();
 }
 

@@ -8,6 +8,6 @@ namespace clfft {
 /// loadTask() and storeTask(), for a schedule with any number of lanes. With several, the side must
 /// be one that maySkipStaging().
 void loadUnstaged(Emitter& emitter, Task& task);
-void storeUnstaged(Emitter& emitter, const Task& task, CacheUse use);
+void storeUnstaged(Emitter& emitter, const Task& task);
 
 }  // namespace clfft

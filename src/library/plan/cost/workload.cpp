@@ -243,6 +243,12 @@ Workload WorkCounter::count(const CpuSchedule& schedule) const {
     if (points > 2 * kHeld) work.longArithmetic += operations;
   }
   work.collidingAccesses = collidingAccesses(schedule);
+  // A fold's mirror images run backwards and straddle cache lines. Beyond the caches, that costs as
+  // much as twice the runs.
+  if (pass_.source.isFolded() && schedule.sourceUse != CacheUse::Plain)
+    work.in.tileRun = ceilDiv(work.in.tileRun, 2);
+  if (pass_.sink.isFolded() && schedule.sinkUse != CacheUse::Plain)
+    work.out.tileRun = ceilDiv(work.out.tileRun, 2);
   if (movesRuns(in_, schedule, Side::In)) work.in.rowRun = work.in.tileRun;
   if (movesRuns(out_, schedule, Side::Out)) work.out.rowRun = work.out.tileRun;
   return work;

@@ -60,9 +60,11 @@ Subproblem overPairs(Subproblem sub, Side side) {
 
 void offerRealPairs(Planner& planner, const Subproblem& sub, Selector& selector) {
   if (!isLineTransform(sub) || sub.kind == Kind::Complex || sub.length() % 2 != 0 ||
-      planner.hasButterflies(sub.length()) || sub.source.map || sub.sink.map) {
+      sub.source.map || sub.sink.map) {
     return;
   }
+  // Where a line has a real split, the extra pass can only pay on a CPU: it reads memory in order.
+  if (planner.hasButterflies(sub.length()) && planner.device().vectorBytes == 0) return;
   const bool fromReal = sub.kind == Kind::RealToComplex;
   const Side samples = fromReal ? Side::In : Side::Out;
   const WorkArray spectrum =
