@@ -33,6 +33,9 @@ endif()
 add_executable(clfft-bake-cost bake_cost.cpp)
 target_link_libraries(clfft-bake-cost PRIVATE clfft_tools)
 
+add_executable(clfft-callback-cost callback_cost.cpp)
+target_link_libraries(clfft-callback-cost PRIVATE clfft_tools)
+
 find_package(nlohmann_json 3.9 REQUIRED)
 add_executable(clfft-profile-cost profile_cost.cpp)
 target_link_libraries(clfft-profile-cost PRIVATE clfft_tools nlohmann_json::nlohmann_json)

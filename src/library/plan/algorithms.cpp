@@ -1,8 +1,8 @@
 #include "plan/algorithms.hpp"
 
+#include "math/butterflies.hpp"
 #include "plan/cost/occupancy.hpp"
 #include "plan/scheduling/radices.hpp"
-#include "plan/scheduling/validity.hpp"
 
 namespace clfft {
 namespace {
@@ -129,13 +129,11 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
   const bool hasShortCycle = hasButterflies(others * (prime - 1), precision, device);
   const bool isRealPrime = realStages && others == 1;
 
-  // A long butterfly far outgrows a CPU's registers, and each one takes a second to compile.
+  // A long butterfly far outgrows a CPU's registers.
   const bool rivalsButterflies = device.vectorBytes > 0 && prime > kShortPrime;
-  const bool compilesSlowly = rivalsButterflies && largestPrimeFactor(others) > kShortPrime &&
-                              aloneInTile && 4 * whole.length <= largestTile(precision, device);
 
   std::vector<Algorithm> algorithms;
-  if ((direct && !compilesSlowly) || (realStages && hasRealButterfly))
+  if (direct || (realStages && hasRealButterfly))
     algorithms.push_back({realStages ? whole.length : 1, Stockham{}});
   if (!direct && isRealPrime && mayPermute) {
     for (const Count longer : convolutionLengthsFor(hermitianLength(prime)))
@@ -151,6 +149,16 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
     algorithms.push_back(isRealPrime ? Algorithm{1, RealRader{prime / 2}}
                                      : Algorithm{others, Rader{}});
   return algorithms;
+}
+
+bool compilesSlowly(const Algorithm& algorithm, const Dft& whole, const DeviceTraits& device) {
+  constexpr Count kOperationsInASecond =
+      1600;  // the butterfly of 43 has fewer, and that of 61 more
+  Count operations = 0;
+  for (const Count prime : primeFactors(whole.length))
+    operations += prime > kShortPrime ? butterflyOperations(prime) : 0;
+  return device.vectorBytes > 0 && std::holds_alternative<Stockham>(algorithm.core) &&
+         operations > kOperationsInASecond;
 }
 
 std::vector<Step> stepsOf(const Algorithm& algorithm, const Dft& whole) {

@@ -49,4 +49,7 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
 
 std::vector<Step> stepsOf(const Algorithm& algorithm, const Dft& whole);
 
+/// Whether a CPU's compiler would take seconds over the butterflies, which are then a last resort.
+bool compilesSlowly(const Algorithm& algorithm, const Dft& whole, const DeviceTraits& device);
+
 }  // namespace clfft

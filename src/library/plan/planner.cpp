@@ -102,6 +102,7 @@ Algorithm Planner::bestAlgorithm(const Dft& whole, bool aloneInTile) {
   if (whole.symmetry == Symmetry::RealOutput) rows.sink.format.storage = Storage::Real;
   Selector selector;
   for (const Algorithm& algorithm : algorithms) {
+    if (compilesSlowly(algorithm, whole, device())) continue;
     rows.steps = stepsOf(algorithm, {.length = whole.length, .symmetry = whole.symmetry});
     if (selector.offer(rate(rows))) best = algorithm;
   }

@@ -94,9 +94,11 @@ TEST(CpuSchedules, OnlyNeighbouringLinesNeedNoStaging) {
   EXPECT_NE(faultOf(padded, unstaged, twoCores()), std::nullopt);
 }
 
-TEST(CpuSchedules, TwoLongButterfliesGiveWayToAConvolution) {
-  const Pass pass = launchesOnCpu(test::packed({47 * 59}, 1000)).front().passes.front().pass;
-  EXPECT_TRUE(describeSteps(pass).starts_with("chirp")) << describeSteps(pass);
+TEST(CpuSchedules, LongButterfliesGiveWayToAConvolution) {
+  for (const Count length : {47 * 59, 61 * 61, 13 * 47, 61}) {
+    const Pass pass = launchesOnCpu(test::packed({length}, 1000)).front().passes.front().pass;
+    EXPECT_TRUE(describeSteps(pass).starts_with("chirp")) << describeSteps(pass);
+  }
 }
 
 TEST(TileRoom, PartsOfALineStartInDifferentSetsOfTheCache) {
