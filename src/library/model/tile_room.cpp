@@ -1,6 +1,7 @@
 #include "model/tile_room.hpp"
 
 #include <algorithm>
+
 namespace clfft {
 namespace {
 

@@ -56,7 +56,7 @@ Endpoint endpointOf(const Problem& problem, Side side) {
   const bool eitherDirection = isFourier && problem.kind() == Kind::Complex;
   std::vector<Step>& steps = endpoint.steps;
   if (side == Side::In) {
-    if (isIndexed(callback)) steps.emplace_back(Call{side, *callback});
+    if (callback && callback->isIndexed) steps.emplace_back(Call{side, *callback});
     if (eitherDirection) steps.emplace_back(Orient{});
     if (isFourier && problem.kind() == Kind::ComplexToReal) steps.emplace_back(Conjugate{});
     return endpoint;
@@ -67,7 +67,7 @@ Endpoint endpointOf(const Problem& problem, Side side) {
     steps.emplace_back(Magnitude{.squared = problem.form == ResultForm::Power,
                                  .ofParts = problem.output == Storage::Real});
   }
-  if (isIndexed(callback)) steps.emplace_back(Call{side, *callback});
+  if (callback && callback->isIndexed) steps.emplace_back(Call{side, *callback});
   return endpoint;
 }
 

@@ -3,6 +3,7 @@
 #include "codegen/cpu/body.hpp"
 #include "codegen/memory/callbacks.hpp"
 #include "codegen/memory/elements.hpp"
+#include "model/launch_plan.hpp"
 
 namespace clfft {
 namespace {
@@ -47,7 +48,8 @@ void emitLonePass(Emitter& emitter, const CpuSchedule& schedule) {
 
 /// All passes share the prefetching of the next block, so memory is never idle, and is read in
 /// order.
-void emitChain(std::span<Emitter> emitters, std::span<const CpuSchedule> schedules) {
+void emitChain(std::span<Emitter> emitters, std::span<const CpuSchedule> schedules,
+               std::span<const Count> tilesInBlock) {
   Source& source = emitters.front().source();
   const Value blocks = emitters.front().use(CountRole::Blocks);
   forShare(source, "block", blocks, [&](const Index& block) {
@@ -60,8 +62,7 @@ void emitChain(std::span<Emitter> emitters, std::span<const CpuSchedule> schedul
         nextBlock.emplace_back(emitters[i], Side::Out, Prefetch::Extent::Block);
     }
     for (std::size_t i = 0; i < emitters.size(); ++i) {
-      const Pass& pass = emitters[i].pass();
-      const Count tiles = tileCount(pass, schedules[i]) / pass.blockCount();
+      const Count tiles = tilesInBlock[i];
       source.comment(concat("pass ", i + 1));
       source.block({}, [&] {
         forEach(source, tiles, [&](const Index& tile) {
@@ -91,7 +92,7 @@ void emitCpuPasses(KernelScope& scope, std::span<const ScheduledPass> passes) {
   if (passes.size() == 1) {
     emitLonePass(emitters.front(), schedules.front());
   } else {
-    emitChain(emitters, schedules);
+    emitChain(emitters, schedules, tilesInBlockOf(passes));
   }
   if (schedules.back().sinkUse == CacheUse::Bypassed)
     scope.source().effect(splice("CLFFT_END_STREAMS();"));

@@ -24,7 +24,7 @@ class Interleaver {
         }
       }
       if (i >= first && i <= last) latest[i] = i;
-      if (run[i].defines) definitions[*run[i].defines] = i;
+      if (const std::optional<ValueId> defined = run[i].defines) definitions[*defined] = i;
       if (i > last && !run[i].defines) releases_[latest[i]].push_back(i);
       if (i < first && !run[i].defines) emit(i);
     }

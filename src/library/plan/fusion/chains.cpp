@@ -60,13 +60,14 @@ std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, Overlap 
 
 /// Until the busiest core has finished.
 double cyclesOf(const LaunchPlan& launch, const DeviceTraits& device) {
-  const Count blocks = launch.passes.front().pass.blockCount();
   double cycles = launchCycles(device);
-  for (const auto& [pass, any] : launch.passes) {
-    const auto& schedule = std::get<CpuSchedule>(any);
+  const std::vector<Count> tilesInBlock = tilesInBlockOf(launch.passes);
+  for (std::size_t i = 0; i < launch.passes.size(); ++i) {
+    const Pass& pass = launch.passes[i].pass;
+    const auto& schedule = std::get<CpuSchedule>(launch.passes[i].schedule);
     const Workload work = WorkCounter(pass, schedule).count(schedule);
     const Count tiles = launch.isFused()
-                            ? work.groups / blocks * ceilDiv(blocks, device.computeUnits)
+                            ? tilesInBlock[i] * ceilDiv(pass.blockCount(), device.computeUnits)
                             : ceilDiv(work.groups, device.computeUnits);
     cycles += toDouble(tiles) * tileCycles(pass, schedule, work, device, cpuCoefficients(device));
   }
@@ -77,16 +78,13 @@ double cyclesOf(const LaunchPlan& launch, const DeviceTraits& device) {
 
 std::vector<LaunchPlan> chained(std::span<const LaunchPlan> launches, Overlap overlap,
                                 const DeviceTraits& device) {
-  return cheapestDivision(launches.size(), kMostFused,
-                          [&](std::size_t first, std::size_t count) -> std::optional<RatedLaunch> {
-                            const std::optional<LaunchPlan> launch =
-                                count == 1
-                                    ? launches[first]
-                                    : chainOf(launches.subspan(first, count), overlap, device);
-                            if (!launch) return std::nullopt;
-                            return RatedLaunch{*launch, cyclesOf(*launch, device)};
-                          })
-      .plans;
+  const auto rated = [&](std::size_t first, std::size_t count) -> std::optional<RatedLaunch> {
+    const std::optional<LaunchPlan> launch =
+        count == 1 ? launches[first] : chainOf(launches.subspan(first, count), overlap, device);
+    if (!launch) return std::nullopt;
+    return RatedLaunch{*launch, cyclesOf(*launch, device)};
+  };
+  return cheapestDivision(launches.size(), kMostFused, rated).plans;
 }
 
 }  // namespace clfft
