@@ -6,8 +6,8 @@ find_path(VKFFT_INCLUDE_DIR vkFFT.h DOC "The folder with vkFFT.h, to benchmark V
 find_path(DUCC_SOURCE_DIR ducc0/fft/fft.h DOC "The src folder of ducc0, to benchmark it")
 
 add_executable(clfft-bench
-  cases.cpp engine_cufft.cpp engine_ducc.cpp engine_fftw.cpp engine_mkl.cpp engine_old_clfft.cpp
-  engine_ours.cpp engine_vkfft.cpp host_engine.cpp main.cpp measure.cpp report.cpp)
+  cases.cpp cuda.cpp engine_cufft.cpp engine_ducc.cpp engine_fftw.cpp engine_mkl.cpp
+  engine_old_clfft.cpp engine_ours.cpp engine_vkfft.cpp host_engine.cpp main.cpp measure.cpp report.cpp)
 target_link_libraries(clfft-bench PRIVATE
   clfft_math clfft_reference Boost::program_options ${CMAKE_DL_LIBS}
   FFTW3::fftw3_threads FFTW3::fftw3f_threads FFTW3::fftw3 FFTW3::fftw3f Threads::Threads)
@@ -29,6 +29,10 @@ if(DUCC_SOURCE_DIR)
   set_property(SOURCE engine_ducc.cpp ${ducc_sources} PROPERTY COMPILE_OPTIONS
     -w -O3 -ffast-math -march=native)
 endif()
+
+add_executable(clfft-pipeline-bench
+  cuda.cpp pipelines/main.cpp pipelines/with_cufft.cpp pipelines/with_ours.cpp)
+target_link_libraries(clfft-pipeline-bench PRIVATE clfft_tools ${CMAKE_DL_LIBS})
 
 add_executable(clfft-bake-cost bake_cost.cpp)
 target_link_libraries(clfft-bake-cost PRIVATE clfft_tools)
