@@ -44,6 +44,12 @@ TEST_F(DeviceMemory, ABatchRunsInSlices) {
   expectRightWithin(caseOf("rlconv:100x6:s:9:filter=31x3"));
 }
 
+// The pass of the sine takes each complex element as two real ones, at one end or the other.
+TEST_F(DeviceMemory, SlicesStartAtTheirOwnItemsWhereComplexDataHasASineAxis) {
+  for (const char* name : {"c2cxdst4:24x10:h:2", "c2cxdst4:509x6:s:4", "dct2xc2c:6x509:s:4"})
+    EXPECT_GE(expectRightWithin(caseOf(name)).passes(), 4);
+}
+
 TEST_F(DeviceMemory, ALoneArrayRunsInSlicesOfItsLinesOrWithoutPadding) {
   expectRightWithin(caseOf("c2c:509x11:s"));
   expectRightWithin(caseOf("dct2:11x509:s"));

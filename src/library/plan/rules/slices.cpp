@@ -9,13 +9,15 @@ namespace {
 constexpr Count kMostPasses = 4096;
 
 /// Moves a candidate from the start of the loop to its index `first`. Its own scratch stays put.
-Candidate movedTo(Count first, const Axis& loop, Buffer source, ScratchRange scratch,
+Candidate movedTo(Count first, const Axis& loop, const LineAccesses& lines, ScratchRange scratch,
                   Candidate candidate) {
   for (Pass& pass : candidate.passes) {
     for (View* view : {&pass.source, &pass.sink}) {
       if (view->buffer == Buffer::Scratch && view->offset >= scratch.start) continue;
-      const Count stride = view->buffer == source ? loop.in : loop.out;
-      view->offset += first * stride * scalarsPerStride(view->format.storage);
+      // The loop counts the elements of `lines`. A pass may take their parts as real numbers.
+      const bool isSource = view->buffer == lines.source.buffer;
+      const Storage storage = (isSource ? lines.source : lines.sink).format.storage;
+      view->offset += first * (isSource ? loop.in : loop.out) * scalarsPerStride(storage);
       view->firstOrdinal += first * loop.ordinal;
       view->mayStartOdd = view->mayStartOdd || view->format.storage == Storage::Real;
     }
@@ -72,8 +74,7 @@ Candidate solveInSlices(const LineAccesses& lines, Overlap overlap, ScratchRange
   Candidate sliced;
   for (Count first = 0; first < loop.length; first += length) {
     const Count left = loop.length - first;
-    sliced +=
-        movedTo(first, loop, lines.source.buffer, scratch, left < length ? solveSlice(left) : full);
+    sliced += movedTo(first, loop, lines, scratch, left < length ? solveSlice(left) : full);
   }
   return sliced;
 }
