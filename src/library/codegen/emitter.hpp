@@ -94,6 +94,14 @@ class Emitter {
   [[nodiscard]] bool startsEven() const { return startsEven_; }
   void setStartsEven(bool known) { startsEven_ = known; }
 
+  /// Whether one side's data is of no more use to the launch. See Address::streamed.
+  [[nodiscard]] bool streams(Side side) const {
+    return side == Side::In ? streamsIn_ : streamsOut_;
+  }
+  void setStreams(Side side, bool streams) {
+    (side == Side::In ? streamsIn_ : streamsOut_) = streams;
+  }
+
  private:
   KernelScope& scope_;
   std::size_t passIndex_;
@@ -105,6 +113,8 @@ class Emitter {
   Index tile_;
   Index block_;
   bool startsEven_ = false;
+  bool streamsIn_ = false;
+  bool streamsOut_ = false;
 };
 
 }  // namespace clfft

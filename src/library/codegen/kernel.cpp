@@ -40,6 +40,11 @@ std::string prelude(const LaunchPlan& launch) {
     text +=
         concat("typedef ", single ? "float" : "double", lanes, " clfft_lanes;\n", kernels::kLanes);
   if (launch.groupsWait()) text += kernels::kFusion;
+  if (launch.streams()) {
+    text += concat("#define CLFFT_PTX_TYPE ", single ? R"(".f32")" : R"(".f64")",
+                   "\n#define CLFFT_PTX_REGISTER ", single ? R"("f")" : R"("d")", "\n",
+                   kernels::kStreaming);
+  }
   return helpsCaches ? concat(text, kernels::kCaches) : text;
 }
 
@@ -68,7 +73,7 @@ KernelSource generateKernel(const LaunchPlan& launch) {
   if (std::holds_alternative<CpuSchedule>(passes.front().schedule)) {
     emitCpuPasses(scope, passes);
   } else if (launch.isFused()) {
-    emitFusedPasses(scope, TileOrder(launch));
+    emitFusedPasses(scope, launch);
   } else {
     emitGpuPass(scope);
   }

@@ -46,6 +46,12 @@ struct LaunchPlan {
   [[nodiscard]] bool groupsWait() const {
     return isFused() && std::holds_alternative<GpuSchedule>(passes.front().schedule);
   }
+
+  /// Whether the first pass's loads and the last one's stores yield the cache to the blocks that
+  /// follow. A lone block's result is better left there, for the next kernel.
+  [[nodiscard]] bool streams() const {
+    return groupsWait() && passes.front().pass.blockCount() > 1;
+  }
   bool operator==(const LaunchPlan&) const = default;
 };
 

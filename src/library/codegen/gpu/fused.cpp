@@ -29,7 +29,8 @@ Turn turnOf(KernelScope& scope, const TileOrder& order, std::size_t pass) {
           .tile = tile};
 }
 
-void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, const Turn& turn) {
+void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, const Turn& turn,
+              bool streams) {
   Source& source = scope.source();
   // Now that the turn is taken, their ranges are known.
   const Index block = Index::computed(source, turn.block.code());
@@ -41,6 +42,8 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
   };
   Emitter emitter(scope, pass);
   emitter.setTile(tile, block);
+  emitter.setStreams(Side::In, streams && pass == 0);
+  emitter.setStreams(Side::Out, streams && pass + 1 == order.passCount());
   if (pass > 0) meet("CLFFT_WAIT", pass - 1);
   openViews(emitter);
   emitGpuTile(emitter, std::get<GpuSchedule>(scope.pass(pass).schedule));
@@ -49,7 +52,8 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
 
 }  // namespace
 
-void emitFusedPasses(KernelScope& scope, const TileOrder& order) {
+void emitFusedPasses(KernelScope& scope, const LaunchPlan& launch) {
+  const TileOrder order(launch);
   std::vector<Turn> turns;
   for (std::size_t pass = 0; pass < order.passCount(); ++pass)
     turns.push_back(turnOf(scope, order, pass));
@@ -57,7 +61,7 @@ void emitFusedPasses(KernelScope& scope, const TileOrder& order) {
     scope.source().block(splice(pass == 0 ? "if (" : "else if (", turns[pass].taken.code(), ")"),
                          [&] {
                            scope.source().comment(concat("pass ", pass + 1));
-                           emitTurn(scope, order, pass, turns[pass]);
+                           emitTurn(scope, order, pass, turns[pass], launch.streams());
                          });
   }
 }

@@ -83,9 +83,9 @@ std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offse
   const View& view = emitter.pass().view(side);
   const std::vector<Code> pointers = emitter.dataPointers(side);
   const Address first{pointers.front(), offset * scalarsPerStride(view.format.storage),
-                      view.format.encoding};
+                      view.format.encoding, emitter.streams(side)};
   if (view.format.storage == Storage::Planar)
-    return {first, {pointers.back(), offset, view.format.encoding}};
+    return {first, {pointers.back(), offset, first.encoding, first.streamed}};
   if (view.format.storage == Storage::Interleaved) return {first, first + 1};
   if (view.format.pairStride && part == Part::Whole)
     return {first, first + *view.format.pairStride};

@@ -13,8 +13,22 @@ Code pointerTo(const Address& address) {
   return address.offset.pointerInto(address.pointer);
 }
 
+Code scalarAt(const Address& address) {
+  return address.offset.subscript(address.pointer);
+}
+
 Code pairAt(const Address& address) {
   return (address.offset / 2).subscript(splice("((__global clfft_complex*)", address.pointer, ")"));
+}
+
+/// `element` is the one at the address, and `streamer` the function of streaming.cl for its type.
+Code loaded(const Address& address, const Code& element, const char* streamer) {
+  return address.streamed ? splice(streamer, "(&", element, ")") : element;
+}
+
+Code stored(const Address& address, const Code& element, const Code& value, const char* streamer) {
+  return address.streamed ? splice(streamer, "(&", element, ", ", value, ");")
+                          : splice(element, " = ", value, ";");
 }
 
 Code decoded(const Address& address, Count count, bool aligned = false) {
@@ -28,21 +42,24 @@ Code encoded(const Address& address, const Code& value, Count count, bool aligne
 }  // namespace
 
 Real loadScalar(Source& source, const Address& address, const Condition& wanted) {
-  return loadReal(
-      source, isNative(address) ? address.offset.subscript(address.pointer) : decoded(address, 1),
-      wanted);
+  return loadReal(source,
+                  isNative(address) ? loaded(address, scalarAt(address), "clfft_stream_in")
+                                    : decoded(address, 1),
+                  wanted);
 }
 
 void storeScalar(Source& source, const Address& address, const Real& value,
                  const Condition& wanted) {
   const Code code = value.code(source);
   runIf(source, wanted,
-        isNative(address) ? splice(address.offset.subscript(address.pointer), " = ", code, ";")
+        isNative(address) ? stored(address, scalarAt(address), code, "clfft_stream_out")
                           : encoded(address, code, 1));
 }
 
 Complex loadPair(Source& source, const Address& address, const Condition& wanted) {
-  return loadComplex(source, isNative(address) ? pairAt(address) : decoded(address, 2, true),
+  return loadComplex(source,
+                     isNative(address) ? loaded(address, pairAt(address), "clfft_stream_pair_in")
+                                       : decoded(address, 2, true),
                      wanted);
 }
 
@@ -50,7 +67,7 @@ void storePair(Source& source, const Address& address, const Complex& value,
                const Condition& wanted) {
   const Code code = packed(value, source);
   runIf(source, wanted,
-        isNative(address) ? splice(pairAt(address), " = ", code, ";")
+        isNative(address) ? stored(address, pairAt(address), code, "clfft_stream_pair_out")
                           : encoded(address, code, 2, true));
 }
 

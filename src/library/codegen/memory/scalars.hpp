@@ -10,7 +10,10 @@ struct Address {
   Code pointer;  ///< to scalars
   Index offset;
   Encoding encoding = Encoding::Native;
-  bool streamed = false;  ///< stores of vectors bypass the caches, so they must fill whole lines
+
+  /// The data is not needed again soon. A GPU's cache then drops it first. A CPU's stores of
+  /// vectors bypass the caches, so they must fill whole lines.
+  bool streamed = false;
 
   [[nodiscard]] Address operator+(const Index& scalars) const {
     return {pointer, offset + scalars, encoding, streamed};
