@@ -70,7 +70,7 @@ Access accessOf(const Pass& pass, Side side) {
                 .scalarBytes = factsOf(view.format.encoding, pass.precision).bytes};
   access.order = orderOfStrides(pass, side, access.lineStride);
   access.strideBytes = scalarsPerStride(view.format.storage) * access.scalarBytes;
-  access.bytes = scalarCount(pass, side) * access.scalarBytes;
+  access.distinctBytes = access.bytes = scalarCount(pass, side) * access.scalarBytes;
   if (view.isSection()) {
     access.pattern = Pattern::Section;
     access.repeats = side == Side::In;
@@ -79,6 +79,9 @@ Access accessOf(const Pass& pass, Side side) {
 
   const IndexMap& map = *view.map;
   access.repeats = accessCount(view, kUnbounded) > storedLength(map.segments);
+  if (access.repeats && !view.isFolded())
+    access.distinctBytes =
+        access.bytes / accessCount(view, kUnbounded) * storedLength(map.segments);
   access.pattern =
       holdsWholeLine(pass) && !view.isFolded() ? Pattern::Reordered : Pattern::Irregular;
   if (access.pattern == Pattern::Irregular) return access;

@@ -41,6 +41,7 @@ DeviceTraits portableTraits(const DeviceFacts& facts) {
                    std::min(facts.limits.localBytes, 64 * kKiB)};
   const GpuModel model = gpuModel(facts);
   traits.unit = model.unit;
+  traits.cacheBytes = model.fusionCacheBytes;
   traits.family = model.family;
   traits.computeUnits = model.computeUnits;
   return traits.limits.threads == 1 ? plainTraits(traits) : traits;

@@ -77,7 +77,7 @@ struct DeviceTraits {
   DeviceKind kind = DeviceKind::Gpu;
   GroupLimits limits;
   Count vectorBytes = 0;               ///< of a SIMD register, for CPU schedules
-  Count cacheBytes = Count{32} << 20;  ///< of a CPU's last level
+  Count cacheBytes = Count{32} << 20;  ///< of the last level; 0 if a GPU's is not known
   Count computeUnits = 16;
   ComputeUnit unit;
   std::string_view family;  ///< devices that share the coefficients of the cost model

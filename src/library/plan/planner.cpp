@@ -42,8 +42,8 @@ bool isPromisedNoScratch(const Planner& planner, const Subproblem& sub) {
 /// Every pass moves at least as much as reading the source and writing the sink does.
 double leastCyclesPerPass(const Candidate& known, const DeviceTraits& device) {
   if (!known.possible()) return 0;
-  return leastPassCycles(accessOf(known.passes.front(), Side::In).bytes +
-                             accessOf(known.passes.back(), Side::Out).bytes,
+  return leastPassCycles(accessOf(known.passes.front(), Side::In).distinctBytes +
+                             accessOf(known.passes.back(), Side::Out).distinctBytes,
                          device);
 }
 

@@ -22,6 +22,9 @@ struct GpuCoefficients {
   double offCacheLine = 12;            ///< if it does not start on a cache line
   double distantRun = 17;              ///< if the next one is in another page of memory
 
+  double cachedByte = 0.034;    ///< a compute unit's time for each byte to or from the cache
+  double cachedWaste = 0.066;   ///< and for each that it wastes
+  double memoryWaste = 1;       ///< the share of the wasted bytes that memory moves too
   double spareBandwidth = 0.2;  ///< how far a compute unit can exceed its share of an idle bus
   double localAccess = 0.85;    ///< the share of local memory's time that one access takes
   double tableAccess = 1.2;     ///< the same for a load from a table
@@ -54,8 +57,6 @@ struct GpuCoefficients {
   double wrappedLines = 0.02;    ///< likewise, if a tile may span the end of the first loop
 
   // Fused passes. See fused_work.cpp.
-  double cachedByte = 0.034;     ///< a compute unit's time for each byte that it moves
-  double cachedWaste = 0.066;    ///< and for each that it wastes
   double tileHandOff = 4900;     ///< how long a group waits as it polls or signals
   double passHandOff = 4400;     ///< from the end of one pass to the start of the next
   double fusedOperation = 6e-5;  ///< relative: a kernel of several long passes runs slower

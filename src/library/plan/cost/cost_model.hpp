@@ -1,6 +1,7 @@
 // Predicts a kernel's time, well enough to rank schedules and plans without compiling them.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "plan/cost/coefficients.hpp"
@@ -36,10 +37,18 @@ inline double launchCycles(const DeviceTraits& device) {
                                         : cpuCoefficients(device).launch;
 }
 
-/// No pass that moves this many bytes gets a lower estimate, with its launch.
+/// The share of a pass's bytes that memory has to move. What takes up to half of the cache is taken
+/// to be there already, from the kernel before or from the last run.
+inline double uncachedShare(Count bytes, const DeviceTraits& device) {
+  if (device.kind != DeviceKind::Gpu || device.cacheBytes == 0) return 1;
+  return std::clamp(2 * toDouble(bytes) / toDouble(device.cacheBytes) - 1, 0.0, 1.0);
+}
+
+/// No pass that moves this many distinct bytes gets a lower estimate, with its launch.
 inline double leastPassCycles(Count bytes, const DeviceTraits& device) {
   return launchCycles(device) +
-         toDouble(bytes) / (device.unit.memoryBytesPerCycle * toDouble(device.computeUnits));
+         uncachedShare(bytes, device) * toDouble(bytes) /
+             (device.unit.memoryBytesPerCycle * toDouble(device.computeUnits));
 }
 
 }  // namespace clfft

@@ -49,20 +49,26 @@ struct GpuEstimate {
     return misaligned * perAccess + perRun / run;
   }
 
+  /// Every access goes through the cache. Memory moves each element once, unless it is cached.
   [[nodiscard]] double memoryCycles() const {
-    const double perByte = sharing ? costs.cachedByte : 1 / device.unit.memoryBytesPerCycle;
-    const double perWasted = sharing ? costs.cachedWaste : perByte;
-    const auto cycles = [&](const Traffic& traffic, double inRows, double inColumns) {
-      return toDouble(traffic.bytes) * (perByte + perWasted * waste(traffic, inRows, inColumns));
+    const double inWaste = waste(work.in, costs.misalignedRowLoad, costs.misalignedColumnLoad);
+    const double outWaste =
+        waste(work.out, costs.misalignedRowStore,
+              pass.inPlace ? costs.misalignedColumnUpdate : costs.misalignedColumnStore);
+    const auto sum = [&](Count Traffic::*bytes, double useful, double wasted) {
+      return toDouble(work.in.*bytes) * (useful + wasted * inWaste) +
+             toDouble(work.out.*bytes) * (useful + wasted * outWaste);
     };
+    const Count allBytes = work.groups * (work.in.distinctBytes + work.out.distinctBytes);
+    const double perByte =
+        sharing ? 0 : uncachedShare(allBytes, device) / device.unit.memoryBytesPerCycle;
     const double data =
-        cycles(work.in, costs.misalignedRowLoad, costs.misalignedColumnLoad) +
-        cycles(work.out, costs.misalignedRowStore,
-               pass.inPlace ? costs.misalignedColumnUpdate : costs.misalignedColumnStore);
+        std::max(sum(&Traffic::bytes, costs.cachedByte, costs.cachedWaste),
+                 sum(&Traffic::distinctBytes, perByte, perByte * costs.memoryWaste));
     const double busShare =
         std::min(1.0, toDouble(work.groups) / toDouble(device.computeUnits) + costs.spareBandwidth);
     const Count tableBytes = work.distantLoads * schedule.threads * complexBytes(pass.precision);
-    return busShare * data + costs.distantLoad * toDouble(tableBytes) * perByte;
+    return busShare * data + costs.distantLoad * toDouble(tableBytes) * costs.cachedByte;
   }
 
   [[nodiscard]] double waves() const {

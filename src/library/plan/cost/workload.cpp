@@ -152,6 +152,7 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
   const Count lineBytes = repeats * memory.bytes / pass_.lineCount();
   return {.bytes = lineBytes * tiling.lines,
+          .distinctBytes = memory.distinctBytes / pass_.lineCount() * tiling.lines,
           .scalarBytes = memory.scalarBytes,
           .tileRun = run * strideBytes,
           .rowRun = row * strideBytes,

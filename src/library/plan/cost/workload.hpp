@@ -10,6 +10,7 @@ namespace clfft {
 /// How a group meets global memory on one side.
 struct Traffic {
   Count bytes = 0;
+  Count distinctBytes = 0;  ///< without what it reaches again
   Count scalarBytes = 0;
   Count tileRun = 0;    ///< contiguous bytes that the group touches
   Count rowRun = 0;     ///< contiguous bytes along the fastest dimension, or in a run of lines
