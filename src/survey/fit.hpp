@@ -51,7 +51,7 @@ class Fit {
   }
 
   /// Fitted to all rows.
-  [[nodiscard]] Coefficients coefficients() const { return fitWithout(kFolds); }
+  [[nodiscard]] Coefficients coefficients() const { return fitWithout(kFolds, 1e-6); }
 
   /// Of these coefficients, on all shapes.
   [[nodiscard]] Regrets regretOf(const Coefficients& costs) const {
@@ -60,8 +60,10 @@ class Fit {
 
   /// By cross-validation: each shape is judged by a fit that saw none of its rows.
   [[nodiscard]] Regrets heldOutRegret() const {
+    constexpr double kEnoughToRank = 0.003;
     std::vector<Coefficients> fits;
-    for (std::size_t fold = 0; fold < kFolds; ++fold) fits.push_back(fitWithout(fold));
+    for (std::size_t fold = 0; fold < kFolds; ++fold)
+      fits.push_back(fitWithout(fold, kEnoughToRank));
     return regret([&](std::size_t shape) -> const Coefficients& { return fits[shape % kFolds]; });
   }
 
@@ -161,10 +163,10 @@ class Fit {
     return residuals;
   }
 
-  [[nodiscard]] Coefficients fitWithout(std::size_t fold) const {
+  [[nodiscard]] Coefficients fitWithout(std::size_t fold, double precision) const {
     return coefficientsAt(
         leastSquares([&](const Vector& unknowns) { return residualsAt(unknowns, fold); },
-                     Vector(Model::kFields.size() + devices_.size())));
+                     Vector(Model::kFields.size() + devices_.size()), precision));
   }
 
   template <class CoefficientsFor>

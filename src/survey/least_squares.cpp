@@ -24,34 +24,43 @@ Vector solve(std::vector<Vector> a, Vector b) {
   return b;
 }
 
+/// J'J step = -J' residuals, where J is the Jacobian.
+struct NormalEquations {
+  std::vector<Vector> matrix;
+  Vector downhill;
+};
+
+NormalEquations linearised(const Residuals& residualsAt, const Vector& x, const Vector& residuals) {
+  constexpr double kDelta = 1e-6;
+  std::vector<Vector> slopes;  // the columns of J
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    Vector moved = x;
+    moved[i] += kDelta;
+    Vector& slope = slopes.emplace_back(residualsAt(moved));
+    for (std::size_t row = 0; row < slope.size(); ++row)
+      slope[row] = (slope[row] - residuals[row]) / kDelta;
+  }
+  NormalEquations normal{.matrix = std::vector<Vector>(x.size())};
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    for (const Vector& slope : slopes) normal.matrix[i].push_back(dot(slopes[i], slope));
+    normal.downhill.push_back(-dot(slopes[i], residuals));
+  }
+  return normal;
+}
+
 }  // namespace
 
-Vector leastSquares(const std::function<Vector(const Vector&)>& residualsAt, Vector start) {
-  constexpr double kDelta = 1e-6;
+Vector leastSquares(const Residuals& residualsAt, Vector start, double precision) {
   constexpr int kMostSteps = 300;
-  constexpr double kSettled = 1e-12;  // the squared length of a step
   Vector x = std::move(start);
   Vector residuals = residualsAt(x);
+  NormalEquations normal = linearised(residualsAt, x, residuals);
   double damping = 1;
   for (int steps = 0; steps < kMostSteps; ++steps) {
-    std::vector<Vector> slopes;  // the columns of the Jacobian J
-    for (std::size_t i = 0; i < x.size(); ++i) {
-      Vector moved = x;
-      moved[i] += kDelta;
-      Vector& slope = slopes.emplace_back(residualsAt(moved));
-      for (std::size_t row = 0; row < slope.size(); ++row)
-        slope[row] = (slope[row] - residuals[row]) / kDelta;
-    }
-    // (J'J + damping) step = -J' residuals
-    std::vector<Vector> normal(x.size());
-    Vector downhill;
-    for (std::size_t i = 0; i < x.size(); ++i) {
-      for (const Vector& slope : slopes) normal[i].push_back(dot(slopes[i], slope));
-      normal[i][i] += damping;
-      downhill.push_back(-dot(slopes[i], residuals));
-    }
-    const Vector step = solve(normal, downhill);
-    if (dot(step, step) < kSettled) break;
+    std::vector<Vector> damped = normal.matrix;
+    for (std::size_t i = 0; i < x.size(); ++i) damped[i][i] += damping;
+    const Vector step = solve(damped, normal.downhill);
+    if (dot(step, step) < precision * precision) break;
 
     Vector next = x;
     for (std::size_t i = 0; i < x.size(); ++i) next[i] += step[i];
@@ -61,6 +70,7 @@ Vector leastSquares(const std::function<Vector(const Vector&)>& residualsAt, Vec
     if (!better) continue;
     x = next;
     residuals = after;
+    normal = linearised(residualsAt, x, residuals);
   }
   return x;
 }

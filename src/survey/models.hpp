@@ -42,6 +42,7 @@ struct GpuCostModel {
                                       CLFFT_FIELD(localAccess),
                                       CLFFT_FIELD(tableAccess),
                                       CLFFT_FIELD(permutedAccess),
+                                      CLFFT_FIELD(mirrorIndexing),
                                       CLFFT_FIELD(distantLoad),
                                       CLFFT_FIELD(unevenWaves),
                                       CLFFT_FIELD(serialised),

@@ -29,6 +29,7 @@ struct GpuCoefficients {
   double localAccess = 0.85;    ///< the share of local memory's time that one access takes
   double tableAccess = 1.2;     ///< the same for a load from a table
   double permutedAccess = 6;    ///< and for an element of a permutation, with bank conflicts
+  double mirrorIndexing = 12;   ///< instructions to find a Mirror's pair, for each axis of the tile
   double distantLoad = 1;       ///< the share of memory's time for a load from a wide table
   double unevenWaves = 0.2;     ///< how much of the busiest quarter's excess delays a group
   double serialised = 0.45;     ///< the share of a group's time that other groups cannot overlap

@@ -79,7 +79,9 @@ struct GpuEstimate {
 
   /// A work-item's instructions other than arithmetic.
   [[nodiscard]] double otherInstructions() const {
-    return toDouble(work.tableLoads + work.tasks) + toDouble(work.localAccesses) * exchangeRounds();
+    return toDouble(work.tableLoads + work.tasks) +
+           toDouble(work.localAccesses) * exchangeRounds() +
+           costs.mirrorIndexing * toDouble(work.mirrors * std::ssize(pass.tile));
   }
 
   [[nodiscard]] BusyTimes busyTimes(Count threads) const {

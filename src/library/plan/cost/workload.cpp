@@ -36,7 +36,9 @@ struct WorkOf {
     return {.arithmetic = butterfly + products * kComplexProduct + selections, .tableLoads = loads};
   }
   TaskWork operator()(const JoinParts& /*step*/) const { return {.arithmetic = 4}; }
-  TaskWork operator()(const Mirror& /*step*/) const { return {.arithmetic = 16, .tableLoads = 1}; }
+  TaskWork operator()(const Mirror& /*step*/) const {
+    return {.arithmetic = 16, .tableLoads = 1, .mirrors = 1};
+  }
   TaskWork operator()(const Multiply& /*step*/) const { return productForEach(); }
   TaskWork operator()(const Filter& /*step*/) const { return productForEach(); }
   TaskWork operator()(const Weigh& /*step*/) const { return productForEach(); }
@@ -96,6 +98,7 @@ WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
       sum.twiddleLoads += each.twiddleLoads;
       sum.distantLoads += each.distantLoads;
       sum.permuted += each.permuted;
+      sum.mirrors += each.mirrors;
     }
   }
   if (std::holds_alternative<GpuSchedule>(schedule)) {
@@ -194,6 +197,7 @@ Workload WorkCounter::withTasks(Workload work, Count vectors, Count threads) con
     work.twiddleLoads += tasks * taskWork_[i].twiddleLoads;
     work.distantLoads += tasks * taskWork_[i].distantLoads;
     work.permuted += tasks * taskWork_[i].permuted;
+    work.mirrors += tasks * taskWork_[i].mirrors;
   }
   return work;
 }

@@ -32,6 +32,7 @@ struct Workload {
   Count twiddleLoads = 0;   ///< those table loads that differ for each line, in a Twiddle
   Count distantLoads = 0;   ///< those that miss the first cache, as the table is so wide
   Count permuted = 0;       ///< elements that a Permute step moves
+  Count mirrors = 0;        ///< tasks of a Mirror step
   Count spills = 0;  ///< on a CPU: each operation, times its task's points beyond the registers
   Count longArithmetic = 0;     ///< the operations of tasks with over twice as many as those hold
   Count collidingAccesses = 0;  ///< by butterflies that overfill a set of a CPU's first cache
@@ -51,6 +52,7 @@ struct TaskWork {
   Count twiddleLoads = 0;
   Count distantLoads = 0;
   Count permuted = 0;
+  Count mirrors = 0;
 };
 
 /// Counts for all schedules with the same phases. A plan rates thousands that differ only in the

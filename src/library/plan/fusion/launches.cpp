@@ -59,10 +59,10 @@ class BestLaunches {
 
 /// A launch's share of a series of runs, which is how programs use small transforms. The host
 /// queues a kernel while the one before it runs. That hides a part of the launch, unless the host
-/// is the slower of the two. The ratios were measured on an H200.
+/// is the slower of the two. The ratios were measured on an H100.
 double inSeries(double cycles, const DeviceTraits& device) {
-  constexpr double kHidden = 0.3;
-  constexpr double kQueueing = 1.35;
+  constexpr double kHidden = 0.45;
+  constexpr double kQueueing = 1.15;
   return std::max(cycles - kHidden * launchCycles(device), kQueueing * launchCycles(device));
 }
 
