@@ -59,12 +59,11 @@ struct GpuEstimate {
       return toDouble(work.in.*bytes) * (useful + wasted * inWaste) +
              toDouble(work.out.*bytes) * (useful + wasted * outWaste);
     };
-    const Count allBytes = work.groups * (work.in.distinctBytes + work.out.distinctBytes);
+    const Count allBytes = work.groups * (work.in.memoryBytes + work.out.memoryBytes);
     const double perByte =
         sharing ? 0 : uncachedShare(allBytes, device) / device.unit.memoryBytesPerCycle;
-    const double data =
-        std::max(sum(&Traffic::bytes, costs.cachedByte, costs.cachedWaste),
-                 sum(&Traffic::distinctBytes, perByte, perByte * costs.memoryWaste));
+    const double data = std::max(sum(&Traffic::bytes, costs.cachedByte, costs.cachedWaste),
+                                 sum(&Traffic::memoryBytes, perByte, perByte * costs.memoryWaste));
     const double busShare =
         std::min(1.0, toDouble(work.groups) / toDouble(device.computeUnits) + costs.spareBandwidth);
     const Count tableBytes = work.distantLoads * schedule.threads * complexBytes(pass.precision);

@@ -150,12 +150,12 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
     const Count step = wraps ? std::gcd(tiling.lines, first.length) : tiling.lines;
     alignment = std::gcd(alignment, step * first.stride(side) * strideBytes);
   }
-  // Scattered stores fill a part of each sector at a time.
+  // Scattered stores fill a part of each sector at a time, which holds up memory as well.
   const Count repeats = side == Side::Out && memory.scatters && !tiling.stageStore ? 3 : 1;
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
   const Count lineBytes = repeats * memory.bytes / pass_.lineCount();
   return {.bytes = lineBytes * tiling.lines,
-          .distinctBytes = memory.distinctBytes / pass_.lineCount() * tiling.lines,
+          .memoryBytes = repeats * memory.distinctBytes / pass_.lineCount() * tiling.lines,
           .scalarBytes = memory.scalarBytes,
           .tileRun = run * strideBytes,
           .rowRun = row * strideBytes,

@@ -9,8 +9,8 @@ namespace clfft {
 
 /// How a group meets global memory on one side.
 struct Traffic {
-  Count bytes = 0;
-  Count distinctBytes = 0;  ///< without what it reaches again
+  Count bytes = 0;        ///< to or from the cache
+  Count memoryBytes = 0;  ///< without what it loads a second time
   Count scalarBytes = 0;
   Count tileRun = 0;    ///< contiguous bytes that the group touches
   Count rowRun = 0;     ///< contiguous bytes along the fastest dimension, or in a run of lines
