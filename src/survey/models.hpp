@@ -37,7 +37,6 @@ struct GpuCostModel {
                                       CLFFT_FIELD(distantRun),
                                       CLFFT_FIELD(cachedByte),
                                       CLFFT_FIELD(cachedWaste),
-                                      CLFFT_FIELD(memoryWaste),
                                       CLFFT_FIELD(spareBandwidth),
                                       CLFFT_FIELD(localAccess),
                                       CLFFT_FIELD(tableAccess),

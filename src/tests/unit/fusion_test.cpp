@@ -1,6 +1,7 @@
 // Fused launches, without a driver: the order of their tiles, their blocks and their planning.
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <map>
 #include <numeric>
 #include <set>
@@ -222,6 +223,22 @@ TEST(FusedPlans, BlocksAreItemsOrPlanesOrColumns) {
   };
   EXPECT_EQ(blocksOf(test::packed({512, 512, 300}, 1), test::hopper(), 0), 300);
   EXPECT_EQ(blocksOf(test::packed({1 << 24}, 1), test::hopper(), 1), 16);
+}
+
+TEST(FusedPlans, StreamOnlyTheirInputAndOutputAndOnlyWithSeveralBlocks) {
+  const auto streamed = [](Count batch) {
+    const ScheduledPlan plan = scheduled(test::packed({256, 256}, batch));
+    const std::string text = generateKernel(plan.launches.at(0)).text;
+    const std::string body = text.substr(text.find("__kernel"));
+    std::string sides;
+    for (std::size_t at = 0; (at = body.find("clfft_stream_pair_", at)) != std::string::npos;) {
+      const char side = body.at(at += std::strlen("clfft_stream_pair_"));
+      if (!sides.ends_with(side)) sides += side;
+    }
+    return sides;
+  };
+  EXPECT_EQ(streamed(1000), "io");  // each pass has loads and stores, which would give "ioio"
+  EXPECT_EQ(streamed(1), "");
 }
 
 // Two groups of 10 waves put 5 into a quarter, whose 16384 registers give a work-item 102.

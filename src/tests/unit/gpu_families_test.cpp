@@ -85,6 +85,20 @@ TEST(GpuFamilies, APrimeThatWouldSpillBecomesAConvolution) {
 }
 
 // Two tiles of 32 KiB fill the local memory of a CDNA unit exactly.
+TEST(GpuFamilies, CosinesStageTheirScatteredStores) {
+  const DeviceTraits h100 = fastestTraits({.name = "NVIDIA H100",
+                                           .vendor = "NVIDIA",
+                                           .computeUnits = 132,
+                                           .limits = {1024, 49152},
+                                           .nvidiaCapability = 90});
+  for (const Basis basis : {Basis::Cosine3, Basis::Cosine4}) {
+    Problem problem = test::packed({1024}, 1 << 17, Storage::Real, Storage::Real);
+    problem.axes.front().basis = basis;
+    const Pass pass = planProblem(problem, h100).value().passes.at(0);
+    EXPECT_TRUE(tilingOf(bestSchedule(pass, h100).value().schedule).stageStore);
+  }
+}
+
 TEST(GpuFamilies, PaddingDoesNotCrowdOutAGroup) {
   const Pass pass = passesOf("gfx90a", 8192, Precision::Single).front();
   const Schedule schedule = bestSchedule(pass, test::gpuOf("gfx90a")).value().schedule;

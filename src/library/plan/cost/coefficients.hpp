@@ -24,7 +24,6 @@ struct GpuCoefficients {
 
   double cachedByte = 0.034;    ///< a compute unit's time for each byte to or from the cache
   double cachedWaste = 0.066;   ///< and for each that it wastes
-  double memoryWaste = 1;       ///< the share of the wasted bytes that memory moves too
   double spareBandwidth = 0.2;  ///< how far a compute unit can exceed its share of an idle bus
   double localAccess = 0.85;    ///< the share of local memory's time that one access takes
   double tableAccess = 1.2;     ///< the same for a load from a table

@@ -63,7 +63,7 @@ struct GpuEstimate {
     const double perByte =
         sharing ? 0 : uncachedShare(allBytes, device) / device.unit.memoryBytesPerCycle;
     const double data = std::max(sum(&Traffic::bytes, costs.cachedByte, costs.cachedWaste),
-                                 sum(&Traffic::memoryBytes, perByte, perByte * costs.memoryWaste));
+                                 sum(&Traffic::memoryBytes, perByte, perByte));
     const double busShare =
         std::min(1.0, toDouble(work.groups) / toDouble(device.computeUnits) + costs.spareBandwidth);
     const Count tableBytes = work.distantLoads * schedule.threads * complexBytes(pass.precision);
