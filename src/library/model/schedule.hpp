@@ -36,6 +36,9 @@ struct GpuSchedule : Tiling {
 
 inline constexpr Count kCpuCacheLineBytes = 64;
 
+/// Also the distance at which addresses share a set of the first-level cache.
+inline constexpr Count kCpuPageBytes = 4096;
+
 /// Enough to balance any CPU, and below the grid size at which PoCL compiles a kernel again.
 inline constexpr Count kMostCpuGroups = 4096;
 
@@ -52,6 +55,7 @@ struct CpuSchedule : Tiling {
   CacheUse sourceUse = CacheUse::Plain;
   CacheUse sinkUse = CacheUse::Plain;
 
+  [[nodiscard]] CacheUse use(Side side) const { return side == Side::In ? sourceUse : sinkUse; }
   [[nodiscard]] bool helpsCaches() const {
     return sourceUse != CacheUse::Plain || sinkUse != CacheUse::Plain;
   }

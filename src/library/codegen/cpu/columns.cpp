@@ -70,7 +70,7 @@ void ColumnAccess::prefetchNext(const Vector& vector, std::span<const Address> a
 
 CacheUse ColumnAccess::use() const {
   const auto& schedule = std::get<CpuSchedule>(emitter_->schedule());
-  return side_ == Side::In ? schedule.sourceUse : schedule.sinkUse;
+  return schedule.use(side_);
 }
 
 Complex ColumnAccess::load() const {

@@ -56,10 +56,10 @@ void emitChain(std::span<Emitter> emitters, std::span<const CpuSchedule> schedul
     std::vector<Prefetch> nextBlock;
     for (std::size_t i = 0; i < emitters.size(); ++i) {
       emitters[i].setTile(0, nextAfter(source, block, blocks));
-      if (schedules[i].sourceUse == CacheUse::Prefetched)
-        nextBlock.emplace_back(emitters[i], Side::In, Prefetch::Extent::Block);
-      if (schedules[i].sinkUse == CacheUse::Prefetched)
-        nextBlock.emplace_back(emitters[i], Side::Out, Prefetch::Extent::Block);
+      for (const Side side : {Side::In, Side::Out}) {
+        if (schedules[i].use(side) == CacheUse::Prefetched)
+          nextBlock.emplace_back(emitters[i], side, Prefetch::Extent::Block);
+      }
     }
     for (std::size_t i = 0; i < emitters.size(); ++i) {
       const Count tiles = tilesInBlock[i];

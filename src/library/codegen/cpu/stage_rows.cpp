@@ -29,13 +29,13 @@ class Rows : Staging {
 
   /// The blocks that are moved together: a stream needs whole cache lines.
   [[nodiscard]] Count blocksInStep() const {
-    return mayStream() ? ceilDiv(kCpuCacheLineBytes, lanes_ * scalarBytes(source_.precision())) : 1;
+    return mayStream_ ? ceilDiv(kCpuCacheLineBytes, lanes_ * scalarBytes(source_.precision())) : 1;
   }
 
   /// Streams that start at the same place in a page of memory slow each other down by half.
   [[nodiscard]] bool streamsCollide() const {
     constexpr Count kCollidingBytes = 1024;
-    return mayStream() && access_.lineStride * access_.strideBytes % kCollidingBytes == 0;
+    return mayStream_ && access_.lineStride * access_.strideBytes % kCollidingBytes == 0;
   }
 
   /// The axis along which each line is contiguous, unless neighbouring lines are so too.
@@ -56,7 +56,8 @@ class Rows : Staging {
     for (const Count lane : {Count{0}, lanes_ - 1}) {
       for (const Count end : {Count{0}, box_[axis] - 1}) {
         for (const Part part : partsFor(view_)) {
-          all = all && locationsOf(emitter_, side_, along(row, axis, end), lineOf(row, lane), part)
+          all = all && locationsOf(emitter_, side_, along(row, axis, end),
+                                   emitter_.lineInLane(row, lane), part)
                            .front()
                            .applies;
         }
@@ -81,7 +82,7 @@ class Rows : Staging {
                 [&](const Index& index) { copyByLane(along(at, axis, index)); });
       };
       branch(
-          source_, lineOf(at, lanes_ - 1).exists && liesWithinData(at, axis),
+          source_, emitter_.lineInLane(at, lanes_ - 1).exists && liesWithinData(at, axis),
           [&] { copyByBlock(at, axis); }, byElement);
     });
   }
@@ -104,7 +105,7 @@ class Rows : Staging {
     }
     if (const Count rest = length / step - gathered; rest > 0) {
       forEach(source_, rest,
-              [&](const Index& i) { copy((i + gathered) * step, blocks, mayStream()); });
+              [&](const Index& i) { copy((i + gathered) * step, blocks, mayStream_); });
     }
     for (Count start = length / step * step; start < length; start += blockLength())
       copy(std::min(start, last), 1, false);
@@ -151,7 +152,7 @@ class Rows : Staging {
   std::vector<Address> planesInLane(const Coordinates& row, const Index& lane, const Index& start,
                                     bool streamed) {
     const bool singly = isReordered() && view_.format.storage == Storage::Real;
-    const Index offset = startOf(row, lineOf(row, lane)) + start * access_.denseStride;
+    const Index offset = startOf(row, emitter_.lineInLane(row, lane)) + start * access_.denseStride;
     std::vector<Address> parts = vectorsAt(offset, singly ? Part::Re : Part::Whole, streamed);
     parts.resize(parts.size() / access_.scalarsInRow);
     return parts;

@@ -21,7 +21,8 @@ class Runs : Staging {
       };
       const Coordinates start = elementAt(vector, 0);
       branch(
-          source_, lineOf(start, lanes_ - 1).exists, [&] { copyRun(start); }, byElement);
+          source_, emitter_.lineInLane(start, lanes_ - 1).exists, [&] { copyRun(start); },
+          byElement);
     });
   }
 
@@ -35,8 +36,8 @@ class Runs : Staging {
   }
 
   void copyRun(const Coordinates& start) {
-    const Index offset = plainOffset(emitter_, side_, start, lineOf(start, 0));
-    const std::vector<Address> parts = vectorsAt(offset, Part::Whole, mayStream());
+    const Index offset = plainOffset(emitter_, side_, start, emitter_.lineInLane(start, 0));
+    const std::vector<Address> parts = vectorsAt(offset, Part::Whole, mayStream_);
     for (Count plane = 0; plane * partsTogether_ < std::ssize(parts); ++plane) {
       side_ == Side::In ? load(parts[plane], start.back(), plane)
                         : store(parts[plane], start.back(), plane);

@@ -21,13 +21,9 @@ std::vector<Address> Staging::vectorsAt(const Index& offset, Part part, bool str
                           streamed ? CacheUse::Bypassed : CacheUse::Plain);
 }
 
-Line Staging::lineOf(const Coordinates& at, const Index& lane) {
-  return emitter_.lineInLane(at, lane);
-}
-
 void Staging::copyByLane(const Coordinates& at) {
   forEach(source_, lanes_, [&](const Index& lane) {
-    const Line line = lineOf(at, lane);
+    const Line line = emitter_.lineInLane(at, lane);
     if (side_ == Side::In) {
       tile_.writeLane(at, lane, loadElement(emitter_, at, line, line.exists));
     } else {
@@ -51,7 +47,7 @@ void Staging::copyColumns() {
   forEachIn(source_, box_, access_.order, [&](const Coordinates& at) {
     if (lanes_ > 1 && access_.throughCallback) {
       return branch(
-          source_, lineOf(at, lanes_ - 1).exists, [&] { callForLanes(at); },
+          source_, emitter_.lineInLane(at, lanes_ - 1).exists, [&] { callForLanes(at); },
           [&] { copyByLane(at); });
     }
     const ColumnAccess column(emitter_, side_, at);

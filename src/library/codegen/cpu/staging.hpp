@@ -20,12 +20,8 @@ class Staging {
  protected:
   [[nodiscard]] bool movesVectors() const { return lanes_ > 1 && !access_.throughCallback; }
 
-  [[nodiscard]] bool mayStream() const { return mayStream_; }
-
   /// addressesAt(), for vectors.
   std::vector<Address> vectorsAt(const Index& offset, Part part, bool streamed);
-
-  Line lineOf(const Coordinates& at, const Index& lane);
 
   /// Works for any view. Lanes without a line are filled with zeros.
   void copyByLane(const Coordinates& at);

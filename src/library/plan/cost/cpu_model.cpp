@@ -8,7 +8,6 @@ namespace clfft {
 namespace {
 
 constexpr Count kFirstCacheBytes = 32 * kKiB;
-constexpr Count kCpuPageBytes = 4 * kKiB;
 
 /// About as many pages as a core remembers the addresses of.
 constexpr double kKnownPages = 2048;

@@ -210,14 +210,13 @@ Workload WorkCounter::withWorkItems(const Workload& tile, const GpuSchedule& sch
 
 Count WorkCounter::collidingAccesses(const CpuSchedule& schedule) const {
   constexpr Count kWays = 8;
-  constexpr Count kSetPeriodBytes = 4096;
   Count accesses = 0;
   for (std::size_t i = 0; i < phases_.size(); ++i) {
     const Phase& phase = phases_[i];
     const auto* stage = std::get_if<Stage>(phase.opening());
     if (stage == nullptr) continue;
     const auto count = [&](Count bytesApart) {
-      const Count sets = kSetPeriodBytes / std::gcd(bytesApart, kSetPeriodBytes);
+      const Count sets = kCpuPageBytes / std::gcd(bytesApart, kCpuPageBytes);
       if (stage->radix > kWays * sets) accesses += tasksInLine_[i] * stage->radix;
     };
     const Axis& axis = pass_.tile[stage->axis];
