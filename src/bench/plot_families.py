@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("page", type=Path)
     parser.add_argument("plot", type=Path)
-    parser.add_argument("--device", default="NVIDIA H200")
+    parser.add_argument("--device", default="NVIDIA H100")
     arguments = parser.parse_args()
     # Text stays text, and the same table gives the same file.
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "clfft"})
