@@ -78,16 +78,17 @@ Access accessOf(const Pass& pass, Side side) {
   if (!view.map || view.isSection()) return access;
 
   const IndexMap& map = *view.map;
-  access.repeats = accessCount(view, kUnbounded) > storedLength(map.segments);
-  if (access.repeats && !view.isFolded())
-    access.distinctBytes =
-        access.bytes / accessCount(view, kUnbounded) * storedLength(map.segments);
+  const Count stored = storedLength(map.segments);
+  const Count accesses = accessCount(view, kUnbounded);
+  access.repeats = accesses > stored;
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there are more accesses than stored elements
+  if (access.repeats && !view.isFolded()) access.distinctBytes = access.bytes / accesses * stored;
   access.pattern =
       holdsWholeLine(pass) && !view.isFolded() ? Pattern::Reordered : Pattern::Irregular;
   if (access.pattern == Pattern::Irregular) return access;
 
   // The box of a reordered line counts stored elements, and so single samples of real storage.
-  access.box = {{.length = storedLength(map.segments), .in = map.stride, .out = map.stride}};
+  access.box = {{.length = stored, .in = map.stride, .out = map.stride}};
   access.denseStride = 1;
   access.scalarsInRow = scalarsPerStride(view.format.storage);
   access.scatters = map.stride == 1 && (std::abs(map.segments.front().step) > 1 ||

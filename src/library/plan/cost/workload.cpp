@@ -153,9 +153,9 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
   // Scattered stores fill a part of each sector at a time, which holds up memory as well.
   const Count repeats = side == Side::Out && memory.scatters && !tiling.stageStore ? 3 : 1;
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
-  const Count lineBytes = repeats * memory.bytes / pass_.lineCount();
-  return {.bytes = lineBytes * tiling.lines,
-          .memoryBytes = repeats * memory.distinctBytes / pass_.lineCount() * tiling.lines,
+  const auto ofTile = [&](Count all) { return repeats * all / pass_.lineCount() * tiling.lines; };
+  return {.bytes = ofTile(memory.bytes),
+          .memoryBytes = ofTile(memory.distinctBytes),
           .scalarBytes = memory.scalarBytes,
           .tileRun = run * strideBytes,
           .rowRun = row * strideBytes,
