@@ -62,7 +62,7 @@ in_root() {
     TMPDIR=/tmp exec unshare --root "$1" --wd "$PWD" "${@:2}"' in_root "$@"
 }
 
-# quick_build "TARGET..." [CMAKE OPTION]...: builds in $WORK/build, unoptimised and in few pieces.
+# quick_build "TARGET..." [CMAKE OPTION]...: builds in $WORK/build, with the preset quick.
 quick_build() {
   echo "Building $1 for $TARGET" >&2
   cmake --preset quick -B "$WORK/build" -DCLFFT_WARNINGS_AS_ERRORS=ON -DCLFFT_BUILD_MPI=OFF "${@:2}" >/dev/null

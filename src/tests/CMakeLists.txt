@@ -42,8 +42,9 @@ target_link_libraries(clfft-plan-record PRIVATE clfft_test_planning clfft_runtim
 add_executable(clfft-dump-kernels programs/dump_kernels.cpp ../bench/cases.cpp)
 target_link_libraries(clfft-dump-kernels PRIVATE clfft_test_posing clfft_tools clfft_math)
 
-# Optimising the tests themselves would take longer than it saves.
-add_compile_options(-O0)
+# Optimising the tests themselves would take longer than it saves. With GCC, -Og compiles as fast as
+# -O0, and leaves far fewer symbols for MinGW's slow linker.
+add_compile_options($<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)
 
 add_library(clfft_test_main STATIC device/main.cpp)
 target_link_libraries(clfft_test_main PUBLIC clfft_test_support GTest::gtest nlohmann_json::nlohmann_json)
