@@ -10,6 +10,9 @@ namespace {
 /// Its speed of memory is that of the last cache, which no pass can exceed.
 constexpr ComputeUnit kCpuCore{.waveWidth = 1, .localBytes = 512 * kKiB, .memoryBytesPerCycle = 32};
 
+/// A virtual machine with two cores may report the cache of a whole socket, which others fill.
+constexpr Count kMostCacheBytesPerCore = Count{16} << 20;
+
 /// By the bits in a vector, which also tell how many registers there are.
 std::string_view cpuFamily(Count vectorBytes) {
   if (vectorBytes >= 64) return "cpu-512";
@@ -30,7 +33,8 @@ DeviceTraits portableTraits(const DeviceFacts& facts) {
     traits.kind = DeviceKind::Cpu;
     traits.limits = {1, std::min(facts.limits.localBytes, 1024 * kKiB)};
     traits.vectorBytes = facts.vectorBytes;
-    if (facts.cacheBytes > 0) traits.cacheBytes = facts.cacheBytes;
+    if (facts.cacheBytes > 0)
+      traits.cacheBytes = std::min(facts.cacheBytes, facts.computeUnits * kMostCacheBytesPerCore);
     traits.unit = kCpuCore;
     if (facts.coreCacheBytes > 0) traits.unit.localBytes = facts.coreCacheBytes;
     traits.family = cpuFamily(facts.vectorBytes);

@@ -35,6 +35,21 @@ TEST(CpuCaches, TheSystemCorrectsADriverThatReportsTheSecondLevel) {
   EXPECT_EQ(portableTraits({.isCpu = true, .coreCacheBytes = 2048}).unit.localBytes, 2048);
 }
 
+TEST(CpuCaches, AFewCoresDoNotCountOnAWholeSocketsCache) {
+  const auto sinkUseWith = [](Count cores) {
+    const DeviceTraits device = portableTraits({.isCpu = true,
+                                                .computeUnits = cores,
+                                                .vectorBytes = 64,
+                                                .cacheBytes = Count{256} << 20,
+                                                .limits = {1, 512 * kKiB}});
+    // 64 MiB each of input and output
+    const LaunchPlan launch = launchesOnCpu(test::packed({1024}, 8192), device).front();
+    return std::get<CpuSchedule>(launch.passes.front().schedule).sinkUse;
+  };
+  EXPECT_EQ(sinkUseWith(64), CacheUse::Plain);
+  EXPECT_EQ(sinkUseWith(2), CacheUse::Bypassed);
+}
+
 TEST(Chains, EachItemOfABatchIsABlockThatNobodyWaitsFor) {
   const std::vector<LaunchPlan> launches = launchesOnCpu(test::packed({65536}, 100));
   ASSERT_EQ(launches.size(), 1);
