@@ -21,8 +21,10 @@ std::string sourceFor(const tools::DataLayout& side, clfftCallbackType type, boo
                    : "((__global " + element + "*)a)[i] = (R)2 * value;";
   }
   if (local) parameters += ", __local void* shared";
-  return (type == PRECALLBACK ? element + " before(" : "void after(") + parameters + ") {\n" +
-         body + "\n}";
+  // Without its optimiser, PoCL 7.1 finds get_local_id only in a function that is inlined.
+  const std::string attribute = local ? "__attribute__((always_inline)) " : "";
+  return attribute + (type == PRECALLBACK ? element + " before(" : "void after(") + parameters +
+         ") {\n" + body + "\n}";
 }
 
 }  // namespace
