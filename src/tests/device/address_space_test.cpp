@@ -27,9 +27,10 @@ TEST_F(AddressSpace, ScratchOf4GiBIsRefused) {
   EXPECT_TRUE(refused(bake(268435459, 1), CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, "scratch"));
 }
 
-// The tables fit a buffer, but computing them takes more than the process can hold.
-TEST_F(AddressSpace, TablesThatTheHostCannotComputeGiveAStatus) {
-  EXPECT_TRUE(refused(bake(134217757, 1), CLFFT_OUT_OF_HOST_MEMORY, "host memory"));
+// The process could not hold these tables whole, and never tries to. They fit the buffer that the
+// device claims to have, so only the real driver refuses them.
+TEST_F(AddressSpace, TablesThatTheDriverRefusesGiveItsStatus) {
+  EXPECT_TRUE(refused(bake(134217757, 1), CLFFT_INVALID_BUFFER_SIZE, "clCreateBuffer"));
 }
 
 }  // namespace

@@ -55,8 +55,13 @@ class Faults : public DeviceTest, public testing::WithParamInterface<Scenario> {
     int failures = 0;
     int lastingFailures = 0;
     const auto step = [&](const auto& call) {
-      if (call() == CLFFT_SUCCESS) return;
+      const clfftStatus status = call();
+      if (status == CLFFT_SUCCESS) return;
       ++failures;
+      if (allocations().failing > 0) {
+        EXPECT_EQ(status, CLFFT_OUT_OF_HOST_MEMORY);
+        EXPECT_STREQ(clfftGetLastErrorMessage(), "out of host memory");
+      }
       // A run that failed halfway may have changed data in place.
       session().write(data_.get(), input_.bytes(0));
       lastingFailures += call() == CLFFT_SUCCESS ? 0 : 1;

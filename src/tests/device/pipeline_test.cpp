@@ -112,11 +112,15 @@ TEST_F(Pipelines, AnIndexedCallbackMayReadWhatTheOutputHeld) {
 
 // One element of each item is stored, but the items' ordinals are 2^31 apart.
 TEST_F(Pipelines, IndicesAreRightWhereTheyTakeMoreThan31Bits) {
-  ASSERT_EQ(create({{CLFFT_AXIS_FOURIER, 2048, 1, 1, 1, 1},
-                    {CLFFT_AXIS_FOURIER, 1024, 1, 1, 1, 1},
-                    {CLFFT_AXIS_FOURIER, 1024, 1, 1, 1, 1},
-                    {CLFFT_AXIS_BATCH, 2, 1, 1}}),
-            CLFFT_SUCCESS);
+  const clfftStatus created = create({{CLFFT_AXIS_FOURIER, 2048, 1, 1, 1, 1},
+                                      {CLFFT_AXIS_FOURIER, 1024, 1, 1, 1, 1},
+                                      {CLFFT_AXIS_FOURIER, 1024, 1, 1, 1, 1},
+                                      {CLFFT_AXIS_BATCH, 2, 1, 1}});
+  if (sizeof(size_t) < 8) {  // which cannot count the 2^32 points
+    EXPECT_TRUE(refused(created, CLFFT_INVALID_ARG_VALUE, "overflow"));
+    return;
+  }
+  ASSERT_EQ(created, CLFFT_SUCCESS);
   clfftSetPlanIndexedCallback(
       plan(), CLFFT_OUTPUT, "f",
       "float2 f(float2 v, const ulong* i, __global void* d, const float* s) {\n"
