@@ -105,6 +105,15 @@ TEST(GpuFamilies, PaddingDoesNotCrowdOutAGroup) {
   EXPECT_EQ(generateKernel(pass, schedule).localBytes, 32 * kKiB);
 }
 
+// Intel's compiler fits 128 of these groups in a subslice, which has 128 KiB.
+TEST(GpuFamilies, PaddingDoesNotDoubleATileOnIntel) {
+  const DeviceTraits dg2 = test::gpuOf("dg2-g10");
+  const Pass pass = planProblem(test::packed({128, 128}, 1), dg2).value().passes.at(0);
+  const Schedule schedule = bestSchedule(pass, dg2).value().schedule;
+  ASSERT_EQ(groupSize(schedule), 32);
+  EXPECT_EQ(generateKernel(pass, schedule).localBytes, kKiB);
+}
+
 TEST(LocalAllocation, TheMostWithinAShareIsWhatJustFits) {
   for (const LocalAllocation allocation :
        {LocalAllocation{.reserved = 1024, .granule = 1}, {.granule = 512}, {.powersOfTwo = true}}) {

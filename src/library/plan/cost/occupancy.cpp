@@ -122,10 +122,14 @@ double unevenWaves(Count threads, const ComputeUnit& unit) {
 
 Count paddedBytes(Precision precision, const GpuSchedule& schedule, const Workload& work,
                   Count otherBytes, const ComputeUnit& unit) {
+  // Where local memory comes in powers of two, one byte too many halves the groups. So allow there
+  // for a compiler that needs even fewer registers than we think it must have.
+  const double margin = unit.allocation.powersOfTwo ? kRegisterSpread : 1;
+  const auto fewest = static_cast<Count>(toDouble(fewestRegisters(precision, work)) / margin);
   // Leave room for the groups that are expected. A compiler may need fewer registers than expected,
   // so also for more than half of what it could fit at best: of the groups, and of the waves in the
   // busiest quarter.
-  const Count atBest = std::min(groupsByRegisters(fewestRegisters(precision, work), schedule, unit),
+  const Count atBest = std::min(groupsByRegisters(fewest, schedule, unit),
                                 groupsFitting(work.localBytes + otherBytes, unit));
   const Count waves = ceilDiv(schedule.threads, unit.waveWidth);
   const Count halfOfTheWaves = ceilDiv(atBest * waves, kQuarters) / 2 * kQuarters;
