@@ -123,6 +123,20 @@ TEST_F(Callbacks, LocalMemoryIsAlignedForAnyType) {
   }
 }
 
+TEST_F(Callbacks, MayIndexLocalMemoryByWorkItem) {
+  constexpr int kLargestGroup = 1024;
+  for (const shim::Disguise& device : {shim::Disguise{}, gpu(64, 8192)}) {
+    pretend(device);
+    const Plan plan = planFor("c2c:60:s");
+    set(plan.get(), PRECALLBACK, "load",
+        "float2 load(__global void* in, uint i, __global void* user, __local void* own) {"
+        " volatile __local uint* slot = (__local uint*)own + get_local_id(0);"
+        " *slot = i; return (float2)(*slot, 0); }",
+        kLargestGroup * sizeof(cl_uint));
+    EXPECT_NEAR(firstScalar(plan.get(), 60 * sizeof(cl_float2)), 59.0 * 60 / 2, 1e-2);
+  }
+}
+
 TEST_F(Callbacks, OneThatCannotWorkFailsAtBake) {
   const Plan plan = planFor("c2c:16:s");
   cl_command_queue one = queue();

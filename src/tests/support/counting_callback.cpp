@@ -10,8 +10,8 @@ std::string sourceFor(const tools::DataLayout& side, clfftCallbackType type, boo
   std::string parameters = planar ? "__global void* a, __global void* b" : "__global void* a";
   parameters += ", uint i, __global void* counts";
   std::string body = "atomic_inc((__global int*)counts + i);\n";
-  // Only work-item 0 uses the local memory, so that there is no race.
-  if (local) body += "if (get_local_id(0) == 0) ((__local int*)shared)[15] = 1;\n";
+  // Every work-item writes the last word, so the write is atomic.
+  if (local) body += "atomic_xchg((__local int*)shared + 15, 1);\n";
   if (type == PRECALLBACK) {
     body += planar ? "return (R)2 * (C)(((__global R*)a)[i], ((__global R*)b)[i]);"
                    : "return (R)2 * ((__global " + element + "*)a)[i];";
@@ -21,10 +21,8 @@ std::string sourceFor(const tools::DataLayout& side, clfftCallbackType type, boo
                    : "((__global " + element + "*)a)[i] = (R)2 * value;";
   }
   if (local) parameters += ", __local void* shared";
-  // Without its optimiser, PoCL 7.1 finds get_local_id only in a function that is inlined.
-  const std::string attribute = local ? "__attribute__((always_inline)) " : "";
-  return attribute + (type == PRECALLBACK ? element + " before(" : "void after(") + parameters +
-         ") {\n" + body + "\n}";
+  return (type == PRECALLBACK ? element + " before(" : "void after(") + parameters + ") {\n" +
+         body + "\n}";
 }
 
 }  // namespace
