@@ -5,14 +5,20 @@
 #include <tuple>
 #include <variant>
 
+#include "model/view.hpp"
+
 namespace clfft {
 
-/// A cl_mem.
+/// The cl_mem that a pass loads from or stores to.
+struct DataRole {
+  Side side = Side::In;
+  Count plane = 0;  ///< 1 for the imaginary parts of planar data
+
+  auto operator<=>(const DataRole&) const = default;
+};
+
+/// Any other cl_mem.
 enum class BufferRole {
-  Source,  ///< the real plane, if it is planar
-  SourceImaginary,
-  Sink,
-  SinkImaginary,
   PreData,   ///< of the pre-callback; may be null
   PostData,  ///< of the post-callback; may be null
   Filter,    ///< the spectrum
@@ -41,7 +47,7 @@ enum class RealRole {
 /// An indexed callback's scalars, as one vector in the kernel's precision.
 enum class ScalarsRole { Pre, Post };
 
-using Role = std::variant<BufferRole, CountRole, RealRole, ScalarsRole>;
+using Role = std::variant<DataRole, BufferRole, CountRole, RealRole, ScalarsRole>;
 
 /// One argument of a kernel.
 struct Binding {

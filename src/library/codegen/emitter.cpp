@@ -32,11 +32,17 @@ Emitter::Emitter(KernelScope& scope, std::size_t pass)
       out_(accessOf(pass_, Side::Out)),
       laneOrder_(laneOrderFor(scope.pass(pass), in_, out_)) {}
 
-std::vector<Code> Emitter::dataPointers(Side side) {
-  std::vector<Code> pointers{splice(use(side == Side::In ? BufferRole::Source : BufferRole::Sink))};
-  if (pass_.view(side).format.storage == Storage::Planar)
-    pointers.push_back(
-        splice(use(side == Side::In ? BufferRole::SourceImaginary : BufferRole::SinkImaginary)));
+std::vector<Code> Emitter::buffers(Side side) {
+  std::vector<Code> arguments;
+  for (Count plane = 0; plane < bufferCount(pass_.view(side).format.storage); ++plane)
+    arguments.push_back(splice(use(DataRole{side, plane})));
+  return arguments;
+}
+
+std::vector<Code> Emitter::dataPointers(Side side) const {
+  std::vector<Code> pointers;
+  for (Count plane = 0; plane < bufferCount(pass_.view(side).format.storage); ++plane)
+    pointers.push_back(splice(nameInPass(pointerName({side, plane}), passIndex_)));
   return pointers;
 }
 

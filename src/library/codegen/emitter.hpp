@@ -48,13 +48,13 @@ class Emitter {
   TableSet& tables() { return scope_.tables(); }
 
   /// This pass's argument. Asking for it makes it a parameter of the kernel.
-  Value use(Role role) {
-    const bool isShared = role == Role(BufferRole::Tables);
-    return scope_.use({role, isShared ? 0 : passIndex_});
-  }
+  Value use(Role role) { return scope_.use({role, passIndex_}); }
 
-  /// A view's buffers, the real plane first.
-  std::vector<Code> dataPointers(Side side);
+  /// The arguments with a view's buffers, the real plane first.
+  std::vector<Code> buffers(Side side);
+
+  /// The variables that point to a view's start in those buffers. openViews() declares them.
+  [[nodiscard]] std::vector<Code> dataPointers(Side side) const;
 
   /// Where a view starts, in scalars.
   Value dataOffset(Side side) {

@@ -7,26 +7,35 @@
 
 namespace clfft {
 
-KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t pass) const {
-  // The data pointers are not `restrict`: in place they are the same buffer.
-  const auto data = [&](Side side, const char* name) -> Parameter {
-    const Encoding encoding = passes_[pass].pass.view(side).format.encoding;
-    const bool native = encoding == Encoding::Native;
-    return {concat("__global ", native ? "clfft_real" : conversionOf(encoding).type, "*"), name};
-  };
+std::string pointerName(DataRole role) {
+  return concat(role.side == Side::In ? "source" : "sink", role.plane > 0 ? "_imaginary" : "");
+}
+
+// Not `restrict`: in place, the source and the sink are the same buffer.
+std::string pointerType(const View& view) {
+  const Encoding encoding = view.format.encoding;
+  const bool native = encoding == Encoding::Native;
+  return concat("__global ", native ? "clfft_real" : conversionOf(encoding).type, "*");
+}
+
+std::string nameInPass(std::string_view name, std::size_t pass) {
+  return pass == 0 ? std::string(name) : concat(name, "_", pass);
+}
+
+KernelScope::Parameter KernelScope::parameterFor(DataRole role, std::size_t pass) const {
+  return {pointerType(passes_[pass].pass.view(role.side)), pointerName(role) + "_buffer"};
+}
+
+KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t /*pass*/) {
   constexpr const char* kConstants = "__global const clfft_complex* restrict";
   // clang-format off
   switch (role) {
-    case BufferRole::Source:          return data(Side::In, "source");
-    case BufferRole::SourceImaginary: return data(Side::In, "source_imaginary");
-    case BufferRole::Sink:            return data(Side::Out, "sink");
-    case BufferRole::SinkImaginary:   return data(Side::Out, "sink_imaginary");
-    case BufferRole::PreData:         return {"__global void*", "pre_data"};
-    case BufferRole::PostData:        return {"__global void*", "post_data"};
-    case BufferRole::Filter:          return {kConstants, "filter"};
-    case BufferRole::Counters:        return {"__global uint*", "counters"};
-    case BufferRole::Weights:         return {"__global const clfft_real* restrict", "weights"};
-    case BufferRole::Tables:          break;
+    case BufferRole::PreData:  return {"__global void*", "pre_data"};
+    case BufferRole::PostData: return {"__global void*", "post_data"};
+    case BufferRole::Filter:   return {kConstants, "filter"};
+    case BufferRole::Counters: return {"__global uint*", "counters"};
+    case BufferRole::Weights:  return {"__global const clfft_real* restrict", "weights"};
+    case BufferRole::Tables:   break;
   }
   // clang-format on
   return {kConstants, "tables"};
@@ -47,13 +56,30 @@ KernelScope::Parameter KernelScope::parameterFor(ScalarsRole role, std::size_t /
           role == ScalarsRole::Pre ? "pre_scalars" : "post_scalars"};
 }
 
+Binding KernelScope::shared(Binding binding) const {
+  const auto* data = std::get_if<DataRole>(&binding.role);
+  if (data == nullptr) {
+    const bool differsByPass = std::holds_alternative<CountRole>(binding.role);
+    return {binding.role, differsByPass ? binding.pass : 0};
+  }
+  const View& own = passes_[binding.pass].pass.view(data->side);
+  for (std::size_t pass = 0;; ++pass) {
+    for (const Side side : {Side::In, Side::Out}) {
+      const View& view = passes_[pass].pass.view(side);
+      if (view.buffer == own.buffer && view.format.encoding == own.format.encoding)
+        return {DataRole{side, data->plane}, pass};
+    }
+  }
+}
+
 Value KernelScope::use(Binding binding) {
+  binding = shared(binding);
   const auto [entry, isNew] = parameters_.try_emplace(binding);
   Parameter& parameter = entry->second;
   if (isNew) {
     parameter =
         std::visit([&](auto role) { return parameterFor(role, binding.pass); }, binding.role);
-    if (binding.pass > 0) parameter.name += concat("_", binding.pass);
+    parameter.name = nameInPass(parameter.name, binding.pass);
   }
   return {parameter.name};
 }

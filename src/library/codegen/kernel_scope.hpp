@@ -15,6 +15,15 @@ inline std::string scalarsType(Precision precision) {
   return concat(precision == Precision::Single ? "float" : "double", kCallbackScalars);
 }
 
+/// Such as "source" or "sink_imaginary".
+std::string pointerName(DataRole role);
+
+/// The type of a pointer to the view's scalars.
+std::string pointerType(const View& view);
+
+/// "source" in the kernel's first pass, "source_1" in the next.
+std::string nameInPass(std::string_view name, std::size_t pass);
+
 class KernelScope {
  public:
   explicit KernelScope(std::span<const ScheduledPass> passes)
@@ -50,7 +59,12 @@ class KernelScope {
     Count elementBytes = 0;
   };
 
-  [[nodiscard]] Parameter parameterFor(BufferRole role, std::size_t pass) const;
+  /// The first binding that always has the same value. Each argument adds to the time of a launch,
+  /// so passes share those that they can.
+  [[nodiscard]] Binding shared(Binding binding) const;
+
+  [[nodiscard]] Parameter parameterFor(DataRole role, std::size_t pass) const;
+  [[nodiscard]] static Parameter parameterFor(BufferRole role, std::size_t pass);
   [[nodiscard]] static Parameter parameterFor(CountRole role, std::size_t pass);
   [[nodiscard]] static Parameter parameterFor(RealRole role, std::size_t pass);
   [[nodiscard]] Parameter parameterFor(ScalarsRole role, std::size_t pass) const;

@@ -8,11 +8,6 @@
 namespace clfft {
 namespace {
 
-cl_mem bufferOf(const View& view, const Run& run, std::size_t plane) {
-  if (view.buffer == Buffer::Scratch) return run.scratch;
-  return (view.buffer == Buffer::Input ? run.input : run.output).at(plane);
-}
-
 /// Gives one argument of a kernel what its role asks for.
 struct Binder {
   cl_kernel kernel;
@@ -23,20 +18,22 @@ struct Binder {
   const Run& run;
 
   // A run's buffers are set every time: a new buffer can have the address of one that was released.
+  void operator()(DataRole role) const {
+    const Buffer buffer = scheduled.pass.view(role.side).buffer;
+    if (buffer == Buffer::Scratch) return setArgument(kernel, index, run.scratch);
+    const Planes& planes = buffer == Buffer::Input ? run.input : run.output;
+    setArgument(kernel, index, planes.at(static_cast<std::size_t>(role.plane)));
+  }
+
   void operator()(BufferRole role) const {
-    const Pass& pass = scheduled.pass;
     // clang-format off
     switch (role) {
-      case BufferRole::Source:          return setArgument(kernel, index, bufferOf(pass.source, run, 0));
-      case BufferRole::SourceImaginary: return setArgument(kernel, index, bufferOf(pass.source, run, 1));
-      case BufferRole::Sink:            return setArgument(kernel, index, bufferOf(pass.sink, run, 0));
-      case BufferRole::SinkImaginary:   return setArgument(kernel, index, bufferOf(pass.sink, run, 1));
-      case BufferRole::PreData:         return setArgument(kernel, index, run.preData.buffer);
-      case BufferRole::PostData:        return setArgument(kernel, index, run.postData.buffer);
-      case BufferRole::Filter:          return setArgument(kernel, index, run.filter);
-      case BufferRole::Counters:        return setArgument(kernel, index, run.counters);
-      case BufferRole::Weights:         return setArgument(kernel, index, run.weights);
-      case BufferRole::Tables:          break;
+      case BufferRole::PreData:  return setArgument(kernel, index, run.preData.buffer);
+      case BufferRole::PostData: return setArgument(kernel, index, run.postData.buffer);
+      case BufferRole::Filter:   return setArgument(kernel, index, run.filter);
+      case BufferRole::Counters: return setArgument(kernel, index, run.counters);
+      case BufferRole::Weights:  return setArgument(kernel, index, run.weights);
+      case BufferRole::Tables:   break;
     }
     // clang-format on
     if (!held) setArgument(kernel, index, launch.kernel->tables.get());

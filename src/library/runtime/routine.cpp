@@ -20,7 +20,8 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
   const bool single = source.precision == Precision::Single;
   for (cl_uint i = 0; i < bindings.size(); ++i) {
     std::visit(
-        Overloaded{[&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
+        Overloaded{[&](DataRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
+                   [&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
                    [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
                    [&](RealRole) {
                      single ? setArgument<cl_float>(kernel.get(), i, 0)

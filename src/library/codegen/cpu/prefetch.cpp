@@ -43,14 +43,10 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
     }
   }
 
+  // Most callbacks reach the elements where they would be without one.
   const Line first = emitter.line(0);
   starts_ = addressesAt(emitter, side, side == Side::In ? first.in : first.out, Part::Re);
   starts_.resize(bufferCount(view.format.storage));
-  if (access.throughCallback) {
-    // Most callbacks reach the elements where they would be without one.
-    for (Address& start : starts_)
-      start.pointer = splice("(", start.pointer, " + ", emitter.dataOffset(side), ")");
-  }
   const auto keepsAlignment = [&](Count stride) { return stride % lineScalars == 0; };
   const bool aligned = starts_.front().offset.isMultipleOf(lineScalars) &&
                        std::all_of(strides_.begin(), strides_.end(), keepsAlignment);

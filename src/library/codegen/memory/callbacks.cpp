@@ -142,7 +142,7 @@ void declareCallbackMemory(Emitter& emitter) {
 
 Code callbackCall(Emitter& emitter, Side side, const Index& offset, const Code& values) {
   const Pass& pass = emitter.pass();
-  std::vector<Code> arguments = emitter.dataPointers(side);
+  std::vector<Code> arguments = emitter.buffers(side);
   arguments.push_back(splice("(uint)(", offset.code(), ") + (uint)(", emitter.dataOffset(side),
                              " / ", scalarsPerStride(pass.view(side).format.storage), ")"));
   arguments.push_back(

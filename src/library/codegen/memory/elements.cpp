@@ -71,9 +71,12 @@ void storeAt(Emitter& emitter, const Index& offset, Part part, const Condition& 
 
 void openViews(Emitter& emitter) {
   for (const Side side : {Side::In, Side::Out}) {
-    if (emitter.pass().view(side).format.callback) continue;
-    for (const Code& pointer : emitter.dataPointers(side)) {
-      emitter.source().effect(splice(pointer, " += ", emitter.dataOffset(side), ";"));
+    const std::vector<Code> pointers = emitter.dataPointers(side);
+    const std::vector<Code> buffers = emitter.buffers(side);
+    for (std::size_t plane = 0; plane < buffers.size(); ++plane) {
+      emitter.source().effect(splice(pointerType(emitter.pass().view(side)), " const ",
+                                     pointers[plane], " = ", buffers[plane], " + ",
+                                     emitter.dataOffset(side), ";"));
     }
   }
   emitter.source().flush();

@@ -6,7 +6,7 @@
 
 namespace clfft {
 
-/// Moves the data pointers by their offset arguments. Must precede any load or store.
+/// Declares the data pointers. Must precede any load or store.
 void openViews(Emitter& emitter);
 
 /// The address of each part that lies at an offset: two, or one for a lone real number.
