@@ -20,7 +20,8 @@ bool prefersRader(Count prime) {
 
 Count butterflyOperations(Count radix) {
   if (radix <= 2) return 4 * (radix - 1);
-  const Count prime = primeFactors(radix).front();
+  Count prime = 2;
+  while (radix % prime != 0) ++prime;
   if (prime == radix) return prefersRader(prime) ? raderOperations(prime) : directOperations(prime);
   const Count rest = radix / prime;
   const Count twiddles = rest % prime == 0 ? (prime - 1) * (rest - (prime == 2 ? 2 : 1)) : 0;

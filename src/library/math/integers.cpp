@@ -51,9 +51,12 @@ Count smoothFrom(Count n) {
 
 std::vector<Count> divisorsUpTo(Count n, Count limit) {
   std::vector<Count> divisors;
-  for (Count candidate = 1; candidate <= std::min(n, limit); ++candidate) {
-    if (n % candidate == 0) divisors.push_back(candidate);
+  for (Count low = 1; low <= limit && low * low <= n; ++low) {
+    if (n % low != 0) continue;
+    divisors.push_back(low);
+    if (const Count high = n / low; high != low && high <= limit) divisors.push_back(high);
   }
+  std::sort(divisors.begin(), divisors.end());
   return divisors;
 }
 

@@ -23,7 +23,8 @@ constexpr Count roundUp(Count value, Count multiple) {
 
 /// The product of two non-negative numbers, or kUnbounded if that is less.
 constexpr Count saturatingProduct(Count a, Count b) {
-  return b != 0 && a > kUnbounded / b ? kUnbounded : a * b;
+  constexpr Count kRoot = Count{1} << 30;  // most factors are smaller, and need no slow division
+  return (a > kRoot || b > kRoot) && b != 0 && a > kUnbounded / b ? kUnbounded : a * b;
 }
 
 /// The sum of two numbers in [0, kUnbounded], or kUnbounded if that is less.

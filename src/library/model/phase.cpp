@@ -137,7 +137,10 @@ const Operation* Phase::closing() const {
 }
 
 std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling) {
-  std::vector<Phase> phases{elementwisePhase(tileExtents(pass, Side::In))};
+  constexpr std::size_t kUsualMost = 8;
+  std::vector<Phase> phases;
+  phases.reserve(kUsualMost);
+  phases.push_back(elementwisePhase(tileExtents(pass, Side::In)));
   auto radices = tiling.radices.begin();
   for (const Step& step : pass.steps) {
     std::visit(Overloaded{[&](const Dft& dft) { addStages(phases, dft, *radices++); },

@@ -34,10 +34,13 @@ std::vector<WaveAccess> sampleAccesses(const Arrangement& arrangement, Side side
   return accesses;
 }
 
-Count cyclesFor(const std::vector<WaveAccess>& accesses, const TileLayout& layout, Count banks) {
+/// The cycles that local memory takes for the accesses. Counting stops once there are more than
+/// `enough`.
+Count cyclesFor(const std::vector<WaveAccess>& accesses, const TileLayout& layout, Count banks,
+                Count enough = kUnbounded) {
   Count cycles = 0;
   for (const WaveAccess& access : accesses) {
-    for (Count first = 0; first < std::ssize(access); first += banks) {
+    for (Count first = 0; first < std::ssize(access) && cycles <= enough; first += banks) {
       std::array<Count, kBankRowBytes / 4> hits{};
       for (Count thread = first; thread < std::min<Count>(first + banks, std::ssize(access));
            ++thread) {
@@ -128,9 +131,14 @@ TileLayout chooseLayout(const Arrangement& writer, const Arrangement& reader,
 
   TileLayout best(box, reader.order, TileLayout::Padding{});
   std::pair bestCost(cyclesFor(accesses, best, banks), best.size());
+  Count withoutConflicts = 0;
+  for (const WaveAccess& access : accesses) withoutConflicts += ceilDiv(std::ssize(access), banks);
   const auto consider = [&](const TileLayout& layout, Count weight) {
-    if (layout.size() * elementBytes > schedule.localBudget) return;
-    const std::pair cost(weight * cyclesFor(accesses, layout, banks), layout.size());
+    if (layout.size() * elementBytes > schedule.localBudget ||
+        std::pair(weight * withoutConflicts, layout.size()) >= bestCost)
+      return;
+    const std::pair cost(weight * cyclesFor(accesses, layout, banks, bestCost.first / weight),
+                         layout.size());
     if (cost >= bestCost) return;
     best = layout;
     bestCost = cost;

@@ -83,8 +83,7 @@ Fusions::Options Fusions::optionsFor(const Pass& whole) {
     const Occupancy occupancy(ceilDiv(gpu.threads, device_.unit.waveWidth),
                               residentGroups(pass.precision, gpu, work, device_.unit));
     const auto rival = options.find(occupancy);
-    if ((rival == options.end() || cycles < rival->second.cycles) &&
-        !faultOf(pass, schedule, device_)) {
+    if (rival == options.end() || cycles < rival->second.cycles) {
       options[occupancy] = {gpu, work, cycles};
       best = std::min(best, cycles);
     }

@@ -11,8 +11,8 @@ namespace clfft {
 /// Whether a work-item may hold more values than it has registers, and so spill some to memory.
 enum class Spills { Refused, Allowed };
 
-/// Takes a schedule, its work and the cycles of that. Returns a ceiling: the caller has no use for
-/// schedules that take longer.
+/// Takes a valid schedule, its work and the cycles of that. Returns a ceiling: the caller has no
+/// use for schedules that take longer.
 using ScheduleSink = std::function<double(const Schedule&, const Workload&, double cycles)>;
 
 void enumerateForGpu(const Pass& pass, const DeviceTraits& device, Spills spills,

@@ -44,7 +44,8 @@ void enumerateForCpu(const Pass& pass, const DeviceTraits& device, const Schedul
         schedule = withCacheUse(schedule, pass, device);
         const Workload work = counter->count(schedule);
         const double cycles = estimateCycles(pass, schedule, work, device, costs);
-        if (cycles <= ceiling) ceiling = sink(schedule, work, cycles);
+        if (cycles <= ceiling && !faultOf(pass, schedule, *counter, device))
+          ceiling = sink(schedule, work, cycles);
       }
     }
   }

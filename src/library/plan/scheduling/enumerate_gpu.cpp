@@ -97,18 +97,19 @@ class GpuEnumerator {
         if (!work) continue;
         schedule.alignsLines = aligned;
         work->localBytes = counter.localBytes(schedule);
-        rate(schedule, *work);
+        rate(schedule, *work, counter);
       }
     }
   }
 
-  void rate(const GpuSchedule& schedule, const Workload& work) {
+  void rate(const GpuSchedule& schedule, const Workload& work, const WorkCounter& counter) {
     if (work.localBytes > byteLimit_ || work.arithmetic > kMostOperations) return;
     if (spills_ == Spills::Refused &&
         spillsNeedlessly(pass_.precision, schedule, work, device_.unit))
       return;
     const double cycles = estimateCycles(pass_, schedule, work, device_, costs_);
-    if (cycles <= ceiling_) ceiling_ = sink_(schedule, work, cycles);
+    if (cycles <= ceiling_ && !faultOf(pass_, schedule, counter, device_))
+      ceiling_ = sink_(schedule, work, cycles);
   }
 
   /// The work of a tile of the schedule's lines, unless no group could do it below the ceiling.

@@ -106,6 +106,7 @@ std::vector<Radices> radixCombinations(const Pass& pass, Count largestRadix) {
     }
     combinations = std::move(extended);
   }
+  std::erase_if(combinations, [&](const Radices& all) { return !areRadicesOf(pass, all); });
   return combinations;
 }
 

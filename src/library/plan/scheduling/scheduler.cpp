@@ -54,7 +54,7 @@ std::vector<RatedSchedule> search(const Pass& whole, const DeviceTraits& device,
   std::vector<RatedSchedule> kept;
   double ceiling = std::numeric_limits<double>::infinity();
   const ScheduleSink sink = [&](const Schedule& schedule, const Workload&, double cycles) {
-    if (cycles >= ceiling || faultOf(pass, schedule, device)) return ceiling;
+    if (cycles >= ceiling) return ceiling;
     if (keep == Keep::Best) {
       kept.clear();
       ceiling = cycles;

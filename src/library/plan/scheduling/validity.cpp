@@ -15,7 +15,7 @@ Fault faultOfOwn(const Pass& pass, const GpuSchedule& schedule, const WorkCounte
   if (device.kind != DeviceKind::Gpu) return "the device takes serial schedules";
   if (schedule.threads > device.limits.threads) return "the device allows fewer threads";
   if (schedule.threads < fewestThreads(counter.phases(), schedule.lines) ||
-      counter.count(schedule).arithmetic > kMostOperations) {
+      counter.withWorkItems({}, schedule).arithmetic > kMostOperations) {
     return "the threads are too few for the tile";
   }
   if (schedule.alignsLines && pass.innerLoops().size() < 2)
@@ -51,8 +51,11 @@ Fault faultOf(const Pass& pass, const Schedule& schedule, const DeviceTraits& de
   if (tiling.twiddleBase < 2) return "the twiddle base is below 2";
   if (tiling.lines < 1 || tiling.lines > (pass.innerLoops().empty() ? 1 : kMostLines))
     return "a tile cannot have that many lines";
+  return faultOf(pass, schedule, WorkCounter(pass, schedule), device);
+}
 
-  const WorkCounter counter(pass, schedule);
+Fault faultOf(const Pass& pass, const Schedule& schedule, const WorkCounter& counter,
+              const DeviceTraits& device) {
   if (counter.phases().size() == 1 &&
       transposes(counter.access(Side::In), counter.access(Side::Out)))
     return "a transposition needs a staged load or store";

@@ -19,6 +19,11 @@ using Fault = std::optional<std::string_view>;
 /// It is safe to ask about any schedule, however wild its numbers.
 Fault faultOf(const Pass& pass, const Schedule& schedule, const DeviceTraits& device);
 
+/// The half of that rule which needs a counter, for a caller that has one for the schedule's
+/// phases.
+Fault faultOf(const Pass& pass, const Schedule& schedule, const WorkCounter& counter,
+              const DeviceTraits& device);
+
 // The rest are the rule's limits, with which enumerators skip schedules that it would refuse.
 
 /// No tile with more elements than this has a schedule.
