@@ -191,10 +191,11 @@ TEST_F(Settings, TheDumpFlagWritesEachKernel) {
 TEST_F(Settings, TheLogSaysOnceThatScratchIsIgnored) {
   const ScopedVariable logging("CLFFT_LOG", "1");
   clfftSetup(nullptr);
-  const Plan plan = planFor("c2r:64x64:s");
+  const Plan plan = planFor("c2r:512x512:s");  // too large for any device to do in one pass
   plan.bake(queue());
-  const BufferHandle input = buffer(1 << 15);
-  const BufferHandle output = buffer(1 << 15);
+  ASSERT_GT(plan.scratchBytes(), 0U);
+  const BufferHandle input = buffer(1 << 21);
+  const BufferHandle output = buffer(1 << 21);
   const auto logOf = [&](const BufferHandle& scratch) {
     cl_mem in = input.get();
     cl_mem out = output.get();

@@ -128,8 +128,9 @@ std::optional<cl_int> answerInDisguise(cl_device_info name, const Answer& answer
   if (as.numbers.contains(name)) return answer(as.numbers.at(name));
   if (as.sizes.contains(name)) return answer(as.sizes.at(name));
   if (name == CL_DEVICE_VENDOR && as.nvidiaMajor) return answer(std::string("NVIDIA Corporation"));
-  // The real vendor's name would get an invented GPU different plans on different drivers.
-  if (name == CL_DEVICE_VENDOR && as.type == CL_DEVICE_TYPE_GPU) return answer(std::string("Shim"));
+  // The real names would get an invented GPU different plans on different machines.
+  if ((name == CL_DEVICE_VENDOR || name == CL_DEVICE_NAME) && as.type == CL_DEVICE_TYPE_GPU)
+    return answer(std::string("Shim"));
   if (!as.nvidiaMajor) return std::nullopt;
   if (name == CL_DEVICE_EXTENSIONS)
     return answer(std::string("cl_khr_fp64 cl_nv_device_attribute_query cl_nv_compiler_options"));
