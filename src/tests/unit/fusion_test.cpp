@@ -241,6 +241,21 @@ TEST(FusedPlans, StreamOnlyTheirInputAndOutputAndOnlyWithSeveralBlocks) {
   EXPECT_EQ(streamed(1), "");
 }
 
+TEST(FusedPlans, TakeEachBufferAsOneArgument) {
+  const auto buffersOf = [](const Problem& problem) {
+    const LaunchPlan launch = scheduled(problem).launches.at(0);
+    std::multiset<Buffer> buffers;
+    for (const auto& [role, pass] : generateKernel(launch).bindings) {
+      if (const auto* data = std::get_if<DataRole>(&role))
+        buffers.insert(launch.passes.at(pass).pass.view(data->side).buffer);
+    }
+    return buffers;
+  };
+  using enum Buffer;
+  EXPECT_EQ(buffersOf(test::packed({256, 256}, 1)), (std::multiset{Input, Output}));
+  EXPECT_EQ(buffersOf(test::packed({10007}, 1)), (std::multiset{Input, Output, Scratch}));
+}
+
 // Two groups of 10 waves put 5 into a quarter, whose 16384 registers give a work-item 102.
 TEST(FusedPlans, ALimitOnRegistersLeavesRoomForTheGroups) {
   GpuSchedule schedule;

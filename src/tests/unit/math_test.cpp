@@ -16,7 +16,10 @@ TEST(Integers, FactorsAndDivisors) {
   EXPECT_EQ(primeFactors(360), (std::vector<Count>{2, 2, 2, 3, 3, 5}));
   EXPECT_EQ(largestPrimeFactor(Count{65537} * 65537 * 2), 65537);
   EXPECT_EQ(divisorsUpTo(12, 6), (std::vector<Count>{1, 2, 3, 4, 6}));
+  EXPECT_EQ(divisorsUpTo(36, 100), (std::vector<Count>{1, 2, 3, 4, 6, 9, 12, 18, 36}));
+  EXPECT_EQ(divisorsUpTo(36, 3), (std::vector<Count>{1, 2, 3}));
   EXPECT_EQ(saturatingProduct(kUnbounded - 1, 16), kUnbounded);
+  EXPECT_EQ(saturatingProduct((1 << 30) + 1, 1 << 30), kUnbounded);
 }
 
 TEST(Integers, DividesAProductThatOverflows) {
