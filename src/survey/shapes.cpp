@@ -61,10 +61,11 @@ void twiddleAndTranspose(PassDraft& draft) {
   draft.steps.emplace_back(Twiddle{.order = columns.length * length, .columns = columns.length});
 }
 
-/// One axis of the whole, within a work array that has the output's strides.
+/// One axis of the whole, within a work array that has the spectrum's strides.
 Subproblem alongAxis(const Subproblem& whole, std::size_t axis, const Endpoint& work) {
   Subproblem sub{.loops = complexAxes(whole), .source = work, .sink = work};
-  for (Axis& each : sub.loops) each.in = each.out;
+  const Side spectrum = whole.kind == Kind::ComplexToReal ? Side::In : Side::Out;
+  for (Axis& each : sub.loops) each.in = each.out = each.stride(spectrum);
   sub.axes = {sub.loops[axis]};
   sub.loops.erase(sub.loops.begin() + static_cast<std::ptrdiff_t>(axis));
   return sub;
@@ -153,10 +154,11 @@ std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& de
   const std::string form = formOf(shape);
   const Problem problem = problemOf(shape);
   const bool splits = form == "fused-split";
-  if ((form != "fused" && form != "fused-scratch" && !splits) || problem.axes.size() < 2 ||
-      (problem.kind() != Kind::Complex && (splits || problem.kind() == Kind::ComplexToReal)))
-    throw std::invalid_argument(shape +
-                                " is not a fused form of a forward transform along several axes");
+  const bool toReals = problem.kind() == Kind::ComplexToReal;
+  if ((form != "fused" && form != "fused-scratch" && !splits) || problem.axes.size() < 2)
+    throw std::invalid_argument(shape + " is not a fused form of a transform along several axes");
+  if ((splits && problem.kind() != Kind::Complex) || (toReals && form != "fused-scratch"))
+    throw std::invalid_argument(shape + " is of a kind that does not take this form");
   const Subproblem whole = subproblemOf(problem, "tile");
   const Endpoint work =
       form == "fused-scratch" ? Endpoint{{.buffer = Buffer::Scratch}} : whole.sink.withoutSteps();
@@ -174,10 +176,12 @@ std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& de
     parts.back().axes.front().filter = 1;
     parts.push_back(parts.front());
   } else {
-    parts.front().kind = whole.kind;
-    parts.front().axes = {whole.axes.front()};
-    parts.front().loops = allAxes(whole);
-    parts.front().loops.erase(parts.front().loops.begin());
+    const std::size_t axis = toReals ? parts.size() - 1 : 0;
+    Subproblem& rows = parts[axis];
+    rows.kind = whole.kind;
+    rows.axes = {whole.axes[axis]};
+    rows.loops = allAxes(whole);
+    rows.loops.erase(rows.loops.begin() + static_cast<std::ptrdiff_t>(axis));
   }
   parts.front().source = whole.source;
   parts.back().sink = whole.sink;

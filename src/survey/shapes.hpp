@@ -19,7 +19,7 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
 
 /// These forms are several passes in one launch, from the input through the output to the output:
 ///   fused           a pass for each axis; for a convolution, there and back
-///   fused-scratch   the same, through scratch
+///   fused-scratch   the same, through scratch; the only form for c2r
 ///   fused-split     both passes of a split
 bool isFused(const std::string& shape);
 std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& device);

@@ -72,7 +72,7 @@ std::optional<Options> optionsIn(int argc, char** argv) {
 
 /// In turn: the model's favourite of those that are left, one from its best sixth, and any that it
 /// does not rule out. So the rows show where the model is wrong, as well as how close its
-/// favourites are.
+/// favourites are. Last comes the favourite of each algorithm that is still missing.
 std::vector<LaunchPlan> sampleOf(const std::string& shape, const DeviceTraits& device,
                                  std::size_t count) {
   std::vector<RatedLaunch> ranked;
@@ -99,6 +99,12 @@ std::vector<LaunchPlan> sampleOf(const std::string& shape, const DeviceTraits& d
     sample.push_back(chosen->launch);
     ranked.erase(chosen);
   }
+  for (const auto& [launch, cycles] : ranked) {
+    const auto sameSteps = [&steps = launch.passes.front().pass.steps](const LaunchPlan& each) {
+      return each.passes.front().pass.steps == steps;
+    };
+    if (std::none_of(sample.begin(), sample.end(), sameSteps)) sample.push_back(launch);
+  }
   return sample;
 }
 
@@ -119,9 +125,10 @@ void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& 
   const auto time = [&] {
     const Problem problem = survey::problemOf(shape);
     const Count filterBytes = 2 * elementCount(problem.axes) * complexBytes(problem.precision);
-    const LaunchTimer timer(
-        *device, problem, shape.starts_with("fused-scratch") ? bufferBytes(problem, Side::Out) : 0,
-        problem.axes.front().isFiltered() ? filterBytes : 0);
+    const Count eitherSide =
+        std::max(bufferBytes(problem, Side::In), bufferBytes(problem, Side::Out));
+    const LaunchTimer timer(*device, problem, shape.starts_with("fused-scratch") ? eitherSide : 0,
+                            problem.axes.front().isFiltered() ? filterBytes : 0);
     for (std::size_t round = 0; round < options.rounds; ++round) {
       for (std::size_t i = 0; i < launches.size(); ++i)
         seconds[i].push_back(timer.seconds(launches[i]));

@@ -60,6 +60,8 @@ TEST(Fit, RefusesARowWhoseScheduleIsForAnotherShape) {
 TEST(Shapes, AnUnknownFormIsRefused) {
   for (const char* shape : {"rows:c2c:64:s:1", "split-in-place:c2c:8x8:s:1", "columns:c2c:64:s:1"})
     EXPECT_THROW(passesOf(shape, {}), std::invalid_argument) << shape;
+  for (const char* shape : {"fused:c2r:64x64:s:1", "fused-split:r2c:64x64:s:1", "fused:c2c:64:s:1"})
+    EXPECT_THROW(fusedPassesOf(shape, {}), std::invalid_argument) << shape;
 }
 
 }  // namespace
