@@ -70,14 +70,6 @@ class Fit {
  private:
   static constexpr std::size_t kFolds = 5;
 
-  /// The weight of an error that all of a shape's schedules share. It does not affect their
-  /// ranking, but it does affect the choice between plans.
-  static constexpr double kSharedErrorWeight = 0.5;
-
-  /// Holds a coefficient near its default, where the rows say little about it. A factor of e counts
-  /// as much as this error in the logarithm of one time.
-  static constexpr double kPriorWeight = 0.2;
-
   /// The model's cycles for one row, given coefficients.
   using Estimate = std::function<double(const Coefficients&)>;
 
@@ -140,7 +132,30 @@ class Fit {
     return costs;
   }
 
-  /// Errors in the logarithm of each time, for the shapes outside one fold, and then the priors.
+  /// The regret as a smooth function of the errors, which a fit can follow. It is the mean of
+  /// log(time / best time) if a schedule is chosen with a chance that falls by a factor of e for
+  /// each 1% of its estimate.
+  static double likelyRegret(const Shape& shape, const Vector& errors) {
+    constexpr double kSpread = 0.01;
+    Vector times;
+    Vector estimates;
+    for (const Timing& timing : shape.timings) {
+      times.push_back(std::log(timing.microseconds));
+      estimates.push_back(times.back() + errors[estimates.size()]);
+    }
+    const double least = *std::min_element(estimates.begin(), estimates.end());
+    double chances = 0;
+    double sum = 0;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      const double chance = std::exp((least - estimates[i]) / kSpread);
+      chances += chance;
+      sum += chance * times[i];
+    }
+    return sum / chances - *std::min_element(times.begin(), times.end());
+  }
+
+  /// For each shape outside one fold, the errors in the logarithms of its times, and its regret.
+  /// Then the priors.
   [[nodiscard]] Vector residualsAt(const Vector& unknowns, std::size_t fold) const {
     const Coefficients costs = coefficientsAt(unknowns);
     Vector residuals;
@@ -157,9 +172,10 @@ class Fit {
         mean += errors.back() / static_cast<double>(shape.timings.size());
       }
       for (const double error : errors)
-        residuals.push_back(error - mean + kSharedErrorWeight * mean);
+        residuals.push_back(error - mean + Model::kWeights.sharedError * mean);
+      residuals.push_back(Model::kWeights.regret * likelyRegret(shape, errors));
     }
-    for (const double unknown : unknowns) residuals.push_back(kPriorWeight * unknown);
+    for (const double unknown : unknowns) residuals.push_back(Model::kWeights.prior * unknown);
     return residuals;
   }
 

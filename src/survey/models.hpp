@@ -14,6 +14,19 @@ struct Field {
   double Coefficients::*member;
 };
 
+/// What a fit counts, in relation to an error in the logarithm of one time.
+struct FitWeights {
+  /// An error that all of a shape's schedules share. It does not affect their ranking, but it does
+  /// affect the choice between plans.
+  double sharedError = 1;
+
+  /// A shape's regret. Small errors in the times do not ensure a good first choice.
+  double regret = 0;
+
+  /// A factor of e between a coefficient and its default. That holds it where the rows say little.
+  double prior = 0;
+};
+
 // clang-format off
 #define CLFFT_FIELD(name) Field<Coefficients>{#name, &Coefficients::name}
 // clang-format on
@@ -24,6 +37,7 @@ struct GpuCostModel {
   static constexpr std::string_view kName = "Gpu";
   static constexpr const auto& kCommitted = kFittedGpus;
   static constexpr double kMostRegret = 0.03;
+  static constexpr FitWeights kWeights{.sharedError = 1, .regret = 8, .prior = 0.7};
   static constexpr std::array kFields{CLFFT_FIELD(launch),
                                       CLFFT_FIELD(misalignedRowLoad),
                                       CLFFT_FIELD(misalignedRowStore),
@@ -42,10 +56,12 @@ struct GpuCostModel {
                                       CLFFT_FIELD(tableAccess),
                                       CLFFT_FIELD(permutedAccess),
                                       CLFFT_FIELD(mirrorIndexing),
+                                      CLFFT_FIELD(lineStart),
                                       CLFFT_FIELD(distantLoad),
                                       CLFFT_FIELD(unevenWaves),
                                       CLFFT_FIELD(serialised),
                                       CLFFT_FIELD(barrier),
+                                      CLFFT_FIELD(barrierWave),
                                       CLFFT_FIELD(instruction),
                                       CLFFT_FIELD(busyBarrier),
                                       CLFFT_FIELD(busyBarrierWave),
@@ -76,6 +92,8 @@ struct CpuCostModel {
   static constexpr std::string_view kName = "Cpu";
   static constexpr const auto& kCommitted = kFittedCpus;
   static constexpr double kMostRegret = 0.10;
+  // A CPU's regret is largely noise.
+  static constexpr FitWeights kWeights{.sharedError = 0.5, .regret = 0, .prior = 0.2};
   static constexpr std::array kFields{CLFFT_FIELD(launch),
                                       CLFFT_FIELD(tile),
                                       CLFFT_FIELD(task),

@@ -70,7 +70,7 @@ TEST_F(Fusion, LimitsRegistersWhereTwoGroupsShareAComputeUnit) {
   shim::Disguise large = fusingGpu(1024, 220 << 10);
   large.computeUnits = 132;
   pretend(large);
-  const Outcome outcome = expectRight(caseOf("c2c:300000:s:2"));
+  const Outcome outcome = expectRight(caseOf("c2c:262144:d:2"));
   EXPECT_GT(shim::tally().registerLimits, before) << outcome.plan;
 }
 

@@ -29,17 +29,19 @@ struct GpuCoefficients {
   double tableAccess = 1.2;     ///< the same for a load from a table
   double permutedAccess = 6;    ///< and for an element of a permutation, with bank conflicts
   double mirrorIndexing = 12;   ///< instructions to find a Mirror's pair, for each axis of the tile
+  double lineStart = 20;        ///< instructions for each permuted element that may start a line
   double distantLoad = 1;       ///< the share of memory's time for a load from a wide table
   double unevenWaves = 0.2;     ///< how much of the busiest quarter's excess delays a group
   double serialised = 0.45;     ///< the share of a group's time that other groups cannot overlap
 
   // How long a group waits, if all groups are resident at once:
   double barrier = 150;
+  double barrierWave = 20;  ///< on top, for each wave that has to reach the barrier
   double instruction = 5;
 
   // And if more are queued behind it:
   double busyBarrier = 860;
-  double busyBarrierWave = 20;  ///< on top, for each wave that has to reach the barrier
+  double busyBarrierWave = 20;
   double busyTableLoad = 68;
   double busyTwiddleLoad = 100;  ///< on top
   double busyOperation = 0.7;
@@ -47,8 +49,7 @@ struct GpuCoefficients {
   // Relative costs that decide among near equals. Less code compiles faster. Fewer registers, and
   // barriers that it cannot drop, leave the compiler fewer ways to go wrong.
   double perRegister = 0.0003;
-  double longKernel =
-      1;  ///< times the cube of its arithmetic over what the instruction cache holds
+  double longKernel = 1;     ///< times its pressure on the instruction cache
   double earlyLoad = 0.001;  ///< for each table load that no barrier holds back
   double largeButterfly = 0.02;
   double primeInOneWave = 0.04;  ///< on top, for a radix above 32 in a group that has no barriers

@@ -78,8 +78,11 @@ struct GpuEstimate {
 
   /// A work-item's instructions other than arithmetic.
   [[nodiscard]] double otherInstructions() const {
+    // Both of Rader's permutations set the first element of each line aside.
+    const Count lineStarts = std::min(work.permuted, 2 * schedule.lines);
     return toDouble(work.tableLoads + work.tasks) +
            toDouble(work.localAccesses) * exchangeRounds() +
+           costs.lineStart * toDouble(lineStarts) +
            costs.mirrorIndexing * toDouble(work.mirrors * std::ssize(pass.tile));
   }
 
@@ -109,18 +112,27 @@ struct GpuEstimate {
   [[nodiscard]] double waitingCycles(bool allResident) const {
     const double barriers = toDouble(work.exchanges) * exchangeRounds();
     const double arithmetic = toDouble(work.arithmetic);
-    if (allResident)
-      return costs.barrier * barriers + costs.instruction * (arithmetic + otherInstructions());
+    if (allResident) {
+      return (costs.barrier + costs.barrierWave * waves()) * barriers +
+             costs.instruction * (arithmetic + otherInstructions());
+    }
     return (costs.busyBarrier + costs.busyBarrierWave * waves()) * barriers +
            costs.busyTableLoad * toDouble(work.tableLoads) +
            costs.busyTwiddleLoad * toDouble(work.twiddleLoads) + costs.busyOperation * arithmetic +
            (sharing ? costs.tileHandOff * toDouble(sharing->handOffs) : 0);
   }
 
-  [[nodiscard]] double risk(double registers) const {
-    const double share = registers / toDouble(device.unit.threadRegisters);
+  /// How badly a kernel overfills the instruction cache. Barriers keep a group's waves together, so
+  /// they share what is fetched. Only other groups, elsewhere in the kernel, evict it.
+  [[nodiscard]] double codePressure(double resident) const {
     const double code = toDouble(work.arithmetic) / kCachedInstructions;
-    return 1 + costs.longKernel * code * code * code + costs.perRegister * registers +
+    const double otherGroups = 1 - 1 / resident;
+    return code * code * code * otherGroups * otherGroups;
+  }
+
+  [[nodiscard]] double risk(double registers, double resident) const {
+    const double share = registers / toDouble(device.unit.threadRegisters);
+    return 1 + costs.longKernel * codePressure(resident) + costs.perRegister * registers +
            costs.mostRegisters * share * share * share +
            (sharing ? costs.fusedOperation * toDouble(sharing->operations) : 0) +
            (work.largestTask >= kLargeButterfly ? costs.largeButterfly : 0) +
@@ -149,7 +161,7 @@ double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workl
 
   const double registers = likelyRegisters(pass.precision, work) * kRegisterSpread;
   const double spilling = std::max(1.0, registers / toDouble(availableRegisters(schedule, unit)));
-  return groups * estimate.risk(registers) * spilling * eachGroup;
+  return groups * estimate.risk(registers, std::min(resident, groups)) * spilling * eachGroup;
 }
 
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,
