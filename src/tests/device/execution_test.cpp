@@ -103,7 +103,8 @@ TEST_F(Execution, ARepeatedRunMakesNoEventAndSetsOnlyBuffers) {
   plan.enqueue(queue(), &buffers.front(), &buffers.back(), nullptr, needless.get());
   session().finish();
   EXPECT_EQ(shim::tally().launches - before.launches, 2);
-  EXPECT_EQ(shim::tally().argumentsSet - before.argumentsSet, 4);
+  // The first pass takes the input and the output, and the second only the output.
+  EXPECT_EQ(shim::tally().argumentsSet - before.argumentsSet, 3);
   EXPECT_EQ(shim::tally().eventsCreated, before.eventsCreated);
 }
 
