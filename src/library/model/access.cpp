@@ -40,6 +40,15 @@ Count scalarCount(const Pass& pass, Side side) {
   return wholeLines * accessCount(view, end) * scalars;
 }
 
+/// Rows may overlap, as a spectrogram's frames do. Then each has only a hop of new data.
+Count bytesOfHops(const Access& access, Side side) {
+  const Axis& row = access.box.front();
+  const Count span = row.length * access.denseStride;
+  const Count hop = std::abs(access.lineStride);
+  const bool overlap = row.spacing(side) == access.denseStride && hop > 0 && hop < span;
+  return overlap ? access.distinctBytes / span * hop : access.distinctBytes;
+}
+
 std::vector<std::size_t> orderOfStrides(const Pass& pass, Side side, Count lineStride) {
   const auto key = [&](std::size_t i) {
     return std::pair(i < pass.tile.size() ? pass.tile[i].spacing(side) : loopSpacing(lineStride),
@@ -75,6 +84,7 @@ Access accessOf(const Pass& pass, Side side) {
     access.pattern = Pattern::Section;
     access.repeats = side == Side::In;
   }
+  if (!view.map) access.distinctBytes = bytesOfHops(access, side);
   if (!view.map || view.isSection()) return access;
 
   const IndexMap& map = *view.map;
@@ -93,6 +103,7 @@ Access accessOf(const Pass& pass, Side side) {
   access.scalarsInRow = scalarsPerStride(view.format.storage);
   access.scatters = map.stride == 1 && (std::abs(map.segments.front().step) > 1 ||
                                         (map.spread > 1 && view.splitsParts()));
+  access.distinctBytes = bytesOfHops(access, side);
   return access;
 }
 

@@ -37,7 +37,7 @@ struct Access {
   Count scalarBytes = 0;
   Count strideBytes = 0;    ///< what one unit of stride spans
   Count bytes = 0;          ///< that the whole pass reads or writes
-  Count distinctBytes = 0;  ///< the same, counting once what a map reaches twice
+  Count distinctBytes = 0;  ///< the same, counting once what a map or overlapping rows reach twice
 
   /// Whether the kernel itself reaches a box, and so may prefetch it or move it as vectors.
   [[nodiscard]] bool isDirect() const { return !throughCallback && pattern != Pattern::Irregular; }

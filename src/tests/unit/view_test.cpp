@@ -141,5 +141,16 @@ TEST(Access, TellsHowALineLiesInMemoryAndWhatItMoves) {
   EXPECT_EQ(summary(split), std::tuple(Pattern::Irregular, false, 70 * 8));
 }
 
+TEST(Access, CountsAHopOfNewDataForEachRowThatOverlaps) {
+  const auto distinctBytesWith = [](Count hop) {
+    Pass rows = rowsFrom({});
+    rows.loops.front().in = hop;
+    return accessOf(rows, Side::In).distinctBytes;
+  };
+  EXPECT_EQ(distinctBytesWith(4), 5 * 4 * 8);
+  EXPECT_EQ(distinctBytesWith(-4), 5 * 4 * 8);
+  EXPECT_EQ(distinctBytesWith(20), 5 * 16 * 8);
+}
+
 }  // namespace
 }  // namespace clfft
