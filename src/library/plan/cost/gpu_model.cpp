@@ -14,7 +14,6 @@ constexpr Count kSectorBytes = 32;
 constexpr Count kCacheLineBytes = 128;
 constexpr Count kPageBytes = 128 * kKiB;
 constexpr Count kWidestAccessBytes = 256;
-constexpr Count kLargeButterfly = 24;
 constexpr double kCachedInstructions = 8192;
 
 /// The cycles for which one group keeps each part of a compute unit busy.
@@ -135,7 +134,7 @@ struct GpuEstimate {
     return 1 + costs.longKernel * codePressure(resident) + costs.perRegister * registers +
            costs.mostRegisters * share * share * share +
            (sharing ? costs.fusedOperation * toDouble(sharing->operations) : 0) +
-           (work.largestTask >= kLargeButterfly ? costs.largeButterfly : 0) +
+           costs.largeButterfly * toDouble(work.largePhases) +
            (work.largestRadix > kLargestRadix && waves() == 1 ? costs.primeInOneWave : 0) +
            (loadsEarly(schedule, work, device.unit) ? costs.earlyLoad * toDouble(work.tableLoads)
                                                     : 0) +

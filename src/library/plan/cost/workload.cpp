@@ -10,6 +10,7 @@ namespace clfft {
 namespace {
 
 constexpr Count kComplexProduct = 4;
+constexpr Count kLargeButterfly = 24;
 
 /// How many of the powers 1 to radix - 1 have a single non-zero digit.
 Count loadedPowers(Count radix, Count base) {
@@ -190,6 +191,7 @@ Workload WorkCounter::withTasks(Workload work, Count vectors, Count threads) con
     work.points = std::max(work.points, valuesIn(phase, tasks * phase.taskSize) + heldTwiddles_);
     work.largestTask = std::max(work.largestTask, valuesIn(phase, phase.taskSize));
     work.largestRadix = std::max(work.largestRadix, phase.taskSize);
+    work.largePhases += valuesIn(phase, phase.taskSize) >= kLargeButterfly ? 1 : 0;
     work.tasks += tasks;
     work.arithmetic += tasks * taskWork_[i].arithmetic;
     work.tableLoads += tasks * taskWork_[i].tableLoads;

@@ -25,6 +25,7 @@ struct Workload {
   Count points = 0;       ///< the most complex values that a GPU's work-item holds at once
   Count largestTask = 0;  ///< in complex values
   Count largestRadix = 0;
+  Count largePhases = 0;  ///< whose tasks hold two dozen values or more
   Count tasks = 0;
   Count arithmetic = 0;
   Count tableLoads = 0;
