@@ -39,6 +39,9 @@ inline constexpr Count kCpuCacheLineBytes = 64;
 /// Also the distance at which addresses share a set of the first-level cache.
 inline constexpr Count kCpuPageBytes = 4096;
 
+/// The cache lines that such a set holds, on the processors with the fewest.
+inline constexpr Count kCpuCacheWays = 8;
+
 /// Enough to balance any CPU, and below the grid size at which PoCL compiles a kernel again.
 inline constexpr Count kMostCpuGroups = 4096;
 

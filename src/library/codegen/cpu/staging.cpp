@@ -32,24 +32,38 @@ void Staging::copyByLane(const Coordinates& at) {
   });
 }
 
-void Staging::callForLanes(const Coordinates& at) {
+void Staging::callForLanes(const Coordinates& at, Count first, Count end) {
   const auto line = [&](Count number) { return emitter_.line(at.back() * lanes_ + number); };
   if (side_ == Side::In) {
     std::vector<Complex> numbers;
-    for (Count i = 0; i < lanes_; ++i) numbers.push_back(loadElement(emitter_, at, line(i), {}));
+    for (Count i = first; i < end; ++i) numbers.push_back(loadElement(emitter_, at, line(i), {}));
     return tile_.write(at, gatherPairs(source_, numbers, emitter_.laneOrder()));
   }
   const std::vector<Complex> numbers = scatterPairs(source_, tile_.read(at), emitter_.laneOrder());
-  for (Count i = 0; i < lanes_; ++i) storeElement(emitter_, at, line(i), {}, numbers[i]);
+  for (Count i = first; i < end; ++i) storeElement(emitter_, at, line(i), {}, numbers[i]);
+}
+
+void Staging::copyThroughCallback() {
+  // Rows that are whole pages apart share a set of the first cache. With more of them than it has
+  // ways, each store would evict the cache line of another row. So those go in several sweeps.
+  const bool collide =
+      side_ == Side::Out && access_.lineStride * access_.strideBytes % kCpuPageBytes == 0;
+  const Count together = collide ? std::min(lanes_, kCpuCacheWays) : lanes_;
+  for (Count first = 0; first < lanes_; first += together) {
+    forEachIn(source_, box_, access_.order, [&](const Coordinates& at) {
+      const auto ofPartialVector = [&] {
+        if (first == 0) copyByLane(at);
+      };
+      branch(
+          source_, emitter_.lineInLane(at, lanes_ - 1).exists,
+          [&] { callForLanes(at, first, first + together); }, ofPartialVector);
+    });
+  }
 }
 
 void Staging::copyColumns() {
+  if (lanes_ > 1 && access_.throughCallback) return copyThroughCallback();
   forEachIn(source_, box_, access_.order, [&](const Coordinates& at) {
-    if (lanes_ > 1 && access_.throughCallback) {
-      return branch(
-          source_, emitter_.lineInLane(at, lanes_ - 1).exists, [&] { callForLanes(at); },
-          [&] { copyByLane(at); });
-    }
     const ColumnAccess column(emitter_, side_, at);
     const auto asVectors = [&] {
       if (side_ == Side::In) return tile_.write(at, column.load());

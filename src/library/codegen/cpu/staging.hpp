@@ -27,8 +27,9 @@ class Staging {
   void copyByLane(const Coordinates& at);
 
   /// For a callback, where every lane has a line. The compiler then sees all calls together, shares
-  /// what they have in common, and keeps their values in vector registers.
-  void callForLanes(const Coordinates& at);
+  /// what they have in common, and keeps their values in vector registers. A load takes all lanes.
+  void callForLanes(const Coordinates& at, Count first, Count end);
+  void copyThroughCallback();
 
   Emitter& emitter_;
   Source& source_;

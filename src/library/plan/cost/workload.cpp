@@ -211,7 +211,6 @@ Workload WorkCounter::withWorkItems(const Workload& tile, const GpuSchedule& sch
 }
 
 Count WorkCounter::collidingAccesses(const CpuSchedule& schedule) const {
-  constexpr Count kWays = 8;
   Count accesses = 0;
   for (std::size_t i = 0; i < phases_.size(); ++i) {
     const Phase& phase = phases_[i];
@@ -219,7 +218,7 @@ Count WorkCounter::collidingAccesses(const CpuSchedule& schedule) const {
     if (stage == nullptr) continue;
     const auto count = [&](Count bytesApart) {
       const Count sets = kCpuPageBytes / std::gcd(bytesApart, kCpuPageBytes);
-      if (stage->radix > kWays * sets) accesses += tasksInLine_[i] * stage->radix;
+      if (stage->radix > kCpuCacheWays * sets) accesses += tasksInLine_[i] * stage->radix;
     };
     const Axis& axis = pass_.tile[stage->axis];
     if (i == 0) count(stage->span() * axis.in * in_.strideBytes);
