@@ -76,7 +76,7 @@ TEST_P(Vectors, ColumnsMayEndInPadding) {
   EXPECT_TRUE(contains(expectRight(caseOf("c2c:4099:s:4")).plan, "steps: chirp"));
 }
 
-// With 16 lanes they take two sweeps, and the last vector is partial.
+// With 16 lanes they take two loops, and the last vector is partial.
 TEST_P(Vectors, APostCallbackSeesRowsThatArePagesApartOnce) {
   Case test = caseOf("c2c:48:s:149");
   test.transform.out.distance = 512;

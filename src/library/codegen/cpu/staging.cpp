@@ -45,7 +45,7 @@ void Staging::callForLanes(const Coordinates& at, Count first, Count end) {
 
 void Staging::copyThroughCallback() {
   // Rows that are whole pages apart share a set of the first cache. With more of them than it has
-  // ways, each store would evict the cache line of another row. So those go in several sweeps.
+  // ways, each store would evict the cache line of another row. So a loop takes only so many.
   const bool collide =
       side_ == Side::Out && access_.lineStride * access_.strideBytes % kCpuPageBytes == 0;
   const Count together = collide ? std::min(lanes_, kCpuCacheWays) : lanes_;
