@@ -16,8 +16,8 @@ DeviceFacts largeGpu() {
           .nvidiaCapability = 90};
 }
 
-/// Every shape of the GPU list, with a spread of its schedules, as a device with these costs and a
-/// clock of 1.5 GHz would run them.
+/// Every shape of the GPU list, with as many schedules as a survey, as a device with these costs
+/// and a clock of 1.5 GHz would run them.
 DeviceRows rowsWith(const GpuCoefficients& costs) {
   DeviceRows survey{largeGpu()};
   const DeviceTraits device = fastestTraits(survey.device);
@@ -28,7 +28,7 @@ DeviceRows rowsWith(const GpuCoefficients& costs) {
     const Pass pass = asRated(whole, device);
     const std::vector<RatedSchedule> ranked = rankSchedules(whole, device);
     EXPECT_FALSE(ranked.empty()) << shape;
-    for (std::size_t rank = 0; rank < ranked.size(); rank = 2 * rank + 1) {
+    for (std::size_t rank = 0; rank < ranked.size(); rank = 3 * rank / 2 + 1) {
       const auto& schedule = std::get<GpuSchedule>(ranked[rank].schedule);
       const double cycles = estimateCycles(
           pass, schedule, WorkCounter(pass, schedule).count(schedule), device, costs);
