@@ -148,6 +148,18 @@ cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* fo
   return forward(NEXT(clGetPlatformIDs), capacity, platforms, found);
 }
 
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void* value,
+                         size_t* needed) {
+  const DriverCall call;
+  if (!ledger().admit()) return kInjected;
+  const Disguise as = currentDisguise();
+  if ((name == CL_PLATFORM_NAME || name == CL_PLATFORM_VENDOR) && (as.platform || as.nvidiaMajor)) {
+    const char* const nvidia = name == CL_PLATFORM_NAME ? "NVIDIA CUDA" : "NVIDIA Corporation";
+    return Answer{size, value, needed}(as.platform.value_or(nvidia));
+  }
+  return NEXT(clGetPlatformInfo)(platform, name, size, value, needed);
+}
+
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity,
                       cl_device_id* devices, cl_uint* found) {
   return forward(NEXT(clGetDeviceIDs), platform, type, capacity, devices, found);
@@ -185,7 +197,6 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
   }
 // NOLINTEND(cppcoreguidelines-macro-usage, bugprone-macro-parentheses)
 
-QUERY(clGetPlatformInfo, cl_platform_id)
 QUERY(clGetContextInfo, cl_context)
 QUERY(clGetCommandQueueInfo, cl_command_queue)
 QUERY(clGetMemObjectInfo, cl_mem)

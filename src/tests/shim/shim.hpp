@@ -30,7 +30,8 @@ struct Disguise {
   std::optional<cl_ulong> memoryBytes;
   std::optional<size_t> kernelGroupSize;        ///< what built kernels allow; larger launches fail
   std::optional<cl_ulong> buildableLocalBytes;  ///< kernels that take more cannot be created
-  std::optional<cl_uint> nvidiaMajor;           ///< also makes the vendor NVIDIA
+  std::optional<cl_uint> nvidiaMajor;           ///< also makes vendor and platform NVIDIA's
+  std::optional<std::string> platform;          ///< its name and its vendor
   std::optional<std::string> driverVersion;
   std::string buildOptions;                     ///< added to those of every build
   std::map<cl_device_info, std::string> texts;  ///< any other answers, by query
