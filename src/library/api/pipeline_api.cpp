@@ -82,7 +82,7 @@ clfftStatus clfftSetPlanIndexedCallback(clfftPlanHandle plan, clfftSide side, co
   return set(plan, [&](Settings& settings) {
     if (name == nullptr || source == nullptr)
       throw Error(CLFFT_INVALID_ARG_VALUE, "the callback's name or source is null");
-    settings.callback(sideOf(side)).code = {.name = name, .source = source, .isIndexed = true};
+    settings.callback(sideOf(side)) = {Callback{.name = name, .source = source, .isIndexed = true}};
     settings.restoreUnitAxes();
   });
 }

@@ -36,6 +36,7 @@ enum class CountRole {
   Blocks,         ///< of a fused launch
   SourceOrdinal,  ///< of the source's first element
   SinkOrdinal,
+  FirstBin,  ///< of a slice, in the filter's spectrum
 };
 
 /// A number in the kernel's precision.

@@ -43,7 +43,7 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t /*
 
 KernelScope::Parameter KernelScope::parameterFor(CountRole role, std::size_t /*pass*/) {
   constexpr std::array kNames{"source_offset", "sink_offset",    "lines",       "tiles",
-                              "blocks",        "source_ordinal", "sink_ordinal"};
+                              "blocks",        "source_ordinal", "sink_ordinal", "first_bin"};
   return {"const ulong", kNames.at(static_cast<std::size_t>(role))};
 }
 

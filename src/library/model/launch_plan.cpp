@@ -42,7 +42,11 @@ Count groupCount(const LaunchPlan& launch) {
 std::vector<std::size_t> originalsOf(std::vector<LaunchPlan> launches) {
   std::vector<std::size_t> originals;
   for (LaunchPlan& launch : launches) {
-    for (auto& [pass, schedule] : launch.passes) pass.source.offset = pass.sink.offset = 0;
+    for (auto& [pass, schedule] : launch.passes) {
+      pass.source.offset = pass.sink.offset = 0;
+      pass.source.firstOrdinal = pass.sink.firstOrdinal = 0;
+      if (pass.firstBin) pass.firstBin = 0;
+    }
     originals.push_back(std::find(launches.begin(), launches.end(), launch) - launches.begin());
   }
   return originals;

@@ -18,6 +18,9 @@ struct Pass {
   std::vector<Step> steps;
   bool inPlace = false;  ///< the sink is the source's memory
 
+  /// Where a slice's filters start in the spectrum; a kernel argument. Unset if slices share them.
+  std::optional<Count> firstBin;
+
   /// How many of the last loops number the blocks of a fused launch. No tile spans two blocks.
   std::size_t blockLoops = 0;
 

@@ -143,10 +143,6 @@ struct Twiddle {
 struct Filter {
   bool conjugated = false;
 
-  /// The source is a spectrum that lies as the filter's does. The bin is then at the element's
-  /// offset in the source, plus what the `filter` weights add.
-  bool followsSource = false;
-
   [[nodiscard]] static std::string label() { return "product"; }
   bool operator==(const Filter&) const = default;
 };

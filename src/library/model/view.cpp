@@ -6,7 +6,7 @@ namespace clfft {
 
 bool View::holdsIntermediates() const {
   return format.storage != Storage::Real && format.encoding == Encoding::Native &&
-         !format.callback && !map && !writeOnly && !readOnly;
+         !format.callback && !map && !writeOnly && !liesAsFilter;
 }
 
 bool View::splitsParts() const {

@@ -68,8 +68,11 @@ struct View {
   std::optional<IndexMap> map;
   bool writeOnly = false;
   bool mayStartOdd = false;  ///< at an odd scalar of the buffer, so that pairs are not aligned
-  bool readOnly = false;     ///< in scratch, because several lines share their elements
   Count firstOrdinal = 0;    ///< of the element at `offset`; a kernel argument
+
+  /// It holds the spectra that the filters of a bank share, and so may only be read. They lie as
+  /// the filter's spectrum does: an element's bin is at its offset here, plus its `filter` weights.
+  bool liesAsFilter = false;
 
   /// Whether what one pass stores here can be loaded again by the next.
   [[nodiscard]] bool holdsIntermediates() const;

@@ -47,6 +47,8 @@ struct Binder {
       update<cl_ulong>(view.offset + run.start(view.buffer));
     } else if (role == CountRole::SourceOrdinal || role == CountRole::SinkOrdinal) {
       update<cl_ulong>((role == CountRole::SourceOrdinal ? pass.source : pass.sink).firstOrdinal);
+    } else if (role == CountRole::FirstBin) {
+      update<cl_ulong>(pass.firstBin.value());
     } else if (role == CountRole::Blocks) {
       update<cl_ulong>(pass.blockCount());
     } else if (!held) {

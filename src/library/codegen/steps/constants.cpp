@@ -26,14 +26,20 @@ struct Entry {
   Condition exists;
 };
 
+Code startOf(Emitter& emitter, BufferRole array) {
+  const bool isSlice = array == BufferRole::Filter && emitter.pass().firstBin;
+  return isSlice ? splice("(", emitter.use(array), " + ", emitter.use(CountRole::FirstBin), ")")
+                 : splice(emitter.use(array));
+}
+
 Address scalarsOf(Emitter& emitter, BufferRole array, const Index& entry) {
-  return {splice("((__global const clfft_real*)", emitter.use(array), ")"), entry * 2};
+  return {splice("((__global const clfft_real*)", startOf(emitter, array), ")"), entry * 2};
 }
 
 Complex fetch(Emitter& emitter, BufferRole array, const Entry& entry) {
   Source& source = emitter.source();
   if (emitter.width() == Width::Scalar) {
-    const Code whole = entry.index.subscript(splice(emitter.use(array)));
+    const Code whole = entry.index.subscript(startOf(emitter, array));
     return entry.exists.always() ? partsOf(source, source.define("clfft_complex", whole))
                                  : loadComplex(source, whole, entry.exists);
   }
@@ -139,14 +145,14 @@ Index lookUpPlace(Emitter& emitter, const Places& places, const Index& index,
                          wanted.always() ? entry : splice(wanted.code(), " ? ", entry, " : 0"));
 }
 
-Complex filterBin(Emitter& emitter, const Filter& filter, const Task& task,
-                  const Element& element) {
+Complex filterBin(Emitter& emitter, const Task& task, const Element& element) {
+  const bool followsSource = emitter.pass().source.liesAsFilter;
   std::vector<Entry> entries;
   for (const Line& line : task.lines) {
-    const Index start = filter.followsSource ? line.filter + line.in : line.filter;
+    const Index start = followsSource ? line.filter + line.in : line.filter;
     const bool alwaysValid = task.clamped || start.constant() == 0;
     entries.push_back(
-        {start + emitter.withinTile(element.at, filter.followsSource ? &Axis::in : &Axis::filter),
+        {start + emitter.withinTile(element.at, followsSource ? &Axis::in : &Axis::filter),
          element.used && (alwaysValid ? Condition() : line.exists)});
   }
   return fetchLanes(emitter, BufferRole::Filter, entries);

@@ -16,7 +16,7 @@ Complex lookUp(Emitter& emitter, const Table& table, const Task& task,
 Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at);
 
 /// The entry of the filter's spectrum for one of the task's elements.
-Complex filterBin(Emitter& emitter, const Filter& filter, const Task& task, const Element& element);
+Complex filterBin(Emitter& emitter, const Task& task, const Element& element);
 
 /// The twiddle of input r of a stage's butterfly, whose results start at bin k.
 Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count r);

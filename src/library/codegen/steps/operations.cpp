@@ -80,7 +80,7 @@ class Applier {
 
   void operator()(const Filter& filter) {
     for (Element& element : task_.elements) {
-      const Complex bin = filterBin(emitter_, filter, task_, element);
+      const Complex bin = filterBin(emitter_, task_, element);
       element.value = element.value * (filter.conjugated ? conjugate(bin) : bin);
     }
   }

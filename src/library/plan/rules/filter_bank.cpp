@@ -62,9 +62,8 @@ Candidate solveBank(Planner& planner, std::span<const std::size_t> order,
   there.sink = back.source = spectra.endpoint;
   there.scratchStart = back.scratchStart = spectra.scratchEnd;
 
-  back.source.readOnly = true;
-  back.source.steps = {Filter{.conjugated = problem.correlates, .followsSource = true},
-                       Conjugate{}};
+  back.source.liesAsFilter = true;
+  back.source.steps = {Filter{.conjugated = problem.correlates}, Conjugate{}};
   auto signals = there.loops.begin();
   for (Axis loop : problem.loops) {
     loop.in = isBank(loop) ? 0 : signals++->out;

@@ -1,6 +1,7 @@
 #include "plan/rules/slices.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace clfft {
 namespace {
@@ -8,16 +9,28 @@ namespace {
 /// Bounds the time that a plan takes to bake and to queue.
 constexpr Count kMostPasses = 4096;
 
+/// Which end of `lines` one of their passes' views is in. Of two arrays in scratch, it is in the
+/// last that starts at or before it.
+Side endOf(const View& view, const LineAccesses& lines) {
+  const auto& [source, sink] = std::tie(lines.source, lines.sink);
+  if (source.buffer != sink.buffer) return view.buffer == source.buffer ? Side::In : Side::Out;
+  const bool inLater = view.offset >= std::max(source.offset, sink.offset);
+  return inLater == (source.offset >= sink.offset) ? Side::In : Side::Out;
+}
+
 /// Moves a candidate from the start of the loop to its index `first`. Its own scratch stays put.
 Candidate movedTo(Count first, const Axis& loop, const LineAccesses& lines, ScratchRange scratch,
                   Candidate candidate) {
+  const Count bins = loop.filter + (lines.source.liesAsFilter ? loop.in : 0);
   for (Pass& pass : candidate.passes) {
+    if (bins != 0 && hasStep<Filter>(pass.steps))
+      pass.firstBin = pass.firstBin.value_or(0) + first * bins;
     for (View* view : {&pass.source, &pass.sink}) {
       if (view->buffer == Buffer::Scratch && view->offset >= scratch.start) continue;
       // The loop counts the elements of `lines`. A pass may take their parts as real numbers.
-      const bool isSource = view->buffer == lines.source.buffer;
-      const Storage storage = (isSource ? lines.source : lines.sink).format.storage;
-      view->offset += first * (isSource ? loop.in : loop.out) * scalarsPerStride(storage);
+      const Side end = endOf(*view, lines);
+      const Storage storage = (end == Side::In ? lines.source : lines.sink).format.storage;
+      view->offset += first * loop.stride(end) * scalarsPerStride(storage);
       view->firstOrdinal += first * loop.ordinal;
       view->mayStartOdd = view->mayStartOdd || view->format.storage == Storage::Real;
     }
@@ -38,8 +51,7 @@ std::optional<std::size_t> loopToSlice(const LineAccesses& lines, Overlap overla
   std::optional<std::size_t> best;
   for (std::size_t i = 0; i < lines.loops.size(); ++i) {
     const Axis& loop = lines.loops[i];
-    // A kernel has no offset into the filter's spectrum.
-    if (loop.length == 1 || loop.filter != 0) continue;
+    if (loop.length == 1) continue;
     if (best && loop.spacing(Side::Out) < lines.loops[*best].spacing(Side::Out)) continue;
     // Each index of this loop is one line, which holds all the other loops.
     LineAccesses cut = lines;
