@@ -1,4 +1,5 @@
 /* clfft._core: the library's C interface for Python, on the stable ABI. _core.pyi describes it. */
+#include "loader.h"
 #include "plan.h"
 
 /* What a call queues. */
@@ -315,6 +316,7 @@ static PyType_Slot planSlots[] = {{Py_tp_new, (void*)newPlan},
 static PyType_Spec planSpec = {"clfft._core.Plan", sizeof(Plan), 0, Py_TPFLAGS_DEFAULT, planSlots};
 
 static PyMethodDef functions[] = {{"record", record, METH_VARARGS, NULL},
+                                  {"waits", waits, METH_VARARGS, NULL},
                                   {"fast_length", fastLength, METH_O, NULL},
                                   {"version", version, METH_NOARGS, NULL},
                                   {0}};
@@ -334,11 +336,15 @@ PyMODINIT_FUNC PyInit__core(void) {  // NOLINT(readability-identifier-naming)
   dataName = PyUnicode_InternFromString("base_data");
   offsetName = PyUnicode_InternFromString("offset");
   eventsName = PyUnicode_InternFromString("events");
-  if (!dataName || !offsetName || !eventsName || importPyOpenCl() < 0) return NULL;
+  if (!dataName || !offsetName || !eventsName || importPyOpenCl() < 0 || bindOpenCl() < 0)
+    return NULL;
   PyObject* module = PyModule_Create(&definition);
   PyObject* type = module ? PyType_FromSpec(&planSpec) : NULL;
   if (!type || PyModule_AddObjectRef(module, "Plan", type) < 0 || !addConstants(module))
     Py_CLEAR(module);
   Py_XDECREF(type);
+#ifdef CLFFT_WITHOUT_GIL
+  if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0) Py_CLEAR(module);
+#endif
   return module;
 }

@@ -27,19 +27,55 @@ void* handleOf(PyObject* object) {
   return handle;
 }
 
-Py_ssize_t listWaits(PyObject* events, cl_command_queue queue, cl_event* wait) {
+static cl_int stateOf(cl_event event) {
+  cl_int state = CL_QUEUED;
+  clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+  return state;
+}
+
+static int isInOrder(cl_command_queue queue) {
   cl_command_queue_properties properties = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
   clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-  const int inOrder = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  return (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
+/* Lets a command in `queue` follow the event, and says whether it must name the event for that. */
+static int prepareWait(cl_event event, cl_command_queue queue) {
+  cl_command_queue source = NULL;
+  clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), (void*)&source, NULL);
+  if (source == queue) return !isInOrder(queue);
+  /* A driver may hold a command back until its own queue is flushed. The queue of a command that
+   * has gone further needs no flush, and may no longer exist. */
+  if (source && stateOf(event) == CL_QUEUED) {
+    PyThreadState* thread = PyEval_SaveThread();
+    clFlush(source);
+    PyEval_RestoreThread(thread);
+  }
+  return 1;
+}
+
+Py_ssize_t listWaits(PyObject* awaited, cl_command_queue queue, cl_event* wait) {
   Py_ssize_t count = 0;
-  for (Py_ssize_t i = 0; i < PyList_Size(events); ++i) {
-    cl_event event = handleOf(PyList_GetItem(events, i));
+  for (Py_ssize_t i = 0; i < PyList_Size(awaited); ++i) {
+    cl_event event = handleOf(PyList_GetItem(awaited, i));
     if (!event) return -1;
-    cl_command_queue source = NULL;
-    clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), (void*)&source, NULL);
-    if (source != queue || !inOrder) wait[count++] = event;
+    if (prepareWait(event, queue)) wait[count++] = event;
   }
   return count;
+}
+
+PyObject* waits(PyObject* Py_UNUSED(module), PyObject* arguments) {
+  PyObject* events = NULL;
+  PyObject* queueObject = NULL;
+  if (!PyArg_ParseTuple(arguments, "O!O", &PyList_Type, &events, &queueObject)) return NULL;
+  cl_command_queue queue = handleOf(queueObject);
+  PyObject* named = queue ? PyList_GetSlice(events, 0, PY_SSIZE_T_MAX) : NULL;
+  for (Py_ssize_t i = named ? PyList_Size(named) - 1 : -1; named && i >= 0; --i) {
+    cl_event event = handleOf(PyList_GetItem(named, i));
+    if (!event || (!prepareWait(event, queue) && PyList_SetSlice(named, i, i + 1, NULL) < 0))
+      Py_CLEAR(named);
+  }
+  return named;
 }
 
 PyObject* adoptEvent(cl_event event) {
@@ -51,29 +87,37 @@ PyObject* adoptEvent(cl_event event) {
   return adopted;
 }
 
-static int holds(PyObject* list, PyObject* item) {
-  for (Py_ssize_t i = 0; i < PyList_Size(list); ++i) {
-    if (PyList_GetItem(list, i) == item) return 1;
-  }
-  return 0;
-}
-
 /* The event of a transfer keeps its host memory alive, and blocks if it is dropped too early. */
 static int mayBeDropped(PyObject* event) {
   if ((PyObject*)Py_TYPE(event) == eventType) return 1;
   cl_event handle = handleOf(event);
-  if (!handle) return -1;
-  cl_int state = CL_QUEUED;
-  clGetEventInfo(handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-  return state == CL_COMPLETE;
+  return handle ? stateOf(handle) == CL_COMPLETE : -1;
+}
+
+/* Makes `events` hold the event, or not hold it. The caller has a reference to it, so no code of
+ * Python's runs here, and no other thread gets at the list. */
+static int setHeld(PyObject* events, PyObject* event, int wanted) {
+  int status = 0;
+#ifdef CLFFT_WITHOUT_GIL
+  Py_BEGIN_CRITICAL_SECTION(events);
+#endif
+  Py_ssize_t at = PyList_Size(events) - 1;
+  while (at >= 0 && PyList_GetItem(events, at) != event) --at;
+  if (wanted && at < 0) status = PyList_Append(events, event);
+  if (!wanted && at >= 0) status = PyList_SetSlice(events, at, at + 1, NULL);
+#ifdef CLFFT_WITHOUT_GIL
+  Py_END_CRITICAL_SECTION();
+#endif
+  return status;
 }
 
 int recordEvent(PyObject* events, PyObject* awaited, PyObject* done) {
-  /* Another thread may have added events that were not awaited. */
-  for (Py_ssize_t i = PyList_Size(events) - 1; i >= 0; --i) {
-    PyObject* event = PyList_GetItem(events, i);
-    const int drop = holds(awaited, event) ? mayBeDropped(event) : 0;
-    if (drop < 0 || (drop && PyList_SetSlice(events, i, i + 1, NULL) < 0)) return -1;
+  /* This comes first, so that another thread always finds `done` or what it replaces. */
+  if (setHeld(events, done, 1) < 0) return -1;
+  for (Py_ssize_t i = 0; i < PyList_Size(awaited); ++i) {
+    PyObject* event = PyList_GetItem(awaited, i);
+    const int drop = mayBeDropped(event);
+    if (drop < 0 || (drop && setHeld(events, event, 0) < 0)) return -1;
   }
-  return holds(events, done) ? 0 : PyList_Append(events, done);
+  return 0;
 }

@@ -55,6 +55,9 @@ class Plan:
     def scratch_bytes(self) -> int: ...
     def describe(self) -> str: ...
 
+def waits(events: list[cl.Event], queue: cl.CommandQueue, /) -> list[cl.Event]:
+    """Those that a command in `queue` must name to follow them all. Flushes other queues for it."""
+
 def record(events: list[cl.Event], awaited: list[cl.Event], done: cl.Event, /) -> None:
     """Adds `done` to an array's events, in place of those that it waits for."""
 
