@@ -52,7 +52,8 @@ typedef struct clfftAxis_ {
 
 /* A plan with 1 to 32 axes, in any order. If it becomes a real one, its first transformed axis is
  * the halved one. Plans of only cosines and sines start with real layouts; all else is as after
- * clfftCreateDefaultPlan. */
+ * clfftCreateDefaultPlan. Such a plan may also have a real input and a complex output, which gets
+ * the whole spectrum, in either direction. */
 CLFFTAPI clfftStatus clfftCreatePlan(clfftPlanHandle* plan, cl_context context, size_t axisCount,
                                      const clfftAxis* axes);
 
@@ -66,6 +67,10 @@ CLFFTAPI clfftStatus clfftGetPlanScaleDouble(clfftPlanHandle plan, clfftDirectio
                                              cl_double* scale);
 CLFFTAPI clfftStatus clfftSetPlanScaleDouble(clfftPlanHandle plan, clfftDirection direction,
                                              cl_double scale);
+
+/* The sign in the exponent of a forward transform: -1 by default, or 1. Backward has the other. */
+CLFFTAPI clfftStatus clfftGetPlanExponentSign(clfftPlanHandle plan, cl_int* sign);
+CLFFTAPI clfftStatus clfftSetPlanExponentSign(clfftPlanHandle plan, cl_int sign);
 
 /* How the numbers of one side are kept in memory. Arithmetic is in the plan's precision. */
 typedef enum clfftStorage_ {
@@ -116,6 +121,11 @@ CLFFTAPI clfftStatus clfftSetPlanIndexedCallback(clfftPlanHandle plan, clfftSide
 CLFFTAPI clfftStatus clfftSetPlanCallbackData(clfftPlanHandle plan, clfftSide side, cl_mem data,
                                               size_t count, const cl_double* scalars);
 
+/* The same for an indexed callback whose `data` starts `offset` bytes into the buffer. */
+CLFFTAPI clfftStatus clfftSetPlanCallbackDataAt(clfftPlanHandle plan, clfftSide side, cl_mem data,
+                                                size_t offset, size_t count,
+                                                const cl_double* scalars);
+
 /* clfftEnqueueTransform on data that starts anywhere in its buffers. The offsets count in the units
  * of each side's strides, and for scratch in complex numbers of the plan's precision. In place, the
  * output starts where the input does. */
@@ -143,6 +153,10 @@ CLFFTAPI clfftStatus clfftEnqueueFilterSpectrum(clfftPlanHandle plan, cl_command
 
 /* The shortest length from `least` on that is a product of 2, 3, 5 and 7. */
 CLFFTAPI clfftStatus clfftGetFastLength(size_t least, size_t* length);
+
+/* The device memory that the plan holds now: its tables, weights, filters, scratch and copies of
+ * buffers. A run can add to it. It is 0 if the plan is not baked. */
+CLFFTAPI clfftStatus clfftGetPlanMemoryUsage(clfftPlanHandle plan, cl_ulong* bytes);
 
 /* A baked plan's passes, radices, local memory and scratch, as text for people to read.
  * `needed`, unless NULL, receives the size with the terminating zero. `text`, unless NULL,

@@ -136,8 +136,9 @@ class BatchSize {
   std::size_t count_ = 0;
 };
 
-/// The layouts of a plan's input and output. Cosine and sine plans are always Real.
-enum class Domain { Complex, Planar, RealToComplex, ComplexToReal, Real };
+/// The layouts of a plan's input and output. Cosine and sine plans are always Real. RealToComplex
+/// gives half of the spectrum, and RealToWholeSpectrum all of it.
+enum class Domain { Complex, Planar, RealToComplex, ComplexToReal, Real, RealToWholeSpectrum };
 
 struct Options {
   Domain domain = Domain::Complex;
@@ -182,6 +183,8 @@ inline std::vector<clfftAxis> packed(const std::vector<Axis>& given, const Optio
     for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
       std::size_t room = axis->length;
       if (halves && axis == first && (bins || inPlace)) room = (room / 2 + 1) * (bins ? 1 : 2);
+      if (options.domain == Domain::RealToWholeSpectrum && axis == first && in && inPlace)
+        room *= 2;
       if (const std::size_t window = in ? axis->inLength : axis->outLength; window != 0 && !inPlace)
         room = window;
       std::size_t& stride = in ? axis->inStride : axis->outStride;
@@ -283,6 +286,7 @@ struct Settings {
     check(clfftGetPlanPrecision(plan, &precision));
     check(clfftGetPlanStorage(plan, &inStorage, &outStorage));
     check(clfftGetPlanTransposeResult(plan, &transposed));
+    check(clfftGetPlanExponentSign(plan, &exponentSign));
     check(clfftGetPlanScaleDouble(plan, CLFFT_FORWARD, &forwardScale));
     check(clfftGetPlanScaleDouble(plan, CLFFT_BACKWARD, &backwardScale));
   }
@@ -290,7 +294,7 @@ struct Settings {
   [[nodiscard]] bool sameAs(const Settings& other) const {
     const auto scalars = [](const Settings& s) {
       return std::tie(s.sides.in, s.sides.out, s.sides.location, s.precision, s.inStorage,
-                      s.outStorage, s.transposed, s.forwardScale, s.backwardScale);
+                      s.outStorage, s.transposed, s.exponentSign, s.forwardScale, s.backwardScale);
     };
     const auto sameAxis = [](const clfftAxis& a, const clfftAxis& b) {
       return std::tie(a.kind, a.length, a.inStride, a.outStride, a.inLength, a.outLength) ==
@@ -313,6 +317,7 @@ struct Settings {
     check(clfftSetPlanPrecision(*plan, precision));
     check(clfftSetPlanStorage(*plan, outStorage, inStorage));
     check(clfftSetPlanTransposeResult(*plan, transposed));
+    check(clfftSetPlanExponentSign(*plan, exponentSign));
     check(clfftSetPlanScaleDouble(*plan, CLFFT_FORWARD, forwardScale));
     check(clfftSetPlanScaleDouble(*plan, CLFFT_BACKWARD, backwardScale));
     return plan;
@@ -324,6 +329,7 @@ struct Settings {
   clfftStorage inStorage = CLFFT_STORAGE_FULL;
   clfftStorage outStorage = CLFFT_STORAGE_FULL;
   clfftResultTransposed transposed = CLFFT_NOTRANSPOSE;
+  cl_int exponentSign = -1;
   cl_double forwardScale = 1;
   cl_double backwardScale = 1;
 };
@@ -388,6 +394,12 @@ inline bool swapsLayouts(clfftPlanHandle plan, const Sides& sides, clfftDirectio
                        CLFFT_AXIS_LINEAR_CORRELATION);
 }
 
+inline cl_ulong memoryUsageOf(clfftPlanHandle plan) {
+  cl_ulong bytes = 0;
+  check(clfftGetPlanMemoryUsage(plan, &bytes));
+  return bytes;
+}
+
 /// A real plan of the C interface runs one way only. This is the other way. It is thread-safe.
 class Inverse {
  public:
@@ -440,6 +452,11 @@ class Inverse {
     return swapped_;
   }
 
+  cl_ulong memoryUsage() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    return swapped_ ? memoryUsageOf(*swapped_) : 0;
+  }
+
  private:
   std::atomic<bool> handleTaken_{false};
   std::mutex mutex_;
@@ -475,6 +492,8 @@ class Plan {
     if (options.domain == Domain::RealToComplex) setLayout(CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED);
     if (options.domain == Domain::ComplexToReal) setLayout(CLFFT_HERMITIAN_INTERLEAVED, CLFFT_REAL);
     if (options.domain == Domain::Real) setLayout(CLFFT_REAL, CLFFT_REAL);
+    if (options.domain == Domain::RealToWholeSpectrum)
+      setLayout(CLFFT_REAL, CLFFT_COMPLEX_INTERLEAVED);
   }
 
   Plan(const Plan&) = delete;
@@ -509,6 +528,7 @@ class Plan {
     check(clfftSetPlanWeights(handle_, side, axis, weights.size(), weights.data()));
   }
   void setResultForm(clfftResultForm form) { check(clfftSetPlanResultForm(handle_, form)); }
+  void setExponentSign(int sign) { check(clfftSetPlanExponentSign(handle_, sign)); }
   void setCallback(clfftSide side, const std::string& name, const std::string& source,
                    int localBytes = 0) {
     check(clfftSetPlanCallback(handle(), name.c_str(), source.c_str(), localBytes,
@@ -518,7 +538,11 @@ class Plan {
     check(clfftSetPlanIndexedCallback(handle(), side, name.c_str(), source.c_str()));
   }
   void setCallbackData(clfftSide side, cl_mem data, const std::vector<double>& scalars = {}) {
-    check(clfftSetPlanCallbackData(handle_, side, data, scalars.size(), scalars.data()));
+    setCallbackDataAt(side, data, 0, scalars);
+  }
+  void setCallbackDataAt(clfftSide side, cl_mem data, std::size_t offset,
+                         const std::vector<double>& scalars = {}) {
+    check(clfftSetPlanCallbackDataAt(handle_, side, data, offset, scalars.size(), scalars.data()));
   }
 
   /// See clfftEnqueueFilter. Call it after all setters but those of the scale and callback data.
@@ -535,6 +559,12 @@ class Plan {
   }
 
   void bake() { check(clfftBakePlan(handle_, 1, &queue_, nullptr, nullptr)); }
+
+  /// See clfftGetPlanMemoryUsage. A real plan that has run both ways counts both.
+  [[nodiscard]] cl_ulong memoryUsage() const {
+    const cl_ulong own = detail::memoryUsageOf(handle_);
+    return own + inverse_->memoryUsage();
+  }
 
   /// These queue a run, and do not wait for it. In place, leave out the output. A real plan
   /// runs both ways: backward goes from the bins to the samples. A filter's is its adjoint.

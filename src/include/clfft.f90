@@ -25,7 +25,8 @@ module clfft
       clfftTunePlan, clfftGetTuningPath, clfftGetCachePath, clfftGetCacheUsage, clfftClearCache, &
       clfftGetPlanAxisStart, clfftSetPlanAxisStart, clfftGetPlanWeights, clfftSetPlanWeights, &
       clfftGetPlanResultForm, clfftSetPlanResultForm, clfftSetPlanIndexedCallback, &
-      clfftSetPlanCallbackData, clfftEnqueueFilterSpectrum
+      clfftSetPlanCallbackData, clfftEnqueueFilterSpectrum, clfftGetPlanExponentSign, &
+      clfftSetPlanExponentSign, clfftGetPlanMemoryUsage, clfftSetPlanCallbackDataAt
 
   integer(c_int), parameter, public :: clfftVersionMajor = 2
   integer(c_int), parameter, public :: clfftVersionMinor = 15
@@ -470,6 +471,27 @@ module clfft
       integer(c_int), value :: form
     end function
 
+    integer(c_int) function clfftGetPlanExponentSign(plan, sign) &
+        bind(c, name='clfftGetPlanExponentSign')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), intent(out) :: sign
+    end function
+
+    integer(c_int) function clfftSetPlanExponentSign(plan, sign) &
+        bind(c, name='clfftSetPlanExponentSign')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: sign
+    end function
+
+    integer(c_int) function clfftGetPlanMemoryUsage(plan, bytes) &
+        bind(c, name='clfftGetPlanMemoryUsage')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int64_t), intent(out) :: bytes
+    end function
+
     integer(c_int) function clfftGetFastLength(least, length) bind(c, name='clfftGetFastLength')
       import
       integer(c_size_t), value :: least
@@ -615,6 +637,16 @@ module clfft
       integer(c_int), value :: side
       type(c_ptr), value :: data
       integer(c_size_t), value :: count
+      type(c_ptr), value :: scalars
+    end function
+
+    integer(c_int) function cSetPlanCallbackDataAt(plan, side, data, offset, count, scalars) &
+        bind(c, name='clfftSetPlanCallbackDataAt')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: side
+      type(c_ptr), value :: data
+      integer(c_size_t), value :: offset, count
       type(c_ptr), value :: scalars
     end function
 
@@ -853,6 +885,22 @@ contains
     scalarsAt = c_null_ptr
     if (present(scalars)) scalarsAt = c_loc(scalars)
     status = cSetPlanCallbackData(plan, side, buffer, count, scalarsAt)
+  end function
+
+  integer(c_int) function clfftSetPlanCallbackDataAt(plan, side, data, offset, count, scalars) &
+      result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    integer(c_int), intent(in) :: side
+    type(c_ptr), intent(in), optional :: data
+    integer(c_size_t), intent(in) :: offset, count
+    real(c_double), intent(in), optional, target :: scalars(*)
+    type(c_ptr) :: buffer, scalarsAt
+
+    buffer = c_null_ptr
+    if (present(data)) buffer = data
+    scalarsAt = c_null_ptr
+    if (present(scalars)) scalarsAt = c_loc(scalars)
+    status = cSetPlanCallbackDataAt(plan, side, buffer, offset, count, scalarsAt)
   end function
 
   integer(c_int) function clfftSetPlanObserver(plan, observer, userData) result(status)

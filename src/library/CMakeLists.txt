@@ -15,7 +15,7 @@ clfft_add_layer(plan
           rules/convolution.cpp rules/cooley_tukey.cpp rules/cosine.cpp rules/cyclic_convolution.cpp
           rules/filter_bank.cpp rules/filter_spectrum.cpp rules/one_tile.cpp rules/overlap_save.cpp
           rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp rules/shared_axis.cpp
-          rules/slices.cpp
+          rules/slices.cpp rules/whole_spectrum.cpp
           scheduling/cache_use.cpp scheduling/enumerate_cpu.cpp scheduling/enumerate_gpu.cpp
           scheduling/radices.cpp scheduling/schedule_text.cpp scheduling/scheduler.cpp
           scheduling/tuning_table.cpp scheduling/validity.cpp
@@ -56,7 +56,7 @@ endif()
 clfft_add_public_library(clFFT ALIAS clFFT EXPORT clFFTTargets
   SOURCES api/arguments.cpp api/baked_plan.cpp api/boundary.cpp api/buffer_checks.cpp
           api/library.cpp api/lifetime_api.cpp api/pipeline_api.cpp api/plan_api.cpp
-          api/prepared_filter.cpp
+          api/filter_spectra.cpp
           api/runner.cpp api/settings.cpp api/settings_api.cpp api/status_text.cpp api/to_case_name.cpp
           api/to_problem.cpp api/user_plan.cpp
   HEADERS clFFT.h clFFT.ext.h clFFT.hpp clAmdFft.h clAmdFft.version.h

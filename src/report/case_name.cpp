@@ -37,6 +37,7 @@ std::string CaseName::text() const {
     if (!list->empty()) name.append(field).append(lengthsName(*list));
   }
   if (form != CLFFT_RESULT_PLAIN) name.append(":form=").append(kFormNames.at(form));
+  if (wholeSpectrum) name.append(":spectrum=whole");
   return name;
 }
 

@@ -35,6 +35,7 @@ struct CaseName {
   std::vector<size_t> inWeighted;  ///< 1 for an axis with weights
   std::vector<size_t> outWeighted;
   clfftResultForm form = CLFFT_RESULT_PLAIN;
+  bool wholeSpectrum = false;  ///< of real samples
 
   /// The first field alone.
   [[nodiscard]] std::string kind() const;

@@ -22,6 +22,12 @@ auto namedLists(Transform& transform) {
 }
 
 void parseList(const std::string& field, Transform& transform) {
+  if (field == "spectrum=whole" && transform.kind() == Kind::RealToComplex) {
+    transform.out.layout = CLFFT_COMPLEX_INTERLEAVED;
+    // Only a plan that is made from axes takes these layouts.
+    if (transform.kinds.empty()) transform.kinds = {CLFFT_AXIS_FOURIER};
+    return;
+  }
   for (const clfftResultForm form : {CLFFT_RESULT_MAGNITUDE, CLFFT_RESULT_POWER}) {
     if (field != "form=" + std::string(kFormNames.at(form))) continue;
     transform.out.form = form;
@@ -35,7 +41,8 @@ void parseList(const std::string& field, Transform& transform) {
   throw std::invalid_argument(
       "\"" + field +
       "\" is not in=, out=, filter=, origin=, instart=, outstart=, inweights= or outweights= with "
-      "at most one number for each axis, nor form=magnitude or form=power");
+      "at most one number for each axis, nor form=magnitude or form=power, nor spectrum=whole for "
+      "r2c");
 }
 
 CaseName partsOf(const Transform& transform) {
@@ -54,7 +61,8 @@ CaseName partsOf(const Transform& transform) {
           .outStarts = transform.out.axisStarts,
           .inWeighted = transform.in.weighted,
           .outWeighted = transform.out.weighted,
-          .form = transform.out.form};
+          .form = transform.out.form,
+          .wholeSpectrum = transform.hasWholeSpectrum()};
 }
 
 /// In lower case, without dashes, and with our names for NumPy's.

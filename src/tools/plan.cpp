@@ -135,6 +135,7 @@ Plan::Plan(cl_context context, const Transform& transform) : Plan() {
     createFromAxes(handle_, context, forward);
     setFormat(handle_, forward);
     setPipeline(handle_, transform);
+    if (transform.exponentSign > 0) require(clfftSetPlanExponentSign(handle_, 1));
     return;
   }
   require(clfftCreateDefaultPlan(&handle_, context, static_cast<clfftDim>(transform.lengths.size()),
@@ -174,6 +175,12 @@ void Plan::loadFilter(const Session& session) const {
 size_t Plan::scratchBytes() const {
   size_t bytes = 0;
   require(clfftGetTmpBufSize(handle_, &bytes));
+  return bytes;
+}
+
+cl_ulong Plan::heldBytes() const {
+  cl_ulong bytes = 0;
+  require(clfftGetPlanMemoryUsage(handle_, &bytes));
   return bytes;
 }
 

@@ -39,6 +39,7 @@ class Plan {
   /// Gives a convolution or correlation the filter of filterFor(), and does nothing to other plans.
   void loadFilter(const Session& session) const;
   [[nodiscard]] size_t scratchBytes() const;
+  [[nodiscard]] cl_ulong heldBytes() const;
   [[nodiscard]] std::string description() const;
 
  private:

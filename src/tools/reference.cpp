@@ -195,7 +195,7 @@ Reference::Reference(const Transform& t, const Signal& input) : out_(t.out) {
     whole = filtered(t, whole);
   } else {
     if (t.kind() == Kind::ComplexToReal) countMirrorImages(whole, t.lengths.front());
-    whole = run(t, t.lengths, t.effectiveDirection(), whole);
+    whole = run(t, t.lengths, -t.exponentSign * t.effectiveDirection(), whole);
   }
   if (t.out.isReal()) {
     for (auto& sample : whole) sample.imag(0);

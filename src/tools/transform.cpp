@@ -103,7 +103,7 @@ bool Transform::isClassic() const {
     return side.window.empty() && side.start == 0 && !side.half && !side.isInPipeline();
   };
   return lengths.size() <= 3 && kinds.empty() && taps.empty() && origins.empty() && isPlain(in) &&
-         isPlain(out);
+         isPlain(out) && exponentSign < 0;
 }
 
 size_t Transform::points() const {
@@ -127,7 +127,7 @@ std::vector<size_t> Transform::filterLengths() const {
 }
 
 clfftDirection Transform::effectiveDirection() const {
-  if (kind() == Kind::RealToComplex) return CLFFT_FORWARD;
+  if (kind() == Kind::RealToComplex && !hasWholeSpectrum()) return CLFFT_FORWARD;
   return kind() == Kind::ComplexToReal ? CLFFT_BACKWARD : direction;
 }
 
@@ -200,8 +200,8 @@ void packUnsetStrides(Transform& transform) {
   for (DataLayout* side : {&transform.in, &transform.out}) {
     std::vector<size_t> room =
         transform.inPlace ? transform.wholeLengths(*side) : transform.storedLengths(*side);
-    if (side->isReal() && halved && transform.inPlace)
-      room.at(0) = multiplyAdd(room.at(0) / 2, 2, 2);
+    if (side->isReal() && transform.inPlace && (halved || transform.hasWholeSpectrum()))
+      room.at(0) = halved ? multiplyAdd(room.at(0) / 2, 2, 2) : multiplyAdd(room.at(0), 2);
     side->strides.resize(room.size());
     size_t next = 1;
     for (size_t i = 0; i < room.size(); ++i) {

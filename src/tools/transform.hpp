@@ -55,12 +55,18 @@ struct Transform {
   std::vector<size_t> taps;          ///< of a filter; 0 or missing for the axis's length
   std::vector<size_t> origins;
   bool filterIsSpectrum = false;
+  int exponentSign = -1;  ///< of the forward transform
 
   [[nodiscard]] Kind kind() const;
   [[nodiscard]] clfftAxis axis(size_t index) const;
 
   [[nodiscard]] bool isAdjoint() const {
     return kind() == Kind::Filter && direction == CLFFT_BACKWARD;
+  }
+
+  /// Whether it takes real samples to all of their bins.
+  [[nodiscard]] bool hasWholeSpectrum() const {
+    return kind() == Kind::RealToComplex && !out.isHermitian() && !out.isReal();
   }
 
   /// Whether a filter's taps are conjugated and reversed.
@@ -81,7 +87,7 @@ struct Transform {
     return side.half ? 2 : scalarBytes();
   }
 
-  /// A real transform takes its direction from its layouts.
+  /// A transform with a half spectrum takes its direction from its layouts.
   [[nodiscard]] clfftDirection effectiveDirection() const;
 
   /// What the library multiplies results by unless it is told otherwise.

@@ -20,17 +20,17 @@ void requireSizeable(std::span<const size_t> lengths) {
   }
 }
 
-void requireKnownKind(const clfftAxis& axis, size_t number) {
+void requireKnownKind(const clfftAxis& axis, size_t index) {
   const int kind = valueOf(axis.kind);
   if (kind < CLFFT_AXIS_FOURIER || kind > CLFFT_AXIS_LINEAR_CORRELATION) {
     throw Error(CLFFT_INVALID_ARG_VALUE,
-                concat("axis ", number, " has the kind ", kind, ", which is not valid"));
+                concat("the ", nth(index), " axis has the kind ", kind, ", which is not valid"));
   }
 }
 
-void requireMeaningfulMembers(const clfftAxis& axis, size_t number, bool planFilters) {
+void requireMeaningfulMembers(const clfftAxis& axis, size_t index, bool planFilters) {
   const auto refuse = [&](std::string_view fault) {
-    throw Error(CLFFT_INVALID_ARG_VALUE, concat("axis ", number, " ", fault));
+    throw Error(CLFFT_INVALID_ARG_VALUE, concat("the ", nth(index), " axis ", fault));
   };
   if (axis.kind == CLFFT_AXIS_BATCH &&
       (axis.inLength > (planFilters ? 1 : 0) || axis.outLength != 0)) {
@@ -69,20 +69,21 @@ std::span<const clfftAxis> axesArgument(size_t count, const clfftAxis* axes) {
   std::vector<size_t> lengths;
   std::optional<Family> family;
   for (const clfftAxis& axis : list) {
+    const size_t index = lengths.size();
     lengths.push_back(axis.length);
-    requireKnownKind(axis, lengths.size());
+    requireKnownKind(axis, index);
     if (axis.kind == CLFFT_AXIS_BATCH) continue;
     const Family own = std::max(familyOf(axis.kind), Family::Cosine);
     if (family && family != own) {
       throw Error(CLFFT_NOTIMPLEMENTED,
-                  concat("axis ", lengths.size(),
-                         " does not go with those before it: transforms, convolutions and "
+                  concat("the ", nth(index),
+                         " axis does not go with those before it: transforms, convolutions and "
                          "correlations each need a plan of their own"));
     }
     family = own;
   }
   for (size_t i = 0; i < count; ++i)
-    requireMeaningfulMembers(list[i], i + 1, family >= Family::Convolution);
+    requireMeaningfulMembers(list[i], i, family >= Family::Convolution);
   requireSizeable(lengths);
   return list;
 }

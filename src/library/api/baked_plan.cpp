@@ -33,7 +33,15 @@ BakedPlan::BakedPlan(Problem problem, cl_context context, cl_device_id device)
     : device_(device),
       environment_(Library::instance().environment()),
       compiler_(Library::instance().compilerFor(context, device, environment_->style)),
-      runner_(withRequestsOf(*environment_, std::move(problem)), compiler_, environment_) {}
+      runner_(withRequestsOf(*environment_, std::move(problem)), compiler_, environment_),
+      filters_(compiler_, environment_) {}
+
+std::uint64_t BakedPlan::heldBytes() const {
+  KernelSet kernels;
+  runner_.listKernels(kernels);
+  filters_.listKernels(kernels);
+  return tableBytesOf(kernels) + weightBytes_ + runner_.bufferBytes() + filters_.bufferBytes();
+}
 
 void BakedPlan::loadWeights(std::vector<double> weights) {
   if (weights.empty()) return;
@@ -45,6 +53,7 @@ void BakedPlan::loadWeights(std::vector<double> weights) {
   }
   weights_ =
       createBuffer(compiler_->device().context(), bytes.size(), bytes.data(), CL_MEM_READ_ONLY);
+  weightBytes_ = bytes.size();
 }
 
 void BakedPlan::report(std::size_t handle) const {
@@ -89,26 +98,24 @@ void BakedPlan::tune() const {
 
 std::shared_ptr<const Routine> BakedPlan::enqueue(Run run, cl_event* done,
                                                   std::vector<EventHandle>* each) {
-  if (routine().filter) {
-    if (!filter_) {
-      throw Error(CLFFT_INVALID_OPERATION,
-                  "the plan has no filter: call clfftEnqueueFilter, after all setters");
-    }
-    filter_->lendTo(run);
-  }
   run.weights = weights_.get();
-  return runner_.enqueue(run, probe_.get(), done, each);
+  if (!routine().filter || !filters_.lendTo(run))
+    return runner_.enqueue(run, probe_.get(), done, each);
+  EventHandle last;
+  std::shared_ptr<const Routine> ran = runner_.enqueue(run, probe_.get(), last.receive(), each);
+  filters_.noteReader(last.get());
+  if (done != nullptr) *done = last.detach();
+  return ran;
 }
 
 void BakedPlan::enqueueFilter(FilterForm form, const Run& run, cl_event* done) {
   if (form == FilterForm::Spectrum) requireOwnSpectrum(problem());
   runner_.checks().checkFilter(problem(), form, run);
   const Preparation& fromTaps = routine().filter.value().preparation;
-  PreparedFilter next(
-      form == FilterForm::Taps ? std::vector{fromTaps} : spectrumImport(problem(), fromTaps),
-      compiler_, environment_, filterProbe_.get(), run);
-  if (done != nullptr) *done = EventHandle::retain(next.ready()).detach();
-  filter_ = std::move(next);
+  EventHandle ready = filters_.prepare(
+      form, form == FilterForm::Taps ? std::vector{fromTaps} : spectrumImport(problem(), fromTaps),
+      filterProbe_.get(), run);
+  if (done != nullptr) *done = ready.detach();
 }
 
 }  // namespace clfft

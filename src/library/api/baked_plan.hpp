@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "api/prepared_filter.hpp"
+#include "api/filter_spectra.hpp"
 #include "api/runner.hpp"
 
 namespace clfft {
@@ -17,6 +17,9 @@ class BakedPlan {
   [[nodiscard]] const Problem& problem() const { return runner_.problem(); }
   [[nodiscard]] const Routine& routine() const { return runner_.routine(); }
   [[nodiscard]] bool wantsProfile() const { return !environment_->profile.isEmpty(); }
+
+  /// All the device memory that it keeps.
+  [[nodiscard]] std::uint64_t heldBytes() const;
 
   /// Uploads the weights of all axes, as Settings::allWeights() gives them, before the first run.
   void loadWeights(std::vector<double> weights);
@@ -42,7 +45,8 @@ class BakedPlan {
   std::shared_ptr<Compiler> compiler_;
   Runner runner_;
   BufferHandle weights_;
-  std::optional<PreparedFilter> filter_;
+  std::size_t weightBytes_ = 0;
+  FilterSpectra filters_;
   std::unique_ptr<Probe> probe_;  ///< null unless it is profiled
   std::unique_ptr<Probe> filterProbe_;
 };

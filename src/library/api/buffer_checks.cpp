@@ -151,12 +151,17 @@ RunRegions BufferChecks::checkData(const Run& run) const {
   if (outputCollides_) {
     throw Error(CLFFT_INVALID_PLAN, "the output strides and distance put two results in one place");
   }
-  const auto callbackData = [&](cl_mem data) {
-    return data != nullptr ? regionOf(data, 0, {.name = "callback"}) : Region();
+  const auto callbackData = [&](const CallbackData& data) {
+    if (data.buffer == nullptr) return Region();
+    const Region region = regionOf(data.buffer, 0, {.name = "callback"});
+    if (data.offset < region.end - region.begin) return region;
+    throw Error(CLFFT_INVALID_BUFFER_SIZE,
+                concat("callback buffer holds ", region.end - region.begin,
+                       " bytes, and its offset is ", data.offset));
   };
   const RunRegions regions{regionsOf(run, Side::In),
                            regionsOf(run, Side::Out),
-                           {callbackData(run.preData.buffer), callbackData(run.postData.buffer)}};
+                           {callbackData(run.preData), callbackData(run.postData)}};
   checkOutputPlanes(regions.output);
   return regions;
 }

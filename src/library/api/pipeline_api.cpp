@@ -89,6 +89,11 @@ clfftStatus clfftSetPlanIndexedCallback(clfftPlanHandle plan, clfftSide side, co
 
 clfftStatus clfftSetPlanCallbackData(clfftPlanHandle plan, clfftSide side, cl_mem data,
                                      size_t count, const cl_double* scalars) {
+  return clfftSetPlanCallbackDataAt(plan, side, data, 0, count, scalars);
+}
+
+clfftStatus clfftSetPlanCallbackDataAt(clfftPlanHandle plan, clfftSide side, cl_mem data,
+                                       size_t offset, size_t count, const cl_double* scalars) {
   const auto edit = [&](Settings& settings) {
     UserCallback& callback = settings.callback(sideOf(side));
     if (!callback.code) throw Error(CLFFT_INVALID_OPERATION, "that side has no callback");
@@ -98,7 +103,9 @@ clfftStatus clfftSetPlanCallbackData(clfftPlanHandle plan, clfftSide side, cl_me
                          kCallbackScalars, ", and one of clfftSetPlanCallback takes none"));
     }
     if (count > 0) requirePointer(scalars, "the scalars");
-    callback.data = {.buffer = data};
+    if (offset > 0 && (data == nullptr || !callback.code->isIndexed))
+      throw Error(CLFFT_INVALID_ARG_VALUE, "an offset needs a buffer and an indexed callback");
+    callback.data = {.buffer = data, .offset = saturated(offset)};
     std::copy_n(scalars, count, callback.data.scalars.begin());
   };
   return set(plan, edit, Change::CallbackData);

@@ -172,6 +172,13 @@ clfftStatus clfftGetTmpBufSize(clfftPlanHandle plan, size_t* bytes) {
   });
 }
 
+clfftStatus clfftGetPlanMemoryUsage(clfftPlanHandle plan, cl_ulong* bytes) {
+  return guarded([&] {
+    const auto found = find(plan);
+    required(bytes, "the size") = found->heldBytes();
+  });
+}
+
 clfftStatus clfftGetPlanDescription(clfftPlanHandle plan, size_t capacity, char* text,
                                     size_t* needed) {
   return guarded([&] {

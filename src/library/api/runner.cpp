@@ -147,13 +147,31 @@ Executor& Runner::executorWithin(Detour& detour) {
   return executorFor(variant);
 }
 
+void Runner::listKernels(KernelSet& kernels) const {
+  for (const auto& [variant, executor] : executors_) executor.routine()->listKernels(kernels);
+}
+
+std::uint64_t Runner::bufferBytes() const {
+  std::uint64_t bytes = scratch_.heldBytes() + counters_.heldBytes();
+  for (const auto* standIns : {&inputStandIns_, &outputStandIns_}) {
+    for (const BufferPool& pool : *standIns) bytes += pool.heldBytes();
+  }
+  return bytes;
+}
+
+std::optional<BufferPool::Lease> Runner::take(BufferPool& pool, const Run& run, std::size_t bytes) {
+  std::optional<BufferPool::Lease> lease = pool.take(compiler_->device(), run, bytes);
+  if (!lease && compiler_->dropIdleRoutines()) lease = pool.take(compiler_->device(), run, bytes);
+  return lease;
+}
+
 Executor& Runner::lendScratch(Variant variant, Run& run, Leases& leases) {
   for (std::size_t refused = 0;;) {
     Executor& executor = executorFor(variant);
     const std::size_t bytes = executor.routine()->scratchBytes;
     if (refused > 0 && bytes >= refused) throw noRoomFor(bytes, "scratch");
     std::optional<BufferPool::Lease> lease;
-    if (bytes > 0) lease = scratch_.take(compiler_->device(), run, bytes);
+    if (bytes > 0) lease = take(scratch_, run, bytes);
     if (bytes == 0 || lease) {
       scratchLimit_ = variant.scratchLimit;
       run.start(Buffer::Scratch) = 0;
@@ -170,7 +188,7 @@ void Runner::lendStandIns(Side side, const Regions& regions, Run& run, Leases& l
   for (std::size_t i = 0; i < regions.size() && regions.at(i).allocation != nullptr; ++i) {
     const auto bytes = static_cast<std::size_t>(regions.at(i).end - regions.at(i).base);
     std::optional<BufferPool::Lease> lease =
-        (in ? inputStandIns_ : outputStandIns_).at(i).take(compiler_->device(), run, bytes);
+        take((in ? inputStandIns_ : outputStandIns_).at(i), run, bytes);
     if (!lease) throw noRoomFor(bytes, in ? "a copy of the input" : "a copy of the output");
     (in ? run.input : run.output).at(i) = leases.emplace_back(std::move(*lease)).buffer();
   }
@@ -189,6 +207,7 @@ std::shared_ptr<const Routine> Runner::enqueueUntimed(Run run, cl_event* done,
   Detour detour = detourFor(regions, run.isAdjoint);
   Executor* executor = &executorWithin(detour);
 
+  run.overwritesInput = regions.overlap() != Overlap::None;
   const Run given = run;
   Leases leases;
   if (detour.copiesInput) lendStandIns(Side::In, regions.input, run, leases);
@@ -204,7 +223,7 @@ std::shared_ptr<const Routine> Runner::enqueueUntimed(Run run, cl_event* done,
     executor = &lendScratch(detour.variant, run, leases);
   }
   if (const std::size_t counterBytes = executor->routine()->counterBytes(); counterBytes > 0) {
-    std::optional<BufferPool::Lease> lease = counters_.take(compiler_->device(), run, counterBytes);
+    std::optional<BufferPool::Lease> lease = take(counters_, run, counterBytes);
     if (!lease) throw noRoomFor(counterBytes, "counters");
     run.counters = leases.emplace_back(std::move(*lease)).buffer();
   }

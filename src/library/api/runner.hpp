@@ -39,6 +39,12 @@ class Runner {
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const BufferChecks& checks() const { return checks_; }
 
+  /// Adds the kernels of all the routines that it has taken so far.
+  void listKernels(KernelSet& kernels) const;
+
+  /// The scratch, counters and stand-ins that it keeps.
+  [[nodiscard]] std::uint64_t bufferBytes() const;
+
   /// As Executor::enqueue(). Gives the routine that ran. `probe`, unless null, times it.
   std::shared_ptr<const Routine> enqueue(const Run& run, Probe* probe, cl_event* done,
                                          std::vector<EventHandle>* each = nullptr);
@@ -71,6 +77,9 @@ class Runner {
 
   /// Falls back on copies if the detour's routine needs more memory than the device allows.
   Executor& executorWithin(Detour& detour);
+
+  /// Nothing if the device has no room, even without the tables of idle routines.
+  std::optional<BufferPool::Lease> take(BufferPool& pool, const Run& run, std::size_t bytes);
 
   /// Gives the run scratch of the plan's own, and the executor that fits in it.
   Executor& lendScratch(Variant variant, Run& run, Leases& leases);

@@ -13,6 +13,14 @@
 
 namespace clfft {
 
+inline bool isComplex(clfftLayout layout) {
+  return layout == CLFFT_COMPLEX_INTERLEAVED || layout == CLFFT_COMPLEX_PLANAR;
+}
+
+inline bool isHermitian(clfftLayout layout) {
+  return layout == CLFFT_HERMITIAN_INTERLEAVED || layout == CLFFT_HERMITIAN_PLANAR;
+}
+
 /// Three lists that are set separately, and so may differ in size.
 struct Shape {
   std::vector<size_t> lengths;
@@ -71,6 +79,12 @@ class Settings {
 
   [[nodiscard]] bool isReal() const { return inLayout == CLFFT_REAL || outLayout == CLFFT_REAL; }
 
+  /// Whether it goes between real samples and half of their spectrum, and so has one direction.
+  [[nodiscard]] bool isHalved() const { return isHermitian(inLayout) || isHermitian(outLayout); }
+  [[nodiscard]] bool storesWholeSpectrum() const {
+    return inLayout == CLFFT_REAL && isComplex(outLayout);
+  }
+
   clfftPrecision precision = CLFFT_SINGLE;
   clfftLayout inLayout = CLFFT_COMPLEX_INTERLEAVED;
   clfftLayout outLayout = CLFFT_COMPLEX_INTERLEAVED;
@@ -79,7 +93,8 @@ class Settings {
   clfftStorage inStorage = CLFFT_STORAGE_FULL;
   clfftStorage outStorage = CLFFT_STORAGE_FULL;
   clfftResultForm form = CLFFT_RESULT_PLAIN;
-  size_t batch = 1;  ///< with the distances, the first batch axis
+  int exponentSign = -1;  ///< of the forward transform
+  size_t batch = 1;       ///< with the distances, the first batch axis
   size_t inDistance = 1;
   size_t outDistance = 1;
   double forwardScale = 1;

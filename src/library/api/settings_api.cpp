@@ -40,14 +40,6 @@ double Settings::*scaleFor(const clfftDirection& direction) {
   throw Error(CLFFT_INVALID_ARG_VALUE, concat(valueOf(direction), " is not a valid direction"));
 }
 
-bool isComplex(clfftLayout layout) {
-  return layout == CLFFT_COMPLEX_INTERLEAVED || layout == CLFFT_COMPLEX_PLANAR;
-}
-
-bool isHermitian(clfftLayout layout) {
-  return layout == CLFFT_HERMITIAN_INTERLEAVED || layout == CLFFT_HERMITIAN_PLANAR;
-}
-
 const char* nameOf(clfftLayout layout) {
   constexpr std::array kNames{"CLFFT_COMPLEX_INTERLEAVED", "CLFFT_COMPLEX_PLANAR",
                               "CLFFT_HERMITIAN_INTERLEAVED", "CLFFT_HERMITIAN_PLANAR",
@@ -63,7 +55,9 @@ void requirePair(const Settings& settings, clfftLayout in, clfftLayout out) {
       (in == CLFFT_REAL && isHermitian(out)) || (isHermitian(in) && out == CLFFT_REAL);
   const char* advice = nullptr;
   if (family == Family::Fourier) {
-    if (!complex && !halved && !(real && settings.isCopy()))
+    // Programs that were written for clFFT count on its refusal of this pair.
+    const bool whole = in == CLFFT_REAL && isComplex(out) && !settings.shape().created.empty();
+    if (!complex && !halved && !whole && !(real && settings.isCopy()))
       advice = "use two complex ones, or a real and a Hermitian one";
   } else if (family == Family::Cosine) {
     if (!real) advice = "cosine and sine transforms need two real ones";
@@ -112,6 +106,21 @@ clfftStatus clfftSetPlanScaleDouble(clfftPlanHandle plan, clfftDirection directi
                                     cl_double scale) {
   return set(
       plan, [&](Settings& settings) { settings.*scaleFor(direction) = scale; }, Change::Scale);
+}
+
+clfftStatus clfftGetPlanExponentSign(clfftPlanHandle plan, cl_int* sign) {
+  return get(plan,
+             [&](const Settings& settings) { required(sign, "the sign") = settings.exponentSign; });
+}
+
+clfftStatus clfftSetPlanExponentSign(clfftPlanHandle plan, cl_int sign) {
+  return set(plan, [&](Settings& settings) {
+    if (sign != 1 && sign != -1)
+      throw Error(CLFFT_INVALID_ARG_VALUE, concat("the sign must be -1 or 1, not ", sign));
+    if (sign == 1 && settings.family() != Family::Fourier)
+      throw Error(CLFFT_INVALID_OPERATION, "the plan has no Fourier axis, and so no exponent");
+    settings.exponentSign = sign;
+  });
 }
 
 clfftStatus clfftGetPlanStorage(clfftPlanHandle plan, clfftStorage* in, clfftStorage* out) {

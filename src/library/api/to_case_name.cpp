@@ -10,7 +10,8 @@ CaseName toCaseName(const Settings& settings) {
       settings.inStorage == CLFFT_STORAGE_HALF || settings.outStorage == CLFFT_STORAGE_HALF;
   CaseName name{.realInput = settings.inLayout == CLFFT_REAL,
                 .realOutput = settings.outLayout == CLFFT_REAL,
-                .form = settings.form};
+                .form = settings.form,
+                .wholeSpectrum = settings.storesWholeSpectrum()};
   if (!single || half) name.precision = single ? 'h' : 'd';
   for (const clfftAxis& axis : settings.axes()) {
     if (axis.kind == CLFFT_AXIS_BATCH) {

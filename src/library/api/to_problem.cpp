@@ -156,9 +156,8 @@ void requireValidInPlace(const Settings& settings, const Problem& problem) {
                 "the magnitudes or powers of complex results are real, so they cannot be in place");
   }
   if (settings.isReal()) {
-    if (settings.inLayout == CLFFT_HERMITIAN_PLANAR ||
-        settings.outLayout == CLFFT_HERMITIAN_PLANAR) {
-      throw Error(CLFFT_INVALID_PLAN, "a Hermitian planar layout cannot be used in place");
+    if (problem.input == Storage::Planar || problem.output == Storage::Planar) {
+      throw Error(CLFFT_INVALID_PLAN, "a real plan's planar layout cannot be used in place");
     }
     return;
   }
@@ -228,7 +227,9 @@ Problem toProblem(const Settings& settings) {
                   .inputEncoding = encodingOf(settings.inStorage),
                   .outputEncoding = encodingOf(settings.outStorage),
                   .form = static_cast<ResultForm>(settings.form),
-                  .correlates = settings.family() == Family::Correlation};
+                  .correlates = settings.family() == Family::Correlation,
+                  .storesWholeSpectrum = settings.storesWholeSpectrum(),
+                  .conjugatesBins = settings.isHalved() && settings.exponentSign > 0};
   requireCompleteShape(settings.shape());
   addAxes(settings, problem);
   if (settings.family() == Family::Fourier && problem.input == Storage::Real &&

@@ -48,6 +48,11 @@ void tell(clfftObserver observer, void* userData, const Routine& routine,
 UserPlan::UserPlan(cl_context context, Settings settings)
     : context_(retainContext(context)), settings_(std::move(settings)) {}
 
+std::uint64_t UserPlan::heldBytes() {
+  const std::lock_guard lock(mutex_);
+  return baked_ ? baked_->heldBytes() : 0;
+}
+
 void UserPlan::observe(clfftObserver observer, void* userData) {
   const std::lock_guard lock(mutex_);
   observer_ = observer;
@@ -100,8 +105,7 @@ void UserPlan::claim(clfftPlanHandle handle, cl_device_id device) {
 }
 
 int UserPlan::directionOf(const EnqueueRequest& request) const {
-  const bool fourier = settings_.family() == Family::Fourier;
-  if (fourier && (settings_.inLayout == CLFFT_REAL) != (settings_.outLayout == CLFFT_REAL))
+  if (settings_.family() == Family::Fourier && settings_.isHalved())
     return settings_.inLayout == CLFFT_REAL ? CLFFT_FORWARD : CLFFT_BACKWARD;
   if (request.direction != CLFFT_FORWARD && request.direction != CLFFT_BACKWARD) {
     throw Error(CLFFT_INVALID_ARG_VALUE, concat(request.direction, " is not a valid direction"));
@@ -131,7 +135,7 @@ Run UserPlan::runFor(const EnqueueRequest& request) const {
                      scalarsIn(request.scratchOffset, Storage::Interleaved)},
           .preData = settings_.pre.data,
           .postData = settings_.post.data,
-          .orientation = direction == CLFFT_FORWARD ? 1.0 : -1.0,
+          .orientation = (direction == CLFFT_FORWARD) == (settings_.exponentSign < 0) ? 1.0 : -1.0,
           .scale = direction == CLFFT_FORWARD ? settings_.forwardScale : settings_.backwardScale,
           .isAdjoint = isAdjoint};
 }

@@ -64,6 +64,8 @@ class UserPlan {
     reader(baked_->routine());
   }
 
+  [[nodiscard]] std::uint64_t heldBytes();
+
   void observe(clfftObserver observer, void* userData);
 
   /// With a null queue, bakes for the context's first device but stays open to the others.

@@ -36,7 +36,9 @@ enum class CountRole {
   Blocks,         ///< of a fused launch
   SourceOrdinal,  ///< of the source's first element
   SinkOrdinal,
-  FirstBin,  ///< of a slice, in the filter's spectrum
+  FirstBin,       ///< of a slice, in the filter's spectrum
+  PreDataOffset,  ///< in bytes
+  PostDataOffset,
 };
 
 /// A number in the kernel's precision.

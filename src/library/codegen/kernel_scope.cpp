@@ -42,8 +42,9 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t /*
 }
 
 KernelScope::Parameter KernelScope::parameterFor(CountRole role, std::size_t /*pass*/) {
-  constexpr std::array kNames{"source_offset", "sink_offset",    "lines",       "tiles",
-                              "blocks",        "source_ordinal", "sink_ordinal", "first_bin"};
+  constexpr std::array kNames{"source_offset",   "sink_offset",     "lines",        "tiles",
+                              "blocks",          "source_ordinal",  "sink_ordinal", "first_bin",
+                              "pre_data_offset", "post_data_offset"};
   return {"const ulong", kNames.at(static_cast<std::size_t>(role))};
 }
 

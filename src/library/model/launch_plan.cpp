@@ -45,6 +45,7 @@ std::vector<std::size_t> originalsOf(std::vector<LaunchPlan> launches) {
     for (auto& [pass, schedule] : launch.passes) {
       pass.source.offset = pass.sink.offset = 0;
       pass.source.firstOrdinal = pass.sink.firstOrdinal = 0;
+      pass.isLaterSlice = false;
       if (pass.firstBin) pass.firstBin = 0;
     }
     originals.push_back(std::find(launches.begin(), launches.end(), launch) - launches.begin());

@@ -18,6 +18,8 @@ struct Pass {
   std::vector<Step> steps;
   bool inPlace = false;  ///< the sink is the source's memory
 
+  bool isLaterSlice = false;  ///< it repeats the work of an earlier pass, on other data
+
   /// Where a slice's filters start in the spectrum; a kernel argument. Unset if slices share them.
   std::optional<Count> firstBin;
 

@@ -15,7 +15,8 @@ Axis Dimension::stored(Side side, bool halved) const {
 }
 
 Kind Problem::kind() const {
-  if ((input == Storage::Real) == (output == Storage::Real) || keepsAllBins) return Kind::Complex;
+  if ((input == Storage::Real) == (output == Storage::Real) || takesRealAsComplex)
+    return Kind::Complex;
   return input == Storage::Real ? Kind::RealToComplex : Kind::ComplexToReal;
 }
 

@@ -173,14 +173,16 @@ struct Problem {
   bool correlates = false;           ///< rather than convolves, if it is filtered
   bool isAdjoint = false;            ///< of the problem that the filter's spectrum was made for
   bool inSections = false;           ///< the padded lengths are those of overlap-save
-  bool keepsAllBins = false;         ///< of a real input's spectrum
+  bool takesRealAsComplex = false;   ///< a real input is transformed as complex data
+  bool storesWholeSpectrum = false;  ///< of real samples: each bin, and its exact mirror image
+  bool conjugatesBins = false;       ///< of a half spectrum, as the opposite exponent does
   bool separateCallbacks = false;    ///< no kernel may contain both callbacks
   bool avoidScratch = false;         ///< prefer a slower plan to one that needs scratch
   bool writeOnlyOutput = false;      ///< no pass may read it back
   bool spectrumMayStartOdd = false;  ///< at an odd scalar, as in place if its samples do
   Count scratchLimit = kUnbounded;   ///< in bytes; beyond it, the work is cut into slices
 
-  /// Unless it is Complex, the spectrum is halved along the first axis.
+  /// Unless it is Complex, half of the spectrum along the first axis is computed, or given.
   [[nodiscard]] Kind kind() const;
   [[nodiscard]] Encoding encoding(Side side) const {
     return side == Side::In ? inputEncoding : outputEncoding;
@@ -189,7 +191,8 @@ struct Problem {
     return factsOf(encoding(side), precision).bytes;
   }
   [[nodiscard]] bool isHalved(Side side) const {
-    return kind() == (side == Side::In ? Kind::ComplexToReal : Kind::RealToComplex);
+    return !storesWholeSpectrum &&
+           kind() == (side == Side::In ? Kind::ComplexToReal : Kind::RealToComplex);
   }
 
   /// Whether it takes cosines or sines of complex data, because other axes are Fourier ones.

@@ -6,6 +6,7 @@ namespace clfft {
 namespace {
 
 Count extentAfter(const Mirror& mirror) {
+  if (mirror.addsImages) return mirror.length;
   if (mirror.givesHalfSpectrum()) return hermitianLength(mirror.length);
   if (mirror.form == Mirror::Form::Combine) return mirror.length / 2;
   return mirror.length / mirror.period * hermitianLength(mirror.period);

@@ -79,6 +79,7 @@ struct Mirror {
   Count length = 2;
   Form form = Form::Separate;
   Count period = 1;  ///< a factor of an odd length. Only a GPU schedule can have one above 1.
+  bool addsImages = false;  ///< Separate gives X[N - k] = conj(X[k]) too, and so all N bins
 
   [[nodiscard]] bool givesHalfSpectrum() const {
     return form == Form::Separate || form == Form::Fold || form == Form::FromHartley;

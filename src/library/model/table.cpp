@@ -91,7 +91,7 @@ Writer logarithms(const Logarithms& table) {
 template <class Entry>
 Writer placeTable(const Places& table) {
   return integers<Entry, std::uint32_t>(table, [&](std::span<std::uint32_t> values) {
-    for (Count index = 0; index <= indexCount(table.digits); ++index)
+    for (Count index = 0; index < table.size(); ++index)
       values[index] = static_cast<std::uint32_t>(table.of(index));
   });
 }
@@ -165,7 +165,7 @@ Count entryCount(const Table& table) {
                  [](const RaderSpectrum& spectrum) { return spectrum.prime - 1; },
                  [](const HartleySpectrum& spectrum) { return hermitianLength(spectrum.length); },
                  [](const Logarithms& logs) { return ceilDiv(logs.prime, 4); },
-                 [](const Places& places) { return indexCount(places.digits) / 2 + 1; },
+                 [](const Places& places) { return ceilDiv(places.size(), 2); },
                  [](const CosineFactors& factors) {
                    const bool paired =
                        factors.use >= CosineFactors::Use::BeforeType4 && factors.length % 2 == 0;
@@ -197,7 +197,10 @@ std::string describe(const Table& table) {
                    std::string text = "places in the tile:";
                    for (const auto& [length, stride] : places.digits)
                      text += concat(" ", length, " by ", stride, ",");
-                   return concat(text, " then ", places.last);
+                   text += concat(" then ", places.last);
+                   for (const auto& [length, stride] : places.further)
+                     text += concat(", ", length, " by ", stride);
+                   return text;
                  },
                  [](const CosineFactors& factors) {
                    constexpr std::array kUses{"after type 2", "before type 3", "before type 4",

@@ -81,13 +81,16 @@ struct Logarithms {
 };
 
 /// Not complex numbers either, but a 32-bit integer for each index that the digits count: its
-/// placeOf(). One more follows them.
+/// placeOf(). One more follows them, or as many as `further` counts.
 struct Places {
   Digits digits;
   Count last = 0;
+  Digits further;
 
+  [[nodiscard]] Count size() const { return std::max(indexCount(digits) + 1, indexCount(further)); }
   [[nodiscard]] Count of(Count index) const {
-    return index < indexCount(digits) ? placeOf(index, digits) : last;
+    if (index < indexCount(digits)) return placeOf(index, digits);
+    return further.empty() ? last : placeOf(index, further);
   }
   bool operator==(const Places&) const = default;
 };

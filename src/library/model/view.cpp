@@ -17,6 +17,12 @@ bool View::hasAdjacentParts() const {
   return format.storage == Storage::Interleaved || (format.pairStride == 1 && !splitsParts());
 }
 
+bool View::mirrorsAlong(Count stride) const {
+  return map &&
+         std::any_of(map->mirroredAxes.begin(), map->mirroredAxes.end(),
+                     [&](const MirroredAxis& axis) { return stride < axis.stride * axis.length; });
+}
+
 void truncate(View& view, Count length) {
   if (!view.map) view.map = {.segments = prefix(length), .isPlaced = false};
   view.map->segments = restricted(view.map->segments, 0, length * view.map->period);

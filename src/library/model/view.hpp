@@ -34,6 +34,14 @@ struct Section {
   bool operator==(const Section&) const = default;
 };
 
+/// A Fourier axis of a half spectrum, other than the halved one. The image of k is -k % length.
+struct MirroredAxis {
+  Count length = 1;
+  Count stride = 1;
+
+  bool operator==(const MirroredAxis&) const = default;
+};
+
 /// Which stored element each element of a line is. The segments take the index
 ///
 ///   j = period * (position in the loops + spread * position in the tile) + residue
@@ -50,6 +58,11 @@ struct IndexMap {
   /// Unless it is 0, the line is the spectrum of this many real samples. See fold().
   Count foldedLength = 0;
   bool zeroesImaginary = false;  ///< of bins 0 and foldedLength / 2, which are real
+
+  /// With these, it folds a spectrum of several axes: X[j, k] = conj(stored[N - j, -k]). Bins 0 and
+  /// N / 2 have both an element and its image stored, and the one that lies first stands for both.
+  /// The array's strides are nested, and these axes are among the pass's loops.
+  std::vector<MirroredAxis> mirroredAxes;
 
   /// Whether tuning files mark the view as "+placed". They do not if it only folds or truncates.
   bool isPlaced = true;
@@ -89,6 +102,9 @@ struct View {
   }
 
   [[nodiscard]] bool isFolded() const { return map && map->foldedLength != 0; }
+
+  /// Whether a loop with this stride may lead to an element's mirror image, and so to another line.
+  [[nodiscard]] bool mirrorsAlong(Count stride) const;
   [[nodiscard]] bool isSection() const { return map && map->section; }
   bool operator==(const View&) const = default;
 };

@@ -7,6 +7,7 @@
 #include "plan/rules/convolution.hpp"
 #include "plan/rules/row_column.hpp"
 #include "plan/rules/slices.hpp"
+#include "plan/rules/whole_spectrum.hpp"
 
 namespace clfft {
 namespace {
@@ -94,6 +95,7 @@ std::optional<Buffer> reusableBuffer(const Problem& problem) {
 Candidate solveTransform(Planner& planner) {
   const Problem& problem = planner.problem();
   const std::vector<Dimension> axes = orderedAxes(problem);
+  if (problem.storesWholeSpectrum) return solveWholeSpectrum(planner, axes);
   Selector selector({.scratch = ScratchPreference::Least});
   if (const auto buffer = reusableBuffer(problem)) offerOrders(*buffer, planner, axes, selector);
   if (!selector.best().possible()) offerOrders(Buffer::Scratch, planner, axes, selector);

@@ -58,11 +58,13 @@ Endpoint endpointOf(const Problem& problem, Side side) {
   if (side == Side::In) {
     if (callback && callback->isIndexed) steps.emplace_back(Call{side, *callback});
     if (eitherDirection) steps.emplace_back(Orient{});
-    if (isFourier && problem.kind() == Kind::ComplexToReal) steps.emplace_back(Conjugate{});
+    if (isFourier && problem.kind() == Kind::ComplexToReal && !problem.conjugatesBins)
+      steps.emplace_back(Conjugate{});
     return endpoint;
   }
-  if (axis.isFiltered() && problem.output != Storage::Real) steps.emplace_back(Conjugate{});
-  steps.emplace_back(Scale{.orient = eitherDirection});
+  if ((axis.isFiltered() || problem.conjugatesBins) && problem.output != Storage::Real)
+    steps.emplace_back(Conjugate{});
+  steps.emplace_back(Scale{.orient = eitherDirection || problem.storesWholeSpectrum});
   if (problem.form != ResultForm::Plain) {
     steps.emplace_back(Magnitude{.squared = problem.form == ResultForm::Power,
                                  .ofParts = problem.output == Storage::Real});

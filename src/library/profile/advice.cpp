@@ -44,7 +44,8 @@ Problem packedProblem(const Problem& original, const Lengths& lengths, Count bat
   Problem problem{.precision = original.precision,
                   .input = original.input,
                   .output = original.output,
-                  .correlates = original.correlates};
+                  .correlates = original.correlates,
+                  .storesWholeSpectrum = original.storesWholeSpectrum};
   Count in = 1;
   Count out = 1;
   for (std::size_t i = 0; i < lengths.size(); ++i) {
@@ -52,11 +53,11 @@ Problem packedProblem(const Problem& original, const Lengths& lengths, Count bat
     Dimension axis{{lengths[i]}, old.basis};
     axis.taps = old.taps;
     if (axis.length > 1) std::tie(axis.in, axis.out) = std::pair(in, out);
-    const auto stored = [&](Kind halved) {
-      return i == 0 && original.kind() == halved ? hermitianLength(axis.length) : axis.length;
+    const auto stored = [&](Side side) {
+      return i == 0 && original.isHalved(side) ? hermitianLength(axis.length) : axis.length;
     };
-    in = saturatingProduct(in, stored(Kind::ComplexToReal));
-    out = saturatingProduct(out, stored(Kind::RealToComplex));
+    in = saturatingProduct(in, stored(Side::In));
+    out = saturatingProduct(out, stored(Side::Out));
     problem.axes.push_back(axis);
   }
   if (batch > 1) problem.loops.push_back({batch, in, out});

@@ -43,11 +43,12 @@ EventHandle allocateOutput(cl_context context, const Run& run) {
 /// Some drivers allocate at the first use. That must not be in the middle of a run.
 BufferHandle allocate(cl_context context, cl_command_queue queue, std::size_t bytes,
                       BufferPool::Contents contents, cl_event after, cl_event* done) {
-  BufferHandle buffer = createBuffer(context, bytes);
+  // The zeros come from the host: a driver may drop a queued fill if a command before it fails.
+  std::vector<std::byte> zeros(contents == BufferPool::Contents::Zeros ? bytes : 0);
+  BufferHandle buffer = createBuffer(context, bytes, zeros.empty() ? nullptr : zeros.data());
   const cl_uchar zero = 0;
-  check(clEnqueueFillBuffer(queue, buffer.get(), &zero, 1, 0,
-                            contents == BufferPool::Contents::Zeros ? bytes : 1,
-                            after != nullptr ? 1 : 0, after != nullptr ? &after : nullptr, done),
+  check(clEnqueueFillBuffer(queue, buffer.get(), &zero, 1, 0, 1, after != nullptr ? 1 : 0,
+                            after != nullptr ? &after : nullptr, done),
         "clEnqueueFillBuffer");
   return buffer;
 }
@@ -138,6 +139,12 @@ void BufferPool::Lease::endsWith(cl_event done) {
 
 BufferPool::~BufferPool() {
   for (const auto& entry : entries_) entry->discard();
+}
+
+std::uint64_t BufferPool::heldBytes() const {
+  std::uint64_t bytes = unsharedBytes_;
+  for (const auto& entry : entries_) bytes += entry->isReleased() ? 0 : entry->bytes;
+  return bytes;
 }
 
 bool BufferPool::mayKeepAnother() const {

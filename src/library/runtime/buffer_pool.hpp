@@ -55,6 +55,9 @@ class BufferPool {
   /// Nothing if the device has no room for the buffer beside the run's output.
   std::optional<Lease> take(const Device& device, const Run& run, std::size_t bytes);
 
+  /// Of the buffers that it has not released.
+  [[nodiscard]] std::uint64_t heldBytes() const;
+
   enum class Contents { Any, Zeros };
 
   /// If new buffers hold zeros, each run must leave them so.

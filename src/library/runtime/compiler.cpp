@@ -51,9 +51,15 @@ Compiler::Compiler(cl_context context, cl_device_id device, KernelStyle style)
 
 std::shared_ptr<const Routine> Compiler::routineFor(const Problem& problem,
                                                     const Environment& environment) {
-  return routines_.get(problem, [&] {
+  const auto make = [&] {
     return std::make_shared<const Routine>(compileCallbacks(problem, environment));
-  });
+  };
+  try {
+    return routines_.get(problem, make);
+  } catch (const Error& error) {
+    if (error.status() != CL_MEM_OBJECT_ALLOCATION_FAILURE || !dropIdleRoutines()) throw;
+  }
+  return routines_.get(problem, make);
 }
 
 Routine Compiler::compileCallbacks(const Problem& problem, const Environment& environment) {

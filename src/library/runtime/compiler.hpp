@@ -20,6 +20,9 @@ class Compiler {
 
   std::shared_ptr<const Routine> routineFor(const Problem& problem, const Environment& environment);
 
+  /// Frees the tables of the recent routines that no plan uses. False if there were none.
+  bool dropIdleRoutines() { return routines_.dropIdle(); }
+
   /// Empty if the device turns out to allow less than `traits`, which are then lowered.
   std::vector<Launch> buildAll(const std::vector<LaunchPlan>& plans, DeviceTraits& traits,
                                const Environment& environment);

@@ -1,6 +1,7 @@
 #include "runtime/device.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -59,6 +60,13 @@ ProgramHandle buildFromBinary(cl_context context, cl_device_id device, const std
                             &device, &size, &bytes, nullptr);
   build(program.get(), device, options.c_str());
   return program;
+}
+
+/// The platform's version reads "OpenCL 3.0 PoCL 3.1+debian", and had "pocl" before that.
+bool isOldPocl(std::string_view identity) {
+  constexpr std::array kNames{" pocl ", " PoCL 2.", " PoCL 3.", " PoCL 4."};
+  return std::any_of(kNames.begin(), kNames.end(),
+                     [&](const char* name) { return identity.find(name) != std::string::npos; });
 }
 
 /// A program has a binary for each device of its context, whichever it was built for.
@@ -138,7 +146,8 @@ DeviceFacts queryFacts(cl_device_id device) {
 Device::Device(cl_context context, cl_device_id id)
     : context_(ContextHandle::retain(context)),
       id_(DeviceHandle::retain(id)),
-      facts_(queryFacts(id)) {}
+      facts_(queryFacts(id)),
+      mustLaunchLargestFirst_(isOldPocl(facts_.identity)) {}
 
 bool Device::grants(Count bytes) const {
   if (bytes > facts_.memoryBytes || !std::in_range<std::size_t>(bytes)) return false;
@@ -175,13 +184,15 @@ BuiltProgram Device::program(const KernelSource& kernel, const Environment& envi
     }
   }
   ProgramHandle built = buildFromSource(context(), id(), kernel.text, options.c_str());
+  bool wasCompleted = false;
   try {
     if (complete) complete(built.get());
+    wasCompleted = true;
     cache.store(key, binaryOf(built.get(), id()));
   } catch (const Error& error) {
     environment.log(concat("cannot cache ", kernel.name, ": ", error.what()));
   }
-  return {std::move(built)};
+  return {std::move(built), false, wasCompleted};
 }
 
 }  // namespace clfft

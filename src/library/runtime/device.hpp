@@ -13,7 +13,8 @@ namespace clfft {
 
 struct BuiltProgram {
   ProgramHandle handle;
-  bool wasCached = false;  ///< on disk
+  bool wasCached = false;     ///< on disk
+  bool wasCompleted = false;  ///< see Device::program()
 };
 
 class Device {
@@ -23,6 +24,9 @@ class Device {
   [[nodiscard]] cl_context context() const { return context_.get(); }
   [[nodiscard]] cl_device_id id() const { return id_.get(); }
   [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
+
+  /// Whether its driver is a PoCL before version 5. See launchIdly().
+  [[nodiscard]] bool mustLaunchLargestFirst() const { return mustLaunchLargestFirst_; }
 
   /// Throws with this status unless the device grants a buffer of this size. `need` starts the
   /// message, as in "the plan's scratch takes".
@@ -40,6 +44,7 @@ class Device {
   ContextHandle context_;
   DeviceHandle id_;
   DeviceFacts facts_;
+  bool mustLaunchLargestFirst_;
 };
 
 DeviceFacts queryFacts(cl_device_id device);

@@ -47,6 +47,8 @@ struct Binder {
       update<cl_ulong>(view.offset + run.start(view.buffer));
     } else if (role == CountRole::SourceOrdinal || role == CountRole::SinkOrdinal) {
       update<cl_ulong>((role == CountRole::SourceOrdinal ? pass.source : pass.sink).firstOrdinal);
+    } else if (role == CountRole::PreDataOffset || role == CountRole::PostDataOffset) {
+      update<cl_ulong>((role == CountRole::PreDataOffset ? run.preData : run.postData).offset);
     } else if (role == CountRole::FirstBin) {
       update<cl_ulong>(pass.firstBin.value());
     } else if (role == CountRole::Blocks) {
@@ -122,9 +124,18 @@ void Executor::enqueue(const Run& run, cl_event* done, std::vector<EventHandle>*
     const EventHandle previous = std::move(latest);
     cl_event previousEvent = previous.get();
     latest = EventHandle();
-    launch(run.queue, instances_[i].kernel.get(), launches[i].globalSize, launches[i].localSize,
-           i == 0 ? run.wait : std::span(&previousEvent, chained ? 1 : 0),
-           needsEvent ? latest.receive() : nullptr);
+    try {
+      launch(run.queue, instances_[i].kernel.get(), launches[i].globalSize, launches[i].localSize,
+             i == 0 ? run.wait : std::span(&previousEvent, chained ? 1 : 0),
+             needsEvent ? latest.receive() : nullptr);
+    } catch (const Error& error) {
+      // These tell callers that they may free memory and run again.
+      const bool lacksMemory = error.status() == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                               error.status() == CL_OUT_OF_HOST_MEMORY;
+      if (!lacksMemory || i == 0 || !run.overwritesInput) throw;
+      throw Error(CL_OUT_OF_RESOURCES,
+                  "the device ran out of memory after the run had begun to overwrite its input");
+    }
     if (each != nullptr) each->push_back(EventHandle::retain(latest.get()));
   }
   if (done != nullptr) *done = latest.detach();

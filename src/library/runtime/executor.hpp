@@ -16,6 +16,7 @@ using Planes = std::array<cl_mem, 2>;
 /// What a callback gets with each run.
 struct CallbackData {
   cl_mem buffer = nullptr;
+  Count offset = 0;  ///< in bytes
   std::array<double, kCallbackScalars> scalars{};
 };
 
@@ -34,6 +35,7 @@ struct Run {
   double orientation = 1;
   double scale = 1;
   bool isAdjoint = false;
+  bool overwritesInput = false;
 
   /// Whether the queue ends each command before it starts the next.
   [[nodiscard]] bool isInOrder() const;

@@ -1,7 +1,6 @@
 #include "runtime/routine.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "model/describe.hpp"
 #include "model/overloaded.hpp"
@@ -12,6 +11,8 @@ namespace clfft {
 namespace {
 
 /// PoCL makes a kernel's machine code at its first launch, and only then has it in the binary.
+/// It loads that code again for each launch with more groups than any before. Up to version 4, it
+/// aborts if a smaller launch is running meanwhile. So the first launch is the largest of all.
 void launchIdly(const Device& device, cl_program program, const KernelSource& source) {
   const std::vector<Binding>& bindings = source.bindings;
   if (!source.mayRunIdle) return;
@@ -33,7 +34,7 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
                    }},
         bindings[i].role);
   }
-  launch(queue.get(), kernel.get(), 1, 1);
+  launch(queue.get(), kernel.get(), kMostCpuGroups, 1);
   check(clFinish(queue.get()), "clFinish");
 }
 
@@ -69,6 +70,8 @@ BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSourc
       plannedLocalBytes(source.localBytes),
       program(device->program(source, environment,
                               [&](cl_program built) { launchIdly(*device, built, source); })) {
+  if (!program.wasCompleted && device->mustLaunchLargestFirst())
+    launchIdly(*device, program.handle.get(), source);
   const KernelHandle kernel = createKernel(program.handle.get(), name);
   const KernelOn built{kernel.get(), device->id()};
   reported = {static_cast<Count>(query<size_t>(built, CL_KERNEL_WORK_GROUP_SIZE)),
@@ -95,13 +98,21 @@ std::size_t Routine::counterBytes() const {
   return most;
 }
 
-std::size_t Routine::cachedBytes() const {
+std::size_t tableBytesOf(const KernelSet& kernels) {
   std::size_t bytes = 0;
-  std::set<const BuiltKernel*> counted;
-  for (const Launch& launch : launches) {
-    if (counted.insert(launch.kernel.get()).second) bytes += launch.kernel->tableBytes;
-  }
-  return bytes + (filter ? filter->routine->cachedBytes() : 0);
+  for (const BuiltKernel* kernel : kernels) bytes += kernel->tableBytes;
+  return bytes;
+}
+
+void Routine::listKernels(KernelSet& kernels) const {
+  for (const Launch& launch : launches) kernels.insert(launch.kernel.get());
+  if (filter) filter->routine->listKernels(kernels);
+}
+
+std::size_t Routine::cachedBytes() const {
+  KernelSet kernels;
+  listKernels(kernels);
+  return tableBytesOf(kernels);
 }
 
 std::string describe(const Routine& routine) {
@@ -115,8 +126,8 @@ std::string describe(const Routine& routine) {
   for (const Launch& launch : routine.launches) {
     for (const auto& [pass, schedule] : launch.passes) {
       text += concat("pass ", ++number, ": ", shortName(pass), ", ", describeBuffers(pass),
-                     "\n  steps: ", describeSteps(pass), "\n  schedule: ", describe(schedule),
-                     launch.tuned ? " (tuned)" : "", "\n");
+                     pass.isLaterSlice ? ", a later slice" : "", "\n  steps: ", describeSteps(pass),
+                     "\n  schedule: ", describe(schedule), launch.tuned ? " (tuned)" : "", "\n");
     }
     if (launch.isFused()) {
       text += concat("  fused: passes ", number + 1 - launch.passes.size(), " to ", number,

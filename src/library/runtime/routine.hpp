@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,10 @@ struct Launch : LaunchPlan {
   Count bytesWritten = 0;
 };
 
+using KernelSet = std::set<const BuiltKernel*>;
+
+std::size_t tableBytesOf(const KernelSet& kernels);
+
 struct Routine;
 
 /// The routine that makes a filter's spectrum.
@@ -59,6 +64,9 @@ struct Routine {
 
   /// Launches leave the counters at zero, so all can use the same.
   [[nodiscard]] std::size_t counterBytes() const;
+
+  /// Adds its kernels, and those that prepare its filter.
+  void listKernels(KernelSet& kernels) const;
 
   /// The device memory that its tables take.
   [[nodiscard]] std::size_t cachedBytes() const;

@@ -39,6 +39,18 @@ class SharedCache {
     return {slot, slot->value.get()};  // whoever holds the value holds its slot
   }
 
+  /// Lets go of the values that take memory, and that only it holds. False if there are none.
+  bool dropIdle() {
+    std::list<std::shared_ptr<Slot>> dropped;
+    const std::lock_guard lock(mutex_);
+    for (auto next = recent_.begin(); next != recent_.end();) {
+      const auto slot = next++;
+      if ((*slot)->bytes > 0 && slot->use_count() == 1)
+        dropped.splice(dropped.end(), recent_, slot);
+    }
+    return !dropped.empty();
+  }
+
   void clear() {
     std::list<std::shared_ptr<Slot>> dropped;
     const std::lock_guard lock(mutex_);

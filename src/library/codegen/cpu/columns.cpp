@@ -14,8 +14,7 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
   const Line first = emitter.lineInLane(at, 0);
   const Line last = emitter.lineInLane(at, lanes - 1);
   isWhole_ = Condition::known(lanes > 1 && !emitter.access(side).throughCallback) && last.exists &&
-             hasImaginaryPart(emitter, side, at, first) &&
-             hasImaginaryPart(emitter, side, at, last);
+             isInnerBin(emitter, side, at, first) && isInnerBin(emitter, side, at, last);
   const auto isPadding = [&](const Line& line) {
     if (!view.map || view.isFolded()) return Condition::known(false);
     Count end = 0;

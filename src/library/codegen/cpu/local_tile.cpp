@@ -31,6 +31,7 @@ LocalTile LocalTile::after(const Phase& phase) const {
       // A half spectrum has one more bin than the digits can count.
       Dimension& along = next.dimensions_[mirror->axis];
       along.usesTable = mirror->form == Mirror::Form::Separate && along.digits != along.natural;
+      along.hasImages = mirror->addsImages;
     }
     const auto* stage = std::get_if<Stage>(&operation);
     if (stage == nullptr) continue;
@@ -81,7 +82,8 @@ std::vector<DigitLoop> LocalTile::loopsOf(const Phase& phase) const {
 Index LocalTile::placeAlong(const Dimension& dimension, const Index& coordinate,
                             const Condition& wanted) const {
   if (!dimension.usesTable) return placeOf(coordinate, dimension.digits);
-  const Places places{dimension.digits, placeOf(indexCount(dimension.digits), dimension.natural)};
+  const Places places{dimension.digits, placeOf(indexCount(dimension.digits), dimension.natural),
+                      dimension.hasImages ? dimension.natural : Digits()};
   return lookUpPlace(*emitter_, places, coordinate, wanted);
 }
 

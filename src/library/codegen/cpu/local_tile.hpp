@@ -56,6 +56,7 @@ class LocalTile {
     Digits natural;  ///< before any stage
     Digits digits;
     bool usesTable = false;
+    bool hasImages = false;  ///< of a half spectrum's bins; they lie in their natural places
   };
 
   [[nodiscard]] Index placeAlong(const Dimension& dimension, const Index& coordinate,

@@ -166,7 +166,8 @@ Code indexedCall(Emitter& emitter, const Call& call, Index ordinal, const Code& 
   arguments.insert(
       arguments.end(),
       {ordinal.code(), splice(emitter.use(in ? CountRole::SourceOrdinal : CountRole::SinkOrdinal)),
-       splice(emitter.use(in ? BufferRole::PreData : BufferRole::PostData)),
+       splice("(__global char*)", emitter.use(in ? BufferRole::PreData : BufferRole::PostData),
+              " + ", emitter.use(in ? CountRole::PreDataOffset : CountRole::PostDataOffset)),
        splice(emitter.use(in ? ScalarsRole::Pre : ScalarsRole::Post))});
   return splice(adapterName(call.side), "(", commaList(arguments), ")");
 }

@@ -17,6 +17,30 @@ Count largestIndex(const Pass& pass, Side side) {
   return largest;
 }
 
+/// How much further on the line's mirror image lies than the line itself.
+Index shiftToImage(const IndexMap& map, const Line& line) {
+  const Index start = line.in - line.position * map.stride;
+  Index shift;
+  for (const auto& [length, stride] : map.mirroredAxes) {
+    const Index k = start / stride % length;
+    shift = shift + ((Index(length) - k) % length - k) * stride;
+  }
+  return shift;
+}
+
+/// The locations of a fold along one axis, as those of a fold along several.
+std::vector<Location> withMirroredAxes(std::vector<Location> locations, const IndexMap& map,
+                                       const Line& line, const Condition& isInnerBin) {
+  const Index shift = shiftToImage(map, line);
+  for (Location& mirrored : std::span(locations).subspan(1))
+    mirrored.offset = mirrored.offset + shift;
+  const Condition takesImage = !isInnerBin && less(line.in + shift, line.in);
+  const Location own = locations.front();
+  locations.front().applies = own.applies && !takesImage;
+  locations.push_back({own.applies && takesImage, own.offset + shift, false, true, own.stored});
+  return locations;
+}
+
 }  // namespace
 
 std::vector<Part> partsFor(const View& view) {
@@ -59,7 +83,8 @@ std::vector<Location> locationsOf(const Emitter& emitter, Side side, const Coord
                          .conjugated = segment.conjugated,
                          .stored = stored});
   }
-  return locations;
+  if (map.mirroredAxes.empty()) return locations;
+  return withMirroredAxes(std::move(locations), map, line, isInnerBin(emitter, side, at, line));
 }
 
 SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& at,
@@ -94,12 +119,19 @@ SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& 
   return selected;
 }
 
-Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,
-                           const Line& line) {
+Condition isInnerBin(const Emitter& emitter, Side side, const Coordinates& at, const Line& line) {
   const auto& map = emitter.pass().view(side).map;
   if (!map || !map->zeroesImaginary) return {};
   const Index bin = emitter.mapIndex(side, at, line);
   return differs(bin, 0) && differs(bin * 2, map->foldedLength);
+}
+
+Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,
+                           const Line& line) {
+  const auto& map = emitter.pass().view(side).map;
+  const Condition inner = isInnerBin(emitter, side, at, line);
+  if (!map || map->mirroredAxes.empty()) return inner;
+  return inner || differs(line.in + shiftToImage(*map, line), line.in);
 }
 
 std::vector<Preimage> preimagesOf(const View& view, const Index& stored) {

@@ -43,7 +43,10 @@ SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& 
                                 const Line& line, Part part,
                                 Index Location::*wanted = &Location::offset);
 
-/// False for a bin whose imaginary part the map zeroes.
+/// False for bins 0 and N / 2 of a fold that zeroes imaginary parts.
+Condition isInnerBin(const Emitter& emitter, Side side, const Coordinates& at, const Line& line);
+
+/// False for those of them that are their own mirror image.
 Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,
                            const Line& line);
 

@@ -34,8 +34,16 @@ std::vector<Element> oppositePoints(const Coordinates& task, std::size_t axis, C
 
 std::vector<Element> elementsOf(const Mirror& mirror, const Coordinates& task, Side side) {
   const bool atHalfSpectrum = mirror.givesHalfSpectrum() == (side == Side::Out);
-  if (mirror.length % 2 == 0)
-    return mirrorPair(task, mirror.axis, mirror.length / 2, !atHalfSpectrum);
+  if (mirror.length % 2 == 0) {
+    std::vector<Element> elements =
+        mirrorPair(task, mirror.axis, mirror.length / 2, !atHalfSpectrum);
+    for (std::size_t i = 0; i < 2 && mirror.addsImages && atHalfSpectrum; ++i) {
+      const Element bin = elements[i];
+      elements.push_back({along(task, mirror.axis, Index(mirror.length) - bin.at[mirror.axis]),
+                          bin.used && differs(task[mirror.axis], 0)});
+    }
+    return elements;
+  }
   if (atHalfSpectrum) return foldedPair(mirror, task);
   return oppositePoints(task, mirror.axis, mirror.length / mirror.period,
                         hermitianLength(mirror.period));

@@ -166,7 +166,10 @@ class Applier {
     const Complex even = multiplyAdd(b, weight, a * weight);
     const Complex odd = timesI(multiplyAdd(b, -weight, a * weight) * root);
     const Real sign(separates ? -1.0L : 1.0L);
-    return {multiplyAdd(odd, sign, even), conjugate(multiplyAdd(odd, -sign, even))};
+    const Complex low = multiplyAdd(odd, sign, even);
+    const Complex high = conjugate(multiplyAdd(odd, -sign, even));
+    if (!mirror.addsImages) return {low, high};
+    return {low, high, conjugate(low), conjugate(high)};
   }
 
   static std::vector<Complex> oddMirror(const Mirror& mirror, const Complex& a, const Complex& b) {

@@ -63,7 +63,8 @@ void splitAlike(std::vector<Pass>& passes) {
   }
 }
 
-/// Follows a loop of the first pass through the others. Nothing if one of them has it in its tile.
+/// Follows a loop of the first pass through the others. Nothing if one of them has it in its tile,
+/// or mirrors it.
 std::optional<SharedLoop> follow(std::span<const Pass> passes, std::size_t position) {
   SharedLoop shared{position};
   for (std::size_t i = 1; i < passes.size(); ++i) {
@@ -73,7 +74,7 @@ std::optional<SharedLoop> follow(std::span<const Pass> passes, std::size_t posit
       return loop.length == stored.length && scalarStride(passes[i], loop, Side::In) ==
                                                  scalarStride(passes[i - 1], stored, Side::Out);
     });
-    if (loaded == loops.end()) return std::nullopt;
+    if (loaded == loops.end() || passes[i].source.mirrorsAlong(loaded->in)) return std::nullopt;
     shared.push_back(loaded - loops.begin());
   }
   return shared;

@@ -37,7 +37,7 @@ Preparation copyOf(const std::vector<Axis>& given, Preparation copy) {
   Problem& problem = copy.problem;
   Dimension first{{problem.axes.front().length, given.front().in, problem.axes.front().out},
                   Basis::Identity};
-  if (problem.keepsAllBins) {
+  if (problem.takesRealAsComplex) {
     View whole;
     fold(whole, first.length, 1, 1);
     first.input = whole.map.value().segments;
@@ -58,7 +58,7 @@ Preparation copyOf(const std::vector<Axis>& given, Preparation copy) {
 Preparation inverseOf(const std::vector<Axis>& given, const Problem& problem, Problem filter) {
   const std::vector<Axis> taps = filterAxes(problem, FilterForm::Taps);
   filter.output = std::exchange(filter.input, Storage::Interleaved);
-  filter.keepsAllBins = false;
+  filter.takesRealAsComplex = false;
   for (Dimension& axis : filter.axes) axis = {};
   for (std::size_t i = 0; i < given.size(); ++i)
     axisAt(filter, i) = {taps[i].length, given[i].in, taps[i].in};
@@ -71,11 +71,11 @@ Preparation inverseOf(const std::vector<Axis>& given, const Problem& problem, Pr
 }  // namespace
 
 Preparation preparationFor(const Problem& problem, std::span<const CyclicFilter> cycles,
-                           bool keepsAllBins) {
+                           bool takesRealAsComplex) {
   const bool real = problem.input == Storage::Real;
   Preparation preparation{.problem = {.precision = problem.precision,
                                       .input = real ? Storage::Real : Storage::Interleaved,
-                                      .keepsAllBins = keepsAllBins}};
+                                      .takesRealAsComplex = takesRealAsComplex}};
   Problem& filter = preparation.problem;
   const std::vector<Axis> taps = filterAxes(problem, FilterForm::Taps);
   for (const auto& [length, delays] : cycles) {

@@ -9,7 +9,7 @@ namespace clfft {
 /// From the user's taps to their spectrum, with one cycle for each of the problem's axes. Even one
 /// of length 1 has to pick its tap.
 Preparation preparationFor(const Problem& problem, std::span<const CyclicFilter> cycles,
-                           bool keepsAllBins);
+                           bool takesRealAsComplex);
 
 /// What gives the same result as that preparation, from a spectrum that the user has in natural
 /// order. Each takes the result of the one before. The axes are circular, and all have full

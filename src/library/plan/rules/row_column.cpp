@@ -13,8 +13,8 @@ namespace {
 constexpr std::size_t kMostTileAxes = 3;
 
 /// For Fourier axes of a mixed problem, whose endpoints leave the direction to them.
-void orient(Subproblem& sub, Kind whole, bool isFirstFourier) {
-  if (whole == Kind::ComplexToReal && isFirstFourier) sub.source.steps.emplace_back(Conjugate{});
+void orient(Subproblem& sub, Kind whole, bool conjugatesInput) {
+  if (whole == Kind::ComplexToReal && conjugatesInput) sub.source.steps.emplace_back(Conjugate{});
   if (whole != Kind::Complex) return;
   sub.source.steps.emplace_back(Orient{});
   sub.sink.steps.emplace(sub.sink.steps.begin(), Orient{});
@@ -56,8 +56,9 @@ Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& 
     sub = std::move(*parts);
   } else if (planner.problem().isMixed()) {
     const std::span earlier = std::span(whole.axes).first(begin);
-    orient(sub, whole.kind,
-           std::all_of(earlier.begin(), earlier.end(), std::mem_fn(&Dimension::isCosine)));
+    const bool isFirstFourier =
+        std::all_of(earlier.begin(), earlier.end(), std::mem_fn(&Dimension::isCosine));
+    orient(sub, whole.kind, isFirstFourier && !planner.problem().conjugatesBins);
   }
 
   LineAccesses lines{sub.source.view(), sub.sink.view(), sub.axes, sub.axes, sub.loops};

@@ -23,6 +23,7 @@ Candidate movedTo(Count first, const Axis& loop, const LineAccesses& lines, Scra
                   Candidate candidate) {
   const Count bins = loop.filter + (lines.source.liesAsFilter ? loop.in : 0);
   for (Pass& pass : candidate.passes) {
+    pass.isLaterSlice = pass.isLaterSlice || first > 0;
     if (bins != 0 && hasStep<Filter>(pass.steps))
       pass.firstBin = pass.firstBin.value_or(0) + first * bins;
     for (View* view : {&pass.source, &pass.sink}) {
