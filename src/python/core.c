@@ -240,10 +240,12 @@ static PyObject* tune(PyObject* object, PyObject* queueObject) {
   return status == CLFFT_SUCCESS ? Py_NewRef(Py_None) : raiseStatus(status);
 }
 
-static PyObject* scratchBytes(PyObject* object, PyObject* Py_UNUSED(none)) {
-  size_t bytes = 0;
-  const clfftStatus status = clfftGetTmpBufSize(((Plan*)object)->handle, &bytes);
-  return status ? raiseStatus(status) : PyLong_FromSize_t(bytes);
+static PyObject* heldBytes(PyObject* object, PyObject* Py_UNUSED(none)) {
+  cl_ulong bytes = 0;
+  PyThreadState* thread = PyEval_SaveThread();
+  const clfftStatus status = clfftGetPlanMemoryUsage(((Plan*)object)->handle, &bytes);
+  PyEval_RestoreThread(thread);
+  return status ? raiseStatus(status) : PyLong_FromUnsignedLongLong(bytes);
 }
 
 static PyObject* describe(PyObject* object, PyObject* Py_UNUSED(none)) {
@@ -293,6 +295,7 @@ static PyMethodDef planMethods[] = {
     {"set_start", setStart, METH_VARARGS, NULL},
     {"set_weights", setWeights, METH_VARARGS, NULL},
     {"set_form", setForm, METH_VARARGS, NULL},
+    {"set_exponent_sign", setExponentSign, METH_VARARGS, NULL},
     {"set_callback", setCallback, METH_VARARGS, NULL},
     {"set_callback_data", setCallbackData, METH_VARARGS, NULL},
     {"bake", bake, METH_O, NULL},
@@ -301,7 +304,7 @@ static PyMethodDef planMethods[] = {
     {"enqueue_filter", (PyCFunction)(void (*)(void))enqueueFilter, METH_FASTCALL, NULL},
     {"enqueue_spectrum", (PyCFunction)(void (*)(void))enqueueSpectrum, METH_FASTCALL, NULL},
     {"tune", tune, METH_O, NULL},
-    {"scratch_bytes", scratchBytes, METH_NOARGS, NULL},
+    {"held_bytes", heldBytes, METH_NOARGS, NULL},
     {"describe", describe, METH_NOARGS, NULL},
     {0}};
 

@@ -26,6 +26,7 @@ int toHandle(PyObject* object, void* handle);
 PyObject* setStart(PyObject* plan, PyObject* arguments);
 PyObject* setWeights(PyObject* plan, PyObject* arguments);
 PyObject* setForm(PyObject* plan, PyObject* arguments);
+PyObject* setExponentSign(PyObject* plan, PyObject* arguments);
 PyObject* setCallback(PyObject* plan, PyObject* arguments);
 PyObject* setCallbackData(PyObject* plan, PyObject* arguments);
 

@@ -47,6 +47,12 @@ PyObject* setForm(PyObject* plan, PyObject* arguments) {
   return noneOrRaise(clfftSetPlanResultForm(handleIn(plan), (clfftResultForm)form));
 }
 
+PyObject* setExponentSign(PyObject* plan, PyObject* arguments) {
+  int sign = 0;
+  if (!PyArg_ParseTuple(arguments, "i", &sign)) return NULL;
+  return noneOrRaise(clfftSetPlanExponentSign(handleIn(plan), sign));
+}
+
 PyObject* setCallback(PyObject* plan, PyObject* arguments) {
   int side = 0;
   const char* name = NULL;
@@ -60,13 +66,14 @@ PyObject* setCallbackData(PyObject* plan, PyObject* arguments) {
   PyObject* buffer = NULL;
   PyObject* bytes = NULL;
   cl_mem data = NULL;
-  if (!PyArg_ParseTuple(arguments, "iOS", &side, &buffer, &bytes)) return NULL;
+  size_t offset = 0;
+  if (!PyArg_ParseTuple(arguments, "iOO&S", &side, &buffer, toSize, &offset, &bytes)) return NULL;
   if (buffer != Py_None && !toHandle(buffer, (void*)&data)) return NULL;
   size_t count = 0;
   double* scalars = doublesIn(bytes, &count);
   if (!scalars) return NULL;
   const clfftStatus status =
-      clfftSetPlanCallbackData(handleIn(plan), (clfftSide)side, data, count, scalars);
+      clfftSetPlanCallbackDataAt(handleIn(plan), (clfftSide)side, data, offset, count, scalars);
   PyMem_Free(scalars);
   return noneOrRaise(status);
 }

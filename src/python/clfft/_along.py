@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from pyopencl.array import Array
 
 from . import _core
+from ._arrays import HostArray
 from ._problem import distinct_axes
 
 KINDS = {
@@ -77,12 +78,19 @@ def chosen(name: str, given: str, choices: Mapping[str, int]) -> int:
     return choices[given]
 
 
-def as_doubles(name: str, given: ArrayLike) -> bytes:
+def as_doubles(name: str, given: ArrayLike) -> HostArray:
     if isinstance(given, Array) or (array := np.asarray(given)).dtype.kind not in "biuf":
         raise TypeError(f"{name} must be real numbers in the host's memory")
     if array.ndim != 1:
         raise ValueError(f"{name} must have one dimension, not the shape {array.shape}")
-    return array.astype(np.float64).tobytes()
+    return array.astype(np.float64)
+
+
+def as_weights(given: ArrayLike | None) -> HostArray | None:
+    weights = None if given is None else as_doubles("weights", given)
+    if weights is not None and weights.size == 0:
+        raise ValueError("the weights are empty")
+    return weights
 
 
 def steps_of(axes: Mapping[int, Along | str], rank: int) -> dict[int, Along]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import numbers
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -39,6 +40,10 @@ class Layout(NamedTuple):
         """The strides, with 0 for any axis that has no second element."""
         pairs = zip(self.shape, self.strides, strict=True)
         return tuple(int(stride) if length > 1 else 0 for length, stride in pairs)
+
+    @property
+    def packed_bytes(self) -> int:
+        return math.prod(self.shape) * self.dtype.itemsize
 
     @property
     def is_fortran(self) -> bool:
@@ -85,7 +90,7 @@ def temporary(context: cl.Context, layout: Layout) -> View:
 
 
 def packed_view(context: cl.Context, layout: Layout, flags: int, host: HostArray | None) -> View:
-    size = math.prod(layout.shape) * layout.dtype.itemsize
+    size = layout.packed_bytes
     buffer = cl.Buffer(context, flags, size, host) if size else None
     return View(buffer, 0, layout.shape, layout.strides, layout.dtype, [])
 
@@ -100,6 +105,19 @@ class Results:
     def new(self, queue: cl.CommandQueue, like: Array) -> Array:
         array: Array = cl_array.empty_like(self._model, queue, like.allocator)
         return array
+
+
+def as_array(x: object) -> HostArray:
+    """np.asarray(x), which would take any object for an array with no dimensions."""
+    array = np.asarray(x)
+    if array.ndim == 0 and array.dtype == object and not isinstance(array[()], numbers.Number):
+        advice = ""
+        if isinstance(x, cl.MemoryObjectHolder):
+            advice = ": give it a shape with pyopencl.array.Array(queue, shape, dtype, data=buffer)"
+        elif hasattr(x, "__dlpack__"):
+            advice = ": if it is in the host's memory, numpy.from_dlpack converts it"
+        raise TypeError(f"expected a NumPy or a PyOpenCL array, not {type(x).__name__}{advice}")
+    return array
 
 
 def check_out(out: object, on_device: bool) -> None:

@@ -22,20 +22,21 @@ from ._arrays import (
     OnDevice,
     Results,
     Shape,
+    as_array,
     check_fit,
     check_out,
     floating,
     layout_key,
-    temporary,
     window,
 )
-from ._cache import cached
+from ._cache import cached, making_room
 from ._elementwise import assign, scalar_name
-from ._host import round_trip, upload
-from ._library import Axis, bake, filter_layout
+from ._host import round_trip
+from ._library import Axis, create, filter_layout, without_idle
 from ._problem import distinct_axes, integers
 from ._process import calls, watch
 from ._queues import get_queue
+from ._stages import Stage, Uploads
 
 Mode: TypeAlias = Literal["full", "same", "valid"]
 
@@ -103,8 +104,11 @@ class _Convolution:
         self.results = Results(self.context, self.packed)
         out = self.packed if out_key is None else Layout(*out_key)
         check_fit(out, geometry.shape, geometry.dtype)
-        self.route: _ByFilter | None = None
+        self.uploads = Uploads()
+        self.lock = threading.Lock()  # for the stages, and for the plan's filter
+        self.route: _ByFilter | _Product
         if not geometry.axes:
+            self.route = _Product(self.packed)
             return
         inputs = [x._replace(shape=self._part(x.shape)[1]) for x in inputs]
         # The smaller input is the cheaper filter. The second one always has the result's origin.
@@ -112,9 +116,8 @@ class _Convolution:
         first = first_will_do and math.prod(inputs[0].shape) < math.prod(inputs[1].shape)
         self.route = _ByFilter(queue, geometry, inputs, 0 if first else 1, out)
 
-    @property
     def held_bytes(self) -> int:
-        return 0 if self.route is None else self.route.held_bytes
+        return self.route.held_bytes()
 
     def _part(self, shape: Shape) -> tuple[Shape, Shape]:
         """The starts and the shape of what counts of an input. "same" crops broadcast axes too."""
@@ -129,19 +132,30 @@ class _Convolution:
         if 0 in self.geometry.shape:
             return
         parts = [window(x, *self._part(x.shape)) for x in inputs]
-        if self.route is not None:
+        with self.lock:
             self.route.enqueue(queue, parts, out)
-            return
-        product = temporary(self.context, self.packed)  # since `out` may overlap an input
-        assign(queue, product, *parts)
+
+
+class _Product:
+    """With no axis to convolve along, the inputs are only multiplied."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.stage = Stage(layout)  # since the output may overlap an input
+
+    def held_bytes(self) -> int:
+        return self.stage.held_bytes()
+
+    def enqueue(self, queue: cl.CommandQueue, inputs: Sequence[OnDevice], out: OnDevice) -> None:
+        product = self.stage.on(queue)
+        assign(queue, product, *inputs)
         assign(queue, out, product)
 
 
-def _copy(queue: cl.CommandQueue, x: OnDevice, layout: Layout | None) -> OnDevice:
-    """`x` in another layout, if one is given."""
-    if layout is None:
+def _copy(queue: cl.CommandQueue, x: OnDevice, stage: Stage | None) -> OnDevice:
+    """`x` in the stage, if there is one."""
+    if stage is None:
         return x
-    copy = temporary(queue.context, layout)
+    copy = stage.on(queue)
     assign(queue, copy, x)
     return copy
 
@@ -161,15 +175,18 @@ class _ByFilter:
         x, taps = inputs[1 - filter_index], inputs[filter_index]
         self.filter_index = filter_index
 
-        def stage(layout: Layout) -> Layout | None:
-            usable = layout.dtype == dtype and layout.suits_library(dtype.itemsize)
-            return None if usable else Layout.packed(layout.shape, dtype)
+        def usable(layout: Layout) -> bool:
+            return layout.dtype == dtype and layout.suits_library(dtype.itemsize)
 
-        self.x_stage, self.out_stage = stage(x), stage(out)
+        self.x_stage = self.out_stage = self.filter_stage = None
+        if not usable(x):
+            self.x_stage = Stage(x := Layout.packed(x.shape, dtype))
+        if not usable(out):
+            self.out_stage = Stage(out := Layout.packed(out.shape, dtype))
         order = sorted(range(len(x.shape)), key=lambda a: (a not in geometry.axes, -a))
         packed = filter_layout(taps.shape, dtype, order)
-        self.filter_stage = packed if stage(taps) or taps.steps != packed.steps else None
-        x, out = self.x_stage or x, self.out_stage or out
+        if not usable(taps) or taps.steps != packed.steps:
+            self.filter_stage = Stage(packed)
         axes = []
         for a in order:
             axis = Axis(_core.AXIS_BATCH, out.shape[a], x.steps[a], out.steps[a])
@@ -183,18 +200,19 @@ class _ByFilter:
                     filter_origin=geometry.starts[a],
                 )
             axes.append(axis)
-        self.plan = bake(queue, axes, dtype, dtype)
-        bins = math.prod(geometry.full[a] if a in geometry.axes else taps.shape[a] for a in order)
-        self.held_bytes = self.plan.scratch_bytes() + bins * dtype.itemsize
-        self.lock = threading.Lock()  # the plan holds the latest filter
+        self.plan = create(queue.context, without_idle(axes), dtype, dtype)
+        self.plan.bake(queue)
+
+    def held_bytes(self) -> int:
+        parts = self.plan, self.x_stage, self.out_stage, self.filter_stage
+        return sum(part.held_bytes() for part in parts if part is not None)
 
     def enqueue(self, queue: cl.CommandQueue, inputs: Sequence[OnDevice], out: OnDevice) -> None:
         taps = _copy(queue, inputs[self.filter_index], self.filter_stage)
         x = _copy(queue, inputs[1 - self.filter_index], self.x_stage)
-        result = out if self.out_stage is None else temporary(queue.context, self.out_stage)
-        with self.lock:
-            self.plan.enqueue_filter(queue, taps)
-            self.plan.enqueue(queue, x, result)
+        result = out if self.out_stage is None else self.out_stage.on(queue)
+        self.plan.enqueue_filter(queue, taps)
+        self.plan.enqueue(queue, x, result)
         if result is not out:
             assign(queue, out, result)
 
@@ -242,6 +260,7 @@ def fftconvolve(
 ) -> HostArray: ...
 
 
+@making_room
 def fftconvolve(
     in1: Any,
     in2: Any,
@@ -273,7 +292,7 @@ def fftconvolve(
     -------
     A PyOpenCL array, which the call does not wait for, if either input is one. Otherwise NumPy's.
     """
-    inputs = [x if isinstance(x, Array) else np.asarray(x) for x in (in1, in2)]
+    inputs = [x if isinstance(x, Array) else as_array(x) for x in (in1, in2)]
     resident = next((x for x in inputs if isinstance(x, Array)), None)
     if out is not None:
         check_out(out, on_device=resident is not None)
@@ -282,16 +301,20 @@ def fftconvolve(
     with calls.lock:
         if queue is None:
             queue = get_queue() if resident is None else resident.queue
-        convolution = cached(_Convolution, queue, keys, out_key, mode, integers(axes, "axes"))
+        entry = cached(_Convolution, queue, keys, out_key, mode, integers(axes, "axes"))
+        convolution = entry.plan
         pairs: list[tuple[Any, Layout]] = [
             (x, Layout(*key)) for x, key in zip(inputs, keys, strict=True)
         ]
         if resident is None:
             enqueue = functools.partial(convolution.enqueue, queue)
             host = round_trip(queue, enqueue, pairs, convolution.packed, out)
+            entry.recount()
             return host[()] if out is None and host.ndim == 0 else host
+        upload = convolution.uploads.copy
         operands = [x if isinstance(x, Array) else upload(queue.context, x, to) for x, to in pairs]
         out = convolution.results.new(queue, resident) if out is None else out
         convolution.enqueue(queue, operands, out)
         watch(queue)
+        entry.recount()
     return out

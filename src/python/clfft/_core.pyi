@@ -3,7 +3,6 @@
 import pyopencl as cl
 
 from ._arrays import OnDevice
-from ._library import Axis
 
 AXIS_FOURIER: int
 AXIS_BATCH: int
@@ -23,12 +22,15 @@ HERMITIAN_INTERLEAVED: int
 REAL: int
 
 class Plan:
-    """`units` are the bytes that a stride of 1 spans in its input and its output."""
+    """Each of `axes` has the members of a clfftAxis.
+
+    `units` are the bytes that a stride of 1 spans in its input and its output.
+    """
 
     def __init__(
         self,
         context: cl.Context,
-        axes: tuple[Axis, ...],
+        axes: tuple[tuple[object, ...], ...],
         layouts: tuple[int, int],
         units: tuple[int, int],
         double: bool,
@@ -40,8 +42,11 @@ class Plan:
     def set_start(self, axis: int, in_start: int, out_start: int, /) -> None: ...
     def set_weights(self, side: int, axis: int, doubles: bytes, /) -> None: ...
     def set_form(self, form: int, /) -> None: ...
+    def set_exponent_sign(self, sign: int, /) -> None: ...
     def set_callback(self, side: int, name: str, source: str, /) -> None: ...
-    def set_callback_data(self, side: int, data: object, doubles: bytes, /) -> None: ...
+    def set_callback_data(
+        self, side: int, data: object, offset: int, doubles: bytes, /
+    ) -> None: ...
     def bake(self, queue: cl.CommandQueue, /) -> None: ...
     def enqueue(self, queue: cl.CommandQueue, x: OnDevice, out: OnDevice, /) -> cl.Event:
         """Queues a run after the arrays' events, and adds its own. So do the next three."""
@@ -52,7 +57,7 @@ class Plan:
     def enqueue_filter(self, queue: cl.CommandQueue, taps: OnDevice, /) -> cl.Event: ...
     def enqueue_spectrum(self, queue: cl.CommandQueue, bins: OnDevice, /) -> cl.Event: ...
     def tune(self, queue: cl.CommandQueue, /) -> None: ...
-    def scratch_bytes(self) -> int: ...
+    def held_bytes(self) -> int: ...
     def describe(self) -> str: ...
 
 def waits(events: list[cl.Event], queue: cl.CommandQueue, /) -> list[cl.Event]:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
 from pyopencl.array import Array
 
-from ._arrays import HostArray, check_fit, check_out, layout_key
-from ._cache import cached
+from ._arrays import HostArray, as_array, check_fit, check_out, layout_key
+from ._cache import cached, making_room
 from ._plan import Plan
 from ._problem import Request, problem_of
 from ._process import calls, watch
@@ -16,32 +15,34 @@ from ._queues import get_queue
 from ._transform import for_device, for_host
 
 
+@making_room
 def run(request: Request, x: Any, plan: Plan | None, out: Any, queue: Any) -> Any:
     if plan is not None:
         return _run_plan(request, x, plan, out, queue)
     if not isinstance(x, Array):
-        return _run_on_host(request, np.asarray(x), out, queue)
+        return _run_on_host(request, as_array(x), out, queue)
     if queue is None:
         queue = x.queue
     with calls.lock:
         if out is None:
-            transform = cached(for_device, queue, request, layout_key(x), None, False)
-            if not transform.problem.axes:
+            entry = cached(for_device, queue, request, layout_key(x), None, False)
+            if not entry.plan.problem.axes:
                 return x
-            out = transform.results.new(queue, x)
+            out = entry.plan.results.new(queue, x)
         else:
             if not isinstance(out, Array):
                 check_out(out, on_device=True)
-            transform = cached(for_device, queue, request, layout_key(x), layout_key(out), out is x)
-        transform.enqueue(queue, x, out)
+            entry = cached(for_device, queue, request, layout_key(x), layout_key(out), out is x)
+        entry.plan.enqueue(queue, x, out)
         watch(queue)
+        entry.recount()
     return out
 
 
 def _run_plan(request: Request, x: Any, plan: Plan, out: Any, queue: Any) -> Any:
     if not isinstance(plan, Plan):
         raise NotImplementedError(f"plan must be a clfft.Plan, not {type(plan).__name__}")
-    x = x if isinstance(x, Array) else np.asarray(x)
+    x = x if isinstance(x, Array) else as_array(x)
     if problem_of(request, x.shape, x.dtype) != plan._transform.problem:
         raise ValueError("the plan was made for another transform than this call's")
     return plan(x, out=out, queue=queue)
@@ -55,8 +56,10 @@ def _run_on_host(request: Request, x: HostArray, out: Any, queue: Any) -> HostAr
         return _untransformed(request, x, out)
     with calls.lock:
         queue = get_queue() if queue is None else queue
-        transform = cached(for_host, queue, request, x.shape, x.dtype)
-        return transform.compute(queue, x, out)
+        entry = cached(for_host, queue, request, x.shape, x.dtype)
+        result = entry.plan.compute(queue, x, out)
+        entry.recount()
+    return result
 
 
 def _untransformed(request: Request, x: HostArray, out: HostArray | None) -> HostArray:

@@ -1,4 +1,4 @@
-"""One kernel for what plans cannot express: negative strides, other types, and products.
+"""One kernel for what plans cannot express: other types, odd offsets, and products.
 
 PyOpenCL's own element-wise operations take contiguous arrays only.
 """
@@ -36,17 +36,17 @@ def scalar_name(dtype: DType) -> str:
 
 
 def _source(dtypes: tuple[DType, ...], rank: int, index: str) -> str:
-    """Array 0 is the target. Array i has the byte offset at<i>, and the strides step<i>_<axis>."""
+    """Array 0 is the target. Array i has the offset start<i> and the strides step<i>_<axis>."""
     arrays = range(len(dtypes))
     names = [scalar_name(dtype) for dtype in dtypes]
     number = "float" if names[0] == "half" else names[0]
-    parameters = [f"{number} re_factor, {number} im_factor, ulong size"]
+    parameters = ["ulong size, ulong share"]
     parameters += [f"ulong length{axis}" for axis in range(rank)]
     for i in arrays:
-        parameters += [f"__global char* data{i}, long at{i}"]
+        parameters += [f"__global char* data{i}, long start{i}"]
         parameters += [f"long step{i}_{axis}" for axis in range(rank)]
 
-    body = ["if (get_global_id(0) >= size) return;", f"{index} rest = get_global_id(0), n;"]
+    body = [f"{index} rest = element, n;", *(f"long at{i} = start{i};" for i in arrays)]
     for axis in range(rank):
         length = f"({index})length{axis}"
         body += [f"n = rest % {length}; rest /= {length};" if axis < rank - 1 else "n = rest;"]
@@ -63,12 +63,14 @@ def _source(dtypes: tuple[DType, ...], rank: int, index: str) -> str:
         real, imaginary = "re1", "im1"
     else:
         real, imaginary = "re1 * re2 - im1 * im2", "re1 * im2 + im1 * re2"
-    real, imaginary = f"({real}) * re_factor", f"({imaginary}) * im_factor"
     body += [f"vstore_half({real}, 0, p0);" if names[0] == "half" else f"p0[0] = {real};"]
     if dtypes[0].kind == "c":
         body += [f"p0[1] = {imaginary};"]
     pragma = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" if "double" in names else ""
-    return pragma + f"__kernel void clfft_assign({', '.join(parameters)}) {{{' '.join(body)}}}"
+    return f"""{pragma}__kernel void clfft_assign({", ".join(parameters)}) {{
+  const ulong first = get_global_id(0) * share, end = min(first + share, size);
+  for (ulong element = first; element < end; ++element) {{ {" ".join(body)} }}
+}}"""
 
 
 def _build_quietly(context: cl.Context, device: cl.Device, source: str) -> cl.Program:
@@ -90,15 +92,19 @@ def launcher(
         raise NotImplementedError(f"{device.name} has no double precision")
     kernel = cl.Kernel(_build_quietly(context, device, source), "clfft_assign")
     most = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, device)
-    group = min(_GROUP, most)
+    # PoCL aborts if a kernel is launched with more work-items while it runs with fewer. So on a CPU
+    # their number is fixed, and each takes a share.
+    fixed = 8 * device.max_compute_units if device.type & cl.device_type.CPU else 0
+    group = 1 if fixed else min(_GROUP, most)
     lock = threading.Lock()  # a kernel holds its arguments
 
     def launch(
         queue: cl.CommandQueue, size: int, arguments: list[Any], wait: list[cl.Event]
     ) -> cl.Event:
-        items = -(-size // group) * group
+        items = fixed or -(-size // group) * group
+        counts = np.uint64(size), np.uint64(-(-size // items))
         with lock:
-            for position, argument in enumerate(arguments):
+            for position, argument in enumerate((*counts, *arguments)):
                 kernel.set_arg(position, argument)
             return cl.enqueue_nd_range_kernel(queue, kernel, (items,), (group,), wait_for=wait)
 
@@ -138,16 +144,10 @@ def _check(context: cl.Context, x: OnDevice, axes: list[tuple[int, int]]) -> Non
         raise ValueError(f"an array's offset and strides must be multiples of {size} bytes")
 
 
-def assign(
-    queue: cl.CommandQueue,
-    target: OnDevice,
-    *sources: OnDevice,
-    factors: tuple[float, float] = (1, 1),
-) -> None:
+def assign(queue: cl.CommandQueue, target: OnDevice, *sources: OnDevice) -> None:
     """Queues target[...] = a source, or the product of two, which are broadcast as in NumPy.
 
-    The real and the imaginary part are each multiplied by their factor. A source must be the target
-    itself, or lie apart from it.
+    The sources must lie apart from the target.
     """
     size = math.prod(target.shape)
     if size == 0:
@@ -160,13 +160,11 @@ def assign(
     index = "uint" if size < 2**32 else "ulong"  # dividing 64 bits is slow on a GPU
     launch = launcher(context, queue.device, tuple(x.dtype for x in arrays), len(axes), index)
 
-    number = np.float32 if target.dtype == np.float16 else real_of(target.dtype).type
-    arguments: list[Any] = [number(factor) for factor in factors]
-    arguments += [np.uint64(size), *(np.uint64(axis[0]) for axis in axes)]
+    arguments: list[Any] = [np.uint64(axis[0]) for axis in axes]
     for i, x in enumerate(arrays, 1):
         _check(context, x, [(axis[0], axis[i]) for axis in axes])
         arguments += [x.base_data, np.int64(x.offset), *(np.int64(axis[i]) for axis in axes)]
     awaited = [event for x in arrays for event in x.events]
-    done = launch(queue, size, arguments, awaited)
+    done = launch(queue, size, arguments, _core.waits(awaited, queue))
     for x in arrays:
         _core.record(x.events, awaited, done)

@@ -22,6 +22,17 @@ def _packed(x: HostArray, layout: Layout) -> HostArray:
     return packed
 
 
+def _is_numpys_own(x: HostArray) -> bool:
+    while isinstance(x.base, np.ndarray):
+        x = x.base
+    return bool(x.flags.owndata)
+
+
+def _may_overlap(a: HostArray, b: HostArray) -> bool:
+    """A file or shared memory can be mapped twice, and is then at two addresses."""
+    return bool(np.may_share_memory(a, b)) or not (_is_numpys_own(a) or _is_numpys_own(b))
+
+
 def upload(context: cl.Context, x: HostArray, layout: Layout) -> View:
     """A copy of `x` in C's order."""
     return packed_view(context, layout, _FLAGS.READ_ONLY | _FLAGS.COPY_HOST_PTR, _packed(x, layout))
@@ -49,7 +60,7 @@ def round_trip(
     host = None
     if out is not None:
         check_fit(out, layout.shape, layout.dtype)
-        overlaps = any(np.may_share_memory(out, x) for x, _ in inputs)
+        overlaps = any(_may_overlap(out, x) for x, _ in inputs)
         host = out if out.flags.carray and not overlaps else None
     if host is None:
         host = np.empty(layout.shape, layout.dtype)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import pyopencl as cl
 
 from . import _core
-from ._arrays import DType, Layout, Shape, real_of
+from ._arrays import DType, HostArray, Layout, Shape, real_of
 
 
 class Axis(NamedTuple):
-    """A clfftAxis. Here the strides count bytes."""
+    """A clfftAxis, with its starts and its weights. Here the strides count bytes."""
 
     kind: int
     length: int
@@ -22,6 +22,8 @@ class Axis(NamedTuple):
     out_length: int = 0
     filter_length: int = 0
     filter_origin: int = 0
+    starts: tuple[int, int] = (0, 0)
+    weights: tuple[HostArray | None, HostArray | None] = (None, None)
 
 
 def create(
@@ -31,18 +33,19 @@ def create(
     target: DType,
     *,
     result: DType | None = None,
+    halves: bool = False,
     in_place: bool = False,
     backward: bool = False,
+    exponent_sign: int = -1,
     scale: float = 1.0,
 ) -> _core.Plan:
     """A plan from elements of the type `source` to those of `target`.
 
-    If it is to store magnitudes, `result` is the type of what they are taken from.
+    If it `halves`, its complex side is half of a spectrum. If it is to store magnitudes, `result`
+    is the type of what they are taken from.
     """
     result = target if result is None else result
-    complex_layout = (
-        _core.COMPLEX_INTERLEAVED if source.kind == result.kind else _core.HERMITIAN_INTERLEAVED
-    )
+    complex_layout = _core.HERMITIAN_INTERLEAVED if halves else _core.COMPLEX_INTERLEAVED
     in_layout, out_layout = (
         complex_layout if dtype.kind == "c" else _core.REAL for dtype in (source, result)
     )
@@ -50,10 +53,10 @@ def create(
         axis._replace(
             in_stride=axis.in_stride // source.itemsize,
             out_stride=axis.out_stride // target.itemsize,
-        )
+        )[:8]
         for axis in axes
     )
-    return _core.Plan(
+    plan = _core.Plan(
         context,
         counted,
         layouts=(in_layout, out_layout),
@@ -64,28 +67,23 @@ def create(
         backward=backward,
         scale=scale,
     )
-
-
-def bake(
-    queue: cl.CommandQueue,
-    axes: Sequence[Axis],
-    source: DType,
-    target: DType,
-    *,
-    in_place: bool = False,
-    backward: bool = False,
-    scale: float = 1.0,
-) -> _core.Plan:
-    """The same, baked."""
-    # NumPy allows more axes than the library does, but only if most of them have one element.
-    # The first axis stays, since it is the one that a real transform halves.
-    idle = (_core.AXIS_BATCH, _core.AXIS_FOURIER)
-    kept = [axes[0], *(axis for axis in axes[1:] if axis.length > 1 or axis.kind not in idle)]
-    plan = create(
-        queue.context, kept, source, target, in_place=in_place, backward=backward, scale=scale
-    )
-    plan.bake(queue)
+    plan.set_exponent_sign(exponent_sign)
+    for number, axis in enumerate(axis for axis in axes if axis.kind != _core.AXIS_BATCH):
+        if any(axis.starts):
+            plan.set_start(number, *axis.starts)
+        for side, weights in zip((_core.INPUT, _core.OUTPUT), axis.weights, strict=True):
+            if weights is not None:
+                plan.set_weights(side, number, weights.tobytes())
     return plan
+
+
+def without_idle(axes: Sequence[Axis]) -> list[Axis]:
+    """NumPy allows more axes than the library does, but only if most of them have one element.
+
+    The first axis stays, since it is the one that a real transform halves.
+    """
+    idle = (_core.AXIS_BATCH, _core.AXIS_FOURIER)
+    return [axes[0], *(axis for axis in axes[1:] if axis.length > 1 or axis.kind not in idle)]
 
 
 def filter_layout(shape: Shape, dtype: DType, order: Sequence[int]) -> Layout:

@@ -16,14 +16,16 @@ from numpy.typing import ArrayLike
 from pyopencl.array import Array
 
 from . import _core
-from ._along import KINDS, Along, as_doubles, chosen, steps_of, whole_number
-from ._arrays import DType, Layout, OnDevice, complex_of, layout_key, real_of, temporary, window
-from ._elementwise import assign, scalar_name
-from ._host import upload
+from ._along import KINDS, Along, as_doubles, as_weights, chosen, steps_of, whole_number
+from ._arrays import DType, Layout, OnDevice, as_array, complex_of, layout_key, real_of, window
+from ._cache import making_room
+from ._callbacks import uses_data, with_numpy_indices
+from ._elementwise import assign
 from ._library import Axis, create, filter_layout
 from ._plan import require_like
 from ._process import calls, watch
 from ._queues import checked
+from ._stages import Stage, Uploads
 
 _FORMS = {
     "plain": _core.RESULT_PLAIN,
@@ -39,7 +41,7 @@ def _naming_axes(order: Sequence[int]) -> Iterator[None]:
     try:
         yield
     except (ValueError, RuntimeError) as error:
-        pattern = r"the (\d+).. transformed axis"
+        pattern = r"the (\d+).. (?:transformed )?axis"
         error.args = (re.sub(pattern, lambda m: f"axis {order[int(m[1]) - 1]}", str(error)),)
         raise
 
@@ -55,24 +57,6 @@ def _layout_of(name: str, array: object) -> Layout:
             f"{name} must have elements, and whole steps between them: it has {layout}"
         )
     return layout
-
-
-def _with_numpy_indices(side: str, source: str, dtype: DType, order: Sequence[int]) -> str:
-    """The user's function `side`, behind one that takes the indices in the plan's order."""
-    if not isinstance(source, str):
-        raise TypeError(f"{side} must be a string of OpenCL C, not {type(source).__name__}")
-    real = scalar_name(real_of(dtype))
-    value = real + "2" * (dtype.kind == "c")
-    indices = ", ".join(f"i[{order.index(axis)}]" for axis in range(len(order)))
-    # A function of another form conflicts with this, and the compiler's log then names it.
-    form = f"{value} {side}({value}, const ulong*, __global void*, const {real}*)"
-    return f"""{source}
-#line 1 "expected {form}"
-{form};
-{value} clfft_python_{side}({value} value, const ulong* i, __global void* data, const {real}* s) {{
-  const ulong index[] = {{{indices}}};
-  return {side}(value, index, data, s);
-}}"""
 
 
 class Pipeline:
@@ -94,6 +78,9 @@ class Pipeline:
         By default 1, or for an inverse 1 over the product of the "fft" lengths.
     form
         "plain", "magnitude" or "power". The last two need a real `out`.
+    hermitian
+        With a `form`, whether complex `x` is half of a spectrum, whose results are real. It is
+        needed only if the shapes allow both.
     filter_shape
         That of the taps, which broadcast along batch axes, as does `x`. By default the lengths.
     pre, post
@@ -102,6 +89,7 @@ class Pipeline:
         By default that of `x`.
     """
 
+    @making_room
     def __init__(
         self,
         x: Array,
@@ -111,6 +99,7 @@ class Pipeline:
         inverse: bool = False,
         scale: float | None = None,
         form: Literal["plain", "magnitude", "power"] = "plain",
+        hermitian: bool | None = None,
         filter_shape: Sequence[int] | None = None,
         pre: str | None = None,
         post: str | None = None,
@@ -121,7 +110,10 @@ class Pipeline:
         self._has_filter = False
         self._data: dict[int, Array] = {}
         self._scalars: dict[int, bytes] = {}
-        self._lock = threading.Lock()  # the plan refers to the arrays in _data
+        self._lacks_data: set[str] = set()
+        self._stages: dict[DType, Stage] = {}
+        self._uploads = Uploads()
+        self._lock = threading.Lock()  # for the stages; and the plan refers to the arrays in _data
         rank = len(self._x.shape)
         if len(self._out.shape) != rank or real_of(self._x.dtype) != real_of(self._out.dtype):
             raise ValueError(f"x and out differ in dimensions or precision: {self._x}; {self._out}")
@@ -134,8 +126,13 @@ class Pipeline:
         if chosen("form", form, _FORMS) != _core.RESULT_PLAIN:
             if result.kind == "c":
                 raise TypeError(f"a {form} is real, but out has the dtype {result}")
-            result = complex_of(result) if fourier else self._x.dtype
+            if not fourier:
+                result = self._x.dtype
+            elif not self._is_hermitian(hermitian, steps[self._order[0]]):
+                result = complex_of(result)
         to_real = self._x.dtype.kind == "c" and result.kind != "c"
+        if hermitian is not None and bool(hermitian) != to_real:
+            raise ValueError(f"hermitian={hermitian} contradicts the dtypes of x and out")
         halves = self._x.dtype.kind != result.kind
         kinds = [KINDS[step.kind] for step in steps.values()]
         self._filters = max(kinds) >= _core.AXIS_CIRCULAR_CONVOLUTION
@@ -149,6 +146,10 @@ class Pipeline:
 
         lengths = self._lengths(steps, halves, to_real)
         self._taps = self._filter_shape(filter_shape, steps, lengths)
+        self._takes_spectrum = all(
+            step.kind.startswith("circular") and self._taps[a] == lengths[a] and step.origin == 0
+            for a, step in steps.items()
+        )
         if scale is None:
             scale = 1 / math.prod(lengths[a] for a in fourier) if inverse else 1
         if not isinstance(scale, numbers.Real):
@@ -162,17 +163,31 @@ class Pipeline:
                 described,
                 *types,
                 result=result,
+                halves=halves,
                 backward=inverse,
                 scale=scale,
             )
             self._plan.set_form(_FORMS[form])
-            for number, a in enumerate(self._order[: len(steps)]):
-                self._set_ends(number, steps[a])
             for side, source, dtype in zip(_SIDES, (pre, post), types, strict=True):
                 if source is not None:
-                    text = _with_numpy_indices(side, source, dtype, self._order)
+                    text = with_numpy_indices(side, source, dtype, self._order)
+                    if uses_data(side, source):
+                        self._lacks_data.add(side)
                     self._plan.set_callback(_SIDES[side], f"clfft_python_{side}", text)
             self._plan.bake(self._queue)
+
+    def _is_hermitian(self, given: bool | None, step: Along) -> bool:
+        """Whether magnitudes are those of real results, which the output's dtype cannot tell."""
+        if given is not None or self._x.dtype.kind != "c":
+            return bool(given) and self._x.dtype.kind == "c"
+        a = self._order[0]
+        stored, length = self._x.shape[a], step.length or self._out.shape[a]
+        if stored <= length // 2 + 1:
+            raise ValueError(
+                f"along axis {a}, x may have {stored} bins of {length} real samples, or {stored} "
+                f"complex samples to pad: say hermitian=True or hermitian=False"
+            )
+        return False
 
     def _lengths(self, steps: Mapping[int, Along], halves: bool, to_real: bool) -> list[int]:
         lengths = [max(pair) for pair in zip(self._x.shape, self._out.shape, strict=True)]
@@ -207,19 +222,16 @@ class Pipeline:
         if step is not None:
             kind = KINDS[step.kind]
             return axis._replace(
-                kind=kind, in_length=stored[0], out_length=stored[1], filter_origin=step.origin
+                kind=kind,
+                in_length=stored[0],
+                out_length=stored[1],
+                filter_origin=step.origin,
+                starts=(step.in_start, step.out_start),
+                weights=(as_weights(step.in_weights), as_weights(step.out_weights)),
             )
         if stored[1] != length or stored[0] not in (1, length):
             raise ValueError(f"x and out have {stored[0]} and {stored[1]} items along axis {a}")
         return axis
-
-    def _set_ends(self, number: int, step: Along) -> None:
-        self._plan.set_start(number, step.in_start, step.out_start)
-        for side, weights in ((_core.INPUT, step.in_weights), (_core.OUTPUT, step.out_weights)):
-            if weights is not None:
-                if not (doubles := as_doubles("weights", weights)):
-                    raise ValueError("the weights are empty")
-                self._plan.set_weights(side, number, doubles)
 
     def __call__(self, x: Array, out: Array, *, queue: cl.CommandQueue | None = None) -> Array:
         """Queues a run, and returns `out`. The arrays are like the examples, and may overlap."""
@@ -238,6 +250,7 @@ class Pipeline:
         if not self._filters:
             raise ValueError("only a convolution or a correlation has a filter and an adjoint")
 
+    @making_room
     def _run(
         self,
         enqueue: Callable[[cl.CommandQueue, OnDevice, OnDevice], cl.Event],
@@ -247,6 +260,8 @@ class Pipeline:
     ) -> Array:
         if self._filters and not self._has_filter:
             raise RuntimeError("the pipeline has no filter: call set_filter or set_spectrum")
+        for side in self._lacks_data:
+            raise RuntimeError(f'the callback {side} uses its data: call set_data("{side}", array)')
         queue = checked(queue or x.queue or self._queue)
         with calls.lock, self._lock:
             read = [x, *self._data.values()]
@@ -265,11 +280,18 @@ class Pipeline:
 
     def set_spectrum(self, bins: Array | ArrayLike) -> None:
         """The same for circular axes, given the taps' `fftn`, or for real data their `rfftn`."""
+        self._require_filter_kind()
+        if not self._takes_spectrum:
+            raise ValueError(
+                "a spectrum needs circular axes with no origin, whose filter_shape has their whole "
+                f"length. With the filter_shape {self._taps}, or these axes, use set_filter"
+            )
         shape = list(self._taps)
         if self._x.dtype.kind != "c":
             shape[self._order[0]] = shape[self._order[0]] // 2 + 1
         self._prepare(self._plan.enqueue_spectrum, bins, tuple(shape), complex_of(self._x.dtype))
 
+    @making_room
     def _prepare(
         self,
         enqueue: Callable[[cl.CommandQueue, OnDevice], cl.Event],
@@ -278,7 +300,7 @@ class Pipeline:
         dtype: DType,
     ) -> None:
         self._require_filter_kind()
-        array = given if isinstance(given, Array) else np.asarray(given)
+        array = given if isinstance(given, Array) else as_array(given)
         if array.shape != shape:
             raise ValueError(
                 f"with the filter_shape {self._taps}, this needs the shape {shape}, "
@@ -287,13 +309,16 @@ class Pipeline:
         if not np.can_cast(array.dtype, dtype, "same_kind"):
             raise TypeError(f"a filter of {array.dtype} does not suit data of {dtype}")
         context = self._queue.context
-        with calls.lock, _naming_axes(self._order):
+        with calls.lock, self._lock, _naming_axes(self._order):
             source = (
                 array
                 if isinstance(array, Array)
-                else upload(context, array, Layout.packed(shape, dtype))
+                else self._uploads.copy(context, array, Layout.packed(shape, dtype))
             )
-            packed = temporary(context, filter_layout(shape, dtype, self._order))
+            stage = self._stages.get(dtype) or Stage(filter_layout(shape, dtype, self._order))
+            if self._has_filter:  # most get one filter, and should not keep its copy
+                self._stages[dtype] = stage
+            packed = stage.on(self._queue)
             assign(self._queue, packed, source)
             enqueue(self._queue, packed)
             self._has_filter = True
@@ -309,16 +334,27 @@ class Pipeline:
         number = chosen("side", side, _SIDES)
         if data is not None and not isinstance(data, Array):
             raise TypeError(f"data must be a PyOpenCL array, not {type(data).__name__}")
-        if data is not None and data.offset != 0:
-            raise ValueError("data must start where its buffer does")
+        if data is not None and not (data.flags.c_contiguous and data.size):
+            raise ValueError(
+                f"a callback gets only where data starts, so it needs elements that are contiguous "
+                f"in C's order, not {Layout(*layout_key(data))}"
+            )
         with calls.lock, self._lock:
             data = self._data.get(number) if data is None else data
             held = self._scalars.get(number, b"")
-            doubles = held if scalars is None else as_doubles("scalars", scalars)
-            self._plan.set_callback_data(number, None if data is None else data.base_data, doubles)
+            doubles = held if scalars is None else as_doubles("scalars", scalars).tobytes()
+            place = (None, 0) if data is None else (data.base_data, int(data.offset))
+            self._plan.set_callback_data(number, *place, doubles)
             self._scalars[number] = doubles
             if data is not None:
                 self._data[number] = data
+                self._lacks_data = self._lacks_data - {side}
+
+    @property
+    def memory_usage(self) -> int:
+        """The bytes of device memory that it holds now. A call can add to them."""
+        with calls.lock, self._lock:
+            return self._plan.held_bytes() + sum(s.held_bytes() for s in self._stages.values())
 
     @property
     def description(self) -> str:

@@ -6,12 +6,12 @@ import inspect
 from collections.abc import Callable
 from typing import Any, overload
 
-import numpy as np
 import pyopencl as cl
 from numpy.typing import ArrayLike
 from pyopencl.array import Array
 
-from ._arrays import HostArray, Layout, check_out, layout_key
+from ._arrays import HostArray, Layout, as_array, check_out, layout_key
+from ._cache import making_room
 from ._problem import Request, check_workers, one_axis, several_axes
 from ._process import calls, watch
 from ._queues import checked, get_queue
@@ -36,6 +36,7 @@ class Plan:
     Any number of threads may call a plan, with any queues of its context and device.
     """
 
+    @making_room
     def __init__(self, function: Callable[..., Any], x: Any, /, *args: Any, **kwargs: Any) -> None:
         if not hasattr(function, "_plannable"):
             raise TypeError(f"expected a Fourier, cosine or sine transform of clfft: {function!r}")
@@ -55,7 +56,7 @@ class Plan:
                 layouts = layout_key(x), None if out is None else layout_key(out)
                 self._transform = for_device(checked(queue), request, *layouts, out is x)
             else:
-                x, queue = np.asarray(x), get_queue() if queue is None else queue
+                x, queue = as_array(x), get_queue() if queue is None else queue
                 self._transform = for_host(checked(queue), request, x.shape, x.dtype)
         self._queue: cl.CommandQueue = queue
         self._x = x.shape, x.strides, x.dtype
@@ -73,6 +74,7 @@ class Plan:
         self, x: ArrayLike, *, out: HostArray | None = None, queue: cl.CommandQueue | None = None
     ) -> HostArray: ...
 
+    @making_room
     def __call__(self, x: Any, *, out: Any = None, queue: Any = None) -> Any:
         """Transforms `x`. PyOpenCL arrays must have the examples' strides, but may lie anywhere."""
         if not (self._on_device and isinstance(x, Array)):
@@ -101,7 +103,7 @@ class Plan:
         if self._on_device or isinstance(x, Array):
             library = "PyOpenCL" if self._on_device else "NumPy"
             raise TypeError(f"the plan was made for {library} arrays")
-        x = np.asarray(x)
+        x = as_array(x)
         shape, _, dtype = self._x
         if (x.shape, x.dtype) != (shape, dtype):
             raise ValueError(
@@ -112,6 +114,7 @@ class Plan:
         with calls.lock:
             return self._transform.compute(self._queue if queue is None else checked(queue), x, out)
 
+    @making_room
     def tune(self) -> None:
         """Times several kernels for each pass, which takes seconds, and keeps the fastest.
 
@@ -120,6 +123,12 @@ class Plan:
         with calls.lock:
             if self._transform.plan is not None:
                 self._transform.plan.tune(self._queue)
+
+    @property
+    def memory_usage(self) -> int:
+        """The bytes of device memory that it holds now. A call can add to them."""
+        with calls.lock:
+            return self._transform.held_bytes()
 
     @property
     def description(self) -> str:

@@ -8,7 +8,9 @@ import operator
 import os
 from typing import Any, NamedTuple
 
-from ._arrays import DType, Shape, complex_of, floating, real_of
+import numpy as np
+
+from ._arrays import DType, HostArray, Shape, complex_of, floating, real_of
 
 
 class Family(enum.IntEnum):
@@ -125,21 +127,23 @@ class Problem(NamedTuple):
     orthogonal: bool
 
     @property
-    def conjugates(self) -> bool:
-        """hfft(x) is irfft(conj(x)), and ihfft(x) is conj(rfft(x)), apart from the scale."""
-        return self.family == (
-            Family.REAL_TO_HERMITIAN if self.inverse else Family.HERMITIAN_TO_REAL
-        )
+    def exponent_sign(self) -> int:
+        """That of the library's forward direction, which is from real samples to their bins."""
+        hfft = Family.REAL_TO_HERMITIAN if self.inverse else Family.HERMITIAN_TO_REAL
+        return 1 if self.family == hfft else -1
 
-    def edges(self, of_input: bool) -> list[tuple[int, int]]:
-        """Each (axis, index) that is weighted by √2 in the input, or by 1/√2 in the result."""
+    def weights(self, axis: int, of_input: bool) -> HostArray | None:
+        """For an orthogonal transform: √2 at ends of the input, or 1/√2 at ends of the result."""
         ends: tuple[int, ...] = ()
         if self.orthogonal and self.type == (3 if of_input else 2):
             ends = (0,) if self.family == Family.COSINE else (-1,)
         elif self.orthogonal and self.type == 1 and self.family == Family.COSINE:
             ends = (0, -1)
-        edges = [(axis, end % self.lengths[axis]) for axis in self.axes for end in ends]
-        return [(axis, i) for axis, i in edges if not of_input or i < self.read[axis]]
+        if not ends:
+            return None
+        weights = np.ones(self.lengths[axis])
+        weights[list(ends)] = math.sqrt(2 if of_input else 0.5)
+        return weights[: max(self.read[axis], 1)] if of_input else weights
 
 
 def _scale(norm: Any, inverse: bool, period: int) -> float:
@@ -176,12 +180,14 @@ def problem_of(request: Request, shape: Shape, dtype: DType) -> Problem:
         periods = [2 * (n + extra) for n in periods]
         if 0 in periods:
             raise RuntimeError("a DCT of type 1 needs a length of 2 or more")
-    elif family != Family.REAL_TO_HERMITIAN:
+    elif family == Family.HERMITIAN_TO_REAL:
         source = complex_of(source)
 
     bins = tuple(n // 2 + 1 if axis == axes[-1] else n for axis, n in enumerate(lengths))
     taken, result, result_dtype = lengths, lengths, source
-    if family == Family.REAL_TO_HERMITIAN:
+    if family == Family.COMPLEX:
+        result_dtype = complex_of(source)
+    elif family == Family.REAL_TO_HERMITIAN:
         result, result_dtype = bins, complex_of(source)
     elif family == Family.HERMITIAN_TO_REAL:
         taken, result_dtype = bins, real_of(source)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import threading
 
 import numpy as np
 import pyopencl as cl
@@ -16,24 +16,20 @@ from ._arrays import (
     OnDevice,
     Results,
     Shape,
-    View,
     check_fit,
     floating,
     real_of,
-    temporary,
     window,
 )
 from ._elementwise import assign, scalar_name
 from ._host import round_trip, upload
-from ._library import Axis, bake
+from ._library import Axis, create, without_idle
 from ._problem import Family, Problem, Request, problem_of
+from ._stages import Stage
 
 
 class Transform:
-    """The library's plan, and whatever has to happen around it.
-
-    An array that the plan cannot take as it is goes through a *stage*: a packed, temporary copy.
-    """
+    """The library's plan, and copies of the arrays that it cannot take as they are."""
 
     def __init__(
         self,
@@ -50,36 +46,34 @@ class Transform:
         self.problem, self.x, self.out = problem, x, out
         self.context = queue.context
         self.results = Results(self.context, Layout.packed(out.shape, out.dtype, out.is_fortran))
-        self._in_edges, self._out_edges = problem.edges(True), problem.edges(False)
-        self._conjugates_in = problem.conjugates and not problem.inverse
-        self._conjugates_out = problem.conjugates and problem.inverse
+        self._lock = threading.Lock()  # for the stages
 
         # The library reads halves itself, and takes complex data for cosines as two real arrays.
         halves = x.dtype == np.float16 and problem.source == np.float32
         source = x.dtype if halves else problem.source
-        self.in_stage = self.out_stage = None
-        if not (
-            x.dtype == source
-            and x.suits_library(self._unit(source).itemsize)
-            and not (self._in_edges or self._conjugates_in or 0 in problem.read)
-        ):
-            read = tuple(max(n, 1) for n in problem.read)
-            self.in_stage = Layout.packed(read, problem.source, x.is_fortran)
-        if not out.suits_library(self._unit(out.dtype).itemsize):
-            self.out_stage = Layout.packed(out.shape, out.dtype)
+        runs = bool(problem.axes) and 0 not in problem.shape
+        self.in_stage = self.out_stage = self._zero = None
+        if runs and 0 in problem.read:  # all of the input is padding
+            self._zero = upload(self.context, np.zeros(1, source), Layout.packed((1,), source))
+            x = Layout(x.shape, (0,) * len(x.shape), source)
+        elif runs and not (x.dtype == source and x.suits_library(self._unit(source).itemsize)):
+            x = Layout.packed(problem.read, problem.source, x.is_fortran)
+            self.in_stage = Stage(x)
+        if not (runs and out.suits_library(self._unit(out.dtype).itemsize)):
+            out = Layout.packed(out.shape, out.dtype)
+            self.out_stage = Stage(out)
 
-        staged = self.in_stage is not None or self.out_stage is not None
-        self.in_place = in_place and not staged
-        self.plan = None
-        if problem.axes and 0 not in problem.shape:
-            self.plan = self._bake(queue, self.in_stage or x, self.out_stage or out)
+        direct = self.in_stage is self.out_stage is self._zero is None
+        self.in_place = in_place and direct
+        self.plan = self._bake(queue, x, out) if runs else None
         # The usual case needs no Python between the caller and the library.
-        if self.plan is not None and not (staged or self._out_edges or self._conjugates_out):
+        if self.plan is not None and direct:
             self.enqueue = self.plan.enqueue  # type: ignore[method-assign, assignment]
+            self.held_bytes = self.plan.held_bytes  # type: ignore[method-assign]
 
-    @property
     def held_bytes(self) -> int:
-        return 0 if self.plan is None else self.plan.scratch_bytes()
+        parts = self.plan, self.in_stage, self.out_stage
+        return sum(part.held_bytes() for part in parts if part is not None)
 
     def _unit(self, dtype: DType) -> DType:
         return real_of(dtype) if self.problem.type else dtype
@@ -88,51 +82,54 @@ class Transform:
         problem = self.problem
         kind = _core.AXIS_FOURIER
         if problem.type:
-            first = _core.AXIS_DCT1 if problem.family == Family.COSINE else _core.AXIS_DST1
-            kind = first + problem.type - 1
-        halved = problem.axes[-1] if x.dtype.kind != out.dtype.kind else None
+            kind = _core.AXIS_DCT1 if problem.family == Family.COSINE else _core.AXIS_DST1
+            kind += problem.type - 1
+        halves = problem.family in (Family.REAL_TO_HERMITIAN, Family.HERMITIAN_TO_REAL)
+        first = problem.axes[-1] if halves else None
         axes = []
-        for a in sorted(range(len(out.shape)), key=lambda a: (a != halved, abs(out.steps[a]))):
+        for a in sorted(
+            range(len(out.shape)), key=lambda a: (a != first, out.shape[a] == 1, abs(out.steps[a]))
+        ):
             axis = Axis(_core.AXIS_BATCH, problem.lengths[a], x.steps[a], out.steps[a])
             if a in problem.axes:
-                axis = axis._replace(kind=kind, in_length=max(problem.read[a], 1))
+                axis = axis._replace(
+                    kind=kind,
+                    in_length=max(problem.read[a], 1),
+                    weights=(problem.weights(a, True), problem.weights(a, False)),
+                )
             axes.append(axis)
         source, target = self._unit(x.dtype), self._unit(out.dtype)
         if target != out.dtype:
             axes.insert(0, Axis(_core.AXIS_BATCH, 2, source.itemsize, target.itemsize))
-        backward = problem.inverse and problem.family == Family.COMPLEX
-        return bake(
-            queue,
-            axes,
+        plan = create(
+            self.context,
+            without_idle(axes),
             source,
             target,
+            halves=halves,
             in_place=self.in_place,
-            backward=backward,
+            backward=problem.inverse and problem.family == Family.COMPLEX,
+            exponent_sign=problem.exponent_sign,
             scale=problem.scale,
         )
-
-    def _staged(self, queue: cl.CommandQueue, x: OnDevice, layout: Layout) -> View:
-        if 0 in self.problem.read:  # all of the input is padding
-            return upload(self.context, np.zeros(layout.shape, layout.dtype), layout)
-        stage = temporary(self.context, layout)
-        part = window(x, [0] * len(x.shape), layout.shape)
-        assign(queue, stage, part, factors=(1, -1 if self._conjugates_in else 1))
-        _weigh(queue, stage, self._in_edges, math.sqrt(2))
-        return stage
+        plan.bake(queue)
+        return plan
 
     def enqueue(self, queue: cl.CommandQueue, x: OnDevice, out: OnDevice, /) -> None:
-        if self.plan is None:  # no axes, or no elements
-            stage = temporary(self.context, Layout.packed(out.shape, out.dtype))
-            assign(queue, stage, x)
-            assign(queue, out, stage)
-            return
-        if self.in_stage is not None:
-            x = self._staged(queue, x, self.in_stage)
-        result = out if self.out_stage is None else temporary(self.context, self.out_stage)
-        self.plan.enqueue(queue, x, result)
-        _weigh(queue, result, self._out_edges, math.sqrt(0.5))
-        if self._conjugates_out or result is not out:
-            assign(queue, out, result, factors=(1, -1 if self._conjugates_out else 1))
+        with self._lock:
+            if self._zero is not None:
+                x = self._zero._replace(events=[])
+            elif self.in_stage is not None:
+                part = window(x, [0] * len(x.shape), self.problem.read)
+                x = self.in_stage.on(queue)
+                assign(queue, x, part)
+            result = out if self.out_stage is None else self.out_stage.on(queue)
+            if self.plan is None:  # no axes, or no elements
+                assign(queue, result, x)
+            else:
+                self.plan.enqueue(queue, x, result)
+            if result is not out:
+                assign(queue, out, result)
 
     def compute(self, queue: cl.CommandQueue, x: HostArray, out: HostArray | None) -> HostArray:
         """Takes the part of a NumPy array that counts to the device, and waits for the result."""
@@ -155,10 +152,3 @@ def for_host(queue: cl.CommandQueue, request: Request, shape: Shape, dtype: DTyp
     problem = problem_of(request, shape, dtype)
     x = Layout.packed(problem.read, floating(dtype))
     return Transform(queue, problem, x, Layout.packed(problem.shape, problem.dtype))
-
-
-def _weigh(queue: cl.CommandQueue, x: OnDevice, edges: list[tuple[int, int]], by: float) -> None:
-    for axis, index in edges:
-        starts = [index if a == axis else 0 for a in range(len(x.shape))]
-        edge = window(x, starts, (*x.shape[:axis], 1, *x.shape[axis + 1 :]))
-        assign(queue, edge, edge, factors=(by, by))

@@ -143,3 +143,61 @@ def test_other_arrays_than_the_examples_are_refused():
         plan.set_filter([[1j, 2, 3]])
     with pytest.raises(RuntimeError, match="no filter"):
         plan(x, x)
+
+
+def test_magnitudes_that_may_be_of_real_or_of_complex_results_need_a_choice():
+    bins, out = noise(5, complex_=True), empty(8)
+    x = on_device(bins)
+
+    def power(**more):
+        return Pipeline(x, out, {0: "fft"}, form="power", **more)(x, out)
+
+    assert_close(power(hermitian=True), np.fft.irfft(bins) ** 2)
+    assert_close(power(hermitian=False), abs(np.fft.fft(bins, 8)) ** 2)
+    assert_close(power(hermitian=False, inverse=True), abs(np.fft.ifft(bins, 8)) ** 2)
+    for more in ({}, {"inverse": True}):
+        with pytest.raises(ValueError, match="5 bins of 8 real samples, or 5 complex"):
+            power(**more)
+    with pytest.raises(ValueError, match="hermitian=False contradicts"):
+        Pipeline(x, out, {0: "fft"}, hermitian=False)
+
+
+HEAD = "double post(double v, const ulong* i, __global void* data, const double* s)"
+GAINS = HEAD + "{ return v * ((__global double*)data)[i[0]]; }"
+
+
+def test_a_callback_sees_its_arrays_own_elements():
+    x, out, stack = on_device(noise(3)), empty(3), on_device(noise(4, 3))
+    plan = Pipeline(x, out, {0: "dct2"}, post=GAINS)
+    for row in (1, 2):
+        plan.set_data("post", stack[row])
+        assert_close(plan(x, out), scipy.fft.dct(x.get()) * stack.get()[row])
+    for gaps in (stack[:, ::2], stack.T, stack[::-1]):
+        with pytest.raises(ValueError, match="contiguous"):
+            plan.set_data("post", gaps)
+
+
+def test_only_a_callback_that_uses_its_data_needs_any():
+    x, out = on_device(noise(3)), empty(3)
+    plan = Pipeline(x, out, {0: "dct2"}, post=GAINS)
+    plan.set_data("post", scalars=[1])
+    with pytest.raises(RuntimeError, match="post uses its data"):
+        plan(x, out)
+    unused = HEAD + "{ (void)data; /* no data */ return v; } double g(double data) { return data; }"
+    assert_close(Pipeline(x, out, {0: "dct2"}, post=unused)(x, out), scipy.fft.dct(x.get()))
+
+
+def test_messages_name_the_cause_in_numpys_terms():
+    x = empty((2, 128))
+    short = Pipeline(x, x, {1: "circular_convolve"}, filter_shape=(1, 64))
+    for bins in (33, 65):
+        with pytest.raises(ValueError, match="filter_shape has their whole length"):
+            short.set_spectrum(np.ones((1, bins)))
+    with pytest.raises(ValueError, match="^axis 0 has a filter's length or origin"):
+        Pipeline(empty(4), empty(4), {0: Along("dct2", origin=1)})
+    foreign = type("Tensor", (), {"__dlpack__": None})()
+    for call in (clfft.fft, clfft.fftn, lambda given: clfft.fftconvolve(given, given)):
+        with pytest.raises(TypeError, match="not Buffer: give it a shape"):
+            call(x.data)
+        with pytest.raises(TypeError, match="not Tensor: .* numpy.from_dlpack"):
+            call(foreign)

@@ -11,7 +11,7 @@ import scipy.fft
 from support import assert_close, random_values, widened
 
 import clfft
-from clfft import _cache, _core
+from clfft import _core
 
 X = random_values((4, 6), "f4")
 
@@ -48,18 +48,6 @@ def test_the_cache_drops_the_least_recently_used_plan(baked, queue):
     assert alive(baked) == [0, *range(7, 70)]
     clfft.clear_plans()
     assert alive(baked) == []
-
-
-def test_the_cache_holds_at_most_its_share_of_memory(baked, queue, monkeypatch):
-    # Each filter's spectrum counts for 72 bytes or a little more.
-    monkeypatch.setattr(_cache, "MEMORY_SHARE", 200 / queue.device.global_mem_size)
-    clfft.fft(X)  # holds nothing
-    for mode in ("full", "same", "valid"):
-        clfft.fftconvolve(np.ones(8), np.ones(2), mode)
-    assert alive(baked) == [0, 2, 3]
-    for _ in range(2):
-        clfft.fftconvolve(np.ones(30), np.ones(2))  # exceeds the share by itself
-    assert alive(baked) == [0, 4]
 
 
 def test_offsets_and_buffers_share_a_plan(baked, queue):
@@ -134,6 +122,8 @@ def test_only_what_the_library_cannot_express_is_copied(queue):
         assert copies(clfft.rfftn, view) == copies(clfft.rfftn, view, (7, 2), (1, 0)) == []
     assert copies(clfft.dct, out[::2]) == copies(clfft.fft, out.T, out=out.T) == []
     assert copies(clfft.rfft, x[::-1]) == copies(clfft.fft, out, out=out[::-1]) == []
+    assert copies(clfft.fftn, x) == copies(clfft.hfft, out) == copies(clfft.ihfft, x) == []
+    assert copies(clfft.idctn, x, norm="ortho") == []
     assert copies(clfft.rfft, x.view("i4")) == ["input"]
     odd = cl_array.Array(queue, (5, 5, 4), "c8", data=out.data, offset=4)
     assert copies(clfft.fft, out[1:], out=odd) == ["output"]

@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 import scipy.fft
 import scipy.signal
-from support import EFFORT, INPUT_LAYOUTS, LAYOUTS, assert_close, norm, run_in_layouts, widened
+from support import (
+    EFFORT,
+    INPUT_LAYOUTS,
+    LAYOUTS,
+    assert_close,
+    norm,
+    random_values,
+    run_in_layouts,
+    widened,
+)
 
 import clfft
 
@@ -192,3 +201,19 @@ def test_the_seeds_draw_every_feature():
             "axes": 4,
         }.items():
             assert len({case.arguments[key] for case in some if key in case.arguments}) >= count
+
+
+@pytest.mark.parametrize("shape", [(256,), (100,), (101,), (1000,), (6, 10), (5, 7), (4, 6, 3)])
+@pytest.mark.parametrize("function", [clfft.fftn, clfft.ifftn])
+def test_the_spectrum_of_real_samples_is_exactly_hermitian(function, shape):
+    bins = function(random_values(shape, "f4"))
+    assert np.array_equal(bins[np.ix_(*(-np.arange(n) for n in shape))], bins.conj())
+
+
+def test_two_mappings_of_one_file_overlap(tmp_path, monkeypatch):
+    monkeypatch.setattr(clfft._host, "works_in_host_memory", lambda device: True)
+    values = random_values((64, 48), "c8")
+    np.save(tmp_path / "x.npy", values)
+    x, y = (np.load(tmp_path / "x.npy", mmap_mode="r+") for _ in range(2))
+    clfft.fft(x[:-8], out=y[8:])
+    assert_close(np.asarray(y[8:]), scipy.fft.fft(widened(values[:-8])))
