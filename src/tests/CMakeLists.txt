@@ -20,7 +20,8 @@ target_include_directories(clfft_test_posing PRIVATE ../library)
 target_link_libraries(clfft_test_posing PUBLIC clfft_shim)
 
 add_library(clfft_test_support STATIC
-  support/check.cpp support/counting_callback.cpp support/guarded_buffers.cpp support/indexed_callback.cpp support/random_case.cpp)
+  support/check.cpp support/counting_callback.cpp support/guarded_buffers.cpp support/indexed_callback.cpp
+  support/pairs.cpp support/random_case.cpp)
 target_link_libraries(clfft_test_support PUBLIC clfft_test_posing clfft_reference Threads::Threads)
 
 add_executable(clfft-sweep sweep_main.cpp)
@@ -63,7 +64,8 @@ add_executable(clfft-device-tests
   device/cpu_kernel_test.cpp device/device_limits_test.cpp device/execution_test.cpp
   device/extension_test.cpp device/layout_test.cpp device/lifetime_test.cpp device/pipeline_test.cpp
   device/settings_test.cpp
-  device/buffer_test.cpp device/fusion_test.cpp device/memory_test.cpp)
+  device/buffer_test.cpp device/fusion_test.cpp device/memory_test.cpp device/memory_usage_test.cpp
+  device/pairs_test.cpp device/spectrum_test.cpp)
 target_link_libraries(clfft-device-tests PRIVATE clfft_test_main)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   target_sources(clfft-device-tests PRIVATE device/address_space_test.cpp)

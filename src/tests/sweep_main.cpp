@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "support/invented_devices.hpp"
+#include "support/pairs.hpp"
 #include "support/posing.hpp"
 #include "support/random_case.hpp"
 #include "tools/parsing.hpp"
@@ -21,6 +22,7 @@ constexpr const char* kUsage = R"(usage: clfft-sweep [NAME=VALUE]... [CASE]...
   extended=N  N random cases with what clFFT.ext.h adds (likewise)
   awkward=N   N of those with overlap, access flags, bad scratch or little memory (likewise)
   pipeline=N  N with starts, weights, magnitudes, indexed callbacks and more (likewise)
+  pairs=N     N that take each feature in turn, in slices or short of memory (likewise)
   seed=N      the first seed (1)
   points=N    the most points in a random case (1000000)
   as=NAME     disguise the device: Gpu, TinyGpu, GroupsOfOne, WideCpu, TinyCpu, FusingGpu,
@@ -64,6 +66,12 @@ std::vector<Case> casesFor(const Options& options, const std::vector<std::string
     cases.push_back(
         test::randomPipelineCase(number(options, "seed") + i, number(options, "points")));
   }
+  // The circumstances that need no invented device, each with every feature in turn.
+  for (size_t i = 0; i < number(options, "pairs"); ++i) {
+    const test::Feature& feature = test::features()[i / 2 % test::features().size()];
+    cases.push_back(test::randomCaseWith(feature, test::circumstances()[i % 2],
+                                         number(options, "seed") + i, number(options, "points")));
+  }
   return cases;
 }
 
@@ -106,9 +114,9 @@ int sweep(const Options& options, const std::vector<Case>& cases) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  Options options{{"lengths", ""},  {"random", ""},  {"extended", ""},      {"awkward", ""},
-                  {"pipeline", ""}, {"seed", "1"},   {"points", "1000000"}, {"as", "AsItIs"},
-                  {"part", "1/1"},  {"threads", "1"}};
+  Options options{{"lengths", ""},  {"random", ""},  {"extended", ""}, {"awkward", ""},
+                  {"pipeline", ""}, {"pairs", ""},   {"seed", "1"},    {"points", "1000000"},
+                  {"as", "AsItIs"}, {"part", "1/1"}, {"threads", "1"}};
   std::vector<std::string> named;
   for (const std::string argument : std::span(argv, argc).subspan(1)) {
     const std::vector<std::string> pieces = tools::split(argument, "=");
@@ -121,7 +129,7 @@ int main(int argc, char** argv) try {
     }
   }
   if (options["lengths"].empty()) options["lengths"] = named.empty() ? "512" : "0";
-  for (const char* name : {"random", "extended", "awkward", "pipeline"}) {
+  for (const char* name : {"random", "extended", "awkward", "pipeline", "pairs"}) {
     if (options[name].empty()) options[name] = named.empty() ? "1000" : "0";
   }
   std::map<std::string, shim::Disguise> disguises;

@@ -177,15 +177,15 @@ TEST_F(Extensions, BadAxesAreRefusedAtCreation) {
   constexpr auto kBad = CLFFT_INVALID_ARG_VALUE;
   EXPECT_TRUE(refused(create(std::vector(33, good)), kBad, "not 33"));
   EXPECT_TRUE(refused(create(std::vector(31, good)), kBad, "overflow"));
-  EXPECT_TRUE(refused(create({good, unknown}), kBad, "axis 2 has the kind"));
+  EXPECT_TRUE(refused(create({good, unknown}), kBad, "the 2nd axis has the kind"));
   EXPECT_TRUE(refused(create({good, {CLFFT_AXIS_BATCH}}), kBad, "include a 0"));
   EXPECT_TRUE(refused(create({{CLFFT_AXIS_BATCH, 4, 1, 1, 2}}), kBad, "neither padded"));
   EXPECT_TRUE(refused(create({{.length = 4, .filterLength = 2}}), kBad, "no convolution"));
-  EXPECT_TRUE(
-      refused(create({good, {CLFFT_AXIS_LINEAR_CONVOLUTION, 4}}), CLFFT_NOTIMPLEMENTED, "axis 2"));
+  EXPECT_TRUE(refused(create({good, {CLFFT_AXIS_LINEAR_CONVOLUTION, 4}}), CLFFT_NOTIMPLEMENTED,
+                      "the 2nd axis"));
   EXPECT_TRUE(
       refused(create({{CLFFT_AXIS_LINEAR_CONVOLUTION, 4}, {CLFFT_AXIS_LINEAR_CORRELATION, 4}}),
-              CLFFT_NOTIMPLEMENTED, "axis 2"));
+              CLFFT_NOTIMPLEMENTED, "the 2nd axis"));
   EXPECT_EQ(plan(), 0);
 }
 

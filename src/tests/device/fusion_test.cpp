@@ -113,6 +113,14 @@ TEST_F(Fusion, APlanIsRightAfterAnyCallOfARunHasFailed) {
   }
 }
 
+// A driver may drop the commands behind one that fails, and a plan's first run may be among them.
+TEST_F(Fusion, ItsCountersStartAtZeroWithoutACommand) {
+  shim::Disguise device = fusingGpu(32, 2048);
+  device.dropsFills = true;
+  shim::disguise(device);
+  EXPECT_TRUE(contains(expectRight(batch()).plan, "fused"));
+}
+
 TEST_F(Fusion, ARunIsOneLaunchWithNoEventAndNoScratch) {
   const Transform transform = batch().transform;
   const Plan plan(context(), transform);

@@ -50,6 +50,20 @@ TEST_F(DeviceMemory, SlicesStartAtTheirOwnItemsWhereComplexDataHasASineAxis) {
     EXPECT_GE(expectRightWithin(caseOf(name)).passes(), 4);
 }
 
+TEST_F(DeviceMemory, EachSliceHasItsOwnFilters) {
+  for (const char* name : {"lconvxbatchxbatch:700x3x4:s:in=0x1x0:filter=300x3x4",
+                           "rlconvxbatchxbatch:1400x3x4:s:in=0x1x0:filter=600x3x4",
+                           "lconvxlconvxbatchxbatch:300x3x3x6:s:in=0x0x1x0:filter=99x2x3x6",
+                           "lconvxbatch:700x10:s:filter=300x10"}) {
+    for (const auto circumstance : {&Case::inSlices, &Case::runsShort}) {
+      Case test = caseOf(name);
+      test.*circumstance = true;
+      const Outcome outcome = expectRight(test);
+      EXPECT_TRUE(outcome.ranShort || contains(outcome.plan, "a later slice")) << describe(test);
+    }
+  }
+}
+
 TEST_F(DeviceMemory, ALoneArrayRunsInSlicesOfItsLinesOrWithoutPadding) {
   expectRightWithin(caseOf("c2c:509x11:s"));
   expectRightWithin(caseOf("dct2:11x509:s"));

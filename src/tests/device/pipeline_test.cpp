@@ -90,6 +90,37 @@ TEST_F(Pipelines, CallbackDataChangesWithoutABakeAndKeepsTheFilter) {
   EXPECT_EQ(shim::tally().sourceBuilds, builds);
 }
 
+constexpr const char* kAddsData =
+    "float f(float y, const ulong* i, __global void* data, const float* s) {\n"
+    "  return y + (data ? ((__global float*)data)[i[1]] : 100) + s[0];\n}";
+
+TEST_F(Pipelines, ANewCallbackDoesNotGetTheDataOfTheOld) {
+  createReal({{CLFFT_AXIS_BATCH, 2, 1, 1}});
+  const BufferHandle old = holding({10, 20});
+  cl_mem data = old.get();
+  clfftSetPlanCallback(plan(), "g", "", 0, POSTCALLBACK, &data, 1);
+  clfftSetPlanIndexedCallback(plan(), CLFFT_OUTPUT, "f", kAddsData);
+  EXPECT_EQ(result({1, 2}), (Floats{101, 102}));
+  const double scalar = 5;
+  clfftSetPlanCallbackData(plan(), CLFFT_OUTPUT, data, 1, &scalar);
+  clfftSetPlanIndexedCallback(plan(), CLFFT_OUTPUT, "f", kAddsData);
+  EXPECT_EQ(result({1, 2}), (Floats{101, 102}));
+}
+
+TEST_F(Pipelines, CallbackDataMayStartAnywhereInItsBuffer) {
+  createReal({{CLFFT_AXIS_BATCH, 2, 1, 1}});
+  clfftSetPlanIndexedCallback(plan(), CLFFT_OUTPUT, "f", kAddsData);
+  const BufferHandle data = holding({10, 20, 30});
+  const auto setData = [&](cl_mem in, size_t offset) {
+    return clfftSetPlanCallbackDataAt(plan(), CLFFT_OUTPUT, in, offset, 0, nullptr);
+  };
+  EXPECT_EQ(setData(data.get(), 4), CLFFT_SUCCESS);
+  EXPECT_EQ(result({1, 2}), (Floats{21, 32}));
+  EXPECT_TRUE(refused(setData(nullptr, 4), CLFFT_INVALID_ARG_VALUE, "needs a buffer"));
+  EXPECT_EQ(setData(data.get(), 12), CLFFT_SUCCESS);
+  EXPECT_TRUE(refused(run(buffer(8).get()), CLFFT_INVALID_BUFFER_SIZE, "its offset is 12"));
+}
+
 TEST_F(Pipelines, AnIndexedCallbackMayReadWhatTheOutputHeld) {
   pretend(gpu(16, 256));
   ASSERT_EQ(create({{CLFFT_AXIS_FOURIER, 256, 1, 1}}), CLFFT_SUCCESS);

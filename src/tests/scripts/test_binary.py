@@ -17,7 +17,8 @@ ADDED = """
     GetCacheUsage ClearCache TunePlan CreatePlan GetPlanAxes GetPlanScaleDouble SetPlanScaleDouble
     GetPlanStorage SetPlanStorage EnqueueTransformAt EnqueueFilter GetFastLength
     GetTuningPath GetPlanAxisStart SetPlanAxisStart GetPlanWeights SetPlanWeights GetPlanResultForm
-    SetPlanResultForm SetPlanIndexedCallback SetPlanCallbackData EnqueueFilterSpectrum"""
+    SetPlanResultForm SetPlanIndexedCallback SetPlanCallbackData EnqueueFilterSpectrum
+    GetPlanExponentSign SetPlanExponentSign GetPlanMemoryUsage SetPlanCallbackDataAt"""
 TIMER = """
     Create Destroy Reset Attach Detach Start Stop AddEvent GetSeriesCount GetSeries GetSamples
     Summarize GetLastErrorMessage"""

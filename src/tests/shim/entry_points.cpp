@@ -11,6 +11,7 @@
 #include <cstring>
 #include <memory>
 #include <span>
+#include <tuple>
 
 #include "shim/ledger.hpp"
 #include "shim/system.hpp"
@@ -104,6 +105,7 @@ struct Answer {
 struct BufferLimit {
   size_t bytes = 0;
   bool enforced = false;
+  size_t refusedFrom = 0;
 };
 
 BufferLimit& bufferLimit() {
@@ -142,6 +144,10 @@ std::optional<cl_int> answerInDisguise(cl_device_info name, const Answer& answer
 
 void shim::limitBuffers(size_t bytes, bool enforced) {
   bufferLimit() = {bytes, enforced && bytes > 0};
+}
+
+void shim::refuseFrom(size_t bytes) {
+  bufferLimit().refusedFrom = bytes;
 }
 
 cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* found) {
@@ -238,6 +244,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
     if (status != nullptr) *status = CL_INVALID_BUFFER_SIZE;
     return nullptr;
   }
+  std::vector<char> ones(host == nullptr && currentDisguise().dropsFills ? size : 0, 1);
+  if (!ones.empty()) std::tie(flags, host) = std::pair(flags | CL_MEM_COPY_HOST_PTR, ones.data());
   count(&shim::Tally::bufferBytes, size);
   cl_mem buffer = create(context, status, NEXT(clCreateBuffer), context, flags, size, host);
   if (buffer == nullptr) return nullptr;
@@ -404,7 +412,12 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
       sum += object == buffer || entry.copied ? entry.bytes : 0;
     return sum;
   });
-  if (bytes > currentDisguise().room.value_or(SIZE_MAX)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  const size_t own = ledger().locked([&](Ledger& state) { return state.objects.at(buffer).bytes; });
+  if (bytes > currentDisguise().room.value_or(SIZE_MAX) ||
+      (bufferLimit().refusedFrom > 0 && own >= bufferLimit().refusedFrom)) {
+    return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  }
+  if (currentDisguise().dropsFills) return clEnqueueMarkerWithWaitList(queue, waits, wait, event);
   return enqueue(event, NEXT(clEnqueueFillBuffer), queue, buffer, pattern, patternSize, offset,
                  size, waits, wait);
 }

@@ -43,7 +43,8 @@ struct Disguise {
   bool refusesBinaries = false;
   bool refusesEventCallbacks = false;
   bool refusesBarriers = false;  ///< source with a barrier fails to build
-  bool skipsKernels = false;     ///< launches succeed and compute nothing
+  bool dropsFills = false;    ///< as after a failed event; and a new buffer holds ones, not zeros
+  bool skipsKernels = false;  ///< launches succeed and compute nothing
 };
 
 struct Tally {
@@ -69,6 +70,9 @@ void disguise(const Disguise& disguise);
 /// For this thread alone, devices report this limit on one buffer; 0 for their own. If it is
 /// `enforced`, they refuse a larger buffer, unless it comes with the host's data.
 void limitBuffers(size_t bytes, bool enforced = true);
+
+/// For this thread alone, a buffer of this size or more fails at its first use; 0 for none.
+void refuseFrom(size_t bytes);
 
 /// Makes the n-th call from now fail, counting from 1; 0 for none. Releases never fail.
 void failCall(size_t n);

@@ -48,6 +48,27 @@ bool gapsSurvive(const Transform& t, bool shared, HostData before, HostData afte
   return before == after;
 }
 
+/// Whether the output is a whole spectrum as it was computed, in which X[-k] is not conj(X[k]).
+bool breaksSymmetry(const Case& test, const HostData& output) {
+  const Transform& t = test.transform;
+  if (!t.hasWholeSpectrum() || !t.out.window.empty() || !t.out.axisStarts.empty() ||
+      !t.out.weighted.empty() || test.indexedPost) {
+    return false;
+  }
+  for (size_t item = 0; item < t.batch; ++item) {
+    const tools::Signal bins = output.signal(t, t.out, item);
+    for (size_t at = 0; at < bins.size(); ++at) {
+      size_t image = 0;
+      for (size_t i = 0, stride = 1; i < t.lengths.size(); stride *= t.lengths[i++]) {
+        const size_t k = at / stride % t.lengths[i];
+        image += stride * (t.axis(i).kind == CLFFT_AXIS_FOURIER && k > 0 ? t.lengths[i] - k : k);
+      }
+      if (bins[image] != std::conj(bins[at])) return true;
+    }
+  }
+  return false;
+}
+
 /// The indexed callbacks of the two sides.
 struct Indexed {
   std::optional<IndexedCallback> pre;
@@ -109,7 +130,9 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, Outc
       outcome.scratchBytes > 0)
     offered = *scratch.emplace(scratchFor(session, test, outcome.scratchBytes)).get();
   GuardedBuffers& output = separate ? *separate : input;
+  if (test.runsShort) shim::refuseFrom(outcome.scratchBytes);
   plan.enqueue(session.queue(), input.get(), output.get(), nullptr, offered, test.scratchOffset);
+  outcome.ranShort = test.runsShort && outcome.scratchBytes > 0 && offered == nullptr;
   session.finish();
 
   const HostData result = output.read();
@@ -119,6 +142,7 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, Outc
     if (!holds) throw std::runtime_error(fault);
   };
   expect(outcome.error <= tolerance(t), "the error is too large");
+  expect(!breaksSymmetry(test, result), "a bin is not the exact conjugate of its mirror image");
   expect(gapsSurvive(t, shared, output.initial(), result), "a gap was written");
   expect(!scratch || test.scratchOffset == 0 ||
              scratch->read().scalar(0, 2 * test.scratchOffset - 1) == kPoison,
@@ -148,6 +172,15 @@ Outcome checkInSmallBuffers(cl_device_id device, Case test) {
   }
   shim::limitBuffers(0);
   return excused && outcome.plan.empty() ? Outcome() : outcome;
+}
+
+Outcome checkInSlices(cl_device_id device, const Case& test) {
+  const Session session(device);
+  const Transform& t = test.transform;
+  shim::limitBuffers(std::max(t.bufferBytes(t.in), t.bufferBytes(t.out)) / 2, false);
+  Outcome outcome = check(session, test, tools::Plan(session.context(), t));
+  shim::limitBuffers(0);
+  return outcome;
 }
 
 bool isSmooth(size_t length) {
@@ -198,6 +231,9 @@ std::string describe(const Case& test) {
         {test.outputAccess == CL_MEM_READ_ONLY, "read-only output"},
         {test.outputAccess == CL_MEM_WRITE_ONLY, "write-only output"},
         {test.smallBuffers, "small buffers"},
+        {test.inSlices, "in slices"},
+        {test.runsShort, "short of memory"},
+        {t.exponentSign > 0, "opposite sign"},
         {test.oneBuffer, "one buffer"}}) {
     if (applies) text << ", " << words;
   }
@@ -227,11 +263,15 @@ Outcome check(const Session& session, const Case& test, const tools::Plan& plan)
          << outcome.plan;
     outcome.fault = text.str();
   }
+  shim::refuseFrom(0);
+  if (test.runsShort && outcome.fault.find("the device has no room") != std::string::npos)
+    return {};
   return outcome;
 }
 
 Outcome check(const Session& session, const Case& test) {
   if (test.smallBuffers) return checkInSmallBuffers(session.device(), test);
+  if (test.inSlices) return checkInSlices(session.device(), test);
   return check(session, test, tools::Plan(session.context(), test.transform));
 }
 

@@ -31,6 +31,8 @@ struct Case {
   cl_mem_flags inputAccess = CL_MEM_READ_WRITE;  ///< of the one buffer too; Oclgrind checks it
   cl_mem_flags outputAccess = CL_MEM_READ_WRITE;
   bool smallBuffers = false;  ///< the device allows no buffer that is larger than the data
+  bool inSlices = false;      ///< it reports a limit of half the data's size, and grants more
+  bool runsShort = false;     ///< after the bake, it has no room for all of the plan's scratch
   unsigned seed = 1;
 };
 
@@ -47,7 +49,8 @@ struct Outcome {
   std::string fault;  ///< empty if all was well
   double error = 0;
   size_t scratchBytes = 0;
-  std::string plan;  ///< its description
+  std::string plan;       ///< its description
+  bool ranShort = false;  ///< the run needed less scratch than the baked plan
 
   [[nodiscard]] size_t passes() const { return std::stoul(plan.substr(plan.find(' '))); }
 };
@@ -55,6 +58,7 @@ struct Outcome {
 /// Checks the result against FFTW, that gaps, guard zones and an out-of-place input are untouched,
 /// and that each callback ran once for each element. Gaps in the input hold NaN. With small
 /// buffers, Bake may refuse a case of which not even one item fits; the outcome then has no plan.
+/// The same holds for a run that is short of memory.
 Outcome check(const Session& session, const Case& test);
 
 /// The same with the caller's plan, which must be set up for the case, apart from callbacks and

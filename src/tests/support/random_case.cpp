@@ -184,6 +184,12 @@ void mixInCosines(Dice& dice, Transform& t) {
   }
 }
 
+void chooseSpectrum(Dice dice, Transform& t) {
+  if (dice.oneIn(4)) t.exponentSign = 1;
+  if (t.in.isReal() && dice.oneIn(2))
+    t.out.layout = t.out.planes() == 2 ? CLFFT_COMPLEX_PLANAR : CLFFT_COMPLEX_INTERLEAVED;
+}
+
 void varyFilter(Dice& dice, Transform& t) {
   const size_t circular =
       t.correlates() ? CLFFT_AXIS_CIRCULAR_CORRELATION : CLFFT_AXIS_CIRCULAR_CONVOLUTION;
@@ -244,6 +250,7 @@ Case randomPipelineCase(unsigned seed, size_t mostPoints) {
   const bool filters = t.kind() == tools::Kind::Filter;
   if (filters) varyFilter(dice, t);
   if (t.kinds.front() == CLFFT_AXIS_FOURIER && dice.oneIn(2)) mixInCosines(dice, t);
+  if (std::ranges::count(t.kinds, CLFFT_AXIS_FOURIER) > 0) chooseSpectrum(Dice(~seed), t);
   for (DataLayout* side : {&t.in, &t.out}) chooseSide(dice, t, *side);
   if (filters && !t.isAdjoint() && !t.inPlace && dice.oneIn(2)) shareInput(dice, t);
   if (t.inPlace && !t.in.isReal() && !t.out.isReal()) t.out.reversed = t.in.reversed;

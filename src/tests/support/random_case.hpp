@@ -16,8 +16,8 @@ Case randomExtendedCase(unsigned seed, size_t mostPoints);
 Case randomAwkwardCase(unsigned seed, size_t mostPoints);
 
 /// An extended or an awkward case with the parts of a pipeline: starts, weights, magnitudes,
-/// indexed callbacks, negative strides, mixed axes, and short, varying, spectral and adjoint
-/// filters.
+/// indexed callbacks, negative strides, mixed axes, whole spectra, the opposite sign, and short,
+/// varying, spectral and adjoint filters.
 Case randomPipelineCase(unsigned seed, size_t mostPoints);
 
 }  // namespace clfft::test
