@@ -53,7 +53,8 @@ DeviceTraits portableTraits(const DeviceFacts& facts) {
 
 DeviceTraits fastestTraits(const DeviceFacts& facts) {
   DeviceTraits traits = portableTraits(facts);
-  if (traits.kind == DeviceKind::Cpu) return traits;
+  // A trial needs a driver that refuses what it cannot do. PoCL on CUDA aborts the process.
+  if (traits.kind == DeviceKind::Cpu || facts.imitatesNvidia) return traits;
   const GpuModel model = gpuModel(facts);
   if (model.unreported.threads > 0) traits.limits = model.unreported;
   traits.fusionCacheBytes = model.fusionCacheBytes;
@@ -61,7 +62,7 @@ DeviceTraits fastestTraits(const DeviceFacts& facts) {
 }
 
 bool buildsInParallel(const DeviceFacts& facts) {
-  return facts.nvidiaCapability > 0;
+  return facts.nvidiaCapability > 0 && !facts.imitatesNvidia;
 }
 
 DeviceTraits plainTraits(DeviceTraits traits) {

@@ -30,6 +30,9 @@ struct DeviceFacts {
   Count intelThreadsPerEu = 0;
   Count intelSmallestSubgroup = 0;
 
+  /// NVIDIA's queries were answered by a platform that is not NVIDIA's, such as PoCL on CUDA.
+  bool imitatesNvidia = false;
+
   bool operator==(const DeviceFacts&) const = default;
 };
 

@@ -66,6 +66,7 @@ struct ComputeUnit {
   double localBytesPerCycle = 128;
   LocalAllocation allocation;
   RegisterUse registerUse = RegisterUse::Unknown;
+  Count groups = 32;  ///< resident at once
 
   bool operator==(const ComputeUnit&) const = default;
 };

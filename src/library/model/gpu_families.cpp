@@ -1,6 +1,6 @@
 // Sizes of waves, register files and local memory follow the vendors' queries and the sources of
-// ROCm, Intel's compute runtime and Mesa. Rates are estimates from data sheets. Only NVIDIA's
-// capability 9.0 has been timed.
+// ROCm, NVIDIA's CCCL, Intel's compute runtime and Mesa. Rates are estimates from data sheets. Only
+// NVIDIA's capability 9.0 has been timed.
 #include "model/gpu_families.hpp"
 
 #include <algorithm>
@@ -47,17 +47,28 @@ constexpr ComputeUnit kUnknown   {32,  2048,   64 * kKiB,  65536, 128,    8.0,  
 
 struct NvidiaRow {
   int fromCapability = 0;
+  Count groups = 0;
   ComputeUnit unit;
   GroupLimits unreported{0, 0};
 };
 
-constexpr std::array<NvidiaRow, 6> kNvidiaRows{{
-  {110,                          {32,  1536,  100 * kKiB,  65536, 255,    4.0,   128,    2}, {1024,  96 * kKiB}},
-  { 90,                          {32,  2048,  228 * kKiB,  65536, 255,   16.0,   128,   64}, {1024, 220 * kKiB}},
-  { 86,                          {32,  1536,  100 * kKiB,  65536, 255,    5.0,   128,    2}, {1024,  96 * kKiB}},
-  { 80,                          {32,  2048,  164 * kKiB,  65536, 255,   10.0,    64,   32}, {1024, 160 * kKiB}},
-  { 75,                          {32,  1024,   64 * kKiB,  65536, 255,    5.0,    64,    2}},
-  {  0,                          {32,  2048,   96 * kKiB,  65536, 255,    7.0,    64,    4}},
+// The last row also serves a driver that tells no capability.
+constexpr std::array<NvidiaRow, 15> kNvidiaRows{{
+  {120, 24,                      {32,  1536,  100 * kKiB,  65536, 255,    4.0,   128,    2}, {1024,  96 * kKiB}},
+  {110, 24,                      {32,  1536,  228 * kKiB,  65536, 255,    4.0,   128,    2}, {1024, 220 * kKiB}},
+  {103, 32,                      {32,  2048,  228 * kKiB,  65536, 255,   16.0,   128,    2}, {1024, 220 * kKiB}},
+  { 90, 32,                      {32,  2048,  228 * kKiB,  65536, 255,   16.0,   128,   64}, {1024, 220 * kKiB}},
+  { 89, 24,                      {32,  1536,  100 * kKiB,  65536, 255,    5.0,   128,    2}, {1024,  96 * kKiB}},
+  { 88, 16,                      {32,  1536,  100 * kKiB,  65536, 255,    5.0,   128,    2}, {1024,  96 * kKiB}},
+  { 87, 16,                      {32,  1536,  164 * kKiB,  65536, 255,    5.0,   128,    2}, {1024, 160 * kKiB}},
+  { 86, 16,                      {32,  1536,  100 * kKiB,  65536, 255,    5.0,   128,    2}, {1024,  96 * kKiB}},
+  { 80, 32,                      {32,  2048,  164 * kKiB,  65536, 255,   10.0,    64,   32}, {1024, 160 * kKiB}},
+  { 75, 16,                      {32,  1024,   64 * kKiB,  65536, 255,    5.0,    64,    2}},
+  { 70, 32,                      {32,  2048,   96 * kKiB,  65536, 255,    7.0,    64,   32}},
+  { 62, 32,                      {32,  2048,   64 * kKiB,  65536, 255,    7.0,   128,    4}},
+  { 61, 32,                      {32,  2048,   96 * kKiB,  65536, 255,    7.0,   128,    4}},
+  { 60, 32,                      {32,  2048,   64 * kKiB,  65536, 255,    7.0,    64,   32}},
+  {  0, 32,                      {32,  2048,   96 * kKiB,  65536, 255,    7.0,    64,    4}},
 }};
 // clang-format on
 
@@ -70,7 +81,8 @@ GpuModel nvidia(const DeviceFacts& facts) {
       kNvidiaRows.begin(), kNvidiaRows.end() - 1,
       [&](const NvidiaRow& each) { return facts.nvidiaCapability >= each.fromCapability; });
   GpuModel model{"nvidia", row.unit, facts.computeUnits, row.unreported};
-  model.unit.allocation = {.reserved = kKiB, .granule = 1};
+  model.unit.groups = row.groups;
+  model.unit.allocation = {.reserved = facts.nvidiaCapability >= 80 ? kKiB : 0, .granule = 1};
   model.unit.registerUse = RegisterUse::Frugal;
   // The row is an H200's, which has the same chip and faster memory.
   if (hasWord(facts.name, {"h100 ", "h800 "})) model.unit.memoryBytesPerCycle = 11.5;

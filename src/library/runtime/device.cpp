@@ -128,6 +128,7 @@ DeviceFacts queryFacts(cl_device_id device) {
   if (has("cl_nv_device_attribute_query")) {
     facts.nvidiaCapability = static_cast<int>(10 * query<cl_uint>(device, kNvidiaCapabilityMajor) +
                                               query<cl_uint>(device, kNvidiaCapabilityMinor));
+    facts.imitatesNvidia = !queryText(platform, CL_PLATFORM_NAME).starts_with("NVIDIA");
   }
   if (facts.isCpu) return facts;
   if (has("cl_amd_device_attribute_query")) {

@@ -58,6 +58,18 @@ TEST_F(DeviceLimits, ThePlainSwitchAvoidsBarriersAndVectors) {
   EXPECT_TRUE(contains(expectRight(caseOf("c2c:60:s:9")).plan, "lanes 1"));
 }
 
+TEST_F(DeviceLimits, OnlyNvidiasOwnPlatformIsGivenTrials) {
+  shim::Disguise device = gpu(1024, 49152);
+  device.nvidiaMajor = 9;
+  device.platform = "Portable Computing Language";
+  pretend(device);
+  shim::takeSources();
+  const Plan plan = planFor("c2c:16384:s:64");
+  plan.bake(queue());
+  EXPECT_EQ(Outcome{.plan = plan.description()}.passes(), 2);
+  for (const std::string& source : shim::takeSources()) EXPECT_FALSE(contains(source, "_trial"));
+}
+
 TEST_F(DeviceLimits, UnreportedLimitsNeedATrialAndCanBeSwitchedOff) {
   shim::Disguise device = gpu(1024, 49152);
   device.nvidiaMajor = 9;

@@ -6,6 +6,7 @@
 #include "codegen/gpu/tile_layout.hpp"
 #include "codegen/kernel.hpp"
 #include "model/describe.hpp"
+#include "plan/cost/occupancy.hpp"
 #include "planning/families.hpp"
 #include "planning/problems.hpp"
 
@@ -29,6 +30,42 @@ TEST(GpuFamilies, AreFoundHoweverTheDriverSpellsThem) {
   EXPECT_EQ(traitsOf("AMD", "AMD Radeon RX 580 (radeonsi, polaris10)").unit,
             test::gpuOf("gfx906").unit);
   EXPECT_EQ(traitsOf("Charm", "G71"), traitsOf("", ""));
+}
+
+DeviceFacts nvidiaGpu(int capability) {
+  return {.vendor = "NVIDIA", .limits = {1024, 49152}, .nvidiaCapability = capability};
+}
+
+TEST(GpuFamilies, NvidiasUnitsAreAsItPublishesThem) {
+  // The capability, KiB of local memory, reserved bytes, resident groups, and double operations.
+  for (const auto& [capability, local, reserved, groups, doubles] : {std::tuple(60, 64, 0, 32, 32),
+                                                                     {61, 96, 0, 32, 4},
+                                                                     {62, 64, 0, 32, 4},
+                                                                     {70, 96, 0, 32, 32},
+                                                                     {75, 64, 0, 16, 2},
+                                                                     {80, 164, 1024, 32, 32},
+                                                                     {86, 100, 1024, 16, 2},
+                                                                     {87, 164, 1024, 16, 2},
+                                                                     {89, 100, 1024, 24, 2},
+                                                                     {90, 228, 1024, 32, 64},
+                                                                     {100, 228, 1024, 32, 64},
+                                                                     {110, 228, 1024, 24, 2},
+                                                                     {120, 100, 1024, 24, 2}}) {
+    SCOPED_TRACE(capability);
+    const ComputeUnit unit = portableTraits(nvidiaGpu(capability)).unit;
+    EXPECT_EQ(unit.localBytes, local * kKiB);
+    EXPECT_EQ(unit.allocation.reserved, reserved);
+    EXPECT_EQ(groupsByLocalMemory(0, unit), groups);
+    EXPECT_EQ(unit.doubleOpsPerCycle, doubles);
+  }
+}
+
+TEST(GpuFamilies, AnotherDriverForNvidiasGpuIsTakenAtItsWord) {
+  DeviceFacts facts = nvidiaGpu(90);
+  facts.imitatesNvidia = true;
+  EXPECT_EQ(fastestTraits(facts), portableTraits(nvidiaGpu(90)));
+  EXPECT_FALSE(buildsInParallel(facts));
+  EXPECT_TRUE(buildsInParallel(nvidiaGpu(90)));
 }
 
 TEST(GpuFamilies, MaliWavesFollowTheGeneration) {

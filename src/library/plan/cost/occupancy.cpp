@@ -95,8 +95,7 @@ Count groupsByLocalMemory(Count tileBytes, const ComputeUnit& unit) {
   // A tile is expected to grow by a sixteenth with padding, unless that halves the groups.
   const Count bare = groupsFitting(tileBytes, unit);
   const Count padded = groupsFitting(tileBytes * 17 / 16, unit);
-  constexpr Count kMostGroups = 32;
-  return std::min(2 * padded > bare ? padded : bare, kMostGroups);
+  return std::min(2 * padded > bare ? padded : bare, unit.groups);
 }
 
 Count residentGroups(Precision precision, const GpuSchedule& schedule, const Workload& work,
