@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "opencl/query.hpp"
+#include "opencl/event_times.hpp"
 
 namespace clfft::timer {
 namespace {
@@ -29,8 +29,8 @@ bool hasEnded(cl_event event) {
 
 Interval waitForInterval(cl_event event) {
   check(clWaitForEvents(1, &event), "a timed command, or waiting for it,");
-  return {query<cl_ulong>(TimesOf{event}, CL_PROFILING_COMMAND_START),
-          query<cl_ulong>(TimesOf{event}, CL_PROFILING_COMMAND_END)};
+  return {nanosecondsAt(event, CL_PROFILING_COMMAND_START),
+          nanosecondsAt(event, CL_PROFILING_COMMAND_END)};
 }
 
 }  // namespace

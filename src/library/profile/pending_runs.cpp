@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "opencl/query.hpp"
+#include "opencl/event_times.hpp"
 
 namespace clfft {
 namespace {
@@ -10,9 +10,8 @@ namespace {
 /// How much two clocks may differ in speed.
 constexpr double kClockDrift = 1e-4;
 
-cl_ulong timeOf(const EventHandle& event, cl_profiling_info moment) {
-  return query<cl_ulong>(TimesOf{event.get()}, moment);
-}
+/// How many of the latest failed runs keep their events.
+constexpr std::size_t kMostFailedRuns = 1024;
 
 double secondsFrom(cl_ulong from, cl_ulong to) {
   return static_cast<double>(static_cast<std::int64_t>(to - from)) * 1e-9;
@@ -24,8 +23,8 @@ PendingRuns::PendingRuns(std::shared_ptr<Profile> profile, std::shared_ptr<Callb
                          QueueFacts queue)
     : profile_(std::move(profile)), gate_(std::move(gate)), queue_(queue) {}
 
-void PendingRuns::add(QueuedRun run, std::vector<EventHandle> events) {
-  Pending pending{std::move(run), std::move(events)};
+void PendingRuns::add(QueuedRun run, std::vector<EventHandle> events, Markers markers) {
+  Pending pending{std::move(run), std::move(events), std::move(markers)};
   {
     const std::lock_guard lock(mutex_);
     added_.push_back(std::move(pending));
@@ -70,6 +69,7 @@ void PendingRuns::close() noexcept {
   lock.unlock();
   recordEnded(true);
   held_.clear();
+  failed_.clear();
   profile_->forget(queue_);
 }
 
@@ -86,16 +86,17 @@ void PendingRuns::recordEnded(bool checksAll) noexcept {
   size_ -= before - held_.size();
 }
 
-bool PendingRuns::record(const Pending& pending) noexcept {
+bool PendingRuns::record(Pending& pending) noexcept {
   try {
     const auto status =
         query<cl_int>(pending.events.back().get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (status < CL_COMPLETE) setAside(pending);
     if (status != CL_COMPLETE) return status < CL_COMPLETE;
     const ClockPair clocks = synchronise(pending);
     std::vector<Span> kernels;
     for (const EventHandle& event : pending.events) {
-      const cl_ulong start = timeOf(event, CL_PROFILING_COMMAND_START);
-      const cl_ulong end = std::max(start, timeOf(event, CL_PROFILING_COMMAND_END));
+      const cl_ulong start = nanosecondsAt(event.get(), CL_PROFILING_COMMAND_START);
+      const cl_ulong end = std::max(start, nanosecondsAt(event.get(), CL_PROFILING_COMMAND_END));
       kernels.push_back({clocks.host + secondsFrom(clocks.device, start), secondsFrom(start, end)});
     }
     profile_->addRun(pending.run, queue_, kernels);
@@ -105,10 +106,22 @@ bool PendingRuns::record(const Pending& pending) noexcept {
   return true;
 }
 
+/// PoCL 3.1 has two faults when a command fails. It does not call back. And it goes on using the
+/// command's event, until all that the command waited for has ended, without a reference of its
+/// own.
+void PendingRuns::setAside(Pending& failed) {
+  if (failed.answered && !failed.answered->exchange(true)) {
+    expectsCallback_ = false;
+    --gate_->expected;
+  }
+  failed_.push_back(std::move(failed));
+  if (failed_.size() > kMostFailedRuns) failed_.pop_front();
+}
+
 /// OpenCL 1.2 cannot read the device's clock, but an event has the time at which it was queued.
 /// That was before the call ended, so each run gives an upper bound, and the lowest is the best.
 PendingRuns::ClockPair PendingRuns::synchronise(const Pending& pending) {
-  ClockPair clocks{timeOf(pending.events.back(), CL_PROFILING_COMMAND_QUEUED),
+  ClockPair clocks{nanosecondsAt(pending.events.back().get(), CL_PROFILING_COMMAND_QUEUED),
                    pending.run.call.end()};
   if (clocks_) {
     const double passed = secondsFrom(clocks_->device, clocks.device);
@@ -119,24 +132,30 @@ PendingRuns::ClockPair PendingRuns::synchronise(const Pending& pending) {
 
 void PendingRuns::askForCallback() noexcept {
   if (gate_->shut || expectsCallback_.exchange(true)) return;
-  // NOLINTNEXTLINE(cppcoreguidelines-owning-memory): onEnd() deletes it
-  std::unique_ptr<std::shared_ptr<PendingRuns>> owner(
-      new (std::nothrow) auto(weak_from_this().lock()));
   ++gate_->expected;
-  if (owner && clSetEventCallback(held_.back().events.back().get(), CL_COMPLETE, onEnd,
-                                  owner.get()) == CL_SUCCESS) {
-    owner.release();  // NOLINT(bugprone-unused-return-value)
-    return;
+  try {
+    Pending& last = held_.back();
+    auto request = std::make_unique<Request>(
+        Request{shared_from_this(), std::make_shared<std::atomic<bool>>(false)});
+    auto answered = request->answered;
+    if (clSetEventCallback(last.events.back().get(), CL_COMPLETE, onEnd, request.get()) ==
+        CL_SUCCESS) {
+      request.release();  // NOLINT(bugprone-unused-return-value): onEnd() deletes it
+      last.answered = std::move(answered);
+      return;
+    }
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // As if the driver had refused.
   }
   // Wine has no callbacks. There, a run is collected by the next one, or with its plan.
   --gate_->expected;
   expectsCallback_ = false;
 }
 
-void CL_CALLBACK PendingRuns::onEnd(cl_event /*event*/, cl_int /*status*/, void* owner) {
-  const std::unique_ptr<std::shared_ptr<PendingRuns>> held(
-      static_cast<std::shared_ptr<PendingRuns>*>(owner));
-  PendingRuns& runs = **held;
+void CL_CALLBACK PendingRuns::onEnd(cl_event /*event*/, cl_int /*status*/, void* data) {
+  const std::unique_ptr<Request> request(static_cast<Request*>(data));
+  if (request->answered->exchange(true)) return;
+  PendingRuns& runs = *request->runs;
   runs.expectsCallback_ = false;
   if (!runs.gate_->shut) runs.collect();
   --runs.gate_->expected;

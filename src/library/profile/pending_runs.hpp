@@ -1,6 +1,7 @@
 // Holds the events of one queue's runs until they have ended and their times have been read.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <deque>
@@ -28,8 +29,11 @@ class PendingRuns : public std::enable_shared_from_this<PendingRuns> {
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
+  /// Those around a run on a twin queue. PoCL 3.1 aborts if one fails and nobody holds its event.
+  using Markers = std::array<EventHandle, 2>;
+
   /// `events` has one for each launch.
-  void add(QueuedRun run, std::vector<EventHandle> events);
+  void add(QueuedRun run, std::vector<EventHandle> events, Markers markers);
 
   /// Records the runs that have ended. If another thread is doing that, leaves it to that one.
   void collect() noexcept;
@@ -41,6 +45,14 @@ class PendingRuns : public std::enable_shared_from_this<PendingRuns> {
   struct Pending {
     QueuedRun run;
     std::vector<EventHandle> events;
+    Markers markers;
+    std::shared_ptr<std::atomic<bool>> answered;  ///< of the request, if there was one
+  };
+
+  /// What a callback is given.
+  struct Request {
+    std::shared_ptr<PendingRuns> runs;
+    std::shared_ptr<std::atomic<bool>> answered;  ///< by the callback, or by seeing its run fail
   };
 
   /// The host's time at one reading of the device's clock.
@@ -49,13 +61,14 @@ class PendingRuns : public std::enable_shared_from_this<PendingRuns> {
     double host = 0;
   };
 
-  static void CL_CALLBACK onEnd(cl_event event, cl_int status, void* owner);
+  static void CL_CALLBACK onEnd(cl_event event, cl_int status, void* data);
 
   void takeAdded();
   void recordEnded(bool checksAll) noexcept;
 
   /// False if the run has not ended. One that failed has ended, and is not recorded.
-  bool record(const Pending& pending) noexcept;
+  bool record(Pending& pending) noexcept;
+  void setAside(Pending& failed);
   ClockPair synchronise(const Pending& pending);
   void askForCallback() noexcept;
 
@@ -74,6 +87,7 @@ class PendingRuns : public std::enable_shared_from_this<PendingRuns> {
 
   // These belong to the thread that set `collecting_`.
   std::deque<Pending> held_;
+  std::deque<Pending> failed_;
   std::size_t checksAllAt_ = 0;
   std::optional<ClockPair> clocks_;
 };

@@ -102,7 +102,7 @@ std::shared_ptr<const Routine> Probe::time(const Enqueue& enqueue, const Run& ru
                                            std::vector<EventHandle>* each) {
   if (profiler_->isInherited()) return enqueue(run, done, each);
   const double start = hostSeconds();
-  const Venue venue = venueFor(run);
+  Venue venue = venueFor(run);
   std::vector<EventHandle> events;
   EventHandle last;
   std::shared_ptr<const Routine> routine =
@@ -113,21 +113,24 @@ std::shared_ptr<const Routine> Probe::time(const Enqueue& enqueue, const Run& ru
   if (each != nullptr) {
     for (const EventHandle& event : events) each->push_back(EventHandle::retain(event.get()));
   }
-  record(routine, call, venue.queue.get(), std::move(events));
+  record(routine, call, std::move(venue), std::move(events), last.get());
   if (done != nullptr) *done = last.detach();
   return routine;
 }
 
-void Probe::record(const std::shared_ptr<const Routine>& routine, Span call, TimedQueue* queue,
-                   std::vector<EventHandle> events) noexcept {
+void Probe::record(const std::shared_ptr<const Routine>& routine, Span call, Venue venue,
+                   std::vector<EventHandle> events, cl_event last) noexcept {
   try {
     profiler_->profile().addCall(transform_, call, routine->scratchBytes);
-    if (queue == nullptr) return;
+    if (!venue.queue) return;
     if (routine != lastRoutine_) {
       lastLaunches_ = std::make_shared<const std::vector<LaunchFacts>>(launchesOf(*routine));
       lastRoutine_ = routine;
     }
-    queue->pending().add({transform_, lastLaunches_, call}, std::move(events));
+    PendingRuns::Markers markers;
+    if (venue.start) markers = {std::move(venue.start), EventHandle::retain(last)};
+    venue.queue->pending().add({transform_, lastLaunches_, call}, std::move(events),
+                               std::move(markers));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // The run is queued, and must not be reported as failed.
   }

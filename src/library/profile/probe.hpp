@@ -40,8 +40,8 @@ class Probe {
   };
 
   [[nodiscard]] Venue venueFor(const Run& run) const noexcept;
-  void record(const std::shared_ptr<const Routine>& routine, Span call, TimedQueue* queue,
-              std::vector<EventHandle> events) noexcept;
+  void record(const std::shared_ptr<const Routine>& routine, Span call, Venue venue,
+              std::vector<EventHandle> events, cl_event last) noexcept;
 
   std::shared_ptr<Profiler> profiler_;
   std::size_t transform_;

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <random>
 
-#include "opencl/query.hpp"
+#include "opencl/event_times.hpp"
 
 namespace clfft {
 namespace {
@@ -101,9 +101,8 @@ double LaunchTimer::seconds(const Launch& launch) const {
     for (EventHandle& event : events) executor.enqueue(run, event.receive());
     check(clFinish(queue_.get()), "clFinish");
     for (const EventHandle& event : events) {
-      const TimesOf profile{event.get()};
-      total += times.emplace_back(query<cl_ulong>(profile, CL_PROFILING_COMMAND_END) -
-                                  query<cl_ulong>(profile, CL_PROFILING_COMMAND_START));
+      total += times.emplace_back(nanosecondsAt(event.get(), CL_PROFILING_COMMAND_END) -
+                                  nanosecondsAt(event.get(), CL_PROFILING_COMMAND_START));
     }
   }
   std::sort(times.begin(), times.end());

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "device/fixture.hpp"
-#include "opencl/query.hpp"
+#include "opencl/event_times.hpp"
 #include "support/profiled.hpp"
 
 namespace clfft::test {
@@ -106,11 +106,24 @@ TEST_F(Profiling, TimesAreThoseOfTheKernelsEvents) {
   for (int i = 0; i < 5; ++i) {
     const EventHandle done = runAfter(plan, timed.get(), nullptr, data.get());
     await(done);
-    const TimesOf times{done.get()};
-    microseconds += 1e-3 * static_cast<double>(query<cl_ulong>(times, CL_PROFILING_COMMAND_END) -
-                                               query<cl_ulong>(times, CL_PROFILING_COMMAND_START));
+    microseconds +=
+        1e-3 * static_cast<double>(nanosecondsAt(done.get(), CL_PROFILING_COMMAND_END) -
+                                   nanosecondsAt(done.get(), CL_PROFILING_COMMAND_START));
   }
   EXPECT_NEAR(row().at("total_us"), microseconds, microseconds * 1e-7);
+}
+
+TEST_F(Profiling, ApplesPlatformAloneCountsMachTicks) {
+  const QueueHandle timed = queueWith(CL_QUEUE_PROFILING_ENABLE);
+  const EventHandle done =
+      runAfter(planFor("c2c:16:s", true), timed.get(), nullptr, buffer(kBytes).get());
+  await(done);
+  const auto ticks = query<cl_ulong>(TimesOf{done.get()}, CL_PROFILING_COMMAND_END);
+  for (const auto& [platform, expected] :
+       {std::pair("Apple", ticks + ticks * 2 / 3), {"Portable Computing Language", ticks}}) {
+    shim::disguise({.platform = platform});
+    EXPECT_EQ(nanosecondsAt(done.get(), CL_PROFILING_COMMAND_END, {5, 3}), expected) << platform;
+  }
 }
 
 TEST_F(Profiling, RowsHaveTheClientsNamesAndComeInOrderOfTime) {
@@ -222,6 +235,27 @@ TEST_F(Profiling, TeardownDoesNotWaitForARunAndCountsItAsUntimed) {
   EXPECT_TRUE(found.at("median_us").is_null());
   clSetUserEventStatus(closed.get(), CL_COMPLETE);
   await(done);
+}
+
+TEST_F(Profiling, ARunWhoseWaitListFailsIsUntimedAndLaterRunsGoOn) {
+  const Plan plan = planFor("c2c:16:s", true);
+  const BufferHandle data = buffer(kBytes);
+  for (const cl_command_queue_properties order : {0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE}) {
+    for (const cl_command_queue_properties times : {0, CL_QUEUE_PROFILING_ENABLE}) {
+      const QueueHandle on = queueWith(order | times);
+      const EventHandle closed = gate();
+      const EventHandle failed = runAfter(plan, on.get(), closed.get(), data.get());
+      runAfter(plan, on.get(), failed.get(), data.get());
+      clSetUserEventStatus(closed.get(), CL_INVALID_VALUE);
+      cl_event one = failed.get();
+      EXPECT_NE(clWaitForEvents(1, &one), CL_SUCCESS);
+      clFinish(on.get());
+      await(runAfter(plan, on.get(), nullptr, data.get()));
+    }
+  }
+  const json found = row();
+  EXPECT_EQ(found.at("runs"), 12);
+  EXPECT_EQ(found.at("timed_runs"), 4);
 }
 
 TEST_F(Profiling, EventsAreReleasedAsRunsEndEvenWithoutCallbacks) {
