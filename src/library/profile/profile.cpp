@@ -101,7 +101,7 @@ void Profile::forget(QueueFacts queue) {
 void Profile::report() noexcept try {
   const std::unique_lock lock = lockPatiently(mutex_);
   if (!lock || !std::exchange(hasNews_, false)) return;
-  if (timeline_) timeline_->write();
+  if (timeline_) timeline_->complete();
   if (summaryFile_ && summaryFile_->isOpen()) summaryFile_->replaceFrom(0, summaryJson(figures_));
   // One call, so that the reports of several processes stay whole.
   if (prints_) static_cast<void>(std::fputs(summaryText(figures_).c_str(), stderr));

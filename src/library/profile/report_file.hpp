@@ -16,6 +16,7 @@ class ReportFile {
   ReportFile(std::string_view variable, std::string_view name);
 
   [[nodiscard]] bool isOpen() const { return file_.has_value(); }
+  [[nodiscard]] bool isStream() const { return file_ && file_->isStream(); }
 
   /// As RewritableFile::replaceFrom().
   void replaceFrom(std::uint64_t offset, std::string_view text);

@@ -10,14 +10,16 @@ namespace {
 /// Events are written once the last write is this old, so that a crash loses few.
 constexpr double kWriteSeconds = 0.1;
 
+TraceText emptyTrace() {
+  TraceText text(JsonObject().text("format", "clfft-trace").count("format_version", 1).json());
+  text.nameProcess(processNumber(), "clFFT");
+  return text;
+}
+
 }  // namespace
 
 Timeline::Timeline(std::string_view fileName)
-    : file_("CLFFT_TRACE", fileName),
-      text_(JsonObject().text("format", "clfft-trace").count("format_version", 1).json()),
-      lastTrack_{.process = processNumber()} {
-  text_.nameProcess(lastTrack_.process, "clFFT");
-}
+    : file_("CLFFT_TRACE", fileName), text_(emptyTrace()), lastTrack_{.process = processNumber()} {}
 
 Track Timeline::newTrack(std::string_view name) {
   ++lastTrack_.thread;
@@ -42,8 +44,10 @@ Timeline::Lane& Timeline::laneFor(QueueFacts queue, double start) {
 }
 
 void Timeline::add(Track track, std::string_view name, Span span, const JsonObject& details) {
-  if (!file_.isOpen()) return;
-  text_.addSlice(track, name, span.start, span.seconds, details);
+  if (file_.isOpen()) text_.addSlice(track, name, span.start, span.seconds, details);
+}
+
+void Timeline::writeIfDue() {
   if (text_.isFull() || hostSeconds() > lastWrite_ + kWriteSeconds) write();
 }
 
@@ -53,10 +57,12 @@ void Timeline::addBake(const std::string& transform, const Bake& bake) {
           .count("kernels_compiled", bake.origins.compiled)
           .count("disk_cache_hits", bake.origins.diskCache)
           .count("memory_cache_hits", bake.origins.memoryCache));
+  writeIfDue();
 }
 
 void Timeline::addCall(const std::string& transform, Span call) {
   add(threadTrack(), "enqueue " + transform, call, {});
+  writeIfDue();
 }
 
 void Timeline::addRun(const std::string& transform, const QueuedRun& run, QueueFacts queue,
@@ -77,9 +83,18 @@ void Timeline::addRun(const std::string& transform, const QueuedRun& run, QueueF
 void Timeline::write() {
   const std::string piece = text_.take();
   if (piece.empty()) return;
-  file_.replaceFrom(writtenBytes_, concat(piece, TraceText::kEnd));
+  file_.replaceFrom(writtenBytes_, file_.isStream() ? piece : concat(piece, TraceText::kEnd));
   writtenBytes_ += piece.size();
   lastWrite_ = hostSeconds();
+}
+
+void Timeline::complete() {
+  write();
+  if (!file_.isStream()) return;
+  file_.replaceFrom(writtenBytes_, TraceText::kEnd);
+  text_ = emptyTrace();
+  threads_.clear();
+  queues_.clear();
 }
 
 }  // namespace clfft

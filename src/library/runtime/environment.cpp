@@ -1,5 +1,7 @@
 #include "runtime/environment.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdio>
 
@@ -15,13 +17,40 @@ std::string valueOf(const char* name) {
   return environmentVariable(name).value_or("");
 }
 
+/// `set NAME=1 && program` on Windows leaves a blank behind, and `set NAME="1"` the quotes.
+std::string without(const char* ends, std::string text) {
+  text.erase(text.find_last_not_of(ends) + 1);
+  return text.erase(0, text.find_first_not_of(ends));
+}
+
+/// A value that is not a file's name: in lower case, and without blanks or quotes around it.
+std::string wordOf(const char* name) {
+  std::string word = without(" \t\r\n\"'", valueOf(name));
+  for (char& c : word) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return word;
+}
+
+bool isOff(const char* name) {
+  constexpr std::array kWords{"",   "0", "off",  "false",   "f",
+                              "no", "n", "none", "disable", "disabled"};
+  return std::count(kWords.begin(), kWords.end(), wordOf(name)) > 0;
+}
+
+bool isOn(const char* name) {
+  constexpr std::array kWords{"1", "on", "true", "t", "yes", "y", "enable", "enabled"};
+  return std::count(kWords.begin(), kWords.end(), wordOf(name)) > 0;
+}
+
 std::string directoryFrom(const char* variable, Keeping keeping) {
   const std::string path = valueOf(variable);
   return path.empty() ? userFolder(keeping) : path;
 }
 
 std::uint64_t readCacheBytes(const Environment& environment) {
-  const std::string text = valueOf("CLFFT_CACHE_MIB");
+  const std::string text = wordOf("CLFFT_CACHE_MIB");
+  if (!text.empty() && isOff("CLFFT_CACHE_MIB")) return 0;
   const char* const last = text.data() + text.size();
   std::uint32_t mebibytes = 0;
   const auto [end, error] = std::from_chars(text.data(), last, mebibytes);
@@ -35,7 +64,7 @@ std::uint64_t readCacheBytes(const Environment& environment) {
 }
 
 KernelStyle readStyle(const Environment& environment) {
-  const std::string text = valueOf("CLFFT_KERNELS");
+  const std::string text = wordOf("CLFFT_KERNELS");
   if (text == "portable") return KernelStyle::Portable;
   if (text == "plain") return KernelStyle::Plain;
   if (!text.empty() && text != "fastest") {
@@ -45,28 +74,23 @@ KernelStyle readStyle(const Environment& environment) {
   return KernelStyle::Fastest;
 }
 
-/// Empty for 0. Blanks are dropped, since `set NAME=1 && program` on Windows leaves one behind.
-std::string switchOrFile(const char* name) {
-  std::string text = valueOf(name);
-  text.erase(text.find_last_not_of(" \t\r") + 1);
-  text.erase(0, text.find_first_not_of(" \t"));
-  return text == "0" ? "" : text;
+/// Empty if the value only says on or off.
+std::string fileFrom(const char* name) {
+  return isOn(name) || isOff(name) ? "" : without(" \t\r", valueOf(name));
 }
 
 ProfileRequest readProfileRequest() {
-  const std::string profile = switchOrFile("CLFFT_PROFILE");
-  const std::string trace = switchOrFile("CLFFT_TRACE");
-  return {.prints = profile == "1",
-          .summaryFile = profile == "1" ? "" : profile,
-          .traceFile = trace == "1" ? "clfft-trace-%p.json" : trace};
+  return {.prints = isOn("CLFFT_PROFILE"),
+          .summaryFile = fileFrom("CLFFT_PROFILE"),
+          .traceFile = isOn("CLFFT_TRACE") ? "clfft-trace-%p.json" : fileFrom("CLFFT_TRACE")};
 }
 
 }  // namespace
 
 Environment Environment::read() {
   Environment environment;
-  const std::string log = valueOf("CLFFT_LOG");
-  environment.logs = !log.empty() && log != "0";
+  environment.logs = !isOff("CLFFT_LOG");
+  // As in clFFT, any value counts.
   environment.avoidScratch = environmentVariable("CLFFT_REQUEST_LIB_NOMEMALLOC").has_value();
   environment.profile = readProfileRequest();
   environment.style = readStyle(environment);

@@ -44,13 +44,21 @@ inline constexpr std::string_view kTemporarySuffix = ".XXXXXX";
 /// Replaces a file in one step, readable by this user alone, creating its directory if need be.
 bool writePrivateFile(const std::string& path, std::string_view contents);
 
+/// Where symbolic links at this path lead, or else the path itself.
+std::string followLinks(const std::string& path);
+
+/// As writePrivateFile(), for a file that the user looks after: links to it stay links, and on
+/// POSIX it keeps its permissions. One with several hard links has to be written in place.
+bool updateFile(const std::string& path, std::string_view contents);
+
 /// Writes an ordinary file.
 bool writeFile(const std::string& path, std::string_view contents);
 
 bool removeFile(const std::string& path);
 
-/// An ordinary file that stays open, with this object as its only writer. It starts empty. A
-/// failure is a std::runtime_error that gives the cause.
+/// An ordinary file that stays open, with this object as its only writer. It starts empty. Or else
+/// a stream, which is only added to: a pipe, a device, or a file that the process is writing
+/// anyway, such as its log. A failure is a std::runtime_error that gives the cause.
 class RewritableFile {
  public:
   struct InUse : std::runtime_error {
@@ -64,11 +72,15 @@ class RewritableFile {
   RewritableFile& operator=(RewritableFile&&) = delete;
   ~RewritableFile();
 
-  /// Keeps the first `offset` bytes, and makes `text` the rest. A pipe can only be appended to.
+  [[nodiscard]] bool isStream() const { return isStream_; }
+
+  /// Keeps the first `offset` bytes, and makes `text` the rest. A stream keeps all, and gets
+  /// `text`.
   void replaceFrom(std::uint64_t offset, std::string_view text);
 
  private:
   int descriptor_ = -1;  ///< on Windows a handle, which always fits in 32 bits
+  bool isStream_ = false;
   std::uint64_t bytes_ = 0;
 };
 

@@ -76,11 +76,12 @@ void TuningFile::requireReplaceable() const {
 
 void TuningFile::update(const DeviceFacts& device, const Environment& environment,
                         const std::function<void(TuningTable&)>& change) {
-  const FileLock lock(usualPath(device, environment) + ".lock");
+  // Folders that link to one file share its lock.
+  const FileLock lock(followLinks(pathFor(device, environment)) + ".lock");
   TuningFile file(device, environment);
   file.requireReplaceable();
   change(file.table_);
-  if (!writePrivateFile(file.paths_.front(), file.table_.text()))
+  if (!updateFile(file.paths_.front(), file.table_.text()))
     throw Error(kFileCreateFailure, concat("cannot write ", file.paths_.front()));
 }
 

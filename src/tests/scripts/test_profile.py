@@ -93,6 +93,29 @@ class Profile(ProgramTest):
                         f"clFFT: cannot write {name}, which {variable} names: {cause}\n",
                     )
 
+    def test_a_stream_or_an_open_file_keeps_its_text_and_gets_whole_reports(self):
+        rounds = "for n in (2, 3): bake(n); library.clfftTeardown()"
+        program = (sys.executable, "-c", BAKING + rounds, LIBRARY)
+        for name, script in (
+            ("/dev/stderr", 'echo before >log; "$@" 2>>log; echo after >>log'),
+            ("/dev/stdout", '{ echo before; "$@"; echo after; } >log'),
+            ("/dev/stdout", '{ echo before; "$@"; echo after; } | cat >log'),
+            ("/dev/fd/7", '{ echo before >&7; "$@"; echo after >&7; } 7>log'),
+            ("log", 'echo before >log; "$@" 2>>log; echo after >>log'),
+        ):
+            with self.subTest(name=name, script=script):
+                names = {"CLFFT_PROFILE": name, "CLFFT_TRACE": name}
+                done = self.run_program("sh", "-c", script, "sh", *program, **ON_SIMULATOR, **names)
+                self.assertEqual(done.stderr, "")
+                text = (self.folder / "log").read_text()
+                self.assertRegex(text, r"(?s)\Abefore\n.*\nafter\n\Z")
+                text, traces = text[len("before\n") : -len("after\n")], []
+                while text:
+                    report, end = json.JSONDecoder().raw_decode(text)
+                    traces.append("traceEvents" in report)
+                    text = text[end:].lstrip()
+                self.assertEqual(traces, [True, False, True, False])
+
     def test_a_second_writer_leaves_the_first_ones_file_alone(self):
         child = f"os.system('{CLIENT} -x 4 >/dev/null')"
         done = self.baking(f"bake(2); library.clfftTeardown(); {child}", CLFFT_PROFILE="p.json")

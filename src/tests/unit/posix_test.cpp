@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "runtime/tuning_file.hpp"
 #include "unit/disk_fixture.hpp"
 
 namespace clfft {
@@ -33,6 +34,27 @@ TEST_F(Disk, DoesNotFollowLinks) {
   EXPECT_FALSE(cache().find(key));
   cache().store(key, "other");
   EXPECT_EQ(test::contentsOf(directory().path() / "target"), encodeEntry(key, "binary"));
+}
+
+TEST(TuningLink, StaysALinkAndItsFileKeepsItsPermissions) {
+  for (const std::string_view kind : {"symbolic", "dangling", "hard"}) {
+    SCOPED_TRACE(kind);
+    const test::ScopedDirectory folder;
+    const fs::path link = folder.path() / "GPU.tuning";
+    const fs::path file = folder.path() / "shared";
+    const fs::perms shared = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
+    if (kind != "dangling") {
+      std::ofstream(file) << "# mine\n";
+      fs::permissions(file, shared);
+    }
+    fs::create_symlink("shared", folder.path() / "between");
+    kind == "hard" ? fs::create_hard_link(file, link) : fs::create_symlink("between", link);
+
+    TuningFile::update({.name = "GPU"}, {.tuningDirectory = folder.path()}, [](TuningTable&) {});
+    EXPECT_TRUE(test::contentsOf(file).ends_with("device GPU\n"));
+    EXPECT_TRUE(fs::equivalent(link, file));
+    EXPECT_EQ(fs::status(file).permissions() == shared, kind != "dangling");
+  }
 }
 
 TEST_F(Disk, AFullDiskLeavesTheOldEntryAndNoDebris) {

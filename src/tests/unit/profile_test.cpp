@@ -7,6 +7,8 @@
 #include "profile/advice.hpp"
 #include "profile/report_file.hpp"
 #include "profile/summary.hpp"
+#include "profile/timeline.hpp"
+#include "runtime/environment.hpp"
 #include "support/scoped.hpp"
 
 namespace clfft {
@@ -121,6 +123,38 @@ TEST(ReportFile, PlaceholdersAreFilledAndOtherPercentSignsStay) {
   const test::ScopedVariable rank("OMPI_COMM_WORLD_RANK", "3");
   EXPECT_EQ(withPlaceholdersFilled("%p-%r-%%p-%x-%"),
             std::to_string(processNumber()) + "-3-%p-%x-%");
+}
+
+TEST(Timeline, RunsAreWrittenByALaterCallAndNeverByTheDriversCallback) {
+  const test::ScopedDirectory folder;
+  const std::filesystem::path path = folder.path() / "trace.json";
+  Timeline timeline(path.string());
+  const QueuedRun run{.launches = std::make_shared<const std::vector<LaunchFacts>>(1)};
+  for (int i = 0; i < 1000; ++i)
+    timeline.addRun("c2c:2:s:1", run, {}, std::array{Span{1.0 * i, 1}});
+  EXPECT_EQ(std::filesystem::file_size(path), 0);
+  timeline.addCall("c2c:2:s:1", {});
+  EXPECT_GT(nlohmann::json::parse(test::contentsOf(path)).at("traceEvents").size(), 2000);
+}
+
+TEST(Switches, TakeEveryUsualWordForOffAndOn) {
+  const auto readWith = [](const char* value) {
+    const test::ScopedVariable log("CLFFT_LOG", value);
+    const test::ScopedVariable profile("CLFFT_PROFILE", value);
+    const test::ScopedVariable trace("CLFFT_TRACE", value);
+    const test::ScopedVariable cache("CLFFT_CACHE_MIB", *value == '1' ? "1" : "Off");
+    return Environment::read();
+  };
+  for (const char* off :
+       {"0", "0 ", "false", "False", "OFF", "no", "n", "none", "\"0\"", "disabled"}) {
+    const Environment environment = readWith(off);
+    EXPECT_TRUE(environment.profile.isEmpty()) << off;
+    EXPECT_FALSE(environment.logs) << off;
+    EXPECT_EQ(environment.cacheBytes, 0);
+  }
+  for (const char* on : {"1", "true", "TRUE", "On", "yes", "y", " enabled"})
+    EXPECT_EQ(readWith(on).profile, (ProfileRequest{true, "", "clfft-trace-%p.json"})) << on;
+  EXPECT_EQ(readWith("./Off").profile, (ProfileRequest{false, "./Off", "./Off"}));
 }
 
 TEST(RewritableFile, StartsEmptyReplacesItsEndAndHasOneWriter) {

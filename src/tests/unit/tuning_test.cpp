@@ -66,6 +66,31 @@ TEST(TuningTable, TakesCommentsAtLineEndsAndNoBreakSpaces) {
   }
 }
 
+TEST(TuningTable, TakesEveryLineEndAndKeepsIt) {
+  for (const char* end : {"\r", "\r\n", "\n"}) {
+    std::string text;
+    for (const char c : "# mine\n\n" + released()) text += c == '\n' ? end : std::string(1, c);
+    TuningTable table(text, kDevice);
+    table.set(rows(64), table.find(rows(64), {}).value());
+    EXPECT_EQ(table.text(), text);
+  }
+}
+
+TEST(TuningTable, ARetunedLineKeepsItsPlaceAndEveryComment) {
+  const std::string line = released().substr(released().find("single"));
+  const auto commented = [](const std::string& text, const std::string& comment) {
+    return replaced(text, "exchange\n", "exchange" + comment + "\n");
+  };
+  const std::string heading = replaced(released(), line, "");
+  const std::string slower = replaced(line, "lines=3", "lines=2");
+  TuningTable table(heading + slower + commented(slower, " # first") + "\n# above\n" +
+                        commented(slower, "\t# beside") + "# below\n",
+                    kDevice);
+  table.set(rows(64), TuningTable(released(), kDevice).find(rows(64), {}).value());
+  EXPECT_EQ(table.text(),
+            heading + "# first\n\n# above\n" + commented(line, "\t# beside") + "# below\n");
+}
+
 TEST(TuningTable, EachStyleOfKernelsIsTunedApart) {
   const DeviceTraits cpu{DeviceKind::Cpu, {1, 1 << 19}, 32};
   const DeviceTraits plain = plainTraits(cpu);

@@ -21,7 +21,32 @@ std::string tidied(std::string_view raw) {
     for (auto at = line.find(blank); at != std::string::npos; at = line.find(blank, at))
       line.replace(at, blank.size(), blank.size(), ' ');
   }
-  return join(pieces(line, " \t\r"), " ");
+  return join(pieces(line, " \t"), " ");
+}
+
+/// With the blanks before it. Empty if the line has none.
+std::string commentOf(const std::string& line) {
+  const std::size_t sign = line.find('#');
+  if (sign == std::string::npos) return "";
+  return line.substr(line.substr(0, sign).find_last_not_of(" \t") + 1);
+}
+
+/// How the first line ends: as on Windows, as on old Macs, or else as on Unix.
+std::string_view firstLineEnd(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+  if (text.starts_with("\r\n")) return "\r\n";
+  return text.starts_with('\r') ? "\r" : "\n";
+}
+
+/// Without their ends, which may be mixed. Empty lines count.
+std::vector<std::string_view> linesOf(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const std::size_t length =
+        lines.emplace_back(text.substr(0, text.find_first_of("\r\n"))).size();
+    text.remove_prefix(std::min(length + firstLineEnd(text).size(), text.size()));
+  }
+  return lines;
 }
 
 /// The start of a line for a message, with a ? for each byte that is not printable ASCII.
@@ -71,11 +96,11 @@ std::string keyOf(std::span<const Pass> plan) {
 }  // namespace
 
 TuningTable::TuningTable(std::string_view text, const std::string& device, KernelStyle style)
-    : stylePrefix_(prefixOf(style)) {
+    : lineEnd_(firstLineEnd(text)), stylePrefix_(prefixOf(style)) {
   const std::array<std::string, 2> heading{std::string(kHeader), tidied(concat("device ", device))};
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::size_t headed = 0;
-  for (const std::string_view raw : pieces(text, "\n")) {
+  for (const std::string_view raw : linesOf(text)) {
     const std::string line = tidied(raw);
     Entry& entry = lines_.emplace_back(Entry{std::string(raw)});
     if (line.empty() || refusal_) continue;
@@ -115,8 +140,25 @@ std::optional<Schedule> TuningTable::find(const Pass& pass, const DeviceTraits& 
 
 void TuningTable::set(const Pass& pass, const Schedule& schedule) {
   const std::string key = concat(stylePrefix_, keyOf(pass));
-  std::erase_if(lines_, [&](const Entry& entry) { return entry.key == key; });
-  lines_.push_back({concat(key, " ", kArrow, " ", textOf(schedule)), key, schedule});
+  replace({concat(key, " ", kArrow, " ", textOf(schedule)), key, schedule});
+}
+
+void TuningTable::replace(Entry entry) {
+  const auto last = std::find_if(lines_.rbegin(), lines_.rend(),
+                                 [&](const Entry& line) { return line.key == entry.key; });
+  if (last == lines_.rend()) return lines_.push_back(std::move(entry));
+  entry.text += commentOf(last->text);
+  *last = entry;
+  remove(entry.key, lines_.rend() - last - 1);
+}
+
+void TuningTable::remove(const std::string& key, std::size_t before) {
+  for (Entry& line : std::span(lines_).first(before)) {
+    if (line.key != key) continue;
+    const std::size_t sign = line.text.find('#');
+    line = sign == std::string::npos ? Entry{.key = key} : Entry{line.text.substr(sign)};
+  }
+  std::erase_if(lines_, [&](const Entry& line) { return line.key == key && line.text.empty(); });
 }
 
 void TuningTable::findPlan(std::span<const Pass> usual,
@@ -135,15 +177,13 @@ void TuningTable::findPlan(std::span<const Pass> usual,
 
 void TuningTable::setPlan(std::span<const Pass> usual, const std::optional<PlanChoice>& choice) {
   const std::string key = concat(stylePrefix_, keyOf(usual));
-  std::erase_if(lines_, [&](const Entry& entry) { return entry.key == key; });
-  if (choice)
-    lines_.push_back(
-        {.text = concat(key, " ", kArrow, " ", textOf(*choice)), .key = key, .plan = choice});
+  if (!choice) return remove(key, lines_.size());
+  replace({.text = concat(key, " ", kArrow, " ", textOf(*choice)), .key = key, .plan = choice});
 }
 
 std::string TuningTable::text() const {
   std::string text;
-  for (const Entry& entry : lines_) text += concat(entry.text, "\n");
+  for (const Entry& entry : lines_) text += concat(entry.text, lineEnd_);
   return text;
 }
 

@@ -28,7 +28,8 @@ class TuningTable {
   /// a line that names no style, which is what early releases wrote for every style.
   std::optional<Schedule> find(const Pass& pass, const DeviceTraits& device);
 
-  /// Replaces this pass's lines. All others stay as they are, understood or not.
+  /// Replaces this pass's lines, and keeps their comments. All others stay as they are, understood
+  /// or not.
   void set(const Pass& pass, const Schedule& schedule);
 
   /// A plan is known by the passes of its usual cut. Offers this style's lines for it, last first,
@@ -48,6 +49,13 @@ class TuningTable {
     std::optional<PlanChoice> plan;
   };
 
+  /// Puts the entry where the last line with its key is, and removes the others.
+  void replace(Entry entry);
+
+  /// Of the lines with this key before the one with this index, leaves only the comments.
+  void remove(const std::string& key, std::size_t before);
+
+  std::string_view lineEnd_ = "\n";  ///< as the text's first line has it
   std::string_view stylePrefix_;
   std::vector<Entry> lines_;
   std::optional<std::string> refusal_;

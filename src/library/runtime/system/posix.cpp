@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -80,11 +81,44 @@ void createParents(const std::string& path) {
   }
 }
 
-bool isAt(int descriptor, const std::string& path) {
+bool isOpenAs(int descriptor, const struct stat& file) {
   struct stat opened {};
+  return fstat(descriptor, &opened) == 0 && opened.st_dev == file.st_dev &&
+         opened.st_ino == file.st_ino;
+}
+
+bool isAt(int descriptor, const std::string& path) {
   struct stat named {};
-  return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
-         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+  return stat(path.c_str(), &named) == 0 && isOpenAs(descriptor, named);
+}
+
+/// A descriptor other than `own` through which this process writes the file, or else -1.
+int writerOf(const struct stat& file, int own) {
+  std::error_code unlisted;
+  std::vector<int> descriptors{STDOUT_FILENO, STDERR_FILENO};
+  for (const auto& entry : std::filesystem::directory_iterator("/dev/fd", unlisted))
+    descriptors.push_back(std::stoi(entry.path().filename()));
+  for (const int descriptor : descriptors) {
+    if (descriptor != own && isOpenAs(descriptor, file) &&
+        (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+      return descriptor;
+    }
+  }
+  return -1;
+}
+
+/// In one step.
+bool replaceFile(const std::string& path, std::string_view contents,
+                 std::optional<mode_t> permissions = {}) {
+  createParents(path);
+  std::string temporary = path + std::string(kTemporarySuffix);
+  File file(mkostemp(temporary.data(), O_CLOEXEC));
+  if (file.descriptor() < 0) return false;
+  if (permissions) fchmod(file.descriptor(), *permissions);
+  if (file.writeAndClose(contents) && std::rename(temporary.c_str(), path.c_str()) == 0)
+    return true;
+  removeFile(temporary);
+  return false;
 }
 
 }  // namespace
@@ -120,14 +154,27 @@ std::optional<std::string> readTrustedFile(const std::string& path, std::uint64_
 }
 
 bool writePrivateFile(const std::string& path, std::string_view contents) {
-  createParents(path);
-  std::string temporary = path + std::string(kTemporarySuffix);
-  File file(mkostemp(temporary.data(), O_CLOEXEC));
-  if (file.descriptor() < 0) return false;
-  if (file.writeAndClose(contents) && std::rename(temporary.c_str(), path.c_str()) == 0)
-    return true;
-  removeFile(temporary);
-  return false;
+  return replaceFile(path, contents);
+}
+
+std::string followLinks(const std::string& path) {
+  constexpr int kMostLinks = 40;
+  std::filesystem::path place = path;
+  for (int links = 0; links < kMostLinks; ++links) {
+    std::error_code noLink;
+    const std::filesystem::path target = std::filesystem::read_symlink(place, noLink);
+    if (noLink) break;
+    place = place.parent_path() / target;
+  }
+  return place;
+}
+
+bool updateFile(const std::string& path, std::string_view contents) {
+  const std::string target = followLinks(path);
+  struct stat status {};
+  if (stat(target.c_str(), &status) != 0) return errno == ENOENT && replaceFile(target, contents);
+  if (status.st_nlink > 1) return writeFile(target, contents);
+  return replaceFile(target, contents, status.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
 }
 
 bool writeFile(const std::string& path, std::string_view contents) {
@@ -142,14 +189,27 @@ bool removeFile(const std::string& path) {
 RewritableFile::RewritableFile(const std::string& path) {
   // O_NONBLOCK is for the open alone: a pipe with no reader would hang it.
   File file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666));
+  const bool opened = file.descriptor() >= 0;
+  const int refusal = errno;
   struct stat status {};
-  requireSuccess(file.descriptor() >= 0 && fstat(file.descriptor(), &status) == 0);
-  requireSuccess(fcntl(file.descriptor(), F_SETFL, 0) == 0);
-  if (S_ISREG(status.st_mode)) {
-    // A file system that has no locks is no reason to refuse.
-    if (flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) throw InUse();
-    requireSuccess(ftruncate(file.descriptor(), 0) == 0);
+  const bool exists =
+      (opened ? fstat(file.descriptor(), &status) : stat(path.c_str(), &status)) == 0;
+  const bool isRegular = S_ISREG(status.st_mode);
+  // The process's own descriptor has its place in a file, and is the only way to a socket.
+  const int writer = exists && (isRegular || !opened) ? writerOf(status, file.descriptor()) : -1;
+  if (!opened && writer < 0) throw std::system_error(refusal, std::generic_category());
+  isStream_ = !isRegular || writer >= 0;
+
+  // A file system that has no locks is no reason to refuse.
+  const int lock = (isStream_ ? LOCK_SH : LOCK_EX) | LOCK_NB;
+  if (isRegular && flock(file.descriptor(), lock) != 0 && errno == EWOULDBLOCK) throw InUse();
+  if (writer >= 0) {
+    descriptor_ = fcntl(writer, F_DUPFD_CLOEXEC, 0);
+    requireSuccess(descriptor_ >= 0);
+    return;
   }
+  requireSuccess(fcntl(file.descriptor(), F_SETFL, 0) == 0);
+  if (isRegular) requireSuccess(ftruncate(file.descriptor(), 0) == 0);
   descriptor_ = file.detach();
 }
 
@@ -158,6 +218,7 @@ RewritableFile::~RewritableFile() {
 }
 
 void RewritableFile::replaceFrom(std::uint64_t offset, std::string_view text) {
+  if (isStream_) return requireSuccess(writeAll(descriptor_, text));
   const std::uint64_t end = offset + text.size();
   if (offset != bytes_)
     requireSuccess(lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) >= 0);

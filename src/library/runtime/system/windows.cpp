@@ -213,6 +213,26 @@ bool writePrivateFile(const std::string& path, std::string_view contents) {
   return false;
 }
 
+std::string followLinks(const std::string& path) {
+  const std::wstring native = nativePath(path);
+  if (isRegular(GetFileAttributesW(native.c_str()))) return path;
+  const File file(openShared(native, 0, OPEN_EXISTING));
+  if (!file.isOpen()) return path;
+  std::wstring target(GetFinalPathNameByHandleW(file.handle(), nullptr, 0, 0), L'\0');
+  target.resize(GetFinalPathNameByHandleW(file.handle(), target.data(),
+                                          static_cast<DWORD>(target.size()), 0));
+  return target.empty() ? path : toUtf8(target);
+}
+
+bool updateFile(const std::string& path, std::string_view contents) {
+  const std::string target = followLinks(path);
+  BY_HANDLE_FILE_INFORMATION status{};
+  GetFileInformationByHandle(File(openShared(nativePath(target), 0, OPEN_EXISTING)).handle(),
+                             &status);
+  return status.nNumberOfLinks > 1 ? writeFile(target, contents)
+                                   : writePrivateFile(target, contents);
+}
+
 bool writeFile(const std::string& path, std::string_view contents) {
   return File(openShared(nativePath(path), GENERIC_WRITE, CREATE_ALWAYS)).writeAndClose(contents);
 }
@@ -229,6 +249,7 @@ RewritableFile::RewritableFile(const std::string& path) {
                                          CREATE_ALWAYS, 0, nullptr));
   if (descriptor_ == -1 && GetLastError() == ERROR_SHARING_VIOLATION) throw InUse();
   requireSuccess(descriptor_ != -1);
+  isStream_ = GetFileType(LongToHandle(descriptor_)) != FILE_TYPE_DISK;
 }
 
 RewritableFile::~RewritableFile() {
@@ -237,6 +258,7 @@ RewritableFile::~RewritableFile() {
 
 void RewritableFile::replaceFrom(std::uint64_t offset, std::string_view text) {
   HANDLE file = LongToHandle(descriptor_);
+  if (isStream_) offset = bytes_;
   const std::uint64_t end = offset + text.size();
   LARGE_INTEGER place{};
   place.QuadPart = static_cast<LONGLONG>(offset);
