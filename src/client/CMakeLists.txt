@@ -5,8 +5,8 @@ option(CLFFT_CLIENT_VERIFY "Link the client with FFTW (GPL) for --verify" ${FFTW
 add_executable(clfft-client
   bare_size.cpp baseline.cpp bounded_json.cpp checks.cpp commands.cpp device_choice.cpp doctor.cpp
   doctor_probe.cpp flags.cpp known_signals.cpp main.cpp options.cpp padding.cpp plot.cpp records.cpp
-  rounds.cpp self_test.cpp self_test_cases.cpp spelling.cpp sweep.cpp text_output.cpp timed_plan.cpp timing.cpp
-  tuning.cpp typed_values.cpp verdict.cpp workbench.cpp)
+  rounds.cpp self_test.cpp self_test_cases.cpp separate_files.cpp spelling.cpp sweep.cpp text_output.cpp
+  timed_plan.cpp timing.cpp tuning.cpp typed_values.cpp verdict.cpp workbench.cpp)
 target_link_libraries(clfft-client PRIVATE
   clfft_tools clfft_kernels StatTimer Threads::Threads Boost::program_options nlohmann_json::nlohmann_json)
 if(CLFFT_CLIENT_VERIFY)

@@ -36,7 +36,8 @@ std::string adviceOnStray(const std::string& word, const Words& words,
   return "--help has examples";
 }
 
-std::vector<std::string> flagsForCase(const std::string& name, const Words& words) {
+std::vector<std::string> flagsForCase(const std::string& name, const Words& words,
+                                      const std::string& sizeFlag) {
   const tools::Transform t = tools::parseCase(name);
   std::vector<std::string> flags{
       "--kind=" + name.substr(0, name.find(':')),
@@ -46,7 +47,7 @@ std::vector<std::string> flagsForCase(const std::string& name, const Words& word
   if (t.in.half) flags.emplace_back("--storage=half");
   if (t.batch > 0) flags.push_back("--batchSize=" + std::to_string(t.batch));
   for (const auto& [flag, list] :
-       {std::pair("--shape=", t.lengths), std::pair("--stored-in=", t.in.window),
+       {std::pair(sizeFlag.c_str(), t.lengths), std::pair("--stored-in=", t.in.window),
         std::pair("--stored-out=", t.out.window), std::pair("--filter=", t.taps),
         std::pair("--origin=", t.origins), std::pair("--start-in=", t.in.axisStarts),
         std::pair("--start-out=", t.out.axisStarts), std::pair("--weigh-in=", t.in.weighted),
@@ -63,6 +64,19 @@ std::vector<std::string> flagsForCase(const std::string& name, const Words& word
 
 }  // namespace
 
+Words withCaseSpelledOut(Words words) {
+  for (const std::string sizeFlag : {"--pad=", "--shape=", "--sweep="}) {
+    const auto flag = std::ranges::find_if(words.flags, [&](const std::string& each) {
+      return each.starts_with(sizeFlag) && looksLikeCase(each.substr(sizeFlag.size()));
+    });
+    if (flag == words.flags.end()) continue;
+    const std::string name = flag->substr(sizeFlag.size());
+    words.flags.erase(flag);
+    std::ranges::copy(flagsForCase(name, words, sizeFlag), std::back_inserter(words.flags));
+  }
+  return words;
+}
+
 std::vector<std::string> flagsForBareSize(
     const Words& words, const boost::program_options::options_description& known) {
   for (const std::string& word : words.bare) {
@@ -77,7 +91,7 @@ std::vector<std::string> flagsForBareSize(
                                 " is a second size; write 64x32 for two axes, "
                                 "or --sweep 64,32 for two sizes");
   }
-  if (looksLikeCase(word)) return flagsForCase(word, words);
+  if (looksLikeCase(word)) return flagsForCase(word, words, "--shape=");
   if (word.find("..") != std::string::npos) return {"--sweep=" + word};
   return {"--shape=" + tools::lengthsName(readList(word, "the size", 1))};
 }

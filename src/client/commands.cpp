@@ -12,6 +12,7 @@
 #include "client/progress.hpp"
 #include "client/records.hpp"
 #include "client/rounds.hpp"
+#include "client/separate_files.hpp"
 #include "client/session.hpp"
 #include "client/summary.hpp"
 #include "client/text_output.hpp"
@@ -218,6 +219,7 @@ void runTransforms(const Options& options) {
   if (!options.comparePath.empty()) baseline.emplace(options.comparePath);
 
   cl_device_id device = chooseDevice(options.device);
+  requireTuningFileSpared(options, device);
   Report report = begin(options, device);
   const std::exception_ptr stopped = examineAll(options, device, report);
   if (options.pad && !report.results.empty()) rankPaddings(report.results);

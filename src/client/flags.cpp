@@ -69,7 +69,7 @@ po::options_description transformFlags() {
     ("inv", "backward, or a filter's adjoint; also --inverse")
     ("forward", "forward, which is the default")
     ("sweep", value("SIZES"), "many sizes, such as 100,64x64,16..32,100..200:10,2^4..2^20,8x8..64x64:8")
-    ("pad", value("SIZE"), "time this size and the larger ones that may be faster, and rank them")
+    ("pad", value("SIZE"), "time this size, or a case such as r2c:61:d, and the larger ones that may be faster, and rank them")
     ("fill", value("MIB"), "in --sweep or --pad without -b, or in --self-test, the size that each batch fills (256 on a GPU, else 32)");
   return flags;
 }

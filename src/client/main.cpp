@@ -5,6 +5,7 @@
 #include "client/device_choice.hpp"
 #include "client/flags.hpp"
 #include "client/self_test.hpp"
+#include "client/separate_files.hpp"
 #include "tools/plan.hpp"
 
 namespace {
@@ -13,6 +14,7 @@ using namespace clfft;
 using namespace clfft::client;
 
 void run(const Options& options) {
+  requireSeparateFiles(options);
   if (options.printVersion) {
     remarks(options) << "clFFT client API version: " << clfftVersionMajor << "."
                      << clfftVersionMinor << "." << clfftVersionPatch

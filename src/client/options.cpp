@@ -32,7 +32,7 @@ class FlagValues {
  public:
   explicit FlagValues(const std::vector<std::string>& arguments) {
     const po::options_description known = knownFlags();
-    const Words words = spellOut(arguments, known);
+    const Words words = withCaseSpelledOut(spellOut(arguments, known));
     po::store(po::command_line_parser(words.flags).options(known).run(), map_);
     if (words.bare.empty() || given("help")) return;
     po::store(po::command_line_parser(flagsForBareSize(words, known)).options(known).run(), map_);

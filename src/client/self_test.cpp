@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <iostream>
 
 #include "client/checks.hpp"
@@ -14,6 +13,7 @@
 #include "client/timing.hpp"
 #include "opencl/query.hpp"
 #include "report/numbers.hpp"
+#include "tools/output_file.hpp"
 #include "tools/parsing.hpp"
 #include "tools/stopwatch.hpp"
 
@@ -113,7 +113,7 @@ std::vector<CaseEnd> runCases(std::ostream& report, const Options& options, cl_d
 }  // namespace
 
 void runSelfTest(const Options& options) {
-  std::ofstream report(options.reportPath);
+  tools::OutputFile report(options.reportPath);
   const auto requireWritten = [&] {
     if (!report) throw std::runtime_error("cannot write " + options.reportPath + "; see --report");
   };

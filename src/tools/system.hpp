@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
 #include <functional>
 #include <map>
 #include <string>
@@ -10,6 +11,13 @@
 
 namespace clfft::tools {
 
+/// The file, emptied. One that this process is writing anyway, such as its log, is continued.
+/// Null if it cannot be opened.
+std::FILE* openOutput(const std::string& path);
+
+/// By this process.
+bool isBeingWritten(const std::string& path);
+bool isStandardOutput(const std::string& path);
 bool mayWrite(const std::string& path);
 bool errorsGoToTerminal();
 

@@ -175,6 +175,49 @@ class Flags(ProgramTest):
                 self.assert_refused(flags, words)
 
 
+class Files(ProgramTest):
+    def shell(self, script, **options):
+        command = ("sh", "-c", script.replace("client", '"$0" 2 -p 2 --rounds 0'), CLIENT)
+        return self.run_program(*command, **ON_SIMULATOR, **options)
+
+    def test_one_file_for_two_purposes_is_refused(self):
+        self.shell("client --json >b.json; ln -s b.json soft; ln b.json hard; ln -s new dangling")
+        baseline = (self.folder / "b.json").read_text()
+        for script in (
+            "client --compare b.json --plot b.json",
+            "client --compare b.json --trace ./b.json",
+            "client --compare soft --trace hard",
+            "client --compare b.json --trace b.json 7>>b.json",
+            "client --compare b.json --json >>b.json",
+            "client --json --plot soft >>b.json",
+            "client --trace new --plot $PWD/new",
+            "client --trace new --plot dangling",
+            "CLFFT_PROFILE=b.json client --compare b.json",
+            "CLFFT_TRACE=new client --trace new",
+            '"$0" --self-test --cases 1 --compare b.json --report b.json',
+        ):
+            with self.subTest(script):
+                self.assertIn("are the same file", self.shell(script, status=1).stderr)
+                self.assertEqual((self.folder / "b.json").read_text(), baseline)
+                self.assertFalse((self.folder / "new").exists())
+        self.shell("client --trace /dev/null --plot /dev/null")
+
+    def test_the_tuning_file_is_no_output(self):
+        self.shell("client --tune")
+        self.assertIn("the tuning file", self.shell("client --plot tuning/*", status=1).stderr)
+
+    def test_a_log_is_continued(self):
+        for script, middle in (
+            ("client --trace /dev/stderr --plot log 2>&1", "traceEvents.*<svg.*PASS"),
+            ("client --plot /dev/fd/7 7>&1 >/dev/null", "<svg"),
+            ('"$0" --self-test --cases 1 --report /dev/stdout', "clfft-client self-test"),
+        ):
+            with self.subTest(script):
+                self.shell(f"{{ echo before; {script}; echo after; }} >log")
+                text = (self.folder / "log").read_text()
+                self.assertRegex(text, rf"(?s)\Abefore\n.*{middle}.*\nafter\n\Z")
+
+
 class TypedInput(ProgramTest):
     def results(self, *words):
         done = self.run_program(CLIENT, *words, "--json", "--rounds", 0, **ON_SIMULATOR)
@@ -282,6 +325,18 @@ class Padding(ProgramTest):
         }.items():
             lengths = {r["transform"]["lengths"][0] for r in self.ranking(f"{flags} -b 1")}
             self.assertEqual(lengths, expected, flags)
+
+    def test_takes_a_case(self):
+        def cases(flags):
+            return sorted(result["case"] for result in self.ranking(flags))
+
+        self.assertEqual(
+            cases("--pad rlconv:7:d:2:filter=3"),
+            cases("--pad 7 --kind rlconv --double -b 2 --filter 3"),
+        )
+        for flag in ("--shape", "--sweep"):
+            self.assertEqual(cases(f"{flag} r2c:4x2:s:3 --rounds 0"), ["r2c:4x2:s:3"])
+        self.assert_refused("--pad c2c:7:s:2 -b 3", "already sets --batchSize")
 
     def test_the_table_names_the_fastest_and_keeps_one_batch(self):
         text = self.client("--pad 3 --fill 1 -p 2").stdout

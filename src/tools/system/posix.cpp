@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -52,7 +53,41 @@ std::string textOf(FILE* log) {
   return text;
 }
 
+bool writesTo(int descriptor, const std::string& path) {
+  struct stat opened {};
+  struct stat named {};
+  return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
+         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino &&
+         (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
+}
+
+/// A descriptor through which this process writes the file, or else -1.
+int writerOf(const std::string& path) {
+  std::error_code unlisted;
+  for (const auto& entry : std::filesystem::directory_iterator("/dev/fd", unlisted)) {
+    const int descriptor = std::stoi(entry.path().filename());
+    if (writesTo(descriptor, path)) return descriptor;
+  }
+  return -1;
+}
+
 }  // namespace
+
+std::FILE* openOutput(const std::string& path) {
+  const int writer = writerOf(path);
+  // NOLINTNEXTLINE(cppcoreguidelines-owning-memory): the caller closes it
+  if (writer < 0) return std::fopen(path.c_str(), "w");
+  const int copy = dup(writer);
+  return copy < 0 ? nullptr : fdopen(copy, "w");
+}
+
+bool isBeingWritten(const std::string& path) {
+  return writerOf(path) >= 0;
+}
+
+bool isStandardOutput(const std::string& path) {
+  return writesTo(STDOUT_FILENO, path);
+}
 
 bool mayWrite(const std::string& path) {
   return access(path.c_str(), W_OK) == 0;

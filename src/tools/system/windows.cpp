@@ -25,6 +25,10 @@ using OwnedHandle = std::unique_ptr<void, HandleCloser>;
 /// In bytes of UTF-8, the longest path or value of a variable.
 constexpr DWORD kLongestText = 3 * 32768;
 
+/// Of a name in the registry. RegEnumValueA takes its size as a short, and may fail for a larger
+/// one.
+constexpr DWORD kLongestName = 32767;
+
 /// Lets a console show UTF-8 while the program runs.
 const struct Utf8Console {
   Utf8Console() noexcept { SetConsoleOutputCP(CP_UTF8); }
@@ -112,17 +116,17 @@ class MachineKey {
 
   [[nodiscard]] std::vector<std::string> childPaths() const {
     std::vector<std::string> paths;
-    std::string name(kLongestText, '\0');
-    for (DWORD i = 0; RegEnumKeyA(key_, i, name.data(), kLongestText) == ERROR_SUCCESS; ++i)
+    std::string name(kLongestName, '\0');
+    for (DWORD i = 0; RegEnumKeyA(key_, i, name.data(), kLongestName) == ERROR_SUCCESS; ++i)
       paths.push_back(path_ + "\\" + name.c_str());
     return paths;
   }
 
   [[nodiscard]] std::vector<std::string> namesOfZeros() const {
     std::vector<std::string> names;
-    std::string name(kLongestText, '\0');
+    std::string name(kLongestName, '\0');
     for (DWORD i = 0;; ++i) {
-      DWORD length = kLongestText;
+      DWORD length = kLongestName;
       DWORD type = 0;
       DWORD number = 0;
       DWORD bytes = sizeof number;
@@ -149,6 +153,20 @@ class MachineKey {
 };
 
 }  // namespace
+
+// A file that the shell has redirected a stream to cannot be opened for writing again. So it is
+// never emptied or shared by mistake.
+std::FILE* openOutput(const std::string& path) {
+  return std::fopen(path.c_str(), "w");
+}
+
+bool isBeingWritten(const std::string& /*path*/) {
+  return false;
+}
+
+bool isStandardOutput(const std::string& /*path*/) {
+  return false;
+}
 
 bool mayWrite(const std::string& path) {
   // Only opening it consults the access rules. For a folder, this right is that of adding a file.
