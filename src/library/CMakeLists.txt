@@ -33,7 +33,7 @@ clfft_add_layer(codegen
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
   SOURCES buffer_pool.cpp callback_pair.cpp compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp launch_timer.cpp
-          routine.cpp sha256.cpp trials.cpp tuner.cpp tuning_file.cpp
+          callback_faults.cpp routine.cpp sha256.cpp trials.cpp tuner.cpp tuning_file.cpp
           ${CLFFT_SYSTEM_SOURCES}
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
 if(WIN32)

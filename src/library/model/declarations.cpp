@@ -59,8 +59,10 @@ std::vector<Token> tokenise(std::string_view source, Declarations& names) {
       continue;
     }
     directive.push_back(token);
-    if (directive.size() == 2)
+    if (directive.size() == 2) {
       openConditions += token.starts_with("if") ? 1 : (token == "endif" ? -1 : 0);
+      names.mayHideNames = names.mayHideNames || (token != "line" && token != "pragma");
+    }
     if (directive.size() == 3 && directive[1] == "define") names.declared.emplace(token);
   }
   return tokens;
@@ -111,6 +113,8 @@ Declarations::Declarations(std::string_view source) {
                               : next == ";" || next == "," || next == "=" || next == "[" ||
                                     (next == "(" && at(i + 2) == "{");
     if (declares) declared.emplace(at(i));
+    if (next == "(" && at(i + 2) == "{") functions.emplace(at(i));
+    if (next == "(" && (at(i + 2) == ";" || at(i + 2) == ",")) prototypes.emplace(at(i));
     if (declares && !tokens[i].conditional) fixed.emplace(at(i));
   }
 }

@@ -14,6 +14,9 @@ struct Declarations {
   std::set<std::string> declared;  ///< at file scope: functions, types, constants and macros
   std::set<std::string> fixed;     ///< those that are no macros, and are not under an #if
   std::set<std::string> mentioned;
+  std::set<std::string> functions;   ///< those with a body
+  std::set<std::string> prototypes;  ///< those that are declared without one
+  bool mayHideNames = false;         ///< it has a directive other than #line and #pragma
 };
 
 }  // namespace clfft

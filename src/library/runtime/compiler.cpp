@@ -5,6 +5,7 @@
 
 #include "model/text.hpp"
 #include "plan/cuts.hpp"
+#include "runtime/callback_faults.hpp"
 #include "runtime/callback_pair.hpp"
 #include "runtime/sha256.hpp"
 #include "runtime/trials.hpp"
@@ -63,13 +64,14 @@ std::shared_ptr<const Routine> Compiler::routineFor(const Problem& problem,
 }
 
 Routine Compiler::compileCallbacks(const Problem& problem, const Environment& environment) {
+  requireCallbacksDefined(problem);
   std::exception_ptr firstFailure;
   for (const Problem& form : callbackForms(problem)) {
     try {
       return compile(form, environment);
     } catch (const Error& error) {
-      if (error.status() != CL_BUILD_PROGRAM_FAILURE) throw;
-      if (!firstFailure) firstFailure = std::current_exception();
+      if (!isBuildFailure(error)) throw;
+      if (!firstFailure) firstFailure = std::make_exception_ptr(explainedFailure(problem, error));
     }
   }
   std::rethrow_exception(firstFailure);

@@ -137,6 +137,44 @@ TEST_F(Callbacks, MayIndexLocalMemoryByWorkItem) {
   }
 }
 
+TEST_F(Callbacks, AMissingFunctionIsNamedFirst) {
+  const std::string classic = "float2 pre(__global void* in, uint i, __global void* user)";
+  const std::string indexed = "(float2 v, const ulong* i, __global void* user, const float* s)";
+  const std::string wrapper = "float2 wrapper" + indexed + " { return pre(v, i, user, s); }";
+  for (const auto& [isIndexed, name, source] :
+       {std::tuple(false, "pre", std::string(kOnes)),
+        {false, "pre", classic + ";"},
+        {false, "pre", "#define ONE 1\n" + classic + ";"},
+        {true, "pre", "float2 other" + indexed + " { return v; }"},
+        {true, "pre", "#define ONE 1\nfloat2 other" + indexed + " { return v; }"},
+        {true, "wrapper", "float2 pre" + indexed + ";\n" + wrapper}}) {
+    const Plan plan = planFor("c2c:16:s");
+    tools::require(isIndexed
+                       ? clfftSetPlanIndexedCallback(plan.get(), CLFFT_INPUT, name, source.c_str())
+                       : set(plan.get(), PRECALLBACK, name, source));
+    cl_command_queue one = queue();
+    EXPECT_EQ(clfftBakePlan(plan.get(), 1, &one, nullptr, nullptr), CLFFT_BUILD_PROGRAM_FAILURE);
+    const std::string message = clfftGetLastErrorMessage();
+    EXPECT_TRUE(message.starts_with("the callbacks' source does not define the function \"pre\""))
+        << source << "\n"
+        << message;
+    EXPECT_FALSE(contains(message, "not vectorized"));
+  }
+}
+
+TEST_F(Callbacks, TheNameMayComeFromAMacroOrAnIncludedFile) {
+  const ScopedDirectory folder;
+  std::ofstream(folder.path() / "ones.h") << kOnes;
+  const std::string rest = std::string(kOnes).substr(std::string("float2 ones").size());
+  for (const std::string& source :
+       {"#define NAME(start) start##es\nfloat2 NAME(on)" + rest,
+        "#include \"" + (folder.path() / "ones.h").generic_string() + "\"\n"}) {
+    const Plan plan = planFor("c2c:16:s");
+    set(plan.get(), PRECALLBACK, "ones", source);
+    EXPECT_EQ(firstScalar(plan.get(), 128), 16) << source;
+  }
+}
+
 TEST_F(Callbacks, OneThatCannotWorkFailsAtBake) {
   const Plan plan = planFor("c2c:16:s");
   cl_command_queue one = queue();
