@@ -5,3 +5,12 @@ conda_driver intel-opencl-rt=2026.2 lib/intel-ocl-cpu/libintelocl.so
 miscompiled=LargeFactor.IsPermutedTwiceInAConvolution:Devices/Property.RandomExtendedCasesAreRight/Gpu
 gtest "$ACCURACY_TESTS-$miscompiled" "$NATIVE_TESTS"
 SHIM_BUILD_OPTIONS=-cl-opt-disable "$NATIVE_TESTS" --gtest_brief=1 --gtest_filter=$miscompiled
+
+# The hints that a plan's description names must reach the machine code.
+build release clfft-client -DBUILD_TESTING=ON
+mkdir -p "$WORK/assembly"
+cd "$WORK/assembly"
+rm -f ./*.s
+CL_CONFIG_DUMP_ASM=True CLFFT_CACHE_MIB=0 "${NATIVE_TESTS%/*}/clfft-client" -x 256 -b 131072 -o --explain |
+  grep 'prefetched load, streamed store'
+for instruction in prefetcht1 movntps mfence; do grep -q "$instruction" ./*.s; done
