@@ -6,21 +6,21 @@ module opencl
   use clfft
   implicit none
   private
-  public :: openDevice, closeDevice, upload, download, require
+  public :: openDevice, closeDevice, upload, download, release, require
 
   integer(c_int64_t), parameter :: CL_DEVICE_TYPE_DEFAULT = 1, CL_DEVICE_TYPE_GPU = 4
   integer(c_int64_t), parameter :: CL_MEM_COPY_HOST_PTR = 32
   integer(c_int), parameter :: CL_TRUE = 1
 
   abstract interface
-    integer(c_int) function release(object) bind(c)
+    integer(c_int) function releasing(object) bind(c)
       import
       type(c_ptr), value :: object
     end function
   end interface
-  procedure(release), bind(c, name='clReleaseMemObject') :: clReleaseMemObject
-  procedure(release), bind(c, name='clReleaseCommandQueue') :: clReleaseCommandQueue
-  procedure(release), bind(c, name='clReleaseContext') :: clReleaseContext
+  procedure(releasing), bind(c, name='clReleaseMemObject') :: clReleaseMemObject
+  procedure(releasing), bind(c, name='clReleaseCommandQueue') :: clReleaseCommandQueue
+  procedure(releasing), bind(c, name='clReleaseContext') :: clReleaseContext
 
   interface
     integer(c_int) function clGetPlatformIDs(room, platforms, count) &
@@ -126,13 +126,18 @@ contains
     call require(status)
   end function
 
-  ! Waits for the queue, reads the buffer, and releases it.
+  ! Waits for the queue, and reads the buffer.
   subroutine download(queue, buffer, contents, bytes)
     type(c_ptr), value :: queue, buffer, contents
     integer(c_size_t), intent(in) :: bytes
 
     call require(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0_c_size_t, bytes, contents, 0, &
         c_null_ptr, c_null_ptr))
+  end subroutine
+
+  subroutine release(buffer)
+    type(c_ptr), value :: buffer
+
     call require(clReleaseMemObject(buffer))
   end subroutine
 

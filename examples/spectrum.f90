@@ -28,7 +28,8 @@ program spectrum
       outputs=[output]))
 
   call download(queue, output, c_loc(modes), c_sizeof(modes))
-  call download(queue, input, c_loc(field), c_sizeof(field))
+  call release(input)
+  call release(output)
   call require(clfftDestroyPlan(plan))
   call closeDevice(context, queue)
 

@@ -106,8 +106,12 @@ contains
     call require(clfftSetPlanObserver(plan))
     call require(clfftEnqueueTransform(plan, CLFFT_BACKWARD, 1, [queue], 0, inputs=[buffer]))
     call expect(kernels == 1 .and. bytesRead == c_sizeof(x), 'the observer')
+    ! A buffer can be read more than once.
     call download(queue, buffer, c_loc(x), c_sizeof(x))
-    call download(queue, factorBuffer, c_loc(factor), c_sizeof(factor))
+    x = 0
+    call download(queue, buffer, c_loc(x), c_sizeof(x))
+    call release(buffer)
+    call release(factorBuffer)
     call expect(all(abs(x - 9) < 1e-5), 'two runs with a callback')
     call require(clfftDestroyPlan(plan))
   end subroutine

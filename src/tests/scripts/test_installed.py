@@ -1,5 +1,7 @@
 """An installed tree, as programs outside the checkout use it."""
 
+import unittest
+
 from common import ON_SIMULATOR, ROOT, TESTS
 from installed_tree import HAS_FORTRAN, HAS_MPI, InstalledTree
 
@@ -13,6 +15,14 @@ add_executable(consumer {source})
 target_compile_definitions(consumer PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(consumer PRIVATE ${{CLFFT_INCLUDE_DIRS}})
 target_link_libraries(consumer ${{CLFFT_LIBRARIES}})
+"""
+
+FORTRAN_CONSUMER = """
+cmake_minimum_required(VERSION 3.16)
+project(consumer LANGUAGES Fortran)
+find_package(clFFT REQUIRED PATHS {prefix} NO_DEFAULT_PATH)
+add_executable(consumer ${{CLFFT_INCLUDE_DIRS}}/clfft.f90 {folder}/opencl.f90 {folder}/spectrum.f90)
+target_link_libraries(consumer clFFT::clFFT)
 """
 
 COMPONENT_CONSUMER = """
@@ -63,6 +73,15 @@ class Installed(InstalledTree):
     def test_a_cmake_project_written_for_clfft(self):
         (self.folder / "CMakeLists.txt").write_text(
             OLD_CONSUMER.format(prefix=self.prefix, source=PROGRAM)
+        )
+        self.run_program("cmake", "-B", "consumer")
+        self.run_program("cmake", "--build", "consumer")
+        self.run_program(self.folder / "consumer" / "consumer", **ON_SIMULATOR)
+
+    @unittest.skipUnless(HAS_FORTRAN, "gfortran is not installed")
+    def test_a_cmake_project_with_only_fortran(self):
+        (self.folder / "CMakeLists.txt").write_text(
+            FORTRAN_CONSUMER.format(prefix=self.prefix, folder=ROOT / "examples")
         )
         self.run_program("cmake", "-B", "consumer")
         self.run_program("cmake", "--build", "consumer")
