@@ -54,7 +54,7 @@ add_subdirectory("${CLFFT_ROOT}/src/library" src/library)
 add_subdirectory("${CLFFT_ROOT}/src/statTimer" src/statTimer)
 include(ClfftPackage)
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES "${CLFFT_ROOT}/README.md" TYPE DOC)
+  install(FILES "${CLFFT_ROOT}/README.md" "${CLFFT_ROOT}/CHANGELOG.md" TYPE DOC)
   install(DIRECTORY "${CLFFT_ROOT}/doc" "${CLFFT_ROOT}/examples" TYPE DOC PATTERN conf.py EXCLUDE)
 endif()
 

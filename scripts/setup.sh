@@ -33,7 +33,7 @@ install_packages() {
 # Copies what makes up a release into a new folder.
 copy_sources() {
   mkdir -p "$1"
-  cp -R CMakeLists.txt CMakePresets.json LICENSE README.md cmake debian doc examples kernels pyproject.toml scripts src "$1"
+  cp -R CHANGELOG.md CMakeLists.txt CMakePresets.json LICENSE README.md cmake debian doc examples kernels pyproject.toml scripts src "$1"
 }
 
 # Makes a repository of them, with one commit.
