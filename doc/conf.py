@@ -6,7 +6,7 @@ from typing import Any
 project = "clfft"
 extensions = ["myst_parser"]
 root_doc = "README"
-include_patterns = ["README.md", "doc/*.md", "examples/README.md"]
+include_patterns = ["README.md", "CHANGELOG.md", "doc/*.md", "examples/README.md"]
 exclude_patterns = ["build"]
 myst_heading_anchors = 3
 highlight_language = "none"
