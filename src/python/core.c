@@ -1,4 +1,5 @@
 /* clfft._core: the library's C interface for Python, on the stable ABI. _core.pyi describes it. */
+#include "compiler.h"
 #include "loader.h"
 #include "plan.h"
 
@@ -320,6 +321,7 @@ static PyType_Spec planSpec = {"clfft._core.Plan", sizeof(Plan), 0, Py_TPFLAGS_D
 
 static PyMethodDef functions[] = {{"record", record, METH_VARARGS, NULL},
                                   {"waits", waits, METH_VARARGS, NULL},
+                                  {"compiler_fault", compilerFault, METH_VARARGS, NULL},
                                   {"fast_length", fastLength, METH_O, NULL},
                                   {"version", version, METH_NOARGS, NULL},
                                   {0}};

@@ -66,5 +66,8 @@ def waits(events: list[cl.Event], queue: cl.CommandQueue, /) -> list[cl.Event]:
 def record(events: list[cl.Event], awaited: list[cl.Event], done: cl.Event, /) -> None:
     """Adds `done` to an array's events, in place of those that it waits for."""
 
+def compiler_fault(context: cl.Context, device: cl.Device, /) -> str | None:
+    """Why the device cannot build even a trivial kernel, or None if it can."""
+
 def fast_length(least: int, /) -> int: ...
 def version() -> str: ...

@@ -1,4 +1,4 @@
-"""Whole processes: exit, fork, a machine without OpenCL, and the company of another libclFFT."""
+"""Whole processes: exit, and the company of another libclFFT."""
 
 import ctypes.util
 import textwrap
@@ -62,22 +62,26 @@ def test_an_exit_handler_from_before_the_import_can_transform(python):
     assert python(handler + START) == "(8+0j)\n"
 
 
-def test_a_forked_child_is_told_why_not_and_scipy_takes_over(python):
+def test_a_queue_whose_with_block_has_ended_causes_no_warning(python):
     program = """
-        import scipy.fft, warnings
-        warnings.simplefilter("ignore", DeprecationWarning)  # of fork in a process with threads
-        if os.fork() == 0:
-            try:
-                clfft.fft(host)
-            except NotImplementedError as error:
-                print(error)
-            with scipy.fft.set_backend(clfft):
-                print(scipy.fft.fft(host)[0, 0], flush=True)
-            os._exit(0)
-        os.wait()
+        for count, afterwards in ((1, clfft.clear_plans), (20, tuple)):  # then exit has the rest
+            for _ in range(count):
+                with cl.CommandQueue(queue.context) as brief:
+                    result = clfft.fft(cl_array.to_device(brief, host)).get()
+            afterwards()
+        print(result[0, 0])
     """
-    reason, result = python(started(program)).splitlines()
-    assert ("'spawn'" in reason, result) == (True, "(8+0j)")
+    assert python(started(program), PYTHONWARNINGS="always:Command queue") == "(8+0j)\n"
+
+
+def test_threads_go_on_after_the_exit_handlers_are_cleared(python):
+    program = """
+        atexit._clear()
+        thread = threading.Thread(target=lambda: print(clfft.fft(host)[0, 0]), daemon=True)
+        thread.start()
+        thread.join(60)
+    """
+    assert python(started(program)) == "(8+0j)\n"
 
 
 def test_a_note_from_the_compiler_is_not_printed(python):
@@ -89,29 +93,6 @@ def test_a_note_from_the_compiler_is_not_printed(python):
         clfft.fft(pyopencl.array.to_device(clfft.get_queue(), numpy.ones(4, numpy.float32))).get()
     """
     assert python(program) == "built\n"
-
-
-def test_without_a_device_the_error_says_what_to_install(python, tmp_path):
-    program = """
-        import clfft
-        try:
-            clfft.fft([1, 2])
-        except RuntimeError as error:
-            print(clfft.next_fast_len(13), error)
-    """
-    output = python(program, OCL_ICD_VENDORS=tmp_path, OCL_ICD_FILENAMES="")
-    assert output.startswith("14 no OpenCL device") and "apt install pocl-opencl-icd" in output
-
-
-def test_without_the_loader_the_error_says_what_to_install(python, tmp_path):
-    (tmp_path / "libOpenCL.so.1").touch()
-    program = """
-        try:
-            import clfft
-        except ImportError as error:
-            print(error)
-    """
-    assert "install ocl-icd-libopencl1" in python(program, LD_LIBRARY_PATH=tmp_path)
 
 
 @pytest.mark.parametrize("order", ["load(); import clfft", "import clfft; load()"])

@@ -1,0 +1,75 @@
+"""The lists of events that arrays have, which threads share."""
+
+import sys
+import sysconfig
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pyopencl as cl
+import pytest
+
+from clfft import _core
+
+
+def test_a_command_names_only_the_events_that_its_queue_does_not_order(queue):
+    other = cl.CommandQueue(queue.context)
+    mode = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+    unordered, user = cl.CommandQueue(queue.context, properties=mode), cl.UserEvent(queue.context)
+    user.set_status(0)
+    events = [*(cl.enqueue_marker(each) for each in (queue, other, unordered)), user]
+    assert _core.waits(events, queue) == events[1:]
+    assert _core.waits(events, unordered) == events and len(events) == 4
+    with pytest.raises(TypeError):
+        _core.waits([None], queue)
+
+
+def test_a_list_is_never_without_the_latest_event(queue):
+    """Another thread can run wherever Python's code does, as when it is asked for a handle."""
+    seen, done = [], cl.enqueue_marker(queue)
+
+    class Observer:
+        @property
+        def int_ptr(self):
+            seen.append(done in events)
+            return done.int_ptr
+
+    done.wait()
+    events = [Observer(), cl.enqueue_marker(queue)]
+    _core.record(events, events.copy(), done)
+    assert (seen, events) == ([True], [done])
+
+
+def test_threads_lose_none_of_each_others_events(queue):
+    events, start = [], threading.Barrier(4)
+    handle = cl.enqueue_marker(queue)
+
+    def work(_):
+        own = []
+        start.wait()
+        for _ in range(20000):
+            done = cl.Event.from_int_ptr(handle.int_ptr)
+            _core.record(events, own, done)
+            own = [done]
+            assert any(event is done for event in events.copy())
+        return id(done), done
+
+    with ThreadPoolExecutor(4) as pool:
+        last = dict(pool.map(work, range(4)))
+    assert sorted(map(id, events)) == sorted(last)
+
+
+def test_the_module_does_not_ask_for_the_gil(python):
+    """PyOpenCL may, so a stand-in with its extension's file takes its place."""
+    program = f"""
+        import ctypes, importlib.util, sys, types
+        ctypes.CDLL({cl._cl.__file__!r})
+        for name in ("pyopencl", "pyopencl._cl"):
+            module = sys.modules[name] = types.ModuleType(name)
+            module.__file__ = {cl._cl.__file__!r}
+            module.Event = types.SimpleNamespace(from_int_ptr=None)
+        spec = importlib.util.spec_from_file_location("_core", {_core.__file__!r})
+        importlib.util.module_from_spec(spec)
+        print(getattr(sys, "_is_gil_enabled", lambda: True)())
+    """
+    free = sysconfig.get_config_var("Py_GIL_DISABLED") and sys.version_info >= (3, 14)
+    assert python(program, PYTHON_GIL="") == f"{not free}\n"
