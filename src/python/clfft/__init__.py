@@ -20,6 +20,7 @@ except ImportError as error:
 from ._along import Along
 from ._backend import __ua_domain__ as __ua_domain__
 from ._backend import __ua_function__ as __ua_function__
+from ._backend import device_only
 from ._cache import clear_plans
 from ._convolve import fftconvolve
 from ._functions import (
@@ -63,6 +64,7 @@ __all__ = [
     "clear_plans",
     "dct",
     "dctn",
+    "device_only",
     "dst",
     "dstn",
     "fft",

@@ -48,12 +48,14 @@ class Backend:
     @staticmethod
     def __ua_function__(method, args, kwargs):
         used.append(method)
-        result = clfft.__ua_function__(method, args, {**kwargs, "queue": queue_for(args[0])})
-        if result is NotImplemented:
+        with_queue = {**kwargs, "queue": queue_for(args[0])}
+        try:
+            return clfft.device_only.__ua_function__(method, args, with_queue)
+        except NotImplementedError:
             note_what_is_declined(args[0], kwargs.get("plan"))
             if method.__name__ in ("fht", "ifht"):
                 needs.append("the Hankel transform")
-        return result
+            raise
 
 
 def fftconvolve(in1, in2, *args, **kwargs):

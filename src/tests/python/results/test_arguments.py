@@ -167,7 +167,7 @@ def test_a_convolution_of_one_array_on_each_side_stays_on_the_device(queue):
 @pytest.mark.parametrize("name", SHARED)
 def test_scipy_calls_the_backend(name, queue):
     function = getattr(scipy.fft, name)
-    with scipy.fft.set_backend(clfft, only=True):
+    with scipy.fft.set_backend(clfft.device_only):
         results = function(x=MATRIX), function(cl_array.to_device(queue, MATRIX)).get()
     for result in results:
         assert_close(result, function(widened(MATRIX)))
@@ -179,7 +179,7 @@ def test_scipy_does_what_the_backend_cannot():
     with scipy.fft.set_backend(clfft):
         assert scipy.fft.fft(wide).dtype == expected[0].dtype
         assert_close(scipy.fft.fht(MATRIX, 0.1, 0.5), expected[1])
-    with scipy.fft.set_backend(clfft, only=True), pytest.raises(NotImplementedError):
+    with scipy.fft.set_backend(clfft.device_only), pytest.raises(NotImplementedError):
         scipy.fft.fht(MATRIX, 0.1, 0.5)
 
 
@@ -191,7 +191,7 @@ def test_the_backend_takes_wrappers_but_not_the_arrays_of_other_libraries():
     class Foreign(Wrapper):
         __dlpack__ = None
 
-    with scipy.fft.set_backend(clfft, only=True):
+    with scipy.fft.set_backend(clfft.device_only):
         assert_close(scipy.fft.fft(Wrapper()), np.fft.fft(MATRIX))
         with pytest.raises(NotImplementedError):
             scipy.fft.fft(Foreign())
