@@ -140,6 +140,39 @@ conda_driver() {
   export LD_LIBRARY_PATH=$WORK/runtime
 }
 
+intel_cpu_driver() { conda_driver intel-opencl-rt=2026.2 lib/intel-ocl-cpu/libintelocl.so; }
+pocl_7_driver() { conda_driver pocl-cpu=7.1 lib/libpocl.so.2; }
+
+# python_package INTERPRETER [REQUIREMENT]...: builds the package for it, and makes an environment
+# for the tests. The targets share one build, so only the module's own few files are compiled again.
+python_package() {
+  install_packages libclfft2
+  once "$WORK/venv" python_environment "$@"
+  mkdir -p "$PLATFORMS/python"
+  WORK=$PLATFORMS/python quick_build clfft_python -U 'Python_*' -U '_Python_*' -DCLFFT_BUILD_PYTHON=ON \
+    "-DPython_EXECUTABLE=$1" -DBUILD_TESTING=OFF -DCLFFT_BUILD_CLIENT=OFF
+}
+python_environment() {
+  "$1" -m venv "$WORK/venv"
+  pip_install "$WORK/venv" --only-binary :all: matplotlib pyopencl pytest scipy "${@:2}"
+}
+
+# python_tests FOLDER: runs that part of src/tests/python on the package.
+python_tests() {
+  PYTHONPATH=$PLATFORMS/python/build/python PYTHONDONTWRITEBYTECODE=1 \
+    "$WORK/venv/bin/pytest" --quiet -rsf --capture=sys -p no:cacheprovider "src/tests/python/$1"
+}
+
+# test_conda_python PACKAGE...: runs the Python tests as scripts/test does, with that interpreter.
+test_conda_python() {
+  install_packages oclgrind
+  conda_packages "$WORK/conda" "$@"
+  python_package "$WORK/conda/bin/python"
+  "$WORK/venv/bin/python" -VV
+  python_tests device
+  OCL_ICD_VENDORS=$OCLGRIND_DRIVER OCLGRIND_BUILD_OPTIONS=-cl-opt-disable python_tests results
+}
+
 # compile_offline GPU...: gives the kernels that these GPUs would get to their vendor's compiler.
 compile_offline() {
   build release "clfft-dump-kernels clfft_mock_driver" -DBUILD_TESTING=ON

@@ -1,6 +1,6 @@
 # Runs the accuracy tests on Intel's OpenCL runtime for CPUs.
 native_tests
-conda_driver intel-opencl-rt=2026.2 lib/intel-ocl-cpu/libintelocl.so
+intel_cpu_driver
 # Its optimiser miscompiles two kernels with barriers, which only an invented GPU gives it.
 miscompiled=LargeFactor.IsPermutedTwiceInAConvolution:Devices/Property.RandomExtendedCasesAreRight/Gpu
 gtest "$ACCURACY_TESTS-$miscompiled" "$NATIVE_TESTS"
