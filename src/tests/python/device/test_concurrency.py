@@ -80,10 +80,12 @@ def test_a_later_writer_of_the_input_waits_for_the_transform(queue):
 
 def test_a_long_chain_neither_blocks_nor_piles_up_events(queue):
     x, y = cl_array.to_device(queue, 0 * X), cl_array.to_device(queue, X)
+    cl.wait_for_events(x.events + y.events)  # on Intel's CPU runtime, they end after the copy does
     with held_back(another(queue), x, X):
         for _ in range(100):
             clfft.fft(x, out=y)
-        assert len(x.events) == len(y.events) == 1
+        counts = len(x.events), len(y.events)  # a failure here would print x, and so wait for ever
+    assert counts == (1, 1)
     assert_close(y.get(), scipy.fft.fft(widened(X)))
 
 
