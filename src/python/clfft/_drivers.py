@@ -9,6 +9,8 @@ import re
 import sys
 from pathlib import Path
 
+import pyopencl._cl
+
 _ENTRY = "clGetExtensionFunctionAddress"  # every driver exports it, and so does every loader
 _FORKED_WITHOUT_EXEC = 0x40  # among the flags in /proc/self/stat
 
@@ -21,13 +23,23 @@ def _read(path: str) -> str:
 
 
 @functools.cache
-def _entry_of(library: str | None) -> int:
-    """The address that a loaded library, or one that it needs, has for it. None is the program."""
+def _entry_of(library: str) -> int:
+    """The address that a loaded library, or one that it needs, has for it."""
     try:
         entry = getattr(ctypes.CDLL(library, os.RTLD_NOLOAD), _ENTRY)
     except (OSError, AttributeError, UnicodeError):
         return 0
     return ctypes.cast(entry, ctypes.c_void_p).value or 0
+
+
+def _is_loader(path: str) -> bool:
+    """Or whatever stands in a loader's place, and so is there before anything uses it."""
+    name = os.path.basename(path)
+    return (
+        name.startswith("libOpenCL")
+        or name in os.environ.get("LD_PRELOAD", "")
+        or _entry_of(path) == _entry_of(pyopencl._cl.__file__)
+    )
 
 
 def loaded() -> set[str]:
@@ -36,9 +48,7 @@ def loaded() -> set[str]:
     return {
         path
         for begin, end, path in code
-        if int(begin, 16) <= _entry_of(path) < int(end, 16)
-        and not os.path.basename(path).startswith("libOpenCL")
-        and _entry_of(path) != _entry_of(None)  # which is preloaded in the loader's place
+        if int(begin, 16) <= _entry_of(path) < int(end, 16) and not _is_loader(path)
     }
 
 
