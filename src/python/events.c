@@ -44,9 +44,9 @@ static int prepareWait(cl_event event, cl_command_queue queue) {
   cl_command_queue source = NULL;
   clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), (void*)&source, NULL);
   if (source == queue) return !isInOrder(queue);
-  /* A driver may hold a command back until its own queue is flushed. The queue of a command that
-   * has gone further needs no flush, and may no longer exist. */
-  if (source && stateOf(event) == CL_QUEUED) {
+  /* A driver may hold a command back until its own queue is flushed, though it reports it as
+   * submitted. Once the command has started, that queue may no longer exist. */
+  if (source && stateOf(event) > CL_RUNNING) {
     PyThreadState* thread = PyEval_SaveThread();
     clFlush(source);
     PyEval_RestoreThread(thread);

@@ -132,7 +132,8 @@ def test_other_threads_run_during_a_bake(queue, monkeypatch):
                 return plan
         raise AssertionError("the other thread never ran")
 
-    fresh = cl.CommandQueue(cl.Context([queue.device]))
+    context = cl.Context([queue.device])
+    fresh = cl.CommandQueue(context)
     monkeypatch.setattr(clfft._core, "Plan", make_and_bake)
     with switching_every(1000):
         other.start()

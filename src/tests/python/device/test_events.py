@@ -23,6 +23,17 @@ def test_a_command_names_only_the_events_that_its_queue_does_not_order(queue):
         _core.waits([None], queue)
 
 
+def test_an_event_may_outlive_its_queue(queue):
+    gate = cl.UserEvent(queue.context)
+    opener = threading.Timer(0.5, gate.set_status, [0])
+    opener.start()
+    events = [cl.enqueue_marker(cl.CommandQueue(queue.context), [gate])]
+    assert _core.waits(events, queue) == events
+    opener.join()
+    events[0].wait()
+    assert _core.waits(events, queue) == events
+
+
 def test_a_list_is_never_without_the_latest_event(queue):
     """Another thread can run wherever Python's code does, as when it is asked for a handle."""
     seen, done = [], cl.enqueue_marker(queue)
