@@ -35,7 +35,7 @@ from ._host import round_trip
 from ._library import Axis, create, filter_layout, without_idle
 from ._problem import distinct_axes, integers
 from ._process import calls, watch
-from ._queues import get_queue
+from ._queues import checked, get_queue
 from ._stages import Stage, Uploads
 
 Mode: TypeAlias = Literal["full", "same", "valid"]
@@ -301,6 +301,8 @@ def fftconvolve(
     with calls.lock:
         if queue is None:
             queue = get_queue() if resident is None else resident.queue
+        else:
+            queue = checked(queue)
         entry = cached(_Convolution, queue, keys, out_key, mode, integers(axes, "axes"))
         convolution = entry.plan
         pairs: list[tuple[Any, Layout]] = [

@@ -11,7 +11,7 @@ from ._cache import cached, making_room
 from ._plan import Plan
 from ._problem import Request, problem_of
 from ._process import calls, watch
-from ._queues import get_queue
+from ._queues import checked, get_queue
 from ._transform import for_device, for_host
 
 
@@ -55,7 +55,7 @@ def _run_on_host(request: Request, x: HostArray, out: Any, queue: Any) -> HostAr
     if () in (lengths, axes) or x.ndim == 0:
         return _untransformed(request, x, out)
     with calls.lock:
-        queue = get_queue() if queue is None else queue
+        queue = get_queue() if queue is None else checked(queue)
         entry = cached(for_host, queue, request, x.shape, x.dtype)
         result = entry.plan.compute(queue, x, out)
         entry.recount()

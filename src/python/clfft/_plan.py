@@ -56,8 +56,8 @@ class Plan:
                 layouts = layout_key(x), None if out is None else layout_key(out)
                 self._transform = for_device(checked(queue), request, *layouts, out is x)
             else:
-                x, queue = as_array(x), get_queue() if queue is None else queue
-                self._transform = for_host(checked(queue), request, x.shape, x.dtype)
+                x, queue = as_array(x), get_queue() if queue is None else checked(queue)
+                self._transform = for_host(queue, request, x.shape, x.dtype)
         self._queue: cl.CommandQueue = queue
         self._x = x.shape, x.strides, x.dtype
         self._out = self._transform.out[:3]

@@ -67,9 +67,15 @@ def test_a_queue_keeps_its_context(queue):
     assert own.context.int_ptr == handle
 
 
-def test_the_default_queue_may_be_one_whose_context_was_dropped(queue):
+def test_a_queue_may_be_one_whose_context_was_dropped(queue):
+    def orphan():
+        return cl.CommandQueue(cl.Context([queue.device]))
+
+    assert clfft.fft(HOST, queue=orphan())[0, 0] == 8
+    assert clfft.Plan(clfft.fft, HOST, queue=orphan())(HOST)[0, 0] == 8
+    assert clfft.fftconvolve(HOST, HOST[:1, :3], "same", queue=orphan())[0, 1] == pytest.approx(3)
     try:
-        clfft.set_queue(cl.CommandQueue(cl.Context([queue.device])))
+        clfft.set_queue(orphan())
         assert clfft.fft(HOST)[0, 0] == 8
     finally:
         clfft.set_queue(queue)

@@ -140,7 +140,8 @@ def test_a_result_has_the_inputs_order_allocator_and_queue(queue):
 def test_numpy_arrays_go_to_the_chosen_queue(baked, queue, monkeypatch):
     used, make = [], _core.Plan
     monkeypatch.setattr(_core, "Plan", lambda *a, **k: used.append(a[0]) or make(*a, **k))
-    first, second = (cl.CommandQueue(cl.Context([queue.device])) for _ in range(2))
+    contexts = [cl.Context([queue.device]) for _ in range(2)]
+    first, second = map(cl.CommandQueue, contexts)
     clfft.set_queue(first)
     try:
         results = clfft.rfft(X), clfft.rfft(X, queue=second)
