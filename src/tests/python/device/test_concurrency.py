@@ -6,6 +6,7 @@ Building a kernel takes a second there, so the tests share a few transforms.
 import contextlib
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pyopencl as cl
@@ -125,7 +126,8 @@ def test_other_threads_run_during_a_bake(queue, monkeypatch):
 
     def make_and_bake(*arguments, **keywords):
         start.set()
-        for _ in range(1000):  # a cached bake can end before the other thread wakes
+        deadline = time.monotonic() + 10
+        while time.monotonic() < deadline:  # a cached bake can end before the other thread wakes
             plan = make(*arguments, **keywords)
             plan.bake(fresh)
             if ran:
