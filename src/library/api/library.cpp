@@ -42,6 +42,7 @@ void Library::tearDown() {
   }
   plans.clear();
   forgetCompilers();
+  forgetKernelsInUse();
   if (const std::shared_ptr<Profiler> profiler = ownProfiler()) profiler->tearDown();
 }
 

@@ -9,6 +9,7 @@
 #include "opencl/program.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/sha256.hpp"
+#include "runtime/shared_cache.hpp"
 #include "runtime/system.hpp"
 
 namespace clfft {
@@ -62,7 +63,16 @@ ProgramHandle buildFromBinary(cl_context context, cl_device_id device, const std
   return program;
 }
 
-/// The platform's version reads "OpenCL 3.0 PoCL 3.1+debian", and had "pocl" before that.
+/// By their keys in the disk cache. Never destroyed, as the library works during exit.
+SharedCache<std::string, const KernelInUse>& kernelsInUse() {
+  using Cache = SharedCache<std::string, const KernelInUse>;
+  alignas(Cache) static std::array<std::byte, sizeof(Cache)> storage;
+  static auto* const cache = new (storage.data()) Cache({});
+  return *cache;
+}
+
+/// Before version 5. The platform's version reads "OpenCL 3.0 PoCL 3.1+debian", and had "pocl"
+/// before that.
 bool isOldPocl(std::string_view identity) {
   constexpr std::array kNames{" pocl ", " PoCL 2.", " PoCL 3.", " PoCL 4."};
   return std::any_of(kNames.begin(), kNames.end(),
@@ -148,7 +158,7 @@ Device::Device(cl_context context, cl_device_id id)
     : context_(ContextHandle::retain(context)),
       id_(DeviceHandle::retain(id)),
       facts_(queryFacts(id)),
-      mustLaunchLargestFirst_(isOldPocl(facts_.identity)) {}
+      isOldPocl_(isOldPocl(facts_.identity)) {}
 
 bool Device::grants(Count bytes) const {
   if (bytes > facts_.memoryBytes || !std::in_range<std::size_t>(bytes)) return false;
@@ -166,34 +176,56 @@ void Device::requireBuffer(Count bytes, cl_int status, std::string_view need) co
 }
 
 BuiltProgram Device::program(const KernelSource& kernel, const Environment& environment,
-                             const std::function<void(cl_program)>& complete) const {
+                             const Complete& complete) const {
   const std::string options = buildOptions(kernel, id());
+  const std::string key = sha256(concat(facts_.identity, "\n", options, "\n", kernel.text));
+  if (!isOldPocl_) return findOrBuild(kernel, options, key, environment, complete, true);
+
+  // Old PoCLs abort if a kernel's binary is fetched while it runs, in any context. So only the
+  // first thread to want a kernel stores it, and the others wait for that.
+  std::optional<BuiltProgram> built;
+  const std::shared_ptr<const KernelInUse> use = kernelsInUse().get(key, [&] {
+    built = findOrBuild(kernel, options, key, environment, complete, true);
+    return std::make_shared<const KernelInUse>();
+  });
+  if (!built) built = findOrBuild(kernel, options, key, environment, complete, false);
+  built->use = use;
+  return std::move(*built);
+}
+
+BuiltProgram Device::findOrBuild(const KernelSource& kernel, const std::string& options,
+                                 const std::string& key, const Environment& environment,
+                                 const Complete& complete, bool mayStore) const {
   // A callback that includes a file could change without its text changing.
   const DiskCache cache(environment);
-  if (!cache.enabled() || kernel.text.find("include") != std::string::npos) {
-    return {buildFromSource(context(), id(), kernel.text, options.c_str())};
-  }
-
-  const std::string key = sha256(concat(facts_.identity, "\n", options, "\n", kernel.text));
-  if (const std::optional<std::string> binary = cache.find(key)) {
+  const bool isCacheable = cache.enabled() && kernel.text.find("include") == std::string::npos;
+  BuiltProgram built;
+  if (const std::optional<std::string> binary = isCacheable ? cache.find(key) : std::nullopt) {
     try {
       ProgramHandle cached = buildFromBinary(context(), id(), *binary, options);
       createKernel(cached.get(), kernel.name);
-      return {std::move(cached), true};
+      built = {std::move(cached), true};
     } catch (const Error& error) {
       environment.log(concat("the driver refused cache entry ", key, ": ", error.what()));
     }
   }
-  ProgramHandle built = buildFromSource(context(), id(), kernel.text, options.c_str());
-  bool wasCompleted = false;
+  if (!built.wasCached)
+    built.handle = buildFromSource(context(), id(), kernel.text, options.c_str());
+
+  const bool stores = isCacheable && mayStore && !built.wasCached;
+  if (isOldPocl_ && complete) complete(built.handle.get());
+  if (!stores) return built;
   try {
-    if (complete) complete(built.get());
-    wasCompleted = true;
-    cache.store(key, binaryOf(built.get(), id()));
+    if (!isOldPocl_ && complete) complete(built.handle.get());
+    cache.store(key, binaryOf(built.handle.get(), id()));
   } catch (const Error& error) {
     environment.log(concat("cannot cache ", kernel.name, ": ", error.what()));
   }
-  return {std::move(built), false, wasCompleted};
+  return built;
+}
+
+void forgetKernelsInUse() {
+  kernelsInUse().clear();
 }
 
 }  // namespace clfft

@@ -11,8 +11,8 @@ namespace clfft {
 namespace {
 
 /// PoCL makes a kernel's machine code at its first launch, and only then has it in the binary.
-/// It loads that code again for each launch with more groups than any before. Up to version 4, it
-/// aborts if a smaller launch is running meanwhile. So the first launch is the largest of all.
+/// It loads that code again for each launch with more groups than any before. Old versions
+/// abort if smaller launches are running meanwhile. So the first launch is the largest of all.
 void launchIdly(const Device& device, cl_program program, const KernelSource& source) {
   const std::vector<Binding>& bindings = source.bindings;
   if (!source.mayRunIdle) return;
@@ -70,8 +70,6 @@ BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSourc
       plannedLocalBytes(source.localBytes),
       program(device->program(source, environment,
                               [&](cl_program built) { launchIdly(*device, built, source); })) {
-  if (!program.wasCompleted && device->mustLaunchLargestFirst())
-    launchIdly(*device, program.handle.get(), source);
   const KernelHandle kernel = createKernel(program.handle.get(), name);
   const KernelOn built{kernel.get(), device->id()};
   reported = {static_cast<Count>(query<size_t>(built, CL_KERNEL_WORK_GROUP_SIZE)),

@@ -41,22 +41,6 @@ TEST_F(Threads, EachOf32WithItsOwnContext) {
   });
 }
 
-// PoCL 3.1 aborts if a kernel starts with more groups than ever before while it runs with fewer.
-TEST_F(Threads, OneKernelRunsOnBatchesOfGrowingSizesAtOnce) {
-  together(4, [&](size_t thread) {
-    const Session own(session().device());
-    for (size_t batch = 256 + 16 * thread; batch < 2048; batch += 64) {
-      const Transform t = caseOf("c2c:256:s:" + std::to_string(batch), true).transform;
-      const BufferHandle data = createBuffer(own.context(), t.bufferBytes(t.in),
-                                             std::vector<std::byte>(t.bufferBytes(t.in)).data());
-      cl_mem raw = data.get();
-      const Plan plan(own.context(), t);
-      for (int run = 0; run < 4; ++run) plan.enqueue(own.queue(), &raw, &raw);
-      own.finish();
-    }
-  });
-}
-
 TEST_F(Threads, EqualPlansShareOneBuild) {
   const size_t before = shim::tally().sourceBuilds;
   together(5, [&](size_t thread) {

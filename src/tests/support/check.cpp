@@ -102,7 +102,9 @@ GuardedBuffers scratchFor(const Session& session, const Case& test, size_t neede
   return {session, poisoned({test.transform.precision, 1, bytes}), access};
 }
 
-void run(const Session& session, const Case& test, const tools::Plan& plan, Outcome& outcome) {
+/// Unless `shortage` is 0, the device has no room for that fraction of the scratch: 2 is a half.
+void run(const Session& session, const Case& test, const tools::Plan& plan, size_t shortage,
+         Outcome& outcome) {
   const Transform& t = test.transform;
   if (test.scale)
     tools::require(clfftSetPlanScale(plan.get(), t.effectiveDirection(), *test.scale));
@@ -130,9 +132,9 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, Outc
       outcome.scratchBytes > 0)
     offered = *scratch.emplace(scratchFor(session, test, outcome.scratchBytes)).get();
   GuardedBuffers& output = separate ? *separate : input;
-  if (test.runsShort) shim::refuseFrom(outcome.scratchBytes);
+  if (shortage > 0) shim::refuseFrom(outcome.scratchBytes / shortage);
   plan.enqueue(session.queue(), input.get(), output.get(), nullptr, offered, test.scratchOffset);
-  outcome.ranShort = test.runsShort && outcome.scratchBytes > 0 && offered == nullptr;
+  outcome.ranShort = shortage > 0 && outcome.scratchBytes > 0 && offered == nullptr;
   session.finish();
 
   const HostData result = output.read();
@@ -151,6 +153,34 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, Outc
   expect(!pre || pre->ranOnceForEach(), "the pre-callback did not run once for each element");
   expect((!post || post->ranOnceForEach()) && (!indexed.post || indexed.post->ranOnceForEach()),
          "the post-callback did not run once for each element");
+}
+
+Outcome outcomeOf(const Session& session, const Case& test, const tools::Plan& plan,
+                  size_t shortage) {
+  Outcome outcome;
+  try {
+    run(session, test, plan, shortage, outcome);
+  } catch (const std::exception& error) {
+    std::ostringstream text;
+    text << describe(test) << ": " << error.what() << "\nerror " << outcome.error << ", "
+         << outcome.plan;
+    outcome.fault = text.str();
+  }
+  shim::refuseFrom(0);
+  return outcome;
+}
+
+/// The outermost loop is sliced first, so only a deep shortage reaches the others.
+Outcome checkShortOfMemory(const Session& session, const Case& test) {
+  Outcome last;
+  for (size_t shortage = 1; shortage <= 64; shortage *= 2) {
+    const Outcome outcome =
+        outcomeOf(session, test, tools::Plan(session.context(), test.transform), shortage);
+    if (outcome.fault.find("the device has no room") != std::string::npos) break;
+    last = outcome;
+    if (!last.fault.empty() || !last.ranShort) break;
+  }
+  return last;
 }
 
 /// Whether the library says that a buffer for this purpose would be too large.
@@ -254,23 +284,12 @@ double tolerance(const Transform& transform) {
 }
 
 Outcome check(const Session& session, const Case& test, const tools::Plan& plan) {
-  Outcome outcome;
-  try {
-    run(session, test, plan, outcome);
-  } catch (const std::exception& error) {
-    std::ostringstream text;
-    text << describe(test) << ": " << error.what() << "\nerror " << outcome.error << ", "
-         << outcome.plan;
-    outcome.fault = text.str();
-  }
-  shim::refuseFrom(0);
-  if (test.runsShort && outcome.fault.find("the device has no room") != std::string::npos)
-    return {};
-  return outcome;
+  return outcomeOf(session, test, plan, 0);
 }
 
 Outcome check(const Session& session, const Case& test) {
   if (test.smallBuffers) return checkInSmallBuffers(session.device(), test);
+  if (test.runsShort) return checkShortOfMemory(session, test);
   if (test.inSlices) return checkInSlices(session.device(), test);
   return check(session, test, tools::Plan(session.context(), test.transform));
 }

@@ -32,7 +32,7 @@ struct Case {
   cl_mem_flags outputAccess = CL_MEM_READ_WRITE;
   bool smallBuffers = false;  ///< the device allows no buffer that is larger than the data
   bool inSlices = false;      ///< it reports a limit of half the data's size, and grants more
-  bool runsShort = false;     ///< after the bake, it has no room for all of the plan's scratch
+  bool runsShort = false;  ///< after the bake, it has room for less and less of the plan's scratch
   unsigned seed = 1;
 };
 
@@ -58,7 +58,7 @@ struct Outcome {
 /// Checks the result against FFTW, that gaps, guard zones and an out-of-place input are untouched,
 /// and that each callback ran once for each element. Gaps in the input hold NaN. With small
 /// buffers, Bake may refuse a case of which not even one item fits; the outcome then has no plan.
-/// The same holds for a run that is short of memory.
+/// A run that is short of memory is repeated with half the room, until it is refused.
 Outcome check(const Session& session, const Case& test);
 
 /// The same with the caller's plan, which must be set up for the case, apart from callbacks and
