@@ -63,7 +63,7 @@ class Transform:
             out = Layout.packed(out.shape, out.dtype)
             self.out_stage = Stage(out)
 
-        direct = self.in_stage is self.out_stage is self._zero is None
+        direct = all(part is None for part in (self.in_stage, self.out_stage, self._zero))
         self.in_place = in_place and direct
         self.plan = self._bake(queue, x, out) if runs else None
         # The usual case needs no Python between the caller and the library.

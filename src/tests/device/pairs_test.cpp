@@ -14,7 +14,7 @@ class Pairs : public DeviceTest, public testing::WithParamInterface<size_t> {
  protected:
   static const Circumstance& circumstance() { return circumstances()[GetParam()]; }
 
-  /// Checks one more case with this feature. True if the circumstance arose.
+  /// Checks one more case with this feature. True if it met the circumstance.
   bool draw(const Feature& wanted) {
     const Circumstance& own = circumstance();
     const shim::Disguise& device = own.devices[draws_ % own.devices.size()];
@@ -25,14 +25,14 @@ class Pairs : public DeviceTest, public testing::WithParamInterface<size_t> {
     const Outcome outcome = expectRight(test);
     if (outcome.plan.empty() || !own.arose(test, device, outcome)) return false;
     for (const Feature& feature : features()) {
-      if (feature.isIn(test)) met_.insert(feature.name);
+      if (feature.wasTaken(test, outcome)) met_.insert(feature.name);
     }
-    return true;
+    return wanted.wasTaken(test, outcome);
   }
 
   /// Draws until the feature itself has met the circumstance, by a case that was drawn for it.
   bool meet(const Feature& feature) {
-    constexpr int kMostDraws = 40;
+    constexpr int kMostDraws = 100;
     for (int i = 0; i < kMostDraws && !HasFailure(); ++i) {
       if (draw(feature)) return true;
     }

@@ -73,8 +73,8 @@ constexpr std::array<Feature, 31> kFeatures{{
        return anyAxis(c, [](const clfftAxis& axis) {
          return isLinear(axis) && axis.filterLength > 1 && axis.filterLength < axis.length / 8; }); }},
     {"filter for each item", variesFilter<false>},
-    {"bank", variesFilter<true>},
-    {"bank for each signal", [](const Case& c) { return variesFilter<true>(c) && variesFilter<false>(c); }},
+    {"bank", variesFilter<true>, "steps: product"},
+    {"bank for each signal", [](const Case& c) { return variesFilter<true>(c) && variesFilter<false>(c); }, "steps: product"},
     {"adjoint", [](const Case& c) { return c.transform.isAdjoint(); }},
     {"filter as a spectrum", [](const Case& c) { return c.transform.filterIsSpectrum; }},
     {"several axes", [](const Case& c) { return longAxes(c) > 1; }},

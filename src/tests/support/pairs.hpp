@@ -14,6 +14,13 @@ namespace clfft::test {
 struct Feature {
   std::string_view name;
   bool (*isIn)(const Case&);
+
+  /// If the planner has a rule of its own for it, what that rule puts in a plan's description.
+  std::string_view route = "";
+
+  [[nodiscard]] bool wasTaken(const Case& test, const Outcome& outcome) const {
+    return isIn(test) && outcome.plan.find(route) != std::string::npos;
+  }
 };
 
 /// Something that a device or a run's buffers make the library do.

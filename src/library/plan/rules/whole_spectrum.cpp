@@ -13,7 +13,7 @@ namespace {
 Candidate inOneTile(Planner& planner, const Dimension& axis) {
   const Problem& problem = planner.problem();
   if (axis.length > planner.largestTile()) return Candidate::impossible();
-  Subproblem sub{.axes = {axis},
+  Subproblem sub{.axes = {axis.timesWeights(1, axis.length)},
                  .loops = problem.loops,
                  .source = endpointOf(problem, Side::In),
                  .sink = endpointOf(problem, Side::Out)};
@@ -48,7 +48,7 @@ Candidate copyOut(Planner& planner, std::span<const Dimension> axes, WorkArray f
   std::vector<Axis> all;
   for (const Dimension& axis : axes) {
     if (!all.empty() && oneSided(axis, Side::Out).isMapped()) mapped.push_back(all.size());
-    all.push_back(axis);
+    all.push_back(axis.timesWeights(1, axis.length));
   }
   all.insert(all.end(), problem.loops.begin(), problem.loops.end());
 
