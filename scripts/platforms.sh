@@ -107,14 +107,14 @@ gtest() {
 # The tests of results against FFTW, on the device as it is and on invented ones.
 ACCURACY_TESTS='*/Accuracy.*:*/Property.*:*/LongPlan.*:LargeFactor.*:ShortLines.*'
 UNIT_TESTS='*'
-# The device tests, but for those that need a second device or a locale that ctest makes.
-DEVICE_TESTS='-TwoDevices.*:*Locale'
+# The device tests, but for those that need a second device or a locale that ctest makes, or take hours.
+DEVICE_TESTS='-TwoDevices.*:*Locale:*/Pairs.AllAre*'
 if [[ -z ${CLFFT_TEST_EVERYTHING:-} ]]; then
   # Without the slowest: the planner's sweeps, millions of points, and most invented devices.
   UNIT_TESTS='-Planner.*'
   DEVICE_TESTS+=':*/Accuracy.*_???????_*:*/Accuracy.*_????????_*:*/Property.*/*pu:*/Property.*/GroupsOfOne'
   DEVICE_TESTS+=':*/LongPlan.*:*/Streaming.*:ShortLines.*:DeviceLimits.*:Layout.*:Extensions.*'
-  DEVICE_TESTS+=':LongTables.*:*/Accuracy.*_600011_*'
+  DEVICE_TESTS+=':*/Pairs.*:LongTables.*:*/Accuracy.*_600011_*'
 fi
 
 # cross_build ARCHITECTURE TRIPLET "TARGET...": builds for Debian on another processor. That system's
@@ -126,9 +126,26 @@ cross_build() {
   quick_build "$3" --toolchain "$PWD/cmake/toolchains/debian-cross.cmake" "-DTRIPLET=$2" "-DDEBIAN_ROOT=$WORK/root"
 }
 
+MINGW_TOOLCHAIN=(--toolchain "$PWD/cmake/toolchains/mingw.cmake")
+
+# Installs the compiler for Windows, and puts OpenCL for it in $WORK/opencl.
+prepare_mingw() {
+  install_packages "${MINGW_PACKAGES[@]}"
+  once "$WORK/opencl" opencl_imports "$WORK/opencl"
+}
+
+# The OpenCL headers, and an import library with the names that the host's loader has.
+opencl_imports() {
+  mkdir -p "$1/lib" "$1/include"
+  ln -s /usr/include/CL "$1/include"
+  { echo EXPORTS && nm -D --defined-only --format=just-symbols "$(cc -print-file-name=libOpenCL.so)" |
+    sed -n 's/^\(cl[A-Za-z0-9]*\).*/\1/p'; } >"$1/OpenCL.def"
+  x86_64-w64-mingw32-dlltool --input-def "$1/OpenCL.def" --dllname OpenCL.dll --output-lib "$1/lib/libOpenCL.a"
+}
+
 # The tests that scripts/test builds, for the targets that change only the driver.
-native_tests() { build release clfft-device-tests -DBUILD_TESTING=ON; }
-NATIVE_TESTS=$PWD/build/release/bin/clfft-device-tests
+native_tests() { build_tests test clfft-device-tests; }
+NATIVE_TESTS=$PWD/build/test/bin/clfft-device-tests
 
 # conda_driver PACKAGE LIBRARY: makes a driver from conda-forge the only one that later commands see.
 conda_driver() {
@@ -175,6 +192,6 @@ test_conda_python() {
 
 # compile_offline GPU...: gives the kernels that these GPUs would get to their vendor's compiler.
 compile_offline() {
-  build release "clfft-dump-kernels clfft_mock_driver" -DBUILD_TESTING=ON
-  python3 -B scripts/platforms/offline.py build/release "$WORK/kernels" "$@"
+  build_tests test "clfft-dump-kernels clfft_mock_driver"
+  python3 -B scripts/platforms/offline.py build/test "$WORK/kernels" "$@"
 }

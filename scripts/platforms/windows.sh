@@ -1,16 +1,7 @@
 # Builds with MinGW, and runs the tests, the client and the examples under Wine, which reaches PoCL.
-install_packages g++-mingw-w64-x86-64-posix wine64 wine
-toolchain=(--toolchain "$PWD/cmake/toolchains/mingw.cmake")
-
-# The OpenCL headers, and an import library with the names that the host's loader has.
-opencl_imports() {
-  mkdir -p "$1/lib" "$1/include"
-  ln -s /usr/include/CL "$1/include"
-  { echo EXPORTS && nm -D --defined-only --format=just-symbols "$(cc -print-file-name=libOpenCL.so)" |
-    sed -n 's/^\(cl[A-Za-z0-9]*\).*/\1/p'; } >"$1/OpenCL.def"
-  x86_64-w64-mingw32-dlltool --input-def "$1/OpenCL.def" --dllname OpenCL.dll --output-lib "$1/lib/libOpenCL.a"
-}
-once "$WORK/opencl" opencl_imports "$WORK/opencl"
+install_packages wine64 wine
+prepare_mingw
+toolchain=("${MINGW_TOOLCHAIN[@]}")
 cxx_dependencies "$WORK/cxx" "${toolchain[@]}"
 
 debian_source "$WORK/fftw-source" fftw3

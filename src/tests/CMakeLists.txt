@@ -122,5 +122,6 @@ target_link_libraries(clfft_mock_driver PRIVATE ${CMAKE_DL_LIBS})
 file(GLOB examples CONFIGURE_DEPENDS "${CLFFT_ROOT}/examples/*.c" "${CLFFT_ROOT}/examples/*.cpp")
 add_library(clfft_examples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(clfft_examples PRIVATE StatTimer clfft_opencl $<TARGET_NAME_IF_EXISTS:clFFT_mpi>)
+set_target_properties(clfft_examples PROPERTIES UNITY_BUILD OFF)
 
 include(Suites.cmake)

@@ -1,5 +1,5 @@
-# Which tests run on which driver. Labels pick those that the sanitizer presets run, and the slow
-# ones that scripts/test leaves to CI.
+# Which tests run on which driver. Labels pick those that the sanitizer presets run, those that need
+# no driver, and the slow ones that scripts/test leaves out.
 option(CLFFT_TEST_REQUIRE_ALL "Fail, rather than skip, tests whose tools are missing" OFF)
 if(CLFFT_TEST_REQUIRE_ALL)
   set(required REQUIRED)
@@ -21,8 +21,9 @@ set(common_environment
 if(POLICY CMP0174)
   cmake_policy(SET CMP0174 NEW)  # FAILS_ON may be empty
 endif()
+# SECONDS is roughly what it takes on one core, so that ctest starts the longest first.
 function(clfft_add_suite name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILTER;FAILS_ON" "COMMAND;ENVIRONMENT;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILTER;FAILS_ON;SECONDS" "COMMAND;ENVIRONMENT;LABELS")
   if(arg_FILTER)
     list(APPEND arg_COMMAND "--gtest_filter=${arg_FILTER}")
   endif()
@@ -32,24 +33,52 @@ function(clfft_add_suite name)
   if(arg_FAILS_ON)
     set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "${arg_FAILS_ON}")
   endif()
+  if(arg_SECONDS)
+    set_tests_properties(${name} PROPERTIES COST ${arg_SECONDS})
+  endif()
+endfunction()
+
+# A suite of GoogleTest's as NAME-1 to NAME-<SHARDS>, each with every SHARDS-th test. With SAMPLE,
+# all but that shard are slow. The other arguments are those of clfft_add_suite.
+function(clfft_add_shards name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS;SAMPLE" "ENVIRONMENT;LABELS")
+  foreach(shard RANGE 1 ${arg_SHARDS})
+    math(EXPR index "${shard} - 1")
+    set(labels ${arg_LABELS})
+    if(arg_SAMPLE AND NOT shard EQUAL arg_SAMPLE)
+      list(APPEND labels slow)
+    endif()
+    clfft_add_suite(${name}-${shard} ${arg_UNPARSED_ARGUMENTS} LABELS ${labels}
+      ENVIRONMENT ${arg_ENVIRONMENT} GTEST_TOTAL_SHARDS=${arg_SHARDS} GTEST_SHARD_INDEX=${index})
+  endforeach()
 endfunction()
 
 if(CLFFT_TEST_REQUIRE_ALL)
   set(skipped SKIPPED)
 endif()
 
-# On the best device.
-set(tiny_devices "*/Property.*/Tiny*:*/Property.*/GroupsOfOne:*/Property.*/Fusing*")
+# These need no particular compiler, so they run whole on the simulator, which builds far quicker.
+# On the best device, they are among the slow suites.
+set(any_compiler "LargeFactor.*:ShortLines.*:*/OddRealLength.*:RealBins.*:Spectra.*:Pipelines.*:CppInterface.*")
+string(APPEND any_compiler ":Callbacks.*:*/Isolation.*:*/Streaming.*")
+set(invented "*/Property.*/*pu:*/Property.*/GroupsOfOne")
 set(buffers "CallersBuffers.*:DeviceMemory.*")
-clfft_add_suite(accuracy COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*-${tiny_devices}")
-clfft_add_suite(long-plans COMMAND clfft-device-tests FILTER "*/LongPlan.*:${tiny_devices}" LABELS slow)
-clfft_add_suite(buffers COMMAND clfft-device-tests FILTER "${buffers}" LABELS slow)
+set(huge "*/Accuracy.*_16777216_*")
+
+# On the best device.
+clfft_add_shards(accuracy SHARDS 2 SECONDS 35 COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*/AsItIs-${huge}")
+clfft_add_suite(accuracy-huge COMMAND clfft-device-tests FILTER "${huge}" LABELS slow)
+clfft_add_shards(long-plans SHARDS 17 SAMPLE 1 SECONDS 20 COMMAND clfft-device-tests FILTER "*/LongPlan.*:${invented}")
+clfft_add_shards(buffers SHARDS 10 SAMPLE 3 SECONDS 10 COMMAND clfft-device-tests FILTER "${buffers}")
+clfft_add_shards(kernels SHARDS 12 SAMPLE 2 SECONDS 12 COMMAND clfft-device-tests FILTER "${any_compiler}:*/Vectors.*")
 set(fusion "Fusion.*:*/FusedKind.*")
-clfft_add_suite(fusion COMMAND clfft-device-tests FILTER "${fusion}")
+clfft_add_suite(fusion SECONDS 25 COMMAND clfft-device-tests FILTER "${fusion}")
+clfft_add_suite(pairs-fusion-sample SECONDS 10 COMMAND clfft-device-tests FILTER "*/Pairs.ASampleIsRight/fusion")
+clfft_add_suite(pairs-fusion SECONDS 200 COMMAND clfft-device-tests FILTER "*/Pairs.AllAreCovered/fusion" LABELS slow)
 clfft_add_suite(soak-starts COMMAND clfft-soak 20 2 c2c:8x8:s)
-clfft_add_suite(behaviour COMMAND clfft-device-tests
-  FILTER "-*/Accuracy.*:*/Property.*:*/LongPlan.*:${buffers}:${fusion}:TwoDevices.*:*Locale")
-clfft_add_suite(api COMMAND clfft-api-tests FILTER "-Fuzz.*:Tuning.*")
+clfft_add_shards(behaviour SHARDS 2 SECONDS 40 COMMAND clfft-device-tests FILTER
+  "-*/Accuracy.*:*/Property.*:*/LongPlan.*:*/Pairs.*:*/Vectors.*:${any_compiler}:${buffers}:${fusion}:TwoDevices.*:*Locale")
+clfft_add_suite(api SECONDS 20 COMMAND clfft-api-tests FILTER "-Fuzz.*:Tuning.*")
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   # It cannot see PoCL's locks, and would report PoCL's workers as racing with one another.
   set(one_worker POCL_MAX_PTHREAD_COUNT=1)
@@ -57,9 +86,10 @@ endif()
 clfft_add_suite(threads COMMAND clfft-thread-tests FILTER "Threads.*" ENVIRONMENT ${one_worker} LABELS tsan)
 clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices.*"
   ENVIRONMENT "POCL_DEVICES=pthread basic")
-clfft_add_suite(planner COMMAND clfft-unit-tests FILTER "Planner.*:FusedPlans.*:Blocks.*")
-clfft_add_suite(plan-sample COMMAND clfft-plan-sweep sample=1000 random=24 LABELS slow)
-clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*:FusedPlans.*:Blocks.*" LABELS asan)
+clfft_add_shards(planner SHARDS 2 SECONDS 8 COMMAND clfft-unit-tests FILTER "Planner.*:FusedPlans.*:Blocks.*" LABELS no-driver)
+clfft_add_suite(plan-sweep-sample SECONDS 5 COMMAND clfft-plan-sweep lengths=1024 sample=1000 random=1)
+clfft_add_suite(plan-sweep SECONDS 100 COMMAND clfft-plan-sweep sample=1000 random=24 LABELS slow)
+clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*:FusedPlans.*:Blocks.*" LABELS asan no-driver)
 
 clfft_add_suite(locale COMMAND clfft-device-tests FILTER "*Locale"
   ENVIRONMENT "LOCPATH=${locales}" FAILS_ON "${skipped}")
@@ -77,13 +107,16 @@ if(OCLGRIND_DRIVER)
     OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_NUM_THREADS=1)
   set(complaint "Kernel: clfft")
   # A device that poses as NVIDIA's gets several builds at once, which would crash Oclgrind.
-  clfft_add_suite(oclgrind-accuracy COMMAND clfft-device-tests
-    FILTER "*/Property.*:*/LongPlan.*:LargeFactor.*:ShortLines.*"
-    ENVIRONMENT ${simulator} CLFFT_TEST_EFFORT=10 SHIM_ONE_CALL_AT_A_TIME=1
-    FAILS_ON "${complaint}" LABELS slow)
-  clfft_add_suite(oclgrind-buffers COMMAND clfft-device-tests
-    FILTER "${buffers}-*.HostMemory*"
-    ENVIRONMENT ${simulator} FAILS_ON "${complaint}" LABELS slow)
+  set(simulated COMMAND clfft-device-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator} SHIM_ONE_CALL_AT_A_TIME=1)
+  clfft_add_suite(oclgrind-kernels SECONDS 30 FILTER "${any_compiler}" ${simulated})
+  clfft_add_suite(oclgrind-property SECONDS 30 FILTER "*/Property.*" ${simulated})
+  clfft_add_shards(oclgrind-accuracy SHARDS 4 SECONDS 100 FILTER "*/Property.*" ${simulated} CLFFT_TEST_EFFORT=10
+    LABELS slow)
+  clfft_add_shards(oclgrind-long-plans SHARDS 9 SAMPLE 3 SECONDS 5 FILTER "*/LongPlan.*:*/Vectors.*" ${simulated})
+  clfft_add_shards(oclgrind-buffers SHARDS 7 SAMPLE 1 SECONDS 5 FILTER "${buffers}-*.HostMemory*" ${simulated})
+  # The simulator cannot let groups wait for each other.
+  clfft_add_suite(pairs-sample SECONDS 8 FILTER "*/Pairs.ASampleIsRight/*-*/fusion" ${simulated})
+  clfft_add_shards(pairs SHARDS 5 SECONDS 100 FILTER "*/Pairs.AllAreCovered/*-*/fusion" ${simulated} LABELS slow)
   clfft_add_suite(oclgrind-notices-faults COMMAND clfft-racy-program ENVIRONMENT ${simulator})
   set_tests_properties(oclgrind-notices-faults PROPERTIES
     PASS_REGULAR_EXPRESSION "Invalid write.*Kernel: racy.*data race")
@@ -92,7 +125,7 @@ else()
 endif()
 
 # These build many small kernels, which the simulator does fastest.
-clfft_add_suite(faults COMMAND clfft-fault-tests ENVIRONMENT ${simulator} LABELS asan slow)
+clfft_add_shards(faults SHARDS 11 SAMPLE 1 SECONDS 8 COMMAND clfft-fault-tests ENVIRONMENT ${simulator} LABELS asan)
 clfft_add_suite(fuzz COMMAND clfft-api-tests FILTER "Fuzz.*:Tuning.*:Validation.*:Statistics.*"
   ENVIRONMENT ${simulator} FAILS_ON "${complaint}" LABELS asan)
 
@@ -104,7 +137,7 @@ set(one_machine OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_inc
 if(TARGET clfft-mpi-tests)
   set(launch "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
   foreach(ranks 1 2 3 4)
-    clfft_add_suite(mpi-${ranks} COMMAND ${launch} ${ranks} $<TARGET_FILE:clfft-mpi-tests>
+    clfft_add_suite(mpi-${ranks} SECONDS ${ranks}0 COMMAND ${launch} ${ranks} $<TARGET_FILE:clfft-mpi-tests>
       ENVIRONMENT ${one_machine} ${simulator} FAILS_ON "${complaint}")
   endforeach()
   clfft_add_suite(mpi-device COMMAND ${launch} 2 $<TARGET_FILE:clfft-mpi-tests>
@@ -119,9 +152,9 @@ if(TARGET clfft_python)
   set(folder "${CMAKE_CURRENT_SOURCE_DIR}/python")
   set(pytest Python::Interpreter -m pytest --quiet -rsf --capture=sys -p no:cacheprovider)
   set(python_environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python" PYTHONDONTWRITEBYTECODE=1)
-  clfft_add_suite(python-results COMMAND ${pytest} "${folder}/results"
+  clfft_add_suite(python-results SECONDS 30 COMMAND ${pytest} "${folder}/results"
     ENVIRONMENT ${python_environment} ${simulator} FAILS_ON "${complaint}")
-  clfft_add_suite(python-device COMMAND ${pytest} "${folder}/device"
+  clfft_add_suite(python-device SECONDS 35 COMMAND ${pytest} "${folder}/device"
     ENVIRONMENT ${python_environment} FAILS_ON "${skipped}")
 endif()
 
@@ -141,9 +174,13 @@ if(Python3_FOUND AND CLFFT_BUILD_CLIENT AND NOT WIN32 AND NOT CMAKE_CROSSCOMPILI
   if(CLFFT_LIBRARY_TYPE STREQUAL "SHARED")
     list(APPEND scripts client compare doctor binary downstream examples fortran profile)
   endif()
-  set(examples_labels slow)
+  set(examples_labels slow)  # `installed` runs a sample of them
+  set(client_seconds 45)
+  set(installed_seconds 35)
+  set(downstream_seconds 20)
+  set(doctor_seconds 15)
   foreach(script IN LISTS scripts)
-    clfft_add_suite(${script}
+    clfft_add_suite(${script} SECONDS "${${script}_seconds}"
       COMMAND Python3::Interpreter -B -m unittest discover -v -s "${CMAKE_CURRENT_SOURCE_DIR}/scripts"
               -p test_${script}.py
       ENVIRONMENT "CLFFT_BUILD_DIR=${PROJECT_BINARY_DIR}" ${one_machine}

@@ -31,6 +31,7 @@ class DeviceTest : public testing::Test {
     shim::onBuild(nullptr);
     shim::disguise({});
     shim::limitBuffers(0);
+    shim::refuseFrom(0);
     EXPECT_EQ(clfftTeardown(), CLFFT_SUCCESS);
     session_.reset();
     EXPECT_EQ(shim::tally().liveObjects, before_.liveObjects);

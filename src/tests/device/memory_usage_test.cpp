@@ -74,10 +74,11 @@ TEST_F(MemoryUsage, TheTablesOfDestroyedPlansGoBeforeScratchIsRefused) {
   planFor("c2c:96:s").bake(queue());
   const size_t idle = shim::tally().liveBufferBytes;
   ASSERT_GT(idle, 0);
-  Case test = caseOf("c2c:509:s:4");
-  test.runsShort = true;
-  const Plan plan(context(), test.transform);
-  EXPECT_TRUE(check(session(), test, plan).ranShort);
+  const Transform t = caseOf("c2c:509:s:4").transform;
+  const Plan plan(context(), t);
+  plan.bake(queue());
+  shim::refuseFrom(plan.scratchBytes());
+  resultOf(session(), plan, t, randomInput(t, 1));
   EXPECT_EQ(shim::tally().liveBufferBytes, plan.heldBytes());
 }
 

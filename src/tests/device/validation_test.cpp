@@ -130,7 +130,7 @@ TEST_F(Validation, SettingsThatContradictEachOther) {
   (t = valid).out.layout = CLFFT_COMPLEX_PLANAR;
   EXPECT_TRUE(refused(bake(t), CLFFT_INVALID_ARG_VALUE, "interleaved and planar"));
   (t = caseOf("r2c:8:s", true).transform).out.layout = CLFFT_HERMITIAN_PLANAR;
-  EXPECT_TRUE(refused(bake(t), CLFFT_INVALID_PLAN, "Hermitian planar"));
+  EXPECT_TRUE(refused(bake(t), CLFFT_INVALID_PLAN, "planar layout"));
   for (const char* name : {"c2c:8:s", "r2c:8x8:s"}) {
     (t = caseOf(name).transform).transposed = true;
     EXPECT_TRUE(refused(bake(t), CLFFT_TRANSPOSED_NOTIMPLEMENTED, "complex 2D and 3D"));

@@ -22,7 +22,7 @@ FUNCTIONS = {
 }
 POINTER = "type(c_ptr)"
 TYPES = {
-    **dict.fromkeys(("int", "cl_uint", *ENUMS), "integer(c_int)"),
+    **dict.fromkeys(("int", "cl_int", "cl_uint", *ENUMS), "integer(c_int)"),
     **dict.fromkeys(
         ("cl_device_id", "cl_context", "cl_command_queue", "cl_mem", "cl_event"), POINTER
     ),

@@ -349,6 +349,10 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
   count(&shim::Tally::argumentsSet);
+  if (index == 0 && size == sizeof(cl_mem) && value != nullptr) {
+    const bool isNull = *static_cast<const cl_mem*>(value) == nullptr;
+    ledger().locked([&](Ledger& state) { state.objects.at(kernel).isIdle = isNull; });
+  }
   return forward(NEXT(clSetKernelArg), kernel, index, size, value);
 }
 
@@ -359,7 +363,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const Disguise as = currentDisguise();
   const size_t limit = as.kernelGroupSize.value_or(as.groupSize.value_or(SIZE_MAX));
   if (local != nullptr && *local > limit && !as.nvidiaMajor) return CL_INVALID_WORK_GROUP_SIZE;
-  count(&shim::Tally::launches);
+  ledger().locked(
+      [&](Ledger& state) { state.tally.launches += state.objects.at(kernel).isIdle ? 0 : 1; });
   if (as.skipsKernels) return clEnqueueMarkerWithWaitList(queue, waits, wait, event);
   return enqueue(event, NEXT(clEnqueueNDRangeKernel), queue, kernel, dimensions, offset, global,
                  local, waits, wait);

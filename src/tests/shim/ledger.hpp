@@ -16,6 +16,7 @@ struct Ledger {
     bool isEvent = false;
     size_t bytes = 0;  ///< of a buffer
     bool copied = false;
+    bool isIdle = false;  ///< a kernel whose first argument is a null buffer
   };
 
   /// Never destroyed, because programs under test make calls while they exit.

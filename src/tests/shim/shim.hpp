@@ -54,7 +54,7 @@ struct Tally {
   size_t sourceBuilds = 0;
   size_t binaryBuilds = 0;
   size_t registerLimits = 0;  ///< builds with -cl-nv-maxrregcount
-  size_t launches = 0;
+  size_t launches = 0;        ///< but for those on no data, which only make a driver load a kernel
   size_t argumentsSet = 0;
   size_t bufferBytes = 0;  ///< ever allocated
   size_t liveBufferBytes = 0;

@@ -48,6 +48,10 @@ bool variesFilter(const Case& test) {
   });
 }
 
+bool hasBankForEach(const Case& test) {
+  return variesFilter<true>(test) && variesFilter<false>(test);
+}
+
 size_t longAxes(const Case& test) {
   const Transform& t = test.transform;
   return std::ranges::count_if(t.axisOrder(), [&](size_t i) {
@@ -56,7 +60,7 @@ size_t longAxes(const Case& test) {
 }
 
 // clang-format off
-constexpr std::array<Feature, 31> kFeatures{{
+constexpr std::array<Feature, 32> kFeatures{{
     {"complex", isOfKind<Kind::Complex>},
     {"real to complex", isOfKind<Kind::RealToComplex>},
     {"complex to real", isOfKind<Kind::ComplexToReal>},
@@ -74,7 +78,8 @@ constexpr std::array<Feature, 31> kFeatures{{
          return isLinear(axis) && axis.filterLength > 1 && axis.filterLength < axis.length / 8; }); }},
     {"filter for each item", variesFilter<false>},
     {"bank", variesFilter<true>, "steps: product"},
-    {"bank for each signal", [](const Case& c) { return variesFilter<true>(c) && variesFilter<false>(c); }, "steps: product"},
+    {"bank for each signal", [](const Case& c) { return hasBankForEach(c) && longAxes(c) == 1; }, "steps: product"},
+    {"bank for each picture", [](const Case& c) { return hasBankForEach(c) && longAxes(c) > 1; }, "steps: product"},
     {"adjoint", [](const Case& c) { return c.transform.isAdjoint(); }},
     {"filter as a spectrum", [](const Case& c) { return c.transform.filterIsSpectrum; }},
     {"several axes", [](const Case& c) { return longAxes(c) > 1; }},
@@ -106,6 +111,13 @@ bool isLarge(const Case& test) {
          (t.batch * t.points() > t.transformedPoints() || longAxes(test) > 1);
 }
 
+/// A plain batch is sliced first, which would spare the batch axes that have features.
+bool prepareForSlices(Case& test) {
+  if (anyAxis(test, [](const clfftAxis& axis) { return axis.kind == CLFFT_AXIS_BATCH; }))
+    test.transform.batch = 1;
+  return isLarge(test);
+}
+
 bool says(const Outcome& outcome, std::string_view words) {
   return outcome.plan.find(words) != std::string::npos;
 }
@@ -132,7 +144,7 @@ std::vector<Circumstance> makeCircumstances() {
        4000,
        [](Case& test) {
          test.inSlices = true;
-         return isLarge(test);
+         return prepareForSlices(test);
        },
        [](const Case&, const Disguise&, const Outcome& outcome) {
          return says(outcome, "a later slice");
@@ -141,7 +153,7 @@ std::vector<Circumstance> makeCircumstances() {
        [](Case& test) {
          test.runsShort = true;
          test.scratch = Scratch::None;
-         return isLarge(test);
+         return prepareForSlices(test);
        },
        [](const Case&, const Disguise&, const Outcome& outcome) { return outcome.ranShort; }},
       {"fusion",
