@@ -113,7 +113,7 @@ if(OCLGRIND_DRIVER)
   clfft_add_shards(oclgrind-accuracy SHARDS 4 SECONDS 100 FILTER "*/Property.*" ${simulated} CLFFT_TEST_EFFORT=10
     LABELS slow)
   clfft_add_shards(oclgrind-long-plans SHARDS 9 SAMPLE 3 SECONDS 5 FILTER "*/LongPlan.*:*/Vectors.*" ${simulated})
-  clfft_add_shards(oclgrind-buffers SHARDS 7 SAMPLE 1 SECONDS 5 FILTER "${buffers}-*.HostMemory*" ${simulated})
+  clfft_add_shards(oclgrind-buffers SHARDS 7 SAMPLE 2 SECONDS 5 FILTER "${buffers}-*.HostMemory*" ${simulated})
   # The simulator cannot let groups wait for each other.
   clfft_add_suite(pairs-sample SECONDS 8 FILTER "*/Pairs.ASampleIsRight/*-*/fusion" ${simulated})
   clfft_add_shards(pairs SHARDS 5 SECONDS 100 FILTER "*/Pairs.AllAreCovered/*-*/fusion" ${simulated} LABELS slow)
@@ -140,6 +140,7 @@ if(TARGET clfft-mpi-tests)
     clfft_add_suite(mpi-${ranks} SECONDS ${ranks}0 COMMAND ${launch} ${ranks} $<TARGET_FILE:clfft-mpi-tests>
       ENVIRONMENT ${one_machine} ${simulator} FAILS_ON "${complaint}")
   endforeach()
+  set_tests_properties(mpi-2 mpi-4 PROPERTIES LABELS slow)  # three ranks share the data least evenly
   clfft_add_suite(mpi-device COMMAND ${launch} 2 $<TARGET_FILE:clfft-mpi-tests>
     FILTER "Distributed.OneRealTransform" ENVIRONMENT ${one_machine})
 elseif(CLFFT_TEST_REQUIRE_ALL)

@@ -27,7 +27,7 @@ std::vector<std::complex<T>> kernelSpectrum(Count prime, Count length, Kernel ke
   const std::vector<Count> powers = generatorPowers(prime);
   const RootsOfUnity roots(prime);
   std::vector<std::complex<T>> values(length);
-  for (Count n = 0; n < std::min(length, 2 * cycle - 1); ++n) {
+  for (Count n = 0; n < length && n < 2 * cycle - 1; ++n) {
     const Precise value = kernel(roots[powers[n % cycle]]);
     values[(length - n) % length] = std::complex<T>(value / static_cast<long double>(length));
   }

@@ -82,8 +82,8 @@ struct CountedKey {
 
 TEST(SharedCache, ALookUpDoesNotDependOnHowManyValuesAreHeld) {
   const auto hash = [](const CountedKey& key) { return static_cast<size_t>(key.number); };
-  SharedCache<CountedKey, Blob, decltype(hash)> cache({.values = 2, .bytes = 10});
   size_t comparisons = 0;
+  SharedCache<CountedKey, Blob, decltype(hash)> cache({.values = 2, .bytes = 10});
   std::vector<std::shared_ptr<Blob>> held;
   for (int key = 0; key < 2000; ++key)
     held.push_back(cache.get({key, &comparisons}, [] { return std::make_shared<Blob>(); }));

@@ -129,7 +129,7 @@ Condition isInnerBin(const Emitter& emitter, Side side, const Coordinates& at, c
 Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,
                            const Line& line) {
   const auto& map = emitter.pass().view(side).map;
-  const Condition inner = isInnerBin(emitter, side, at, line);
+  Condition inner = isInnerBin(emitter, side, at, line);
   if (!map || map->mirroredAxes.empty()) return inner;
   return inner || differs(line.in + shiftToImage(*map, line), line.in);
 }

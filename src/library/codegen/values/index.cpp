@@ -46,6 +46,7 @@ Code Index::variablePart() const {
     const Count size = std::abs(term.coefficient);
     append(sum, size == 1 ? splice(term.value) : splice(term.value, " * ", size));
   }
+  // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): an index with terms has a source
   return splice(source_->define(kIndexType, sum));
 }
 

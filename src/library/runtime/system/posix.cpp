@@ -49,7 +49,7 @@ class File {
 
   [[nodiscard]] std::optional<std::string> readAll(std::uint64_t maxBytes) const {
     struct stat status {};
-    if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode) ||
+    if (descriptor_ < 0 || fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode) ||
         std::cmp_greater(status.st_size, std::min<std::uint64_t>(maxBytes, PTRDIFF_MAX / 2))) {
       return std::nullopt;
     }
