@@ -89,7 +89,12 @@ clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices.*"
 clfft_add_shards(planner SHARDS 2 SECONDS 8 COMMAND clfft-unit-tests FILTER "Planner.*:FusedPlans.*:Blocks.*" LABELS no-driver)
 clfft_add_suite(plan-sweep-sample SECONDS 5 COMMAND clfft-plan-sweep lengths=1024 sample=1000 random=1)
 clfft_add_suite(plan-sweep SECONDS 100 COMMAND clfft-plan-sweep sample=1000 random=24 LABELS slow)
-clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*:FusedPlans.*:Blocks.*" LABELS asan no-driver)
+set(searches "Chains.*:Scheduler.TheQuickSearch*")
+if(CMAKE_CXX_FLAGS MATCHES "sanitize")
+  set(slow_if_sanitized slow)
+endif()
+clfft_add_suite(searches COMMAND clfft-unit-tests FILTER "${searches}" LABELS asan no-driver ${slow_if_sanitized})
+clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*:FusedPlans.*:Blocks.*:${searches}" LABELS asan no-driver)
 
 clfft_add_suite(locale COMMAND clfft-device-tests FILTER "*Locale"
   ENVIRONMENT "LOCPATH=${locales}" FAILS_ON "${skipped}")
