@@ -44,6 +44,7 @@ std::vector<std::string> flagsForCase(const std::string& name, const Words& word
       t.precision == CLFFT_DOUBLE ? "--precision=double" : "--precision=single"};
   if (t.out.form != CLFFT_RESULT_PLAIN)
     flags.push_back("--form=" + std::string(kFormNames.at(t.out.form)));
+  if (t.hasWholeSpectrum()) flags.emplace_back("--spectrum=whole");
   if (t.in.half) flags.emplace_back("--storage=half");
   if (t.batch > 0) flags.push_back("--batchSize=" + std::to_string(t.batch));
   for (const auto& [flag, list] :

@@ -11,6 +11,7 @@ _clfft_client() {
     --precision) choices="single double" ;;
     --storage) choices="full half" ;;
     --form) choices="plain magnitude power" ;;
+    --spectrum) choices="half whole" ;;
     --kind) choices=$(echo c2c r2c c2r d{c,s}t{1..4} {,r}{,l}{conv,corr}) ;;
     *) choices=$("${COMP_WORDS[0]}" --help 2>/dev/null | sed -nE 's/^  (-. \[ )?(--[[:alnum:]-]+).*/\2/p') ;;
   esac

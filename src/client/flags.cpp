@@ -91,6 +91,7 @@ po::options_description extensionFlags() {
     ("reverse-in", value("LIST"), "1 for each axis with a negative stride; one more number is for the batch")
     ("reverse-out", value("LIST"), "likewise, out of place")
     ("form", value("plain|magnitude|power"), "what is stored of each result")
+    ("spectrum", value("half|whole"), "which bins an r2c stores")
     ("skip-in", value("N", "0"), "elements before the input")
     ("skip-out", value("N", "0"), "elements before the output, out of place")
     ("storage", value("full|half"), "how the numbers are kept in memory");

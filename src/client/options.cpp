@@ -130,6 +130,11 @@ tools::DataLayout layoutOf(const FlagValues& values, const std::string& side) {
 
 void addExtensions(const FlagValues& values, tools::Transform& t) {
   if (values.given("kind")) tools::parseKind(values.text("kind"), t);
+  if (values.word("spectrum", {"half", "whole"}) == "whole") {
+    if (t.kind() != tools::Kind::RealToComplex)
+      throw std::invalid_argument("--spectrum needs --kind r2c");
+    t.storeWholeSpectrum();
+  }
   if (values.given("shape")) t.lengths = values.list("shape", 1);
   if (values.given("pad")) t.lengths = values.list("pad", 1);
   t.taps = values.list("filter");

@@ -65,6 +65,7 @@ int generationOf(const std::string& name) {
   static const std::set<std::string> kFourth{"form",      "reverse-in", "reverse-out", "start-in",
                                              "start-out", "weigh-in",   "weigh-out"};
   if (kClfft.contains(name)) return 0;
+  if (name == "spectrum") return 4;
   if (kFourth.contains(name)) return 3;
   return kThird.contains(name) ? 2 : 1;
 }

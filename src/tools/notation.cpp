@@ -23,9 +23,7 @@ auto namedLists(Transform& transform) {
 
 void parseList(const std::string& field, Transform& transform) {
   if (field == "spectrum=whole" && transform.kind() == Kind::RealToComplex) {
-    transform.out.layout = CLFFT_COMPLEX_INTERLEAVED;
-    // Only a plan that is made from axes takes these layouts.
-    if (transform.kinds.empty()) transform.kinds = {CLFFT_AXIS_FOURIER};
+    transform.storeWholeSpectrum();
     return;
   }
   for (const clfftResultForm form : {CLFFT_RESULT_MAGNITUDE, CLFFT_RESULT_POWER}) {

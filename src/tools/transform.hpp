@@ -69,6 +69,12 @@ struct Transform {
     return kind() == Kind::RealToComplex && !out.isHermitian() && !out.isReal();
   }
 
+  void storeWholeSpectrum() {
+    out.layout = CLFFT_COMPLEX_INTERLEAVED;
+    // Only a plan that is made from axes takes these layouts.
+    if (kinds.empty()) kinds = {CLFFT_AXIS_FOURIER};
+  }
+
   /// Whether a filter's taps are conjugated and reversed.
   [[nodiscard]] bool correlates() const;
 

@@ -82,6 +82,8 @@ class Flags(ProgramTest):
             ("--kind r2cxdct2 --shape 6x5 --reverse-in 0x1x1 -b 2", "r2cxdct2:6x5:s:2"),
             ("-x 9 --start-out 5 --weigh-out 1", "c2c:9:s:1:outstart=5:outweights=1"),
             ("r2c:16:s:2:inweights=1:form=power -o", "r2c:16:s:2:inweights=1:form=power"),
+            ("r2c:6x5:s:2:spectrum=whole -o", "r2c:6x5:s:2:spectrum=whole"),
+            ("--kind r2c -x 10 -b 3 --spectrum whole", "r2c:10:s:3:spectrum=whole"),
             ("--kind lconv -x 9 --filter 3 --start-in 2 --inv", "lconv:9:s:1:filter=3:instart=2"),
             (
                 "--kind rcorrxbatch --shape 8x3 --filter 2x3 --stored-in 0x1 -o --reverse-out 1",
@@ -94,6 +96,7 @@ class Flags(ProgramTest):
             self.assertTrue(0.01 < result["timing"]["output_rms"] < 100)
         self.assert_refused("--kind dct5", '"dct5" is not one of the kinds')
         self.assert_refused("4x4 --kind dct2xr2c", "r2c must come first")
+        self.assert_refused("--spectrum whole", "needs --kind r2c")
         self.assert_refused("--start-out -4", "the length less 4")
         self.assert_refused("--filter 3x3", "more entries than 1024 has axes")
         self.assert_refused("--kind dct2 --inv -x 2", "do not run backward")

@@ -279,6 +279,13 @@ TEST(Scheduler, ACpuHelpsItsCachesOnlyWithDataThatOutgrowsThem) {
   EXPECT_EQ(useFor(252, 1 << 16), std::pair(Prefetched, Prefetched));  // rows split cache lines
 }
 
+TEST(Scheduler, ALargeCopyIsNotMadeOfTinyGroups) {
+  const Pass copy =
+      passOf({.tile = {Axis{}}, .loops = {{1 << 24, 1, 1}}, .sink = {{.buffer = Buffer::Scratch}}},
+             packed({1 << 24}, 1));
+  EXPECT_GE(tilingOf(bestSchedule(copy, hopper()).value().schedule).lines, 128);
+}
+
 TEST(Scheduler, AVectorIsNoLongerThanAShortRow) {
   const DeviceTraits cpu = avx512Cpu();
   for (const Count length : {4, 8}) {

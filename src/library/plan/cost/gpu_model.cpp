@@ -15,6 +15,9 @@ constexpr Count kCacheLineBytes = 128;
 constexpr Count kPageBytes = 128 * kKiB;
 constexpr Count kWidestAccessBytes = 256;
 constexpr double kCachedInstructions = 8192;
+/// A compute unit starts a group no more often than this, as measured on an H100. Only the groups
+/// of a pass without butterflies are brief enough to notice.
+constexpr double kGroupStartCycles = 150;
 
 /// The cycles for which one group keeps each part of a compute unit busy.
 struct BusyTimes {
@@ -160,7 +163,9 @@ double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workl
 
   const double registers = likelyRegisters(pass.precision, work) * kRegisterSpread;
   const double spilling = std::max(1.0, registers / toDouble(availableRegisters(schedule, unit)));
-  return groups * estimate.risk(registers, std::min(resident, groups)) * spilling * eachGroup;
+  const double starting = work.largestRadix == 1 ? kGroupStartCycles : 0;
+  return groups * estimate.risk(registers, std::min(resident, groups)) * spilling *
+         std::max(eachGroup, starting);
 }
 
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,
