@@ -121,9 +121,9 @@ CLFFTAPI clfftStatus clfftSetPlanIndexedCallback(clfftPlanHandle plan, clfftSide
 CLFFTAPI clfftStatus clfftSetPlanCallbackData(clfftPlanHandle plan, clfftSide side, cl_mem data,
                                               size_t count, const cl_double* scalars);
 
-/* The same for an indexed callback whose `data` starts `offset` bytes into the buffer. */
+/* The same for an indexed callback whose `data` starts `byteOffset` bytes into the buffer. */
 CLFFTAPI clfftStatus clfftSetPlanCallbackDataAt(clfftPlanHandle plan, clfftSide side, cl_mem data,
-                                                size_t offset, size_t count,
+                                                size_t byteOffset, size_t count,
                                                 const cl_double* scalars);
 
 /* clfftEnqueueTransform on data that starts anywhere in its buffers. The offsets count in the units

@@ -540,9 +540,10 @@ class Plan {
   void setCallbackData(clfftSide side, cl_mem data, const std::vector<double>& scalars = {}) {
     setCallbackDataAt(side, data, 0, scalars);
   }
-  void setCallbackDataAt(clfftSide side, cl_mem data, std::size_t offset,
+  void setCallbackDataAt(clfftSide side, cl_mem data, std::size_t byteOffset,
                          const std::vector<double>& scalars = {}) {
-    check(clfftSetPlanCallbackDataAt(handle_, side, data, offset, scalars.size(), scalars.data()));
+    check(clfftSetPlanCallbackDataAt(handle_, side, data, byteOffset, scalars.size(),
+                                     scalars.data()));
   }
 
   /// See clfftEnqueueFilter. Call it after all setters but those of the scale and callback data.

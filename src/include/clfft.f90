@@ -640,13 +640,13 @@ module clfft
       type(c_ptr), value :: scalars
     end function
 
-    integer(c_int) function cSetPlanCallbackDataAt(plan, side, data, offset, count, scalars) &
+    integer(c_int) function cSetPlanCallbackDataAt(plan, side, data, byteOffset, count, scalars) &
         bind(c, name='clfftSetPlanCallbackDataAt')
       import
       integer(clfftPlanHandle), value :: plan
       integer(c_int), value :: side
       type(c_ptr), value :: data
-      integer(c_size_t), value :: offset, count
+      integer(c_size_t), value :: byteOffset, count
       type(c_ptr), value :: scalars
     end function
 
@@ -887,12 +887,12 @@ contains
     status = cSetPlanCallbackData(plan, side, buffer, count, scalarsAt)
   end function
 
-  integer(c_int) function clfftSetPlanCallbackDataAt(plan, side, data, offset, count, scalars) &
+  integer(c_int) function clfftSetPlanCallbackDataAt(plan, side, data, byteOffset, count, scalars) &
       result(status)
     integer(clfftPlanHandle), intent(in) :: plan
     integer(c_int), intent(in) :: side
     type(c_ptr), intent(in), optional :: data
-    integer(c_size_t), intent(in) :: offset, count
+    integer(c_size_t), intent(in) :: byteOffset, count
     real(c_double), intent(in), optional, target :: scalars(*)
     type(c_ptr) :: buffer, scalarsAt
 
@@ -900,7 +900,7 @@ contains
     if (present(data)) buffer = data
     scalarsAt = c_null_ptr
     if (present(scalars)) scalarsAt = c_loc(scalars)
-    status = cSetPlanCallbackDataAt(plan, side, buffer, offset, count, scalarsAt)
+    status = cSetPlanCallbackDataAt(plan, side, buffer, byteOffset, count, scalarsAt)
   end function
 
   integer(c_int) function clfftSetPlanObserver(plan, observer, userData) result(status)

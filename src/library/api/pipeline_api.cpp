@@ -93,7 +93,7 @@ clfftStatus clfftSetPlanCallbackData(clfftPlanHandle plan, clfftSide side, cl_me
 }
 
 clfftStatus clfftSetPlanCallbackDataAt(clfftPlanHandle plan, clfftSide side, cl_mem data,
-                                       size_t offset, size_t count, const cl_double* scalars) {
+                                       size_t byteOffset, size_t count, const cl_double* scalars) {
   const auto edit = [&](Settings& settings) {
     UserCallback& callback = settings.callback(sideOf(side));
     if (!callback.code) throw Error(CLFFT_INVALID_OPERATION, "that side has no callback");
@@ -103,9 +103,11 @@ clfftStatus clfftSetPlanCallbackDataAt(clfftPlanHandle plan, clfftSide side, cl_
                          kCallbackScalars, ", and one of clfftSetPlanCallback takes none"));
     }
     if (count > 0) requirePointer(scalars, "the scalars");
-    if (offset > 0 && (data == nullptr || !callback.code->isIndexed))
-      throw Error(CLFFT_INVALID_ARG_VALUE, "an offset needs a buffer and an indexed callback");
-    callback.data = {.buffer = data, .offset = saturated(offset)};
+    if (byteOffset > 0 && (data == nullptr || !callback.code->isIndexed)) {
+      throw Error(CLFFT_INVALID_ARG_VALUE,
+                  concat("an offset needs ", data == nullptr ? "a buffer" : "an indexed callback"));
+    }
+    callback.data = {.buffer = data, .offset = saturated(byteOffset)};
     std::copy_n(scalars, count, callback.data.scalars.begin());
   };
   return set(plan, edit, Change::CallbackData);

@@ -56,9 +56,12 @@ void requirePair(const Settings& settings, clfftLayout in, clfftLayout out) {
   const char* advice = nullptr;
   if (family == Family::Fourier) {
     // Programs that were written for clFFT count on its refusal of this pair.
-    const bool whole = in == CLFFT_REAL && isComplex(out) && !settings.shape().created.empty();
-    if (!complex && !halved && !whole && !(real && settings.isCopy()))
+    if (in == CLFFT_REAL && isComplex(out)) {
+      if (settings.shape().created.empty())
+        advice = "use a Hermitian output, or for the whole spectrum a plan from clfftCreatePlan";
+    } else if (!complex && !halved && !(real && settings.isCopy())) {
       advice = "use two complex ones, or a real and a Hermitian one";
+    }
   } else if (family == Family::Cosine) {
     if (!real) advice = "cosine and sine transforms need two real ones";
   } else if (!complex && !real) {

@@ -78,7 +78,7 @@ class Pipeline:
         By default 1, or for an inverse 1 over the product of the "fft" lengths.
     form
         "plain", "magnitude" or "power". The last two need a real `out`.
-    hermitian
+    hermitian_input
         With a `form`, whether complex `x` is half of a spectrum, whose results are real. It is
         needed only if the shapes allow both.
     filter_shape
@@ -99,7 +99,7 @@ class Pipeline:
         inverse: bool = False,
         scale: float | None = None,
         form: Literal["plain", "magnitude", "power"] = "plain",
-        hermitian: bool | None = None,
+        hermitian_input: bool | None = None,
         filter_shape: Sequence[int] | None = None,
         pre: str | None = None,
         post: str | None = None,
@@ -128,11 +128,14 @@ class Pipeline:
                 raise TypeError(f"a {form} is real, but out has the dtype {result}")
             if not fourier:
                 result = self._x.dtype
-            elif not self._is_hermitian(hermitian, steps[self._order[0]]):
+            elif not self._is_hermitian(hermitian_input, steps[self._order[0]]):
                 result = complex_of(result)
         to_real = self._x.dtype.kind == "c" and result.kind != "c"
-        if hermitian is not None and bool(hermitian) != to_real:
-            raise ValueError(f"hermitian={hermitian} contradicts the dtypes of x and out")
+        if hermitian_input not in (None, to_real):
+            raise ValueError(
+                f"hermitian_input={hermitian_input!r} contradicts a transform from "
+                f"{self._x.dtype} to {self._out.dtype} with form={form!r}"
+            )
         halves = self._x.dtype.kind != result.kind
         kinds = [KINDS[step.kind] for step in steps.values()]
         self._filters = max(kinds) >= _core.AXIS_CIRCULAR_CONVOLUTION
@@ -185,7 +188,7 @@ class Pipeline:
         if stored <= length // 2 + 1:
             raise ValueError(
                 f"along axis {a}, x may have {stored} bins of {length} real samples, or {stored} "
-                f"complex samples to pad: say hermitian=True or hermitian=False"
+                f"complex samples to pad: say hermitian_input=True or hermitian_input=False"
             )
         return False
 
@@ -199,7 +202,11 @@ class Pipeline:
         length = lengths[halved]
         name, bins = ("x", self._x) if to_real else ("out", self._out)
         if halves and bins.shape[halved] > length // 2 + 1:
-            advice = "For magnitudes, give a form" if to_real else "To pad, give Along a length"
+            advice = (
+                "For magnitudes of complex results, give a form and hermitian_input=False"
+                if to_real
+                else "To pad, give Along a length. For all bins, use clfft.fft"
+            )
             raise ValueError(
                 f"{length} real samples along axis {halved} have {length // 2 + 1} bins, "
                 f"but {name} has {bins.shape[halved]}. {advice}"

@@ -152,14 +152,16 @@ def test_magnitudes_that_may_be_of_real_or_of_complex_results_need_a_choice():
     def power(**more):
         return Pipeline(x, out, {0: "fft"}, form="power", **more)(x, out)
 
-    assert_close(power(hermitian=True), np.fft.irfft(bins) ** 2)
-    assert_close(power(hermitian=False), abs(np.fft.fft(bins, 8)) ** 2)
-    assert_close(power(hermitian=False, inverse=True), abs(np.fft.ifft(bins, 8)) ** 2)
+    assert_close(power(hermitian_input=True), np.fft.irfft(bins) ** 2)
+    assert_close(power(hermitian_input=False), abs(np.fft.fft(bins, 8)) ** 2)
+    assert_close(power(hermitian_input=False, inverse=True), abs(np.fft.ifft(bins, 8)) ** 2)
     for more in ({}, {"inverse": True}):
         with pytest.raises(ValueError, match="5 bins of 8 real samples, or 5 complex"):
             power(**more)
-    with pytest.raises(ValueError, match="hermitian=False contradicts"):
-        Pipeline(x, out, {0: "fft"}, hermitian=False)
+    with pytest.raises(ValueError, match="hermitian_input='False'"):
+        power(hermitian_input="False")
+    with pytest.raises(ValueError, match="hermitian_input=False contradicts"):
+        Pipeline(x, out, {0: "fft"}, hermitian_input=False)
 
 
 HEAD = "double post(double v, const ulong* i, __global void* data, const double* s)"
