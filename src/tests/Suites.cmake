@@ -66,7 +66,7 @@ set(buffers "CallersBuffers.*:DeviceMemory.*")
 set(huge "*/Accuracy.*_16777216_*")
 
 # On the best device.
-clfft_add_shards(accuracy SHARDS 4 SAMPLE 1 SECONDS 18 COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*/AsItIs-${huge}")
+clfft_add_shards(accuracy SHARDS 5 SAMPLE 1 SECONDS 15 COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*/AsItIs-${huge}")
 clfft_add_suite(accuracy-huge COMMAND clfft-device-tests FILTER "${huge}" LABELS slow)
 clfft_add_shards(long-plans SHARDS 17 SAMPLE 1 SECONDS 20 COMMAND clfft-device-tests FILTER "*/LongPlan.*:${invented}")
 clfft_add_shards(buffers SHARDS 10 SAMPLE 3 SECONDS 10 COMMAND clfft-device-tests FILTER "${buffers}")
@@ -76,8 +76,11 @@ clfft_add_shards(fusion SHARDS 2 SAMPLE 1 SECONDS 17 COMMAND clfft-device-tests 
 clfft_add_suite(pairs-fusion-sample SECONDS 10 COMMAND clfft-device-tests FILTER "*/Pairs.ASampleIsRight/fusion")
 clfft_add_suite(pairs-fusion SECONDS 200 COMMAND clfft-device-tests FILTER "*/Pairs.AllAreCovered/fusion" LABELS slow)
 clfft_add_suite(soak-starts COMMAND clfft-soak 20 2 c2c:8x8:s)
-clfft_add_shards(behaviour SHARDS 2 SECONDS 40 COMMAND clfft-device-tests FILTER
-  "-*/Accuracy.*:*/Property.*:*/LongPlan.*:*/Pairs.*:*/Vectors.*:${any_compiler}:${buffers}:${fusion}:TwoDevices.*:*Locale")
+set(layouts "DeviceLimits.*:Layout.*:Extensions.*")
+clfft_add_shards(layouts SHARDS 4 SAMPLE 1 SECONDS 11 COMMAND clfft-device-tests FILTER "${layouts}")
+set(elsewhere "*/Accuracy.*:*/Property.*:*/LongPlan.*:*/Pairs.*:*/Vectors.*:TwoDevices.*:*Locale")
+clfft_add_suite(behaviour SECONDS 35 COMMAND clfft-device-tests
+  FILTER "-${elsewhere}:${any_compiler}:${buffers}:${fusion}:${layouts}")
 clfft_add_suite(api SECONDS 20 COMMAND clfft-api-tests FILTER "-Fuzz.*:Tuning.*")
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   # It cannot see PoCL's locks, and would report PoCL's workers as racing with one another.
