@@ -179,22 +179,23 @@ clfft_add_suite(sweep-takes-cases COMMAND clfft-sweep as=TinyCpu c2c:6:s:41:in=3
 clfft_add_suite(before-main COMMAND clfft-lifetime-program)
 set_tests_properties(before-main PROPERTIES PASS_REGULAR_EXPRESSION "constructor 4 2.*destructor 4 2")
 if(Python3_FOUND AND CLFFT_BUILD_CLIENT AND NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
-  set(scripts installed manual sources)
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}/scripts")
+  set(environment "CLFFT_BUILD_DIR=${PROJECT_BINARY_DIR}" ${one_machine}
+    "CLFFT_OCLGRIND=$<$<BOOL:${OCLGRIND_DRIVER}>:${OCLGRIND_DRIVER}>"
+    "$<IF:$<BOOL:${CLFFT_TEST_REQUIRE_ALL}>,CLFFT_TEST_REQUIRE_ALL,CLFFT_TEST_MAY_SKIP>=1")
+  set(sharded SHARDS 2 SAMPLE 1 SECONDS 22 COMMAND Python3::Interpreter -B "${folder}/run_shard.py")
+  clfft_add_shards(installed ${sharded} test_installed ENVIRONMENT ${environment})
+  set(scripts manual sources)
   if(CLFFT_LIBRARY_TYPE STREQUAL "SHARED")
-    list(APPEND scripts client compare doctor binary downstream examples fortran profile)
+    clfft_add_shards(client ${sharded} test_client ENVIRONMENT ${environment})
+    list(APPEND scripts compare doctor binary downstream examples fortran profile)
   endif()
   set(examples_labels slow)  # `installed` runs a sample of them
-  set(client_seconds 45)
-  set(installed_seconds 35)
   set(downstream_seconds 20)
   set(doctor_seconds 15)
   foreach(script IN LISTS scripts)
     clfft_add_suite(${script} SECONDS "${${script}_seconds}"
-      COMMAND Python3::Interpreter -B -m unittest discover -v -s "${CMAKE_CURRENT_SOURCE_DIR}/scripts"
-              -p test_${script}.py
-      ENVIRONMENT "CLFFT_BUILD_DIR=${PROJECT_BINARY_DIR}" ${one_machine}
-                  "CLFFT_OCLGRIND=$<$<BOOL:${OCLGRIND_DRIVER}>:${OCLGRIND_DRIVER}>"
-                  "$<IF:$<BOOL:${CLFFT_TEST_REQUIRE_ALL}>,CLFFT_TEST_REQUIRE_ALL,CLFFT_TEST_MAY_SKIP>=1"
-      LABELS ${${script}_labels})
+      COMMAND Python3::Interpreter -B -m unittest discover -v -s "${folder}" -p test_${script}.py
+      ENVIRONMENT ${environment} LABELS ${${script}_labels})
   endforeach()
 endif()

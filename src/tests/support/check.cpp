@@ -205,12 +205,20 @@ Outcome checkInSmallBuffers(cl_device_id device, Case test) {
 }
 
 Outcome checkInSlices(cl_device_id device, const Case& test) {
-  const Session session(device);
   const Transform& t = test.transform;
-  shim::limitBuffers(std::max(t.bufferBytes(t.in), t.bufferBytes(t.out)) / 2, false);
-  Outcome outcome = check(session, test, tools::Plan(session.context(), t));
-  shim::limitBuffers(0);
-  return outcome;
+  const size_t dataBytes = std::max(t.bufferBytes(t.in), t.bufferBytes(t.out));
+  Outcome last;
+  // A bank's scratch holds only the signals, so it needs a limit far below the data's size.
+  for (size_t share = 2; share <= 32; share *= 2) {
+    const Session session(device);
+    shim::limitBuffers(std::max<size_t>(dataBytes / share, 1), false);
+    const Outcome outcome = check(session, test, tools::Plan(session.context(), t));
+    shim::limitBuffers(0);
+    if (share > 2 && outcome.plan.empty() && lacksMemoryFor("", outcome)) break;
+    last = outcome;
+    if (!last.fault.empty() || last.plan.find("a later slice") != std::string::npos) break;
+  }
+  return last;
 }
 
 bool isSmooth(size_t length) {

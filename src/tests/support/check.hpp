@@ -31,7 +31,7 @@ struct Case {
   cl_mem_flags inputAccess = CL_MEM_READ_WRITE;  ///< of the one buffer too; Oclgrind checks it
   cl_mem_flags outputAccess = CL_MEM_READ_WRITE;
   bool smallBuffers = false;  ///< the device allows no buffer that is larger than the data
-  bool inSlices = false;      ///< it reports a limit of half the data's size, and grants more
+  bool inSlices = false;   ///< it reports a limit of half the data's size or less, and grants more
   bool runsShort = false;  ///< after the bake, it has room for less and less of the plan's scratch
   unsigned seed = 1;
 };
