@@ -187,14 +187,14 @@ if(Python3_FOUND AND CLFFT_BUILD_CLIENT AND NOT WIN32 AND NOT CMAKE_CROSSCOMPILI
   clfft_add_shards(installed ${sharded} test_installed ENVIRONMENT ${environment})
   set(scripts manual sources)
   if(CLFFT_LIBRARY_TYPE STREQUAL "SHARED")
-    clfft_add_shards(client ${sharded} test_client ENVIRONMENT ${environment})
-    list(APPEND scripts compare doctor binary downstream examples fortran profile)
+    foreach(script client doctor downstream)
+      clfft_add_shards(${script} ${sharded} test_${script} ENVIRONMENT ${environment})
+    endforeach()
+    list(APPEND scripts compare binary examples fortran profile)
   endif()
   set(examples_labels slow)  # `installed` runs a sample of them
-  set(downstream_seconds 20)
-  set(doctor_seconds 15)
   foreach(script IN LISTS scripts)
-    clfft_add_suite(${script} SECONDS "${${script}_seconds}"
+    clfft_add_suite(${script}
       COMMAND Python3::Interpreter -B -m unittest discover -v -s "${folder}" -p test_${script}.py
       ENVIRONMENT ${environment} LABELS ${${script}_labels})
   endforeach()
