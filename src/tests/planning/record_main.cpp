@@ -5,7 +5,7 @@
 #include "codegen/kernel.hpp"
 #include "model/describe.hpp"
 #include "model/text.hpp"
-#include "plan/scheduling/tuning_table.hpp"
+#include "plan/cuts.hpp"
 #include "planning/families.hpp"
 #include "planning/problems.hpp"
 #include "runtime/sha256.hpp"
@@ -24,7 +24,7 @@ Without a FAMILY it takes all of them.
 
 /// Even seeds have many axes and features. Odd ones are packed lines, as most programs have them.
 Problem problemFor(unsigned seed) {
-  if (seed % 2 == 0) return test::randomProblem(seed);
+  if (seed % 2 == 0) return seed % 4 == 0 ? test::randomProblem(seed) : test::randomPipeline(seed);
   test::Dice dice(seed);
   auto length = static_cast<Count>(1 + dice.below(std::size_t{4} << dice.below(18)));
   if (dice.oneIn(2)) length = smoothFrom(length);
@@ -47,28 +47,39 @@ struct Record {
   std::string kernels;
 };
 
-Record recordOf(const Problem& problem, const DeviceTraits& device) {
-  const Plan plan = planProblem(problem, device).value();
-  Record record{concat("scratch ", plan.scratchBytes, ", passes ", plan.passes.size(), "\n")};
+std::string describeAxes(std::span<const Axis> axes) {
+  std::vector<std::string> words;
+  for (const Axis& axis : axes) words.push_back(concat(axis.length, ":", axis.in, ":", axis.out));
+  return join(words, " ");
+}
+
+/// Adds what a bake would run: the problem's launches, and those that prepare its filter.
+void addTo(Record& record, const Problem& problem, const DeviceTraits& device) {
+  TuningTable untuned("", "any");
+  const auto [cut, launches] = schedulePlan(problem, device, untuned).value();
+  record.plan += concat("scratch ", cut.plan.scratchBytes, ", launches ", launches.size(), "\n");
   // Slices repeat their kernels.
   constexpr std::size_t kMostRecorded = 8;
-  for (const Pass& pass :
-       std::span(plan.passes).first(std::min(plan.passes.size(), kMostRecorded))) {
-    const Schedule schedule = bestSchedule(pass, device).value().schedule;
-    TuningTable tuning("", "any");
-    tuning.set(pass, schedule);
-    record.plan +=
-        concat(describeBuffers(pass), ": ", describeSteps(pass), "; ", describe(schedule),
-               "; groups ", groupCount(pass, schedule), "; bytes ", accessOf(pass, Side::In).bytes,
-               " and ", accessOf(pass, Side::Out).bytes, "\n", tuning.text());
-    record.kernels += withoutComments(generateKernel(pass, schedule).text);
+  for (const LaunchPlan& launch :
+       std::span(launches).first(std::min(launches.size(), kMostRecorded))) {
+    record.plan += concat("groups ", groupCount(launch), "\n");
+    for (const auto& [pass, schedule] : launch.passes) {
+      record.plan +=
+          concat("  ", describeBuffers(pass), " at ", pass.source.offset, " and ", pass.sink.offset,
+                 ": tile ", describeAxes(pass.tile), "; loops ", describeAxes(pass.loops), "; ",
+                 describeSteps(pass), "; ", describe(schedule), "; bytes ",
+                 accessOf(pass, Side::In).bytes, " and ", accessOf(pass, Side::Out).bytes, "\n");
+    }
+    record.kernels += withoutComments(generateKernel(launch).text);
   }
-  return record;
+  if (cut.plan.filter) addTo(record, cut.plan.filter->problem, device);
 }
 
 void print(const test::DeviceFamily& family, unsigned seed, bool asText) {
   const Problem problem = problemFor(seed);
-  const auto [plan, kernels] = recordOf(problem, family.traits);
+  Record record;
+  addTo(record, problem, family.traits);
+  const auto& [plan, kernels] = record;
   std::cout << family.name << " " << seed << " ";
   if (asText) {
     std::cout << test::describe(problem) << "\n" << plan << kernels;
