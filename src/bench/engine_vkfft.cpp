@@ -38,7 +38,7 @@ class Application {
     configuration.doublePrecision = transform.precision == CLFFT_DOUBLE ? 1 : 0;
     configuration.performR2C = bins.isHermitian() ? 1 : 0;
     if (transform.kind() == tools::Kind::Cosine)
-      configuration.performDCT = transform.axis(0).kind - CLFFT_AXIS_DCT1 + 1;
+      configuration.performDCT = kindOf(transform.axis(0).kind).type;
     configuration.isInputFormatted = 1;
     configuration.inverseReturnToInputBuffer = backward_ ? 1 : 0;
     (backward_ ? configuration.makeInversePlanOnly : configuration.makeForwardPlanOnly) = 1;
@@ -92,7 +92,7 @@ class Vkfft : public OpenClEngine {
 
   Runner plan(const Transform& transform) override {
     requirePlain(transform, 4);
-    if (transform.axis(0).kind > CLFFT_AXIS_DCT4)
+    if (transform.kind() == tools::Kind::Filter || kindOf(transform.axis(0).kind).isSine)
       throw std::runtime_error("the case is not measured on VkFFT");
     return [application = std::make_shared<Application>(session(), transform, input(), output())] {
       application->run();

@@ -70,8 +70,8 @@ KnownSignal constant(const Transform& t, KnownSignal shapes) {
 
 /// What element n adds to result k of a cosine or sine transform, as FFTW defines them.
 double cosineWeight(clfftAxisKind kind, size_t length, size_t n, size_t k) {
-  const bool sine = kind >= CLFFT_AXIS_DST1;
-  const int type = kind - (sine ? CLFFT_AXIS_DST1 : CLFFT_AXIS_DCT1) + 1;
+  const bool sine = kindOf(kind).isSine;
+  const int type = kindOf(kind).type;
   const long double whole = sine ? 1 : 0;
   const long double from = n + (type % 2 == 0 ? 0.5L : whole);
   const long double to = k + (type >= 3 ? 0.5L : whole);
@@ -97,11 +97,9 @@ Contribution contributionOf(const Transform& t, size_t index, size_t n, size_t k
     return {(mirrored ? 2.0 : 1.0) *
             rotation(int{t.effectiveDirection()} * static_cast<long double>(n) * k, axis.length)};
   }
-  if (axis.kind <= CLFFT_AXIS_DST4) return {cosineWeight(axis.kind, axis.length, n, k)};
-  const bool linear =
-      axis.kind == CLFFT_AXIS_LINEAR_CONVOLUTION || axis.kind == CLFFT_AXIS_LINEAR_CORRELATION;
+  if (familyOf(axis.kind) == Family::Cosine) return {cosineWeight(axis.kind, axis.length, n, k)};
   const size_t tap = axis.filterOrigin + (t.correlates() ? n - k : k - n);
-  const size_t wrapped = linear ? tap : (tap + axis.length) % axis.length;
+  const size_t wrapped = kindOf(axis.kind).isLinear ? tap : (tap + axis.length) % axis.length;
   return wrapped < t.filterLengths()[index] ? Contribution{1, wrapped} : Contribution{};
 }
 

@@ -22,7 +22,8 @@ size_t runsOnOneInput(const tools::Transform& t) {
 double steadyScale(const tools::Transform& t) {
   if (t.kind() == tools::Kind::Filter) return 1;
   auto gain = static_cast<double>(t.transformedPoints());
-  for (size_t i = 0; i < t.lengths.size(); ++i) gain *= t.axis(i).kind >= CLFFT_AXIS_DCT1 ? 2 : 1;
+  for (size_t i = 0; i < t.lengths.size(); ++i)
+    gain *= familyOf(t.axis(i).kind) == Family::Cosine ? 2 : 1;
   return 1 / std::sqrt(gain);
 }
 

@@ -19,8 +19,8 @@ std::string CaseName::kind() const {
       continue;
     }
     name.append(name.empty() ? "" : "x")
-        .append(axis > CLFFT_AXIS_DST4 && realInput ? "r" : "")
-        .append(kKindNames.at(axis));
+        .append(hasFilter(familyOf(axis)) && realInput ? "r" : "")
+        .append(kindOf(axis).name);
   }
   return name;
 }

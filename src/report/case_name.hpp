@@ -6,14 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "clFFT.ext.h"
+#include "report/axis_kinds.hpp"
 
 namespace clfft {
-
-/// In the order of clfftAxisKind.
-inline constexpr std::array<std::string_view, 14> kKindNames{
-    "c2c",  "batch", "dct1", "dct2", "dct3",  "dct4", "dst1",
-    "dst2", "dst3",  "dst4", "conv", "lconv", "corr", "lcorr"};
 
 /// In the order of clfftResultForm.
 inline constexpr std::array<std::string_view, 3> kFormNames{"plain", "magnitude", "power"};

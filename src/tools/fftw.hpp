@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "clFFT.ext.h"
+#include "report/axis_kinds.hpp"
 
 namespace clfft::tools {
 
@@ -33,7 +33,7 @@ CLFFT_DEFINE_FFTW(long double, fftwl);
 inline fftw_r2r_kind fftwKindOf(clfftAxisKind kind) {
   constexpr std::array kKinds{FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11,
                               FFTW_RODFT00, FFTW_RODFT10, FFTW_RODFT01, FFTW_RODFT11};
-  return kKinds.at(kind - CLFFT_AXIS_DCT1);
+  return kKinds.at(kindOf(kind).type - 1 + (kindOf(kind).isSine ? 4 : 0));
 }
 
 }  // namespace clfft::tools

@@ -106,13 +106,13 @@ void parseKind(const std::string& text, Transform& transform) {
                                   " must come first: that axis is halved");
     const bool realFilter = name.starts_with("rco") || name.starts_with("rlco");
     const auto found =
-        std::find(kKindNames.begin(), kKindNames.end(), name.substr(realFilter ? 1 : 0));
-    if (found == kKindNames.end()) {
+        std::ranges::find(kAxisKinds, name.substr(realFilter ? 1 : 0), &AxisKind::name);
+    if (found == kAxisKinds.end()) {
       throw std::invalid_argument((typed == text ? "\"" : "in " + text + ", \"") + typed +
                                   "\" is not one of the kinds c2c, r2c, c2r, dct1 to dct4, dst1 to "
                                   "dst4, [r][l]conv, [r][l]corr and batch");
     }
-    transform.kinds.push_back(static_cast<clfftAxisKind>(found - kKindNames.begin()));
+    transform.kinds.push_back(found->value);
     if (realFilter) transform.in.layout = transform.out.layout = CLFFT_REAL;
   }
   if (transform.kind() == Kind::Cosine) transform.in.layout = transform.out.layout = CLFFT_REAL;

@@ -24,7 +24,7 @@ Lengths packedStrides(const Lengths& lengths) {
 }
 
 bool isCosine(clfftAxisKind kind) {
-  return kind >= CLFFT_AXIS_DCT1 && kind <= CLFFT_AXIS_DST4;
+  return familyOf(kind) == Family::Cosine;
 }
 
 /// Along the cosine and sine axes of `t`, or along its other transformed axes, but at these
@@ -165,8 +165,7 @@ Signal filtered(const Transform& t, const Signal& input) {
   long double scale = 1;
   for (size_t i = 0; i < cycles.size(); ++i) {
     const clfftAxisKind kind = t.axis(i).kind;
-    if (kind == CLFFT_AXIS_LINEAR_CONVOLUTION || kind == CLFFT_AXIS_LINEAR_CORRELATION)
-      cycles[i] += t.filterLengths()[i];
+    if (kindOf(kind).isLinear) cycles[i] += t.filterLengths()[i];
     if (kind != CLFFT_AXIS_BATCH) scale /= cycles[i];
   }
   Signal spectrum = run(t, cycles, FFTW_FORWARD, resized(input, t.lengths, cycles));

@@ -67,10 +67,8 @@ bool DataLayout::isInPipeline() const {
 }
 
 Kind Transform::kind() const {
-  const clfftAxisKind highest = kinds.empty() ? CLFFT_AXIS_FOURIER : std::ranges::max(kinds);
-  if (highest > CLFFT_AXIS_DST4) return Kind::Filter;
-  if (highest >= CLFFT_AXIS_DCT1 && std::ranges::count(kinds, CLFFT_AXIS_FOURIER) == 0)
-    return Kind::Cosine;
+  if (hasFilter(familyOfPlan(kinds))) return Kind::Filter;
+  if (familyOfPlan(kinds) == Family::Cosine) return Kind::Cosine;
   if (in.isReal()) return Kind::RealToComplex;
   return out.isReal() ? Kind::ComplexToReal : Kind::Complex;
 }
@@ -87,7 +85,7 @@ clfftAxis Transform::axis(size_t index) const {
 }
 
 bool Transform::correlates() const {
-  return (std::ranges::max(kinds) >= CLFFT_AXIS_CIRCULAR_CORRELATION) != isAdjoint();
+  return (familyOfPlan(kinds) == Family::Correlation) != isAdjoint();
 }
 
 std::vector<size_t> Transform::axisOrder() const {

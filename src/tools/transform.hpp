@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "clFFT.ext.h"
+#include "report/axis_kinds.hpp"
 
 namespace clfft::tools {
 

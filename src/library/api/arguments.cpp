@@ -22,7 +22,7 @@ void requireSizeable(std::span<const size_t> lengths) {
 
 void requireKnownKind(const clfftAxis& axis, size_t index) {
   const int kind = valueOf(axis.kind);
-  if (kind < CLFFT_AXIS_FOURIER || kind > CLFFT_AXIS_LINEAR_CORRELATION) {
+  if (kind < 0 || kind >= std::ssize(kAxisKinds)) {
     throw Error(CLFFT_INVALID_ARG_VALUE,
                 concat("the ", nth(index), " axis has the kind ", kind, ", which is not valid"));
   }
@@ -37,7 +37,7 @@ void requireMeaningfulMembers(const clfftAxis& axis, size_t index, bool planFilt
     refuse("is a batch axis, and so can be neither padded nor cropped");
   }
   if ((!planFilters && axis.filterLength != 0) ||
-      (axis.kind < CLFFT_AXIS_CIRCULAR_CONVOLUTION && axis.filterOrigin != 0)) {
+      (!hasFilter(familyOf(axis.kind)) && axis.filterOrigin != 0)) {
     refuse("has a filter's length or origin, but is no convolution or correlation");
   }
 }
@@ -73,7 +73,7 @@ std::span<const clfftAxis> axesArgument(size_t count, const clfftAxis* axes) {
     lengths.push_back(axis.length);
     requireKnownKind(axis, index);
     if (axis.kind == CLFFT_AXIS_BATCH) continue;
-    const Family own = std::max(familyOf(axis.kind), Family::Cosine);
+    const Family own = hasFilter(familyOf(axis.kind)) ? familyOf(axis.kind) : Family::Fourier;
     if (family && family != own) {
       throw Error(CLFFT_NOTIMPLEMENTED,
                   concat("the ", nth(index),
@@ -83,19 +83,9 @@ std::span<const clfftAxis> axesArgument(size_t count, const clfftAxis* axes) {
     family = own;
   }
   for (size_t i = 0; i < count; ++i)
-    requireMeaningfulMembers(list[i], i, family >= Family::Convolution);
+    requireMeaningfulMembers(list[i], i, family && hasFilter(*family));
   requireSizeable(lengths);
   return list;
-}
-
-Family familyOf(clfftAxisKind kind) {
-  if (kind >= CLFFT_AXIS_CIRCULAR_CORRELATION) return Family::Correlation;
-  if (kind >= CLFFT_AXIS_CIRCULAR_CONVOLUTION) return Family::Convolution;
-  return kind >= CLFFT_AXIS_DCT1 ? Family::Cosine : Family::Fourier;
-}
-
-Count saturated(size_t value) {
-  return static_cast<Count>(std::min<std::uint64_t>(value, kUnbounded));
 }
 
 Count signedStride(size_t stride) {

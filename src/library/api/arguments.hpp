@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "clFFT.ext.h"
 #include "math/integers.hpp"
+#include "report/axis_kinds.hpp"
 
 namespace clfft {
 
@@ -17,14 +17,7 @@ std::span<const size_t> lengthsArgument(const clfftDim& dim, const size_t* lengt
 /// An axes argument, checked.
 std::span<const clfftAxis> axesArgument(size_t count, const clfftAxis* axes);
 
-/// Only the first two can share a plan.
-enum class Family { Fourier, Cosine, Convolution, Correlation };
-Family familyOf(clfftAxisKind kind);
-
-/// The value, or kUnbounded if that is less.
-Count saturated(size_t value);
-
-/// A stride, which is negative if its highest bit is set. Its size saturates likewise.
+/// A stride, which is negative if its highest bit is set. Its size saturates at kUnbounded.
 Count signedStride(size_t stride);
 
 }  // namespace clfft

@@ -45,12 +45,10 @@ Settings::Settings(std::span<const clfftAxis> axes) {
 }
 
 Family Settings::family() const {
-  if (shape_.created.empty()) return Family::Fourier;
+  std::vector<clfftAxisKind> kinds;
+  for (const clfftAxis& axis : shape_.created) kinds.push_back(axis.kind);
   // clfftSetPlanDim may have dropped some of them.
-  Family least = Family::Correlation;
-  for (size_t i = 0; i < std::min(shape_.created.size(), shape_.lengths.size()); ++i)
-    least = std::min(least, familyOf(shape_.created[i].kind));
-  return least;
+  return familyOfPlan(std::span(kinds).first(std::min(kinds.size(), shape_.lengths.size())));
 }
 
 void Settings::requireAxis(size_t axis) const {

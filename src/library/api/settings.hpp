@@ -53,7 +53,7 @@ class Settings {
 
   /// Fourier, if any axis is so.
   [[nodiscard]] Family family() const;
-  [[nodiscard]] bool hasFilter() const { return family() >= Family::Convolution; }
+  [[nodiscard]] bool hasFilter() const { return clfft::hasFilter(family()); }
 
   /// The defaults, unless they were edited. Both throw if there is no such transformed axis.
   [[nodiscard]] AxisEnd axisEnd(size_t axis, Side side) const;

@@ -18,7 +18,7 @@ CaseName toCaseName(const Settings& settings) {
       name.batch *= axis.length;
       continue;
     }
-    const bool filtered = familyOf(axis.kind) >= Family::Convolution;
+    const bool filtered = hasFilter(familyOf(axis.kind));
     for (const Side side : {Side::In, Side::Out}) {
       const auto [start, weights] = settings.axisEnd(name.kinds.size(), side);
       (side == Side::In ? name.inStarts : name.outStarts)

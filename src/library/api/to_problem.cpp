@@ -15,9 +15,7 @@ Encoding encodingOf(clfftStorage storage) {
 Basis basisOf(clfftAxisKind kind) {
   if (kind == CLFFT_AXIS_FOURIER) return Basis::Fourier;
   if (familyOf(kind) == Family::Cosine) return cosineBasis(kind - CLFFT_AXIS_DCT1);
-  const bool linear =
-      kind == CLFFT_AXIS_LINEAR_CONVOLUTION || kind == CLFFT_AXIS_LINEAR_CORRELATION;
-  return linear ? Basis::LinearFilter : Basis::CircularFilter;
+  return kindOf(kind).isLinear ? Basis::LinearFilter : Basis::CircularFilter;
 }
 
 [[noreturn]] void refuseAxis(std::size_t index, const std::string& fault) {

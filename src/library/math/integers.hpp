@@ -13,6 +13,11 @@ using Count = std::int64_t;
 /// Larger than any real size, yet small enough that adding two cannot overflow.
 inline constexpr Count kUnbounded = Count{1} << 60;
 
+/// The size, or kUnbounded if that is less.
+constexpr Count saturated(std::uint64_t size) {
+  return size < std::uint64_t{kUnbounded} ? static_cast<Count>(size) : kUnbounded;
+}
+
 constexpr Count ceilDiv(Count value, Count divisor) {
   return (value + divisor - 1) / divisor;
 }
