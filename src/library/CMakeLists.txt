@@ -2,20 +2,21 @@
 clfft_add_layer(math
   SOURCES butterflies.cpp chirp.cpp gauss_sum.cpp host_transform.cpp integers.cpp rader.cpp roots.cpp)
 clfft_add_layer(model
-  SOURCES access.cpp collisions.cpp declarations.cpp describe.cpp device_facts.cpp gpu_families.cpp
-          launch_plan.cpp pass.cpp phase.cpp problem.cpp schedule.cpp segments.cpp step.cpp
-          table.cpp tile_room.cpp view.cpp
+  SOURCES access.cpp array.cpp axis.cpp collisions.cpp demands.cpp describe.cpp device_facts.cpp filter.cpp
+          gpu_families.cpp launch_plan.cpp pass.cpp phase.cpp problem.cpp program.cpp schedule.cpp
+          segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)
 clfft_add_layer(plan
-  SOURCES algorithms.cpp aliasing.cpp cuts.cpp draft.cpp plan.cpp planner.cpp selector.cpp shortlist.cpp
-          subproblem.cpp
+  SOURCES algorithms.cpp aliasing.cpp cuts.cpp draft.cpp job.cpp nodes.cpp plan.cpp planner.cpp
+          selector.cpp shortlist.cpp subproblem.cpp
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
           cost/occupancy.cpp cost/workload.cpp
           fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp
-          rules/convolution.cpp rules/cooley_tukey.cpp rules/cosine.cpp rules/cyclic_convolution.cpp
+          rules/convolution.cpp rules/cooley_tukey.cpp rules/copy.cpp rules/cosine.cpp
+          rules/cyclic_convolution.cpp
           rules/filter_bank.cpp rules/filter_spectrum.cpp rules/one_tile.cpp rules/overlap_save.cpp
           rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp rules/shared_axis.cpp
-          rules/slices.cpp rules/whole_spectrum.cpp
+          rules/slices.cpp rules/transform.cpp rules/whole_spectrum.cpp
           scheduling/cache_use.cpp scheduling/enumerate_cpu.cpp scheduling/enumerate_gpu.cpp
           scheduling/radices.cpp scheduling/schedule_text.cpp scheduling/scheduler.cpp
           scheduling/tuning_table.cpp scheduling/validity.cpp
@@ -32,10 +33,11 @@ clfft_add_layer(codegen
           values/index.cpp values/numbers.cpp values/source.cpp values/statement.cpp
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
-  SOURCES buffer_pool.cpp callback_pair.cpp compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp launch_timer.cpp
-          callback_faults.cpp routine.cpp sha256.cpp trials.cpp tuner.cpp tuning_file.cpp
-          ${CLFFT_SYSTEM_SOURCES}
+  SOURCES buffer_checks.cpp buffer_pool.cpp compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp
+          filter_spectra.cpp launch_timer.cpp routine.cpp runner.cpp sha256.cpp trials.cpp tuner.cpp
+          tuning_file.cpp ${CLFFT_SYSTEM_SOURCES}
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
+target_include_directories(clfft_runtime PRIVATE "${CLFFT_HEADER_DIR}")  # for the statuses
 if(WIN32)
   target_sources(clfft_runtime PRIVATE runtime/system/windows_security.cpp)
 endif()
@@ -54,11 +56,12 @@ if(CLFFT_LIBRARY_TYPE STREQUAL "STATIC")
 endif()
 
 clfft_add_public_library(clFFT ALIAS clFFT EXPORT clFFTTargets
-  SOURCES api/arguments.cpp api/baked_plan.cpp api/boundary.cpp api/buffer_checks.cpp
-          api/library.cpp api/lifetime_api.cpp api/pipeline_api.cpp api/plan_api.cpp
-          api/filter_spectra.cpp
-          api/runner.cpp api/settings.cpp api/settings_api.cpp api/status_text.cpp api/to_case_name.cpp
-          api/to_problem.cpp api/user_plan.cpp
+  SOURCES api/arguments.cpp api/baked_filter.cpp api/baked_plan.cpp api/boundary.cpp api/library.cpp
+          api/lifetime_api.cpp api/pipeline_api.cpp api/plan_api.cpp api/settings.cpp api/settings_api.cpp
+          api/status_text.cpp api/to_case_name.cpp api/to_problem.cpp api/user_plan.cpp
+          api/compat/callback_faults.cpp api/compat/callback_forms.cpp api/compat/classic_api.cpp
+          api/compat/declarations.cpp api/compat/routines.cpp api/compat/transposition.cpp
+          api/compat/unit_axes.cpp
   HEADERS clFFT.h clFFT.ext.h clFFT.hpp clAmdFft.h clAmdFft.version.h
   PARTS clfft_math clfft_model clfft_plan clfft_codegen clfft_runtime clfft_profile clfft_report)
 target_include_directories(clFFT PRIVATE .)

@@ -24,11 +24,13 @@ tools::Transform transformOf(const std::string& shape) {
 }
 
 Subproblem subproblemOf(const Problem& problem, const std::string& form) {
+  const Program program = programOf(problem);
+  const auto stepsOf = [](const Node& node) { return std::get<Pointwise>(node.action).steps; };
   Subproblem sub{.kind = problem.kind(),
                  .axes = {problem.axes.begin(), problem.axes.end()},
                  .loops = problem.loops,
-                 .source = endpointOf(problem, Side::In),
-                 .sink = endpointOf(problem, Side::Out)};
+                 .source = {program.array(Side::In).view, stepsOf(program.nodes.front())},
+                 .sink = {program.array(Side::Out).view, stepsOf(program.nodes.back())}};
   if (sub.kind == Kind::ComplexToReal) std::reverse(sub.axes.begin(), sub.axes.end());
   if (form != "tile") {
     sub.loops.insert(sub.loops.begin(), sub.axes.front());
@@ -36,7 +38,7 @@ Subproblem subproblemOf(const Problem& problem, const std::string& form) {
   }
   const Dimension& axis = problem.axes.back();
   if (!axis.isFiltered()) return sub;
-  sub.filter.emplace();
+  sub.between = {Product{}, Conjugate{}};
   sub.axes.front().filter = 1;
   return sub;
 }
@@ -97,23 +99,29 @@ Problem problemOf(const std::string& shape) {
   const tools::Transform t = transformOf(shape);
   const auto count = [](std::size_t value) { return static_cast<Count>(value); };
   Problem problem{.precision = t.precision == CLFFT_DOUBLE ? Precision::Double : Precision::Single,
-                  .input = t.in.isReal() ? Storage::Real : Storage::Interleaved,
-                  .output = t.out.isReal() ? Storage::Real : Storage::Interleaved,
+                  .input = t.in.isReal() ? Layout::Real : Layout::Interleaved,
+                  .output = t.out.isReal() ? Layout::Real : Layout::Interleaved,
                   .loops = {{.length = count(t.batch),
                              .in = count(t.in.distance),
                              .out = count(t.out.distance)}},
-                  .overlap = formOf(shape).ends_with(kInPlace) ? Overlap::SameStart : Overlap::None,
                   .inputEncoding = t.in.half ? Encoding::Half : Encoding::Native,
                   .outputEncoding = t.out.half ? Encoding::Half : Encoding::Native};
   for (std::size_t i = 0; i < t.lengths.size(); ++i) {
     Dimension axis{{.length = count(t.lengths[i]),
                     .in = count(t.in.strides[i]),
                     .out = count(t.out.strides[i])}};
-    if (t.kind() == tools::Kind::Cosine) axis.basis = cosineBasis(t.axis(i).kind - CLFFT_AXIS_DCT1);
+    const AxisKind& kind = kindOf(t.axis(i).kind);
+    if (t.kind() == tools::Kind::Cosine) axis.basis = kind.isSine ? Basis::Sine : Basis::Cosine;
+    axis.type = kind.type;
     if (t.kind() == tools::Kind::Filter) axis.basis = Basis::CircularFilter;
     problem.axes.push_back(axis);
   }
   return problem;
+}
+
+Request requestOf(const std::string& shape) {
+  const bool inPlace = formOf(shape).ends_with(kInPlace);
+  return {programOf(problemOf(shape)), {.overlap = inPlace ? Overlap::SameStart : Overlap::None}};
 }
 
 std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device) {
@@ -133,14 +141,15 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
   const Subproblem sub = withFourierBasis(subproblemOf(problem, form), problem.axes.back());
   const Dft whole = firstTransformOf(sub);
   std::vector<Pass> passes;
+  const Request request = requestOf(shape);
   Ratings ratings(device);
   for (const Algorithm& algorithm :
        algorithmsFor(whole, sub.axes.size() == 1, problem.precision, device)) {
-    Planner planner(problem, ratings);
+    Planner planner(request.program, request.demands, ratings);
     planner.fixAlgorithm(whole, algorithm);
     PassDraft draft = tilePass(planner, sub);
     if (form == "split") twiddleAndTranspose(draft);
-    const Pass pass = passOf(std::move(draft), problem);
+    const Pass pass = passOf(std::move(draft), problem.precision, request.demands.overlap);
     if (std::find(passes.begin(), passes.end(), pass) == passes.end()) passes.push_back(pass);
   }
   return passes;
@@ -171,8 +180,8 @@ std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& de
     Axis& rows = parts.back().loops.front();
     rows.in = rows.out = 1;
     parts.back().axes.front().in = parts.back().axes.front().out = rows.length;
-  } else if (whole.filter) {
-    parts.back().filter.emplace();
+  } else if (whole.returns()) {
+    parts.back().between = whole.between;
     parts.back().axes.front().filter = 1;
     parts.push_back(parts.front());
   } else {
@@ -187,16 +196,17 @@ std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& de
   parts.back().sink = whole.sink;
 
   std::vector<Pass> passes;
+  const Request request = requestOf(shape);
   Ratings ratings(device);
-  Planner planner(problem, ratings);
+  Planner planner(request.program, request.demands, ratings);
   for (const Subproblem& part : parts) {
     const Subproblem sub =
-        whole.filter ? part : withFourierBasis(part, problem.axes.at(passes.size()));
+        whole.returns() ? part : withFourierBasis(part, problem.axes.at(passes.size()));
     const Dft dft = firstTransformOf(sub);
     planner.fixAlgorithm(dft, algorithmsFor(dft, true, problem.precision, device).front());
     PassDraft draft = tilePass(planner, sub);
     if (splits && passes.empty()) twiddleAndTranspose(draft);
-    passes.push_back(passOf(std::move(draft), problem));
+    passes.push_back(passOf(std::move(draft), problem.precision, request.demands.overlap));
   }
   return passes;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/demands.hpp"
 #include "model/device_traits.hpp"
 
 namespace clfft::survey {
@@ -32,5 +33,6 @@ std::string withBatch(const std::string& shape, std::size_t bytes);
 
 /// The problem whose buffers the shape's passes use.
 Problem problemOf(const std::string& shape);
+Request requestOf(const std::string& shape);
 
 }  // namespace clfft::survey

@@ -125,9 +125,10 @@ void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& 
   const auto time = [&] {
     const Problem problem = survey::problemOf(shape);
     const Count filterBytes = 2 * elementCount(problem.axes) * complexBytes(problem.precision);
-    const Count eitherSide =
-        std::max(bufferBytes(problem, Side::In), bufferBytes(problem, Side::Out));
-    const LaunchTimer timer(*device, problem, shape.starts_with("fused-scratch") ? eitherSide : 0,
+    const Count eitherSide = std::max(arrayOf(problem, Side::In).bytes(problem.precision),
+                                      arrayOf(problem, Side::Out).bytes(problem.precision));
+    const LaunchTimer timer(*device, survey::requestOf(shape),
+                            shape.starts_with("fused-scratch") ? eitherSide : 0,
                             problem.axes.front().isFiltered() ? filterBytes : 0);
     for (std::size_t round = 0; round < options.rounds; ++round) {
       for (std::size_t i = 0; i < launches.size(); ++i)

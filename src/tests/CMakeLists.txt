@@ -54,7 +54,8 @@ add_executable(clfft-unit-tests
   unit/cache_test.cpp unit/collision_test.cpp unit/cpu_test.cpp unit/declarations_test.cpp
   unit/expression_test.cpp unit/fusion_test.cpp unit/gpu_families_test.cpp unit/math_test.cpp
   unit/planner_test.cpp unit/profile_test.cpp unit/selector_test.cpp unit/tuning_test.cpp
-  unit/view_test.cpp unit/${system}_test.cpp)
+  unit/view_test.cpp unit/${system}_test.cpp ../library/api/compat/declarations.cpp)
+target_include_directories(clfft-unit-tests PRIVATE ../library)
 target_compile_definitions(clfft-unit-tests PRIVATE CLFFT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(clfft-unit-tests PRIVATE
   clfft_profile clfft_test_planning GTest::gtest_main nlohmann_json::nlohmann_json)

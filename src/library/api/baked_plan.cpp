@@ -1,46 +1,72 @@
 #include "api/baked_plan.hpp"
 
+#include "api/compat/routines.hpp"
 #include "api/library.hpp"
+#include "api/to_problem.hpp"
 #include "model/text.hpp"
-#include "plan/rules/filter_spectrum.hpp"
 #include "runtime/system.hpp"
 #include "runtime/tuner.hpp"
 
 namespace clfft {
 namespace {
 
-Problem withRequestsOf(const Environment& environment, Problem problem) {
-  problem.avoidScratch = environment.avoidScratch;
-  return problem;
-}
-
-/// Throws unless a spectrum of the plan's lengths says what its filter is.
-void requireOwnSpectrum(const Problem& problem) {
-  for (std::size_t i = 0; i < problem.axes.size(); ++i) {
-    const Dimension& axis = problem.axes[i];
-    if (axis.basis == Basis::CircularFilter && axis.taps == axis.length && axis.origin == 0)
-      continue;
-    throw Error(CLFFT_INVALID_OPERATION,
-                concat("a filter's spectrum needs circular axes whose filters have their length "
-                       "and no origin, which the ",
-                       nth(i), " transformed axis is not"));
+void requireAdjoint(const Problem& problem) {
+  if (problem.form != ResultForm::Plain)
+    throw Error(CLFFT_NOTIMPLEMENTED, "a plan that stores magnitudes or powers has no adjoint");
+  const bool sidesDiffer =
+      problem.input != problem.output || problem.inputEncoding != problem.outputEncoding;
+  if (sidesDiffer && (problem.hasAccessor(Side::In) || problem.hasAccessor(Side::Out))) {
+    throw Error(
+        CLFFT_NOTIMPLEMENTED,
+        "the adjoint swaps the input's and the output's layout and storage, so with a callback "
+        "of clfftSetPlanCallback they must be equal");
+  }
+  if (std::any_of(problem.loops.begin(), problem.loops.end(),
+                  [](const Axis& loop) { return loop.in == 0; })) {
+    throw Error(
+        CLFFT_NOTIMPLEMENTED,
+        "a plan whose items share their input has no adjoint: that would have to add them up");
   }
 }
 
 }  // namespace
 
-BakedPlan::BakedPlan(Problem problem, cl_context context, cl_device_id device)
-    : device_(device),
+BakedPlan::BakedPlan(Problem problem, bool inPlace, cl_context context, cl_device_id device)
+    : problem_(std::move(problem)),
+      inPlace_(inPlace),
+      device_(device),
       environment_(Library::instance().environment()),
       compiler_(Library::instance().compilerFor(context, device, environment_->style)),
-      runner_(withRequestsOf(*environment_, std::move(problem)), compiler_, environment_),
-      filters_(compiler_, environment_) {}
+      runner_(routeOf(problem_), usualDemands(), compiler_, environment_) {
+  if (routine().spectrum) filter_.emplace(problem_, routine(), compiler_, environment_);
+}
+
+Runner::Route BakedPlan::routeOf(const Problem& problem) const {
+  requireDeviceCanRun(problem, compiler_->device());
+  return {{programOf(problem), "input", inPlace_ ? "in-place" : "output",
+           compiler_->device().context()},
+          [this, problem](const Demands& demands) {
+            return routineWithCallbacks(*compiler_, problem, demands, *environment_);
+          }};
+}
+
+Demands BakedPlan::usualDemands() const {
+  return {.overlap = inPlace_ ? Overlap::SameStart : Overlap::None,
+          .mayStartOdd = inPlace_ && problem_.kind() != Kind::Complex,
+          .avoidScratch = environment_->avoidScratch,
+          .rowsWithoutScratch = kRowsWithoutScratch};
+}
+
+KernelSet BakedPlan::kernels() const {
+  KernelSet all;
+  runner_.listKernels(all);
+  if (filter_) filter_->listKernels(all);
+  return all;
+}
 
 std::uint64_t BakedPlan::heldBytes() const {
-  KernelSet kernels;
-  runner_.listKernels(kernels);
-  filters_.listKernels(kernels);
-  return tableBytesOf(kernels) + weightBytes_ + runner_.bufferBytes() + filters_.bufferBytes();
+  return tableBytesOf(kernels()) + weightBytes_ + runner_.bufferBytes() +
+         (filter_ ? filter_->bufferBytes() : 0);
 }
 
 void BakedPlan::loadWeights(std::vector<double> weights) {
@@ -77,44 +103,41 @@ void BakedPlan::report(std::size_t handle) const {
 void BakedPlan::profileAs(CaseName name, double start) {
   const Span bake{start, hostSeconds() - start};
   const std::shared_ptr<Profiler> profiler = Library::instance().profilerFor(environment_->profile);
-  Subject subject{.name = std::move(name), .problem = runner_.plannedProblem()};
+  Subject subject{.name = std::move(name), .problem = problem_, .inPlace = inPlace_};
   probe_ = Probe::attach(profiler, subject, compiler_->device(), routine());
   if (!probe_) return;
-  probe_->recordBake(routine(), bake);
+  probe_->recordBake(kernels(), routine().scratchBytes, bake);
   subject.preparesFilter = true;
-  if (routine().filter)
-    filterProbe_ = Probe::attach(profiler, subject, compiler_->device(), routine());
+  if (filter_) filterProbe_ = Probe::attach(profiler, subject, compiler_->device(), routine());
 }
 
 void BakedPlan::tune() const {
-  const Problem problem = runner_.plannedProblem();
-  if (problem.pre || problem.post) {
+  if (problem_.pre || problem_.post) {
     throw Error(CLFFT_NOTIMPLEMENTED,
                 "a plan with callbacks cannot be tuned: that would run them on other data");
   }
-  clfft::tune(*compiler_, problem, *environment_);
+  clfft::tune(*compiler_, {programOf(problem_), runner_.bakedDemands()}, *environment_);
   Library::instance().forgetCompilers();
 }
 
 std::shared_ptr<const Routine> BakedPlan::enqueue(Run run, cl_event* done,
                                                   std::vector<EventHandle>* each) {
-  run.weights = weights_.get();
-  if (!routine().filter || !filters_.lendTo(run))
-    return runner_.enqueue(run, probe_.get(), done, each);
+  run[Buffer::Weights] = {{weights_.get()}};
+  const bool notesEnd = filter_ && filter_->spectra().lendTo(run);
+  if (run.isAdjoint && !runner_.hasAdjoint()) {
+    requireAdjoint(problem_);
+    runner_.setAdjoint(routeOf(adjointOf(problem_)));
+  }
+  if (!notesEnd) return enqueueTimed(runner_, probe_.get(), run, done, each);
   EventHandle last;
-  std::shared_ptr<const Routine> ran = runner_.enqueue(run, probe_.get(), last.receive(), each);
-  filters_.noteReader(last.get());
+  auto ran = enqueueTimed(runner_, probe_.get(), run, last.receive(), each);
+  filter_.value().spectra().noteReader(last.get());
   if (done != nullptr) *done = last.detach();
   return ran;
 }
 
 void BakedPlan::enqueueFilter(FilterForm form, const Run& run, cl_event* done) {
-  if (form == FilterForm::Spectrum) requireOwnSpectrum(problem());
-  runner_.checks().checkFilter(problem(), form, run);
-  const Preparation& fromTaps = routine().filter.value().preparation;
-  EventHandle ready = filters_.prepare(
-      form, form == FilterForm::Taps ? std::vector{fromTaps} : spectrumImport(problem(), fromTaps),
-      filterProbe_.get(), run);
+  EventHandle ready = filter_.value().replace(form, run, filterProbe_.get());
   if (done != nullptr) *done = ready.detach();
 }
 

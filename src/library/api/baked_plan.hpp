@@ -3,19 +3,18 @@
 
 #include <memory>
 
-#include "api/filter_spectra.hpp"
-#include "api/runner.hpp"
+#include "api/baked_filter.hpp"
 
 namespace clfft {
 
 /// Not thread-safe.
 class BakedPlan {
  public:
-  BakedPlan(Problem problem, cl_context context, cl_device_id device);
+  BakedPlan(Problem problem, bool inPlace, cl_context context, cl_device_id device);
 
   [[nodiscard]] cl_device_id device() const { return device_; }
-  [[nodiscard]] const Problem& problem() const { return runner_.problem(); }
-  [[nodiscard]] const Routine& routine() const { return runner_.routine(); }
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Routine& routine() const { return *runner_.routine(); }
   [[nodiscard]] bool wantsProfile() const { return !environment_->profile.isEmpty(); }
 
   /// All the device memory that it keeps.
@@ -40,13 +39,19 @@ class BakedPlan {
   void enqueueFilter(FilterForm form, const Run& run, cl_event* done);
 
  private:
+  [[nodiscard]] Runner::Route routeOf(const Problem& problem) const;
+  [[nodiscard]] Demands usualDemands() const;
+  [[nodiscard]] KernelSet kernels() const;
+
+  Problem problem_;
+  bool inPlace_;
   cl_device_id device_;
   std::shared_ptr<const Environment> environment_;
   std::shared_ptr<Compiler> compiler_;
   Runner runner_;
   BufferHandle weights_;
   std::size_t weightBytes_ = 0;
-  FilterSpectra filters_;
+  std::optional<BakedFilter> filter_;
   std::unique_ptr<Probe> probe_;  ///< null unless it is profiled
   std::unique_ptr<Probe> filterProbe_;
 };

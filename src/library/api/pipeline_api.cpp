@@ -82,7 +82,7 @@ clfftStatus clfftSetPlanIndexedCallback(clfftPlanHandle plan, clfftSide side, co
   return set(plan, [&](Settings& settings) {
     if (name == nullptr || source == nullptr)
       throw Error(CLFFT_INVALID_ARG_VALUE, "the callback's name or source is null");
-    settings.callback(sideOf(side)) = {Callback{.name = name, .source = source, .isIndexed = true}};
+    settings.callback(sideOf(side)) = {ValueFunction{{name, source}}};
     settings.restoreUnitAxes();
   });
 }
@@ -97,18 +97,19 @@ clfftStatus clfftSetPlanCallbackDataAt(clfftPlanHandle plan, clfftSide side, cl_
   const auto edit = [&](Settings& settings) {
     UserCallback& callback = settings.callback(sideOf(side));
     if (!callback.code) throw Error(CLFFT_INVALID_OPERATION, "that side has no callback");
-    if (count > (callback.code->isIndexed ? kCallbackScalars : 0)) {
+    if (count > (callback.isIndexed() ? ValueFunction::kScalars : 0)) {
       throw Error(CLFFT_INVALID_ARG_VALUE,
                   concat("there are ", count, " scalars: an indexed callback takes up to ",
-                         kCallbackScalars, ", and one of clfftSetPlanCallback takes none"));
+                         ValueFunction::kScalars, ", and one of clfftSetPlanCallback takes none"));
     }
     if (count > 0) requirePointer(scalars, "the scalars");
-    if (byteOffset > 0 && (data == nullptr || !callback.code->isIndexed)) {
+    if (byteOffset > 0 && (data == nullptr || !callback.isIndexed())) {
       throw Error(CLFFT_INVALID_ARG_VALUE,
                   concat("an offset needs ", data == nullptr ? "a buffer" : "an indexed callback"));
     }
-    callback.data = {.buffer = data, .offset = saturated(byteOffset)};
-    std::copy_n(scalars, count, callback.data.scalars.begin());
+    callback.data = {{data}, saturated(byteOffset)};
+    callback.scalars = {};
+    std::copy_n(scalars, count, callback.scalars.begin());
   };
   return set(plan, edit, Change::CallbackData);
 }

@@ -5,7 +5,6 @@
 #include "api/library.hpp"
 #include "api/user_plan.hpp"
 #include "model/text.hpp"
-#include "opencl/query.hpp"
 
 using namespace clfft;
 
@@ -51,15 +50,6 @@ clfftStatus enqueueFilter(FilterForm form, clfftPlanHandle plan, cl_command_queu
 }
 
 }  // namespace
-
-clfftStatus clfftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim,
-                                   const size_t* lengths) {
-  return guarded([&] {
-    clfftPlanHandle& handle = required(plan, "the plan handle");
-    handle = Library::instance().add(
-        std::make_shared<UserPlan>(context, Settings(lengthsArgument(dim, lengths))));
-  });
-}
 
 clfftStatus clfftCreatePlan(clfftPlanHandle* plan, cl_context context, size_t axisCount,
                             const clfftAxis* axes) {
@@ -189,16 +179,4 @@ clfftStatus clfftGetPlanDescription(clfftPlanHandle plan, size_t capacity, char*
 
 clfftStatus clfftSetPlanObserver(clfftPlanHandle plan, clfftObserver observer, void* userData) {
   return guarded([&] { find(plan)->observe(observer, userData); });
-}
-
-/// clFFT exports this without declaring it in any header.
-extern "C" CLFFTAPI clfftStatus clfftLocalMemSize(clfftPlanHandle plan, cl_ulong* bytes) {
-  return guarded([&] {
-    const auto found = find(plan);
-    cl_ulong least = 32768;
-    for (cl_device_id device : queryList<cl_device_id>(found->context(), CL_CONTEXT_DEVICES)) {
-      least = std::min(least, query<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
-    }
-    required(bytes, "the size") = least;
-  });
 }

@@ -9,7 +9,7 @@
 
 #include "api/arguments.hpp"
 #include "model/problem.hpp"
-#include "runtime/executor.hpp"
+#include "runtime/run.hpp"
 
 namespace clfft {
 
@@ -22,7 +22,7 @@ inline bool isHermitian(clfftLayout layout) {
 }
 
 /// Three lists that are set separately, and so may differ in size.
-struct Shape {
+struct AxisLists {
   std::vector<size_t> lengths;
   std::vector<size_t> inStrides;
   std::vector<size_t> outStrides;
@@ -31,7 +31,12 @@ struct Shape {
 
 struct UserCallback {
   std::optional<Callback> code;
-  CallbackData data;
+  Memory data;
+  Scalars scalars{};
+
+  [[nodiscard]] bool isIndexed() const {
+    return code && std::holds_alternative<ValueFunction>(*code);
+  }
 };
 
 /// What can be set for one side of a transformed axis, beside the members of clfftAxis.
@@ -67,10 +72,10 @@ class Settings {
   /// Whether it was created from batch axes alone, and so only copies.
   [[nodiscard]] bool isCopy() const { return isCopy_; }
 
-  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] const AxisLists& shape() const { return shape_; }
 
   /// For a setter that speaks of this many dimensions.
-  Shape& editShape(size_t dimensions);
+  AxisLists& editShape(size_t dimensions);
 
   /// clFFT's Bake drops the length-1 axes of a complex plan, and the getters show it. They come
   /// back if a later setter needs them, so that the plan behaves like a new one.
@@ -105,8 +110,8 @@ class Settings {
  private:
   void requireAxis(size_t axis) const;
 
-  Shape shape_;
-  std::optional<Shape> withUnitAxes_;
+  AxisLists shape_;
+  std::optional<AxisLists> withUnitAxes_;
   clfftAxis firstBatch_{CLFFT_AXIS_BATCH};  ///< the members above override it
   std::vector<clfftAxis> moreBatches_;
   std::map<std::pair<size_t, Side>, AxisEnd> ends_;

@@ -2,11 +2,19 @@
 
 #include <algorithm>
 
+#include "api/compat/transposition.hpp"
+#include "model/filter.hpp"
 #include "model/text.hpp"
 #include "opencl/error.hpp"
 
 namespace clfft {
 namespace {
+
+Layout layoutOf(clfftLayout layout) {
+  if (layout == CLFFT_REAL) return Layout::Real;
+  const bool planar = layout == CLFFT_COMPLEX_PLANAR || layout == CLFFT_HERMITIAN_PLANAR;
+  return planar ? Layout::Planar : Layout::Interleaved;
+}
 
 Encoding encodingOf(clfftStorage storage) {
   return storage == CLFFT_STORAGE_HALF ? Encoding::Half : Encoding::Native;
@@ -14,7 +22,7 @@ Encoding encodingOf(clfftStorage storage) {
 
 Basis basisOf(clfftAxisKind kind) {
   if (kind == CLFFT_AXIS_FOURIER) return Basis::Fourier;
-  if (familyOf(kind) == Family::Cosine) return cosineBasis(kind - CLFFT_AXIS_DCT1);
+  if (familyOf(kind) == Family::Cosine) return kindOf(kind).isSine ? Basis::Sine : Basis::Cosine;
   return kindOf(kind).isLinear ? Basis::LinearFilter : Basis::CircularFilter;
 }
 
@@ -49,11 +57,12 @@ Dimension dimensionOf(const clfftAxis& given, const Settings& settings, const Pr
   const std::size_t index = problem.axes.size();
   const auto refuse = [&](const std::string& fault) { refuseAxis(index, fault); };
   Dimension axis{{saturated(given.length)}, basisOf(given.kind)};
+  axis.type = kindOf(given.kind).type;
   if (axis.length > 1) {
     axis.in = signedStride(given.inStride);
     axis.out = signedStride(given.outStride);
   }
-  if (axis.basis == Basis::Cosine1 && axis.length == 1)
+  if (given.kind == CLFFT_AXIS_DCT1 && axis.length == 1)
     refuse("is a DCT-I, which needs a length of 2 or more");
   if (index == 0 && axis.isCosine() && problem.kind() != Kind::Complex)
     refuse("is the halved one of a real plan, and so must be a Fourier axis");
@@ -99,25 +108,24 @@ Axis loopOf(const clfftAxis& given) {
 
 /// Adds the axes and the loops, and tells indexed callbacks how they are numbered.
 void addAxes(const Settings& settings, Problem& problem) {
-  Count ordinal = isIndexed(problem.pre) || isIndexed(problem.post) ? 1 : 0;
   Count weightCount = 0;
   std::vector<Count> lengths;
   for (const clfftAxis& axis : settings.axes()) {
     if (axis.kind != CLFFT_AXIS_BATCH) {
-      problem.axes.emplace_back(dimensionOf(axis, settings, problem, weightCount)).ordinal =
-          ordinal;
+      problem.axes.push_back(dimensionOf(axis, settings, problem, weightCount));
     } else if (const Axis loop = loopOf(axis); loop.length > 1) {
-      problem.loops.emplace_back(loop).ordinal = ordinal;
+      problem.loops.push_back(loop);
     }
-    ordinal = saturatingProduct(ordinal, lengths.emplace_back(saturated(axis.length)));
+    lengths.push_back(saturated(axis.length));
   }
   lengths.pop_back();
-  for (std::optional<Callback>* code : {&problem.pre, &problem.post}) {
-    if (isIndexed(*code)) code->value().lengths = lengths;
+  for (std::optional<Callback>* callback : {&problem.pre, &problem.post}) {
+    if (auto* function = *callback ? std::get_if<ValueFunction>(&**callback) : nullptr)
+      function->lengths = lengths;
   }
 }
 
-void requireCompleteShape(const Shape& shape) {
+void requireCompleteShape(const AxisLists& shape) {
   for (size_t i = 0; i < shape.lengths.size(); ++i) {
     if (shape.lengths[i] == 0) {
       throw Error(CLFFT_INVALID_ARG_VALUE, concat("length ", i + 1, " of the plan is 0"));
@@ -131,30 +139,30 @@ void requireCompleteShape(const Shape& shape) {
   }
 }
 
-void requireValidHalves(const Problem& problem) {
+void requireValidHalves(const Settings& settings, const Problem& problem) {
   for (const Side side : {Side::In, Side::Out}) {
     if (problem.encoding(side) == Encoding::Native) continue;
     if (problem.precision == Precision::Double) {
       throw Error(CLFFT_NOTIMPLEMENTED, "half storage needs a single-precision plan");
     }
-    if (problem.delegatesAccess(side)) {
+    if (problem.hasAccessor(side)) {
       throw Error(CLFFT_NOTIMPLEMENTED,
                   "a side with a callback cannot have half storage: use vload_half or vstore_half "
                   "in the callback");
     }
   }
-  if (problem.overlap == Overlap::SameStart && problem.inputEncoding != problem.outputEncoding) {
+  if (settings.location == CLFFT_INPLACE && problem.inputEncoding != problem.outputEncoding) {
     throw Error(CLFFT_INVALID_PLAN, "an in-place plan needs the same storage on both sides");
   }
 }
 
 void requireValidInPlace(const Settings& settings, const Problem& problem) {
-  if (problem.storage(Side::Out) != problem.output) {
+  if (problem.layout(Side::Out) != problem.output) {
     throw Error(CLFFT_INVALID_PLAN,
                 "the magnitudes or powers of complex results are real, so they cannot be in place");
   }
   if (settings.isReal()) {
-    if (problem.input == Storage::Planar || problem.output == Storage::Planar) {
+    if (problem.input == Layout::Planar || problem.output == Layout::Planar) {
       throw Error(CLFFT_INVALID_PLAN, "a real plan's planar layout cannot be used in place");
     }
     return;
@@ -166,7 +174,7 @@ void requireValidInPlace(const Settings& settings, const Problem& problem) {
   // In the problem, an axis of length 1 has no strides.
   if (std::any_of(problem.axes.begin(), problem.axes.end(),
                   [](const Axis& axis) { return axis.in != axis.out; })) {
-    const Shape& shape = settings.shape();
+    const AxisLists& shape = settings.shape();
     throw Error(CLFFT_INVALID_PLAN,
                 concat("an in-place complex plan needs equal strides, but they are (",
                        join(shape.inStrides, ", "), ") and (", join(shape.outStrides, ", "), ")"));
@@ -178,48 +186,13 @@ void requireValidInPlace(const Settings& settings, const Problem& problem) {
   }
 }
 
-void transposeOutput(Problem& problem) {
-  const auto isSpecial = [](const Dimension& axis) {
-    return axis.basis != Basis::Fourier || axis.isMapped();
-  };
-  if (problem.kind() != Kind::Complex || problem.axes.size() == 1) {
-    throw Error(CLFFT_TRANSPOSED_NOTIMPLEMENTED,
-                "only complex 2D and 3D plans can have a transposed result");
-  }
-  if (std::any_of(problem.axes.begin(), problem.axes.end(), isSpecial)) {
-    throw Error(CLFFT_TRANSPOSED_NOTIMPLEMENTED,
-                "only whole Fourier transforms without weights can have a transposed result; set "
-                "the output "
-                "strides instead");
-  }
-  Count packed = 1;
-  for (const Axis& axis : problem.axes) {
-    if (axis.length > 1 && axis.out != packed) {
-      throw Error(CLFFT_TRANSPOSED_NOTIMPLEMENTED,
-                  "a transposed result needs the default, packed output strides");
-    }
-    packed = saturatingProduct(packed, axis.length);
-  }
-  packed = 1;
-  for (auto axis = problem.axes.rbegin(); axis != problem.axes.rend(); ++axis) {
-    if (axis->length > 1) axis->out = packed;
-    packed = saturatingProduct(packed, axis->length);
-  }
-}
-
 }  // namespace
-
-Storage storageOf(clfftLayout layout) {
-  if (layout == CLFFT_REAL) return Storage::Real;
-  const bool planar = layout == CLFFT_COMPLEX_PLANAR || layout == CLFFT_HERMITIAN_PLANAR;
-  return planar ? Storage::Planar : Storage::Interleaved;
-}
 
 Problem toProblem(const Settings& settings) {
   const bool single = settings.precision == CLFFT_SINGLE || settings.precision == CLFFT_SINGLE_FAST;
   Problem problem{.precision = single ? Precision::Single : Precision::Double,
-                  .input = storageOf(settings.inLayout),
-                  .output = storageOf(settings.outLayout),
+                  .input = layoutOf(settings.inLayout),
+                  .output = layoutOf(settings.outLayout),
                   .pre = settings.pre.code,
                   .post = settings.post.code,
                   .inputEncoding = encodingOf(settings.inStorage),
@@ -230,17 +203,14 @@ Problem toProblem(const Settings& settings) {
                   .conjugatesBins = settings.isHalved() && settings.exponentSign > 0};
   requireCompleteShape(settings.shape());
   addAxes(settings, problem);
-  if (settings.family() == Family::Fourier && problem.input == Storage::Real &&
-      problem.output == Storage::Real && elementCount(problem.axes) > 1) {
+  if (settings.family() == Family::Fourier && problem.input == Layout::Real &&
+      problem.output == Layout::Real && elementCount(problem.axes) > 1) {
     throw Error(CLFFT_INVALID_PLAN, "a Fourier transform cannot have two real layouts");
   }
   if (settings.family() == Family::Cosine && problem.isMixed())
     throw Error(CLFFT_INVALID_PLAN, "cosine and sine transforms need two real layouts");
-  if (settings.location == CLFFT_INPLACE) {
-    requireValidInPlace(settings, problem);
-    problem.overlap = Overlap::SameStart;
-  }
-  requireValidHalves(problem);
+  if (settings.location == CLFFT_INPLACE) requireValidInPlace(settings, problem);
+  requireValidHalves(settings, problem);
   if (settings.transposed == CLFFT_TRANSPOSED) transposeOutput(problem);
   return problem;
 }
@@ -253,24 +223,24 @@ void requireDeviceCanRun(const Problem& problem, const Device& device) {
   // Padding is not stored, but a plan may have to hold it between passes.
   Count points = elementCount(problem.loops);
   for (const Dimension& axis : problem.axes) points = saturatingProduct(points, axis.length);
-  const Count taps = elementCount(filterAxes(problem, FilterForm::Taps));
+  const Count taps = elementCount(filterOf(problem, FilterForm::Taps).axes());
   for (const Side side : {Side::In, Side::Out}) {
     const char* name = side == Side::In ? "input" : "output";
     const std::vector<Axis> axes = storedAxes(problem, side);
-    if (problem.delegatesAccess(side)) {
-      if (std::max(extent(axes, side), elementCount(axes)) <= kCallbackElements) continue;
+    if (problem.hasAccessor(side)) {
+      if (std::max(extent(axes, side), elementCount(axes)) <= Accessor::kMostElements) continue;
       throw Error(
           CLFFT_INVALID_BUFFER_SIZE,
           concat("the ", name, " has more elements than a callback's 32-bit offset can count"));
     }
-    Count bytes = bufferBytes(problem, side);
+    Count bytes = arrayOf(problem, side).bytes(problem.precision);
     if (side == Side::Out) {
       bytes =
           std::max(bytes, saturatingProduct(elementCount(axes), problem.storedBytes(Side::Out)));
     }
     device.requireBuffer(bytes, CLFFT_INVALID_BUFFER_SIZE, concat("the ", name, " takes"));
   }
-  if (std::max(points, taps) > std::max(facts.memoryBytes, kCallbackElements)) {
+  if (std::max(points, taps) > std::max(facts.memoryBytes, Accessor::kMostElements)) {
     throw Error(CLFFT_INVALID_BUFFER_SIZE, concat(taps > points ? "the filter" : "the padded data",
                                                   " has more elements than the device has bytes"));
   }

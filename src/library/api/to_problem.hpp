@@ -6,11 +6,6 @@
 
 namespace clfft {
 
-/// A callback's offset is a uint.
-inline constexpr Count kCallbackElements = Count{1} << 32;
-
-Storage storageOf(clfftLayout layout);
-
 /// Throws if the settings contradict one another.
 Problem toProblem(const Settings& settings);
 

@@ -16,15 +16,11 @@ ContextHandle retainContext(cl_context context) {
   return ContextHandle::retain(context);
 }
 
-Planes planesOf(const cl_mem* buffers, Storage storage, std::string_view name) {
+Memory memoryOf(const cl_mem* buffers, size_t offset, Layout layout, std::string_view name = "") {
   requirePointer(buffers, name);
-  Planes planes{};
-  std::copy_n(buffers, bufferCount(storage), planes.begin());
-  return planes;
-}
-
-Count scalarsIn(size_t offset, Storage storage) {
-  return saturatingProduct(saturated(offset), scalarsPerStride(storage));
+  Memory memory{.start = saturatingProduct(saturated(offset), scalarsPerStride(layout))};
+  std::copy_n(buffers, bufferCount(layout), memory.planes.begin());
+  return memory;
 }
 
 void tell(clfftObserver observer, void* userData, const Routine& routine,
@@ -69,7 +65,8 @@ cl_device_id UserPlan::deviceOf(cl_command_queue queue) const {
 void UserPlan::bakeFor(clfftPlanHandle handle, cl_device_id device) {
   if (baked_ && (tiedToDevice_ || baked_->device() == device)) return;
   const double start = hostSeconds();
-  auto baked = std::make_unique<BakedPlan>(toProblem(settings_), context(), device);
+  auto baked = std::make_unique<BakedPlan>(toProblem(settings_),
+                                           settings_.location == CLFFT_INPLACE, context(), device);
   baked->loadWeights(settings_.allWeights());
   if (baked->wantsProfile()) baked->profileAs(toCaseName(settings_), start);
   baked->report(handle);
@@ -90,7 +87,7 @@ void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
 void UserPlan::tune(clfftPlanHandle handle, cl_command_queue queue) {
   cl_device_id device = deviceOf(queue);
   const std::lock_guard lock(mutex_);
-  BakedPlan(toProblem(settings_), context(), device).tune();
+  BakedPlan(toProblem(settings_), settings_.location == CLFFT_INPLACE, context(), device).tune();
   baked_.reset();
   bakeFor(handle, device);
   tiedToDevice_ = true;
@@ -122,22 +119,23 @@ Run UserPlan::runFor(const EnqueueRequest& request) const {
   const int direction = directionOf(request);
   const bool inPlace = settings_.location == CLFFT_INPLACE;
   const bool isAdjoint = settings_.hasFilter() && direction == CLFFT_BACKWARD;
-  const Storage from = baked_->problem().storage(isAdjoint ? Side::Out : Side::In);
-  const Storage to = baked_->problem().storage(isAdjoint ? Side::In : Side::Out);
-  const Count inputStart = scalarsIn(request.inputOffset, from);
-  const Planes input = planesOf(request.inputs, from, "the input buffers");
-  return {.queue = request.queue,
+  const Layout from = baked_->problem().layout(isAdjoint ? Side::Out : Side::In);
+  const Layout to = baked_->problem().layout(isAdjoint ? Side::In : Side::Out);
+  Run run{.queue = request.queue,
           .wait = request.wait,
-          .input = input,
-          .output = inPlace ? input : planesOf(request.outputs, to, "the output buffers"),
-          .scratch = request.scratch,
-          .starts = {inputStart, inPlace ? inputStart : scalarsIn(request.outputOffset, to),
-                     scalarsIn(request.scratchOffset, Storage::Interleaved)},
-          .preData = settings_.pre.data,
-          .postData = settings_.post.data,
+          .preScalars = settings_.pre.scalars,
+          .postScalars = settings_.post.scalars,
           .orientation = (direction == CLFFT_FORWARD) == (settings_.exponentSign < 0) ? 1.0 : -1.0,
           .scale = direction == CLFFT_FORWARD ? settings_.forwardScale : settings_.backwardScale,
           .isAdjoint = isAdjoint};
+  run[Buffer::Input] = memoryOf(request.inputs, request.inputOffset, from, "the input buffers");
+  run[Buffer::Output] =
+      inPlace ? run[Buffer::Input]
+              : memoryOf(request.outputs, request.outputOffset, to, "the output buffers");
+  run[Buffer::Scratch] = memoryOf(&request.scratch, request.scratchOffset, Layout::Interleaved);
+  run[Buffer::PreData] = settings_.pre.data;
+  run[Buffer::PostData] = settings_.post.data;
+  return run;
 }
 
 void UserPlan::enqueue(clfftPlanHandle handle, const EnqueueRequest& request) {
@@ -162,14 +160,11 @@ void UserPlan::enqueueFilter(clfftPlanHandle handle, FilterForm form,
                 "the plan is no convolution or correlation, so it takes no filter");
   }
   claim(handle, device);
-  const Storage storage =
-      settings_.isReal() && form == FilterForm::Taps ? Storage::Real : Storage::Interleaved;
-  baked_->enqueueFilter(form,
-                        {.queue = request.queue,
-                         .wait = request.wait,
-                         .input = {*request.inputs},
-                         .starts = {scalarsIn(request.inputOffset, storage)}},
-                        request.done);
+  const Layout layout =
+      settings_.isReal() && form == FilterForm::Taps ? Layout::Real : Layout::Interleaved;
+  Run run{.queue = request.queue, .wait = request.wait};
+  run[Buffer::Input] = memoryOf(request.inputs, request.inputOffset, layout);
+  baked_->enqueueFilter(form, run, request.done);
 }
 
 }  // namespace clfft

@@ -9,34 +9,27 @@
 
 namespace clfft {
 
-/// The cl_mem that a pass loads from or stores to.
-struct DataRole {
-  Side side = Side::In;
+/// One of the run's cl_mems.
+struct BufferRole {
+  Buffer buffer = Buffer::Input;
   Count plane = 0;  ///< 1 for the imaginary parts of planar data
 
-  auto operator<=>(const DataRole&) const = default;
+  auto operator<=>(const BufferRole&) const = default;
 };
 
-/// Any other cl_mem.
-enum class BufferRole {
-  PreData,   ///< of the pre-callback; may be null
-  PostData,  ///< of the post-callback; may be null
-  Filter,    ///< the spectrum
-  Counters,  ///< of a fused launch; all zeros before it and after it
-  Weights,   ///< the user's, of all axes
-  Tables,
-};
+/// The kernel's own cl_mem.
+enum class TablesRole { Tables };
 
 /// A cl_ulong.
 enum class CountRole {
   SourceOffset,  ///< in scalars
   SinkOffset,    ///< in scalars
+  FactorOffset,  ///< of a Product
   Lines,
   Tiles,          ///< with 0, a CPU kernel does nothing
   Blocks,         ///< of a fused launch
   SourceOrdinal,  ///< of the source's first element
   SinkOrdinal,
-  FirstBin,       ///< of a slice, in the filter's spectrum
   PreDataOffset,  ///< in bytes
   PostDataOffset,
 };
@@ -47,10 +40,14 @@ enum class RealRole {
   Scale,
 };
 
-/// An indexed callback's scalars, as one vector in the kernel's precision.
-enum class ScalarsRole { Pre, Post };
+/// The scalars of one side's ValueFunction, as one vector in the kernel's precision.
+struct ScalarsRole {
+  Side side = Side::In;
 
-using Role = std::variant<DataRole, BufferRole, CountRole, RealRole, ScalarsRole>;
+  auto operator<=>(const ScalarsRole&) const = default;
+};
+
+using Role = std::variant<BufferRole, TablesRole, CountRole, RealRole, ScalarsRole>;
 
 /// One argument of a kernel.
 struct Binding {

@@ -34,15 +34,16 @@ Emitter::Emitter(KernelScope& scope, std::size_t pass)
 
 std::vector<Code> Emitter::buffers(Side side) {
   std::vector<Code> arguments;
-  for (Count plane = 0; plane < bufferCount(pass_.view(side).format.storage); ++plane)
-    arguments.push_back(splice(use(DataRole{side, plane})));
+  for (Count plane = 0; plane < bufferCount(pass_.view(side).format.layout); ++plane)
+    arguments.push_back(splice(use(BufferRole{pass_.view(side).buffer, plane})));
   return arguments;
 }
 
 std::vector<Code> Emitter::dataPointers(Side side) const {
   std::vector<Code> pointers;
-  for (Count plane = 0; plane < bufferCount(pass_.view(side).format.storage); ++plane)
-    pointers.push_back(splice(nameInPass(pointerName({side, plane}), passIndex_)));
+  for (Count plane = 0; plane < bufferCount(pass_.view(side).format.layout); ++plane)
+    pointers.push_back(
+        splice(nameInPass(nameOfPlane(side == Side::In ? "source" : "sink", plane), passIndex_)));
   return pointers;
 }
 

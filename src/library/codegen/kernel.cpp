@@ -78,13 +78,11 @@ KernelSource generateKernel(const LaunchPlan& launch) {
     emitGpuPass(scope);
   }
 
-  const Pass& first = passes.front().pass;
-  const Pass& last = passes.back().pass;
   const std::string name = "clfft_" + shortName(passes);
   return {.name = name,
           .text = concat(heading(passes, scope.tables()), "\n", prelude(launch),
-                         callbackDeclarations(first, last), "\n", qualifiers(launch), " void ",
-                         name, scope.text(), callbackDefinitions(first, last)),
+                         callbackDeclarations(passes), "\n", qualifiers(launch), " void ", name,
+                         scope.text(), callbackDefinitions(passes)),
           .bindings = scope.bindings(),
           .precision = scope.source().precision(),
           .tables = scope.tables(),

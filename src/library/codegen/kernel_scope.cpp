@@ -2,13 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include "codegen/memory/encodings.hpp"
 
 namespace clfft {
+namespace {
 
-std::string pointerName(DataRole role) {
-  return concat(role.side == Side::In ? "source" : "sink", role.plane > 0 ? "_imaginary" : "");
+constexpr const char* kConstants = "__global const clfft_complex* restrict";
+
+}  // namespace
+
+std::string nameOfPlane(std::string_view name, Count plane) {
+  return concat(name, plane > 0 ? "_imaginary" : "");
 }
 
 // Not `restrict`: in place, the source and the sink are the same buffer.
@@ -22,64 +28,56 @@ std::string nameInPass(std::string_view name, std::size_t pass) {
   return pass == 0 ? std::string(name) : concat(name, "_", pass);
 }
 
-KernelScope::Parameter KernelScope::parameterFor(DataRole role, std::size_t pass) const {
-  return {pointerType(passes_[pass].pass.view(role.side)), pointerName(role) + "_buffer"};
-}
-
-KernelScope::Parameter KernelScope::parameterFor(BufferRole role, std::size_t /*pass*/) {
-  constexpr const char* kConstants = "__global const clfft_complex* restrict";
+KernelScope::Parameter KernelScope::parameterFor(BufferRole role) const {
+  const auto data = [&](std::string_view name) -> Parameter {
+    for (const auto& [pass, schedule] : passes_) {
+      for (const View* view : {&pass.source, &pass.sink}) {
+        if (view->buffer == role.buffer) return {pointerType(*view), nameOfPlane(name, role.plane)};
+      }
+    }
+    throw std::logic_error("a kernel asked for a buffer that none of its views is in");
+  };
   // clang-format off
-  switch (role) {
-    case BufferRole::PreData:  return {"__global void*", "pre_data"};
-    case BufferRole::PostData: return {"__global void*", "post_data"};
-    case BufferRole::Filter:   return {kConstants, "filter"};
-    case BufferRole::Counters: return {"__global uint*", "counters"};
-    case BufferRole::Weights:  return {"__global const clfft_real* restrict", "weights"};
-    case BufferRole::Tables:   break;
+  switch (role.buffer) {
+    case Buffer::Input:    return data("input");
+    case Buffer::Output:   return data("output");
+    case Buffer::Scratch:  return data("scratch");
+    case Buffer::Filter:   return {kConstants, "filter"};
+    case Buffer::Weights:  return {"__global const clfft_real* restrict", "weights"};
+    case Buffer::PreData:  return {"__global void*", "pre_data"};
+    case Buffer::PostData: return {"__global void*", "post_data"};
+    case Buffer::Counters: break;
   }
   // clang-format on
+  return {"__global uint*", "counters"};
+}
+
+KernelScope::Parameter KernelScope::parameterFor(TablesRole /*role*/) {
   return {kConstants, "tables"};
 }
 
-KernelScope::Parameter KernelScope::parameterFor(CountRole role, std::size_t /*pass*/) {
-  constexpr std::array kNames{"source_offset",   "sink_offset",     "lines",        "tiles",
-                              "blocks",          "source_ordinal",  "sink_ordinal", "first_bin",
-                              "pre_data_offset", "post_data_offset"};
+KernelScope::Parameter KernelScope::parameterFor(CountRole role) {
+  constexpr std::array kNames{
+      "source_offset", "sink_offset",    "factor_offset", "lines",           "tiles",
+      "blocks",        "source_ordinal", "sink_ordinal",  "pre_data_offset", "post_data_offset"};
   return {"const ulong", kNames.at(static_cast<std::size_t>(role))};
 }
 
-KernelScope::Parameter KernelScope::parameterFor(RealRole role, std::size_t /*pass*/) {
+KernelScope::Parameter KernelScope::parameterFor(RealRole role) {
   return {"const clfft_real", role == RealRole::Scale ? "scale" : "orientation"};
 }
 
-KernelScope::Parameter KernelScope::parameterFor(ScalarsRole role, std::size_t /*pass*/) const {
-  return {scalarsType(source_.precision()),
-          role == ScalarsRole::Pre ? "pre_scalars" : "post_scalars"};
-}
-
-Binding KernelScope::shared(Binding binding) const {
-  const auto* data = std::get_if<DataRole>(&binding.role);
-  if (data == nullptr) {
-    const bool differsByPass = std::holds_alternative<CountRole>(binding.role);
-    return {binding.role, differsByPass ? binding.pass : 0};
-  }
-  const View& own = passes_[binding.pass].pass.view(data->side);
-  for (std::size_t pass = 0;; ++pass) {
-    for (const Side side : {Side::In, Side::Out}) {
-      const View& view = passes_[pass].pass.view(side);
-      if (view.buffer == own.buffer && view.format.encoding == own.format.encoding)
-        return {DataRole{side, data->plane}, pass};
-    }
-  }
+KernelScope::Parameter KernelScope::parameterFor(ScalarsRole role) const {
+  return {scalarsType(source_.precision()), role.side == Side::In ? "pre_scalars" : "post_scalars"};
 }
 
 Value KernelScope::use(Binding binding) {
-  binding = shared(binding);
+  // Each argument adds to the time of a launch, so passes share all but their counts.
+  if (!std::holds_alternative<CountRole>(binding.role)) binding.pass = 0;
   const auto [entry, isNew] = parameters_.try_emplace(binding);
   Parameter& parameter = entry->second;
   if (isNew) {
-    parameter =
-        std::visit([&](auto role) { return parameterFor(role, binding.pass); }, binding.role);
+    parameter = std::visit([&](auto role) { return parameterFor(role); }, binding.role);
     parameter.name = nameInPass(parameter.name, binding.pass);
   }
   return {parameter.name};

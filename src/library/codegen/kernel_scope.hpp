@@ -12,11 +12,11 @@ namespace clfft {
 
 /// The type of an argument with a ScalarsRole.
 inline std::string scalarsType(Precision precision) {
-  return concat(precision == Precision::Single ? "float" : "double", kCallbackScalars);
+  return concat(precision == Precision::Single ? "float" : "double", ValueFunction::kScalars);
 }
 
-/// Such as "source" or "sink_imaginary".
-std::string pointerName(DataRole role);
+/// Such as "source" for plane 0, and "source_imaginary" for plane 1.
+std::string nameOfPlane(std::string_view name, Count plane);
 
 /// The type of a pointer to the view's scalars.
 std::string pointerType(const View& view);
@@ -59,15 +59,11 @@ class KernelScope {
     Count elementBytes = 0;
   };
 
-  /// The first binding that always has the same value. Each argument adds to the time of a launch,
-  /// so passes share those that they can.
-  [[nodiscard]] Binding shared(Binding binding) const;
-
-  [[nodiscard]] Parameter parameterFor(DataRole role, std::size_t pass) const;
-  [[nodiscard]] static Parameter parameterFor(BufferRole role, std::size_t pass);
-  [[nodiscard]] static Parameter parameterFor(CountRole role, std::size_t pass);
-  [[nodiscard]] static Parameter parameterFor(RealRole role, std::size_t pass);
-  [[nodiscard]] Parameter parameterFor(ScalarsRole role, std::size_t pass) const;
+  [[nodiscard]] Parameter parameterFor(BufferRole role) const;
+  [[nodiscard]] static Parameter parameterFor(TablesRole role);
+  [[nodiscard]] static Parameter parameterFor(CountRole role);
+  [[nodiscard]] static Parameter parameterFor(RealRole role);
+  [[nodiscard]] Parameter parameterFor(ScalarsRole role) const;
 
   std::span<const ScheduledPass> passes_;
   Source source_;

@@ -30,7 +30,7 @@ Count scalarCount(const Pass& pass, Side side) {
   const Extents extents = tileExtents(pass, side);
   const bool isMapped = view.map && !view.isSection();
   const bool countsPairs = view.format.pairStride && (!isMapped || view.map->spread == 1);
-  const Count scalars = view.format.storage != Storage::Real || countsPairs ? 2 : 1;
+  const Count scalars = view.format.layout != Layout::Real || countsPairs ? 2 : 1;
   if (!isMapped) return product(extents) * pass.lineCount() * scalars;
 
   Count wholeLines = product(extents) / extents.front();
@@ -68,8 +68,8 @@ Access accessOf(const Pass& pass, Side side) {
   // Only at the edge of the data does a section split a pair.
   const bool adjacent =
       view.hasAdjacentParts() || (view.isSection() && view.format.pairStride == 1);
-  const bool realPairs = view.format.storage == Storage::Real && adjacent;
-  Access access{.throughCallback = view.format.callback.has_value(),
+  const bool realPairs = view.format.layout == Layout::Real && adjacent;
+  Access access{.throughAccessor = view.format.accessor.has_value(),
                 .converts = view.format.encoding != Encoding::Native,
                 .box = tileAxes(pass, side),
                 .lineStride = pass.loops.empty() ? kUnbounded : pass.loops.front().stride(side),
@@ -78,7 +78,7 @@ Access accessOf(const Pass& pass, Side side) {
                 .elementSpan = view.format.pairStride == 1 ? 2 : 1,
                 .scalarBytes = factsOf(view.format.encoding, pass.precision).bytes};
   access.order = orderOfStrides(pass, side, access.lineStride);
-  access.strideBytes = scalarsPerStride(view.format.storage) * access.scalarBytes;
+  access.strideBytes = scalarsPerStride(view.format.layout) * access.scalarBytes;
   access.distinctBytes = access.bytes = scalarCount(pass, side) * access.scalarBytes;
   if (view.isSection()) {
     access.pattern = Pattern::Section;
@@ -97,10 +97,10 @@ Access accessOf(const Pass& pass, Side side) {
       holdsWholeLine(pass) && !view.isFolded() ? Pattern::Reordered : Pattern::Irregular;
   if (access.pattern == Pattern::Irregular) return access;
 
-  // The box of a reordered line counts stored elements, and so single samples of real storage.
+  // The box of a reordered line counts stored elements, and so single samples of real data.
   access.box = {{.length = stored, .in = map.stride, .out = map.stride}};
   access.denseStride = 1;
-  access.scalarsInRow = scalarsPerStride(view.format.storage);
+  access.scalarsInRow = scalarsPerStride(view.format.layout);
   access.scatters = map.stride == 1 && (std::abs(map.segments.front().step) > 1 ||
                                         (map.spread > 1 && view.splitsParts()));
   access.distinctBytes = bytesOfHops(access, side);

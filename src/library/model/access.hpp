@@ -18,7 +18,7 @@ enum class Pattern {
 
 struct Access {
   Pattern pattern = Pattern::Strided;
-  bool throughCallback = false;
+  bool throughAccessor = false;
   bool converts = false;  ///< the encoding is not the native one
   bool repeats = false;   ///< it may reach a stored element more than once
   bool scatters = false;  ///< neighbours in the tile are far apart in a row without gaps
@@ -40,7 +40,7 @@ struct Access {
   Count distinctBytes = 0;  ///< the same, counting once what a map or overlapping rows reach twice
 
   /// Whether the kernel itself reaches a box, and so may prefetch it or move it as vectors.
-  [[nodiscard]] bool isDirect() const { return !throughCallback && pattern != Pattern::Irregular; }
+  [[nodiscard]] bool isDirect() const { return !throughAccessor && pattern != Pattern::Irregular; }
 };
 
 /// A loop's spacing, for putting loops in order. One that stays in place goes last.

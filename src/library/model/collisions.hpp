@@ -1,7 +1,7 @@
 // Whether strides send two results to one address.
 #pragma once
 
-#include "model/problem.hpp"
+#include "model/axis.hpp"
 
 namespace clfft {
 

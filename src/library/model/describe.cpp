@@ -24,7 +24,7 @@ std::string describe(const Pass& pass, Side side) {
   return concat(view.buffer == Buffer::Scratch ? "scratch" : name,
                 encoding.empty() ? "" : concat(" (", encoding, ")"),
                 view.isSection() ? " (in sections)" : "",
-                callbackOf(pass, side) != nullptr ? " (callback)" : "");
+                userCodeOf(pass, side) != nullptr ? " (callback)" : "");
 }
 
 std::string particulars(const GpuSchedule& schedule) {
@@ -50,15 +50,15 @@ std::string shortName(const Pass& pass) {
     const auto* magnitude = std::get_if<Magnitude>(&step);
     return magnitude != nullptr && !magnitude->ofParts;
   };
-  const bool toReal = pass.sink.format.storage == Storage::Real &&
+  const bool toReal = pass.sink.format.layout == Layout::Real &&
                       std::none_of(pass.steps.begin(), pass.steps.end(), isComplexResult);
-  if (hasStep<Filter>(pass.steps)) {
+  if (hasStep<Product>(pass.steps)) {
     kind = "conv";
     extents.front() *= pass.source.format.pairStride ? 2 : 1;
-  } else if (pass.source.format.storage == Storage::Real && toReal) {
+  } else if (pass.source.format.layout == Layout::Real && toReal) {
     kind = "r2r";
     if (pass.sink.map) extents = {storedLength(pass.sink.map->segments)};
-  } else if (pass.source.format.storage == Storage::Real) {
+  } else if (pass.source.format.layout == Layout::Real) {
     kind = "r2c";
     extents.front() *= pass.source.format.pairStride ? 2 : 1;
   } else if (toReal) {

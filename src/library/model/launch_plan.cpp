@@ -46,7 +46,10 @@ std::vector<std::size_t> originalsOf(std::vector<LaunchPlan> launches) {
       pass.source.offset = pass.sink.offset = 0;
       pass.source.firstOrdinal = pass.sink.firstOrdinal = 0;
       pass.isLaterSlice = false;
-      if (pass.firstBin) pass.firstBin = 0;
+      for (Step& step : pass.steps) {
+        auto* product = std::get_if<Product>(&step);
+        if (product != nullptr && product->offset) product->offset = 0;
+      }
     }
     originals.push_back(std::find(launches.begin(), launches.end(), launch) - launches.begin());
   }

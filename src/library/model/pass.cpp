@@ -18,24 +18,11 @@ std::vector<Axis> tileAxes(const Pass& pass, Side side) {
   return axes;
 }
 
-Problem withFilterOf(Problem problem, const Preparation& preparation) {
-  for (std::size_t i = 0; i < problem.axes.size(); ++i) {
-    problem.axes[i].paddedLength = preparation.problem.axes[i].length;
-    problem.axes[i].filter = preparation.problem.axes[i].out;
-  }
-  auto spectra = preparation.problem.loops.begin();
-  for (Axis& loop : problem.loops) {
-    if (loop.filter != 0) loop.filter = spectra++->out;
-  }
-  problem.inSections = preparation.inSections;
-  return problem;
-}
-
-const Callback* callbackOf(const Pass& pass, Side side) {
-  if (const auto& callback = pass.view(side).format.callback) return &*callback;
+const UserCode* userCodeOf(const Pass& pass, Side side) {
+  if (const auto& callback = pass.view(side).format.accessor) return &*callback;
   for (const Step& step : pass.steps) {
     const auto* call = std::get_if<Call>(&step);
-    if (call != nullptr && call->side == side) return &call->callback;
+    if (call != nullptr && call->side == side) return &call->function;
   }
   return nullptr;
 }
@@ -47,14 +34,14 @@ bool reverses(const Pass& pass, Side side) {
 }
 
 Count callbackLocalStart(const Pass& pass, Side side) {
-  const auto& pre = pass.source.format.callback;
+  const auto& pre = pass.source.format.accessor;
   return side == Side::Out && pre ? roundUp(pre->localBytes, kCallbackAlignment) : 0;
 }
 
 Count callbackLocalBytes(const Pass& pass) {
   Count end = 0;
   for (const Side side : {Side::In, Side::Out}) {
-    const auto& callback = pass.view(side).format.callback;
+    const auto& callback = pass.view(side).format.accessor;
     if (callback && callback->localBytes > 0)
       end = callbackLocalStart(pass, side) + callback->localBytes;
   }

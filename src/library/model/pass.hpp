@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "model/step.hpp"
-#include "model/view.hpp"
 
 namespace clfft {
 
@@ -19,9 +18,6 @@ struct Pass {
   bool inPlace = false;  ///< the sink is the source's memory
 
   bool isLaterSlice = false;  ///< it repeats the work of an earlier pass, on other data
-
-  /// Where a slice's filters start in the spectrum; a kernel argument. Unset if slices share them.
-  std::optional<Count> firstBin;
 
   /// How many of the last loops number the blocks of a fused launch. No tile spans two blocks.
   std::size_t blockLoops = 0;
@@ -42,7 +38,7 @@ Extents tileExtents(const Pass& pass, Side side);
 std::vector<Axis> tileAxes(const Pass& pass, Side side);
 
 /// The user's code on one side, of either form. Null if there is none.
-const Callback* callbackOf(const Pass& pass, Side side);
+const UserCode* userCodeOf(const Pass& pass, Side side);
 
 /// Whether any stride on one side is negative.
 bool reverses(const Pass& pass, Side side);
@@ -55,24 +51,5 @@ Count callbackLocalStart(const Pass& pass, Side side);
 
 /// The local memory that the pass's callbacks asked for.
 Count callbackLocalBytes(const Pass& pass);
-
-/// How a filter becomes the spectrum that Filter steps read.
-struct Preparation {
-  Problem problem;
-  double scale = 1;
-  Count bytes = 0;  ///< of its result
-  bool inSections = false;
-  bool isBackward = false;
-};
-
-/// The problem, such that any plan for it reads the spectrum that this preparation makes.
-Problem withFilterOf(Problem problem, const Preparation& preparation);
-
-/// Passes to run in order, and the temporary memory that they share.
-struct Plan {
-  std::vector<Pass> passes;
-  Count scratchBytes = 0;
-  std::optional<Preparation> filter;
-};
 
 }  // namespace clfft

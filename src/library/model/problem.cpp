@@ -2,45 +2,70 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace clfft {
+namespace {
 
-Axis Dimension::stored(Side side, bool halved) const {
-  Axis axis{.length = halved ? hermitianLength(length) : length,
-            .in = in,
-            .out = out,
-            .ordinal = ordinal};
-  if (!segments(side).empty()) axis.length = storedLength(segments(side));
-  return axis;
+/// Transforms only go forward, so a backward one is conjugated at both ends. Cosines have no
+/// direction, so a mixed transform does that itself, around its Fourier axes.
+bool isOrientedAtItsEnds(const Problem& problem) {
+  return problem.axes.front().basis == Basis::Fourier && !problem.isMixed();
 }
 
+Pointwise entryOf(const Problem& problem) {
+  std::vector<Step> steps;
+  if (const auto* function = problem.callbackAs<ValueFunction>(Side::In))
+    steps.emplace_back(Call{Side::In, *function});
+  if (!isOrientedAtItsEnds(problem)) return {steps};
+  if (problem.kind() == Kind::Complex) steps.emplace_back(Orient{});
+  if (problem.kind() == Kind::ComplexToReal && !problem.conjugatesBins)
+    steps.emplace_back(Conjugate{});
+  return {steps};
+}
+
+Pointwise exitOf(const Problem& problem) {
+  std::vector<Step> steps;
+  if (problem.conjugatesBins && problem.output != Layout::Real) steps.emplace_back(Conjugate{});
+  steps.emplace_back(
+      Scale{.orient = problem.storesWholeSpectrum ||
+                      (isOrientedAtItsEnds(problem) && problem.kind() == Kind::Complex)});
+  if (problem.form != ResultForm::Plain) {
+    steps.emplace_back(Magnitude{.squared = problem.form == ResultForm::Power,
+                                 .ofParts = problem.output == Layout::Real});
+  }
+  if (const auto* function = problem.callbackAs<ValueFunction>(Side::Out))
+    steps.emplace_back(Call{Side::Out, *function});
+  return {steps};
+}
+
+Action workOf(const Problem& problem) {
+  std::vector<Along> axes;
+  for (const Dimension& axis : problem.axes) axes.push_back({axis, axes.size()});
+  if (!problem.axes.front().isFiltered()) {
+    return Transform{.kind = problem.kind(),
+                     .axes = axes,
+                     .keepsReals = problem.input == Layout::Real && problem.output == Layout::Real,
+                     .conjugatesBins = problem.conjugatesBins,
+                     .addsImages = problem.storesWholeSpectrum};
+  }
+  Convolution convolution{.axes = axes, .correlates = problem.correlates};
+  for (std::size_t i = 0; i < problem.loops.size(); ++i) {
+    if (problem.loops[i].filter != 0) convolution.filterIndices.push_back(axes.size() + i);
+  }
+  return convolution;
+}
+
+}  // namespace
+
 Kind Problem::kind() const {
-  if ((input == Storage::Real) == (output == Storage::Real) || takesRealAsComplex)
-    return Kind::Complex;
-  return input == Storage::Real ? Kind::RealToComplex : Kind::ComplexToReal;
+  if ((input == Layout::Real) == (output == Layout::Real)) return Kind::Complex;
+  return input == Layout::Real ? Kind::RealToComplex : Kind::ComplexToReal;
 }
 
 bool Problem::isMixed() const {
-  return (input != Storage::Real || output != Storage::Real) &&
+  return (input != Layout::Real || output != Layout::Real) &&
          std::any_of(axes.begin(), axes.end(), std::mem_fn(&Dimension::isCosine));
-}
-
-// It leaves out the flags, of which there are few combinations.
-std::size_t ProblemHash::operator()(const Problem& problem) const noexcept {
-  std::size_t hash = 0;
-  const auto mix = [&](auto... numbers) {
-    ((hash = hash * 1000003 + static_cast<std::size_t>(numbers)), ...);
-  };
-  for (const Dimension& axis : problem.axes) {
-    mix(axis.length, axis.in, axis.out, axis.taps, axis.origin, storedLength(axis.input),
-        storedLength(axis.output));
-  }
-  for (const Axis& loop : problem.loops) mix(loop.length, loop.in, loop.out);
-  for (const Side side : {Side::In, Side::Out}) {
-    if (const auto& callback = problem.callback(side))
-      mix(std::hash<std::string>()(callback->source));
-  }
-  return hash;
 }
 
 std::vector<Axis> storedAxes(const Problem& problem, Side side) {
@@ -51,34 +76,31 @@ std::vector<Axis> storedAxes(const Problem& problem, Side side) {
   return axes;
 }
 
-Count extent(std::span<const Axis> axes, Side side) {
-  Count end = 1;
-  for (const Axis& axis : axes) {
-    end = saturatingSum(end, saturatingProduct(axis.length - 1, axis.spacing(side)));
-  }
-  return end;
+Array arrayOf(const Problem& problem, Side side) {
+  Array array{{.buffer = side == Side::In ? Buffer::Input : Buffer::Output,
+               .format = {problem.layout(side), problem.encoding(side)},
+               .mayStartOdd = problem.layout(side) == Layout::Real}};
+  if (const auto* accessor = problem.callbackAs<Accessor>(side))
+    array.view.format.accessor = *accessor;
+  // An indexed post-callback may read what the output held before the run.
+  array.view.writeOnly = side == Side::Out && problem.callbackAs<ValueFunction>(side) != nullptr;
+  for (const Axis& axis : storedAxes(problem, side))
+    array.shape.push_back({axis.length, axis.stride(side)});
+  return array;
 }
 
-Count extentBefore(std::span<const Axis> axes, Side side) {
-  Count before = 0;
-  for (const Axis& axis : axes) {
-    if (axis.stride(side) < 0)
-      before = saturatingSum(before, saturatingProduct(axis.length - 1, axis.spacing(side)));
+Program programOf(const Problem& problem) {
+  Program program{problem.precision, {arrayOf(problem, Side::In), arrayOf(problem, Side::Out)}};
+  Count ordinal = 1;
+  for (std::size_t i = 0; i < program.indexCount(); ++i) {
+    const Count length = i < problem.axes.size() ? problem.axes[i].length
+                                                 : problem.loops[i - problem.axes.size()].length;
+    program.ordinals.push_back(std::exchange(ordinal, saturatingProduct(ordinal, length)));
   }
-  return before;
-}
-
-std::vector<Axis> filterAxes(const Problem& problem, FilterForm form) {
-  std::vector<Axis> axes;
-  const auto add = [&](Count length) { axes.push_back({length, elementCount(axes)}); };
-  for (const Dimension& axis : problem.axes) {
-    const bool halved = problem.input == Storage::Real && axes.empty();
-    add(form == FilterForm::Taps ? axis.taps : halved ? hermitianLength(axis.length) : axis.length);
-  }
-  for (const Axis& loop : problem.loops) {
-    if (loop.filter != 0) add(loop.length);
-  }
-  return axes;
+  program.append(entryOf(problem));
+  program.append(workOf(problem));
+  program.append(exitOf(problem), Program::kOutput);
+  return program;
 }
 
 Problem adjointOf(Problem problem) {
@@ -91,25 +113,7 @@ Problem adjointOf(Problem problem) {
   }
   for (Axis& loop : problem.loops) std::swap(loop.in, loop.out);
   problem.correlates = !problem.correlates;
-  problem.isAdjoint = !problem.isAdjoint;
   return problem;
-}
-
-Count bufferBytes(const Problem& problem, Side side) {
-  return saturatingProduct(extent(storedAxes(problem, side), side),
-                           scalarsPerStride(problem.storage(side)) * problem.storedBytes(side));
-}
-
-bool isNested(std::span<const Axis> axes, Side side, Count blockSize) {
-  std::vector<Axis> sorted(axes.begin(), axes.end());
-  std::sort(sorted.begin(), sorted.end(),
-            [&](const Axis& a, const Axis& b) { return a.spacing(side) < b.spacing(side); });
-  Count covered = blockSize;
-  for (const Axis& axis : sorted) {
-    if (axis.length > 1 && axis.spacing(side) < covered) return false;
-    covered += (axis.length - 1) * axis.spacing(side);
-  }
-  return true;
 }
 
 }  // namespace clfft

@@ -19,7 +19,7 @@ struct Segment {
   Count step = 1;
   bool negated = false;
   bool conjugated = false;
-  Part part = Part::Whole;  ///< real storage may keep the two parts in different places
+  Part part = Part::Whole;  ///< a real layout may keep the two parts in different places
 
   [[nodiscard]] Count last() const { return first + (end - 1 - begin) * step; }
   [[nodiscard]] Count lowest() const { return step > 0 ? first : last(); }

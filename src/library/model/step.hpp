@@ -15,6 +15,7 @@
 
 #include "model/table.hpp"
 #include "model/text.hpp"
+#include "model/view.hpp"
 
 namespace clfft {
 
@@ -140,12 +141,14 @@ struct Twiddle {
   bool operator==(const Twiddle&) const = default;
 };
 
-/// y = x * H, or x * conj(H), where H is the element's bin in the spectrum of the run's filter.
-struct Filter {
+/// y = x * H, or x * conj(H), where H is a complex array whose strides are the axes' `filter`.
+struct Product {
   bool conjugated = false;
+  Buffer factor = Buffer::Filter;
+  std::optional<Count> offset;  ///< of H, in elements; a kernel argument if it is set
 
   [[nodiscard]] static std::string label() { return "product"; }
-  bool operator==(const Filter&) const = default;
+  bool operator==(const Product&) const = default;
 };
 
 /// Reorders a tile with one axis by a table of 16-bit indices, which has `length` entries. The
@@ -234,6 +237,14 @@ struct Scale {
   bool operator==(const Scale&) const = default;
 };
 
+/// y = x / divisor
+struct Divide {
+  Count divisor = 1;
+
+  [[nodiscard]] static std::string label() { return ""; }
+  bool operator==(const Divide&) const = default;
+};
+
 /// y = x * weights[first + s], where s is the stored index that one side's map gives the element.
 /// The weights are the user's, and real. Each of a pair of samples has its own.
 struct Weigh {
@@ -253,10 +264,10 @@ struct Magnitude {
   bool operator==(const Magnitude&) const = default;
 };
 
-/// y = f(x, indices), for the user's indexed callback f. It sees what one side's view stores.
+/// y = f(x, indices), for the user's function f. It sees what one side's view stores.
 struct Call {
   Side side = Side::In;
-  Callback callback;
+  ValueFunction function;
 
   [[nodiscard]] static std::string label() { return ""; }
   bool operator==(const Call&) const = default;
@@ -264,16 +275,24 @@ struct Call {
 
 /// The list of all steps. Transform is Dft in a pass, and Stage in a phase.
 template <class Transform>
-using StepWith = std::variant<Transform, Mirror, SplitParts, JoinParts, Multiply, Twiddle, Filter,
+using StepWith = std::variant<Transform, Mirror, SplitParts, JoinParts, Multiply, Twiddle, Product,
                               Permute, SaveFirst, RestoreFirst, Crop, RealFirstBin, Conjugate,
-                              Orient, Scale, Weigh, Magnitude, Call>;
+                              Orient, Scale, Divide, Weigh, Magnitude, Call>;
 
 using Step = StepWith<Dft>;
 
+/// The first step of a type, or null.
+template <class Wanted>
+const Wanted* findStep(const std::vector<Step>& steps) {
+  for (const Step& step : steps) {
+    if (const auto* wanted = std::get_if<Wanted>(&step)) return wanted;
+  }
+  return nullptr;
+}
+
 template <class Wanted>
 bool hasStep(const std::vector<Step>& steps) {
-  return std::any_of(steps.begin(), steps.end(),
-                     [](const Step& step) { return std::holds_alternative<Wanted>(step); });
+  return findStep<Wanted>(steps) != nullptr;
 }
 
 /// Whether the step reads Emitter::position(). In a pass without such a step, and without a map,

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "math/digits.hpp"
-#include "model/problem.hpp"
+#include "model/encoding.hpp"
 
 namespace clfft {
 

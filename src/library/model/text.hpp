@@ -5,6 +5,7 @@
 #include <concepts>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clfft {
 
@@ -42,6 +43,17 @@ std::string join(const Range& pieces, std::string_view separator) {
     before = separator;
   }
   return text;
+}
+
+/// The pieces between separators that are not empty.
+inline std::vector<std::string_view> pieces(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> found;
+  for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const auto end = text.find_first_of(separators, start);
+    found.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return found;
 }
 
 }  // namespace clfft

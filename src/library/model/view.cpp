@@ -5,8 +5,8 @@
 namespace clfft {
 
 bool View::holdsIntermediates() const {
-  return format.storage != Storage::Real && format.encoding == Encoding::Native &&
-         !format.callback && !map && !writeOnly && !liesAsFilter;
+  return format.layout != Layout::Real && format.encoding == Encoding::Native && !format.accessor &&
+         !map && !writeOnly && !liesAsFilter;
 }
 
 bool View::splitsParts() const {
@@ -14,7 +14,7 @@ bool View::splitsParts() const {
 }
 
 bool View::hasAdjacentParts() const {
-  return format.storage == Storage::Interleaved || (format.pairStride == 1 && !splitsParts());
+  return format.layout == Layout::Interleaved || (format.pairStride == 1 && !splitsParts());
 }
 
 bool View::mirrorsAlong(Count stride) const {

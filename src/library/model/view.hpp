@@ -3,22 +3,38 @@
 
 #include <optional>
 
-#include "model/problem.hpp"
+#include "model/axis.hpp"
+#include "model/callback.hpp"
 
 namespace clfft {
 
-enum class Buffer { Input, Output, Scratch };
+/// The memory of a run. An array lies in one of these.
+enum class Buffer {
+  Input,
+  Output,
+  Scratch,
+  Filter,    ///< its spectrum
+  Weights,   ///< the user's, of all axes
+  PreData,   ///< of the pre-callback; may be null
+  PostData,  ///< of the post-callback; may be null
+  Counters,  ///< of a fused launch; all zeros before it and after it
+};
+
+inline constexpr std::size_t kBufferCount = static_cast<std::size_t>(Buffer::Counters) + 1;
+
+constexpr Buffer callbackData(Side side) {
+  return side == Side::In ? Buffer::PreData : Buffer::PostData;
+}
 
 /// How one complex element is stored.
 struct ElementFormat {
-  Storage storage = Storage::Interleaved;
+  Layout layout = Layout::Interleaved;
   Encoding encoding = Encoding::Native;
 
-  /// Real storage holds the imaginary part this much further on, or not at all.
+  /// A real layout holds the imaginary part this much further on, or not at all.
   std::optional<Count> pairStride;
 
-  /// The user's code does the loading or the storing.
-  std::optional<Callback> callback;
+  std::optional<Accessor> accessor;
 
   bool operator==(const ElementFormat&) const = default;
 };
@@ -98,7 +114,7 @@ struct View {
 
   /// The stride between whole elements that leaves no gap.
   [[nodiscard]] Count elementStride() const {
-    return format.storage == Storage::Real && hasAdjacentParts() ? 2 : 1;
+    return format.layout == Layout::Real && hasAdjacentParts() ? 2 : 1;
   }
 
   [[nodiscard]] bool isFolded() const { return map && map->foldedLength != 0; }

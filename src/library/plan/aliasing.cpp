@@ -13,9 +13,9 @@ using Footprint = std::multiset<std::pair<Count, Count>>;
 Footprint footprint(const View& view, std::span<const Axis> axes, Side side) {
   Footprint shape;
   const auto add = [&](Count stride, Count length) {
-    if (length > 1) shape.emplace(stride * scalarsPerStride(view.format.storage), length);
+    if (length > 1) shape.emplace(stride * scalarsPerStride(view.format.layout), length);
   };
-  if (view.format.storage == Storage::Interleaved) shape.emplace(1, 2);
+  if (view.format.layout == Layout::Interleaved) shape.emplace(1, 2);
   if (view.format.pairStride && !view.map) add(*view.format.pairStride, 2);
   for (const Axis& axis : axes) add(axis.stride(side), axis.length);
   return shape;
@@ -65,8 +65,8 @@ bool linesAreIndependent(const LineAccesses& lines, Overlap problem) {
 
   std::vector<Axis> loops = lines.loops;
   for (Axis& loop : loops) {
-    loop.in *= scalarsPerStride(lines.source.format.storage);
-    if (loop.in != loop.out * scalarsPerStride(lines.sink.format.storage)) return false;
+    loop.in *= scalarsPerStride(lines.source.format.layout);
+    if (loop.in != loop.out * scalarsPerStride(lines.sink.format.layout)) return false;
   }
   const Footprint read = footprint(lines.source, lines.read, Side::In);
   const Footprint written = footprint(lines.sink, lines.written, Side::Out);

@@ -10,20 +10,20 @@ namespace {
 
 constexpr std::array<Count, 2> kOtherCuts{4, 8};
 
-std::optional<Cut> otherCut(Count number, const Plan& usual, const Problem& problem,
+std::optional<Cut> otherCut(Count number, const Plan& usual, const Request& request,
                             DeviceTraits device) {
   constexpr Count kLeastLocalBytes = 256;
   device.limits.localBytes /= number;
   if (device.limits.localBytes < kLeastLocalBytes) return std::nullopt;
-  std::optional<Plan> plan = planProblem(problem, device);
+  std::optional<Plan> plan = planPasses(request, device);
   if (!plan || plan->scratchBytes > usual.scratchBytes) return std::nullopt;
   return Cut{number, std::move(*plan)};
 }
 
-std::vector<Cut> withOtherCuts(Plan usual, const Problem& problem, const DeviceTraits& device) {
+std::vector<Cut> withOtherCuts(Plan usual, const Request& request, const DeviceTraits& device) {
   std::vector<Cut> cuts{{.plan = std::move(usual)}};
   for (const Count number : kOtherCuts) {
-    std::optional<Cut> cut = otherCut(number, cuts.front().plan, problem, device);
+    std::optional<Cut> cut = otherCut(number, cuts.front().plan, request, device);
     const auto same = [&](const Cut& known) { return known.plan.passes == cut->plan.passes; };
     if (cut && std::none_of(cuts.begin(), cuts.end(), same)) cuts.push_back(std::move(*cut));
   }
@@ -32,10 +32,10 @@ std::vector<Cut> withOtherCuts(Plan usual, const Problem& problem, const DeviceT
 
 /// The plan that a line of a tuning file describes, or what is wrong with that line.
 std::variant<ScheduledPlan, std::string_view> follow(const PlanChoice& choice, const Plan& usual,
-                                                     const Problem& problem,
+                                                     const Request& request,
                                                      const DeviceTraits& device) {
   const std::optional<Cut> cut =
-      choice.cut == 1 ? Cut{.plan = usual} : otherCut(choice.cut, usual, problem, device);
+      choice.cut == 1 ? Cut{.plan = usual} : otherCut(choice.cut, usual, request, device);
   if (!cut) return "there is no such cut";
   ScheduledPlan plan{*cut};
   std::span<const Pass> rest = cut->plan.passes;
@@ -44,7 +44,7 @@ std::variant<ScheduledPlan, std::string_view> follow(const PlanChoice& choice, c
     if (count > rest.size()) return "the plan has fewer passes";
     const std::optional<LaunchPlan> made =
         count == 1 ? launchAlone(rest.front(), device)
-                   : Fusions(device, problem.overlap).follow(launch, rest.first(count));
+                   : Fusions(device, request.demands.overlap).follow(launch, rest.first(count));
     if (!made) return "those passes cannot be fused with those schedules";
     plan.launches.push_back(*made);
     plan.launches.back().tuned = count > 1;
@@ -54,11 +54,11 @@ std::variant<ScheduledPlan, std::string_view> follow(const PlanChoice& choice, c
   return plan;
 }
 
-std::optional<ScheduledPlan> tunedPlan(const Plan& usual, const Problem& problem,
+std::optional<ScheduledPlan> tunedPlan(const Plan& usual, const Request& request,
                                        const DeviceTraits& device, TuningTable& tuning) {
   std::optional<ScheduledPlan> plan;
   tuning.findPlan(usual.passes, [&](const PlanChoice& choice) -> Fault {
-    auto followed = follow(choice, usual, problem, device);
+    auto followed = follow(choice, usual, request, device);
     if (const auto* fault = std::get_if<std::string_view>(&followed)) return *fault;
     plan = std::get<ScheduledPlan>(std::move(followed));
     return std::nullopt;
@@ -66,14 +66,14 @@ std::optional<ScheduledPlan> tunedPlan(const Plan& usual, const Problem& problem
   return plan;
 }
 
-ScheduledPlan cheapestPlan(Plan usual, const Problem& problem, const DeviceTraits& device) {
+ScheduledPlan cheapestPlan(Plan usual, const Request& request, const DeviceTraits& device) {
   const bool mayGain = device.mayFuse() && usual.passes.size() > 1;
-  std::vector<Cut> cuts = mayGain ? withOtherCuts(std::move(usual), problem, device)
+  std::vector<Cut> cuts = mayGain ? withOtherCuts(std::move(usual), request, device)
                                   : std::vector<Cut>{{.plan = std::move(usual)}};
   std::optional<ScheduledPlan> best;
   double least = 0;
   for (Cut& cut : cuts) {
-    auto [launches, cycles] = launchesFor(cut.plan.passes, problem.overlap, device);
+    auto [launches, cycles] = launchesFor(cut.plan.passes, request.demands.overlap, device);
     if (best && cycles >= least) continue;
     best = {std::move(cut), std::move(launches)};
     least = cycles;
@@ -83,17 +83,17 @@ ScheduledPlan cheapestPlan(Plan usual, const Problem& problem, const DeviceTrait
 
 }  // namespace
 
-std::vector<Cut> cutsOf(const Problem& problem, const DeviceTraits& device) {
-  std::optional<Plan> usual = planProblem(problem, device);
-  return usual ? withOtherCuts(std::move(*usual), problem, device) : std::vector<Cut>();
+std::vector<Cut> cutsOf(const Request& request, const DeviceTraits& device) {
+  std::optional<Plan> usual = planPasses(request, device);
+  return usual ? withOtherCuts(std::move(*usual), request, device) : std::vector<Cut>();
 }
 
-std::optional<ScheduledPlan> schedulePlan(const Problem& problem, const DeviceTraits& device,
+std::optional<ScheduledPlan> schedulePlan(const Request& request, const DeviceTraits& device,
                                           TuningTable& tuning) {
-  std::optional<Plan> usual = planProblem(problem, device);
+  std::optional<Plan> usual = planPasses(request, device);
   if (!usual) return std::nullopt;
-  std::optional<ScheduledPlan> plan = tunedPlan(*usual, problem, device, tuning);
-  if (!plan) plan = cheapestPlan(std::move(*usual), problem, device);
+  std::optional<ScheduledPlan> plan = tunedPlan(*usual, request, device, tuning);
+  if (!plan) plan = cheapestPlan(std::move(*usual), request, device);
   for (LaunchPlan& launch : plan->launches) {
     auto& [pass, schedule] = launch.passes.front();
     if (const auto tuned = launch.isFused() ? std::nullopt : tuning.find(pass, device)) {
@@ -101,7 +101,8 @@ std::optional<ScheduledPlan> schedulePlan(const Problem& problem, const DeviceTr
       launch.tuned = true;
     }
   }
-  if (device.vectorBytes > 0) plan->launches = chained(plan->launches, problem.overlap, device);
+  if (device.vectorBytes > 0)
+    plan->launches = chained(plan->launches, request.demands.overlap, device);
   return plan;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "plan/fusion/launches.hpp"
+#include "plan/plan.hpp"
 #include "plan/scheduling/tuning_table.hpp"
 
 namespace clfft {
@@ -15,7 +16,7 @@ struct Cut {
 };
 
 /// Cut 1, and then those others that differ and need no more scratch. Empty if there is no plan.
-std::vector<Cut> cutsOf(const Problem& problem, const DeviceTraits& device);
+std::vector<Cut> cutsOf(const Request& request, const DeviceTraits& device);
 
 struct ScheduledPlan {
   Cut cut;
@@ -23,7 +24,7 @@ struct ScheduledPlan {
 };
 
 /// What the table has for the problem or its passes, and for the rest what the cost model prefers.
-std::optional<ScheduledPlan> schedulePlan(const Problem& problem, const DeviceTraits& device,
+std::optional<ScheduledPlan> schedulePlan(const Request& request, const DeviceTraits& device,
                                           TuningTable& tuning);
 
 }  // namespace clfft

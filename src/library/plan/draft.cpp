@@ -14,7 +14,7 @@ void clearUnusedWeights(Pass& pass) {
   bool positions = pass.source.map || pass.sink.map;
   for (const Step& step : pass.steps) positions = positions || needsPositions(step);
   const bool columns = hasStep<Twiddle>(pass.steps);
-  const bool filters = hasStep<Filter>(pass.steps);
+  const bool filters = hasStep<Product>(pass.steps);
   const bool ordinals = hasStep<Call>(pass.steps);
   for (std::vector<Axis>* axes : {&pass.tile, &pass.loops}) {
     for (Axis& axis : *axes) {
@@ -72,13 +72,13 @@ std::vector<Axis> mergedLoops(std::span<const Axis> loops) {
   return merged;
 }
 
-Pass passOf(PassDraft draft, const Problem& problem) {
-  Pass pass{.precision = problem.precision,
+Pass passOf(PassDraft draft, Precision precision, Overlap overlap) {
+  Pass pass{.precision = precision,
             .tile = std::move(draft.tile),
             .loops = std::move(draft.loops),
             .source = draft.source.view(),
             .sink = draft.sink.view(),
-            .inPlace = overlapOf(draft.source, draft.sink, problem.overlap) != Overlap::None};
+            .inPlace = overlapOf(draft.source, draft.sink, overlap) != Overlap::None};
   for (const std::vector<Step>* steps : {&draft.source.steps, &draft.steps, &draft.sink.steps})
     pass.steps.insert(pass.steps.end(), steps->begin(), steps->end());
   clearUnusedWeights(pass);

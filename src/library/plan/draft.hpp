@@ -16,7 +16,7 @@ struct PassDraft {
 /// Adds the endpoints' steps, and brings the pass to a normal form, so that equal work gives equal
 /// kernels. That form has no loop of length 1 and no weight that nothing uses. Its first loop is
 /// the one along which accesses coalesce, and loops that continue one another are merged.
-Pass passOf(PassDraft draft, const Problem& problem);
+Pass passOf(PassDraft draft, Precision precision, Overlap overlap);
 
 /// Makes one loop of each run in which a loop continues where the one before it ends.
 std::vector<Axis> mergedLoops(std::span<const Axis> loops);

@@ -28,13 +28,11 @@ constexpr std::array kRules{Rule{.offer = offerOneTile},
                             Rule{.offer = offerSplitConvolution, .passes = 3, .needsScratch = true},
                             Rule{.offer = offerRealConvolution, .passes = 3, .needsScratch = true}};
 
-/// Whether programs may count on no scratch, because clFFT took none or the manual says so. That is
-/// for packed rows of up to 4096 points. On a GPU it leaves out real ones that need a convolution.
-bool isPromisedNoScratch(const Planner& planner, const Subproblem& sub) {
-  constexpr Count kLongestRow = 4096;
+/// See Demands::rowsWithoutScratch. On a GPU it leaves out real rows that need a convolution.
+bool isRowWithoutScratch(const Planner& planner, const Subproblem& sub) {
   const Axis& axis = sub.axes.front();
-  return sub.axes.size() == 1 && axis.length <= kLongestRow && axis.in == 1 &&
-         (axis.out == 1 || sub.filter) &&
+  return sub.axes.size() == 1 && axis.length <= planner.demands().rowsWithoutScratch &&
+         axis.in == 1 && (axis.out == 1 || sub.returns()) &&
          (sub.kind == Kind::Complex || planner.hasButterflies(axis.length) ||
           planner.device().kind == DeviceKind::Cpu);
 }
@@ -47,12 +45,26 @@ double leastCyclesPerPass(const Candidate& known, const DeviceTraits& device) {
                          device);
 }
 
+Count pointsOf(const Program& program) {
+  Count points = 1;
+  for (const Node& node : program.nodes)
+    points = std::max(points, elementCount(axesOf(node.action)));
+  Count batch = 1;
+  for (const std::size_t index : batchIndices(program))
+    batch *= program.array(Side::Out).shape[index].length;
+  return points * powerOfTwoFrom(batch);
+}
+
 }  // namespace
 
-Count Planner::linesOf(Count length) const {
-  const Count elements = elementCount(problem_.axes) * powerOfTwoFrom(elementCount(problem_.loops));
-  return std::max<Count>(elements / length, 1);
-}
+Planner::Planner(const Program& program, const Demands& demands, Ratings& ratings,
+                 Count scratchLimit)
+    : precision_(program.precision),
+      points_(pointsOf(program)),
+      demands_(demands),
+      ratings_(ratings),
+      scratchLimit_(scratchLimit),
+      shortlist_(*this) {}
 
 Candidate Planner::solve(Subproblem sub) {
   // A pass has one position for each element, so only a lone axis can have them.
@@ -61,7 +73,7 @@ Candidate Planner::solve(Subproblem sub) {
   } else if (sub.source.needsPositions() || sub.sink.needsPositions()) {
     return Candidate::impossible();
   }
-  const bool avoids = avoidsScratch() || isPromisedNoScratch(*this, sub);
+  const bool avoids = avoidsScratch() || isRowWithoutScratch(*this, sub);
   Selector selector({.scratch = avoids ? ScratchPreference::None : ScratchPreference::Indifferent});
   double leastPerPass = 0;
   for (const Rule& rule : kRules) {
@@ -74,12 +86,11 @@ Candidate Planner::solve(Subproblem sub) {
 }
 
 Candidate Planner::rate(PassDraft draft) {
-  Pass pass = passOf(std::move(draft), problem_);
-  const bool joinsCallbacks = problem_.separateCallbacks && callbackOf(pass, Side::In) != nullptr &&
-                              callbackOf(pass, Side::Out) != nullptr;
-  const bool callsTwice = pass.source.format.callback && accessOf(pass, Side::In).repeats;
-  if (joinsCallbacks || callsTwice || !isRaceFree(pass, problem_.overlap))
-    return Candidate::impossible();
+  Pass pass = passOf(std::move(draft), precision_, overlap());
+  const bool joinsCallbacks = demands_.separateCallbacks && userCodeOf(pass, Side::In) != nullptr &&
+                              userCodeOf(pass, Side::Out) != nullptr;
+  const bool callsTwice = pass.source.format.accessor && accessOf(pass, Side::In).repeats;
+  if (joinsCallbacks || callsTwice || !isRaceFree(pass, overlap())) return Candidate::impossible();
   const std::optional<double> cycles = ratings_.cyclesOf(pass);
   if (!cycles) return Candidate::impossible();
   return {.passes = {std::move(pass)}, .cycles = *cycles};
@@ -88,8 +99,7 @@ Candidate Planner::rate(PassDraft draft) {
 Algorithm Planner::bestAlgorithm(const Dft& whole, bool aloneInTile) {
   const AlgorithmKey key = keyOf(whole, aloneInTile);
   if (const auto known = algorithms_.find(key); known != algorithms_.end()) return known->second;
-  const std::vector<Algorithm> algorithms =
-      algorithmsFor(whole, aloneInTile, problem_.precision, device());
+  const std::vector<Algorithm> algorithms = algorithmsFor(whole, aloneInTile, precision_, device());
   Algorithm& best = algorithms_[key] = algorithms.front();
   if (algorithms.size() == 1) return best;
 
@@ -98,8 +108,8 @@ Algorithm Planner::bestAlgorithm(const Dft& whole, bool aloneInTile) {
   PassDraft rows{.tile = {{.length = in, .in = 1, .out = 1}},
                  .loops = {{linesOf(whole.length), in, whole.extent(Side::Out)}},
                  .sink = {{.buffer = Buffer::Scratch}}};
-  if (whole.symmetry == Symmetry::RealInput) rows.source.format.storage = Storage::Real;
-  if (whole.symmetry == Symmetry::RealOutput) rows.sink.format.storage = Storage::Real;
+  if (whole.symmetry == Symmetry::RealInput) rows.source.format.layout = Layout::Real;
+  if (whole.symmetry == Symmetry::RealOutput) rows.sink.format.layout = Layout::Real;
   Selector selector;
   for (const Algorithm& algorithm : algorithms) {
     if (compilesSlowly(algorithm, whole, device())) continue;

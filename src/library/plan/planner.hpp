@@ -1,10 +1,11 @@
-// What rules know about the problem and the device, and what they ask in order to solve their
+// What rules know about the program and the device, and what they ask in order to solve their
 // parts.
 #pragma once
 
 #include <map>
 #include <tuple>
 
+#include "model/demands.hpp"
 #include "plan/algorithms.hpp"
 #include "plan/draft.hpp"
 #include "plan/scheduling/scheduler.hpp"
@@ -16,17 +17,16 @@ namespace clfft {
 class Planner {
  public:
   /// With a `scratchLimit`, in scalars, the rules give up speed to keep within it.
-  Planner(const Problem& problem, Ratings& ratings, Count scratchLimit = kUnbounded)
-      : problem_(problem), ratings_(ratings), scratchLimit_(scratchLimit), shortlist_(*this) {}
+  Planner(const Program& program, const Demands& demands, Ratings& ratings,
+          Count scratchLimit = kUnbounded);
 
-  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Demands& demands() const { return demands_; }
+  [[nodiscard]] Overlap overlap() const { return demands_.overlap; }
   [[nodiscard]] const DeviceTraits& device() const { return ratings_.device(); }
-  [[nodiscard]] Count largestTile() const {
-    return clfft::largestTile(problem_.precision, device());
-  }
+  [[nodiscard]] Count largestTile() const { return clfft::largestTile(precision_, device()); }
   [[nodiscard]] Count scratchLimit() const { return scratchLimit_; }
   [[nodiscard]] bool avoidsScratch() const {
-    return problem_.avoidScratch || scratchLimit_ < kUnbounded;
+    return demands_.avoidScratch || scratchLimit_ < kUnbounded;
   }
 
   /// For an array in scratch whose rows are half of a spectrum.
@@ -36,11 +36,11 @@ class Planner {
 
   /// False if a prime factor is so large that the length takes a convolution.
   [[nodiscard]] bool hasButterflies(Count length) const {
-    return clfft::hasButterflies(length, problem_.precision, device());
+    return clfft::hasButterflies(length, precision_, device());
   }
 
-  /// How many lines of this length the problem has, with the batch rounded to a power of two.
-  [[nodiscard]] Count linesOf(Count length) const;
+  /// About how many lines of this length the program has.
+  [[nodiscard]] Count linesOf(Count length) const { return std::max<Count>(points_ / length, 1); }
 
   /// The best candidate of all rules.
   Candidate solve(Subproblem sub);
@@ -70,7 +70,9 @@ class Planner {
 
   Algorithm bestAlgorithm(const Dft& whole, bool aloneInTile);
 
-  const Problem& problem_;
+  Precision precision_;
+  Count points_;  ///< of the program, with its batch rounded to a power of two
+  const Demands& demands_;
   Ratings& ratings_;
   Count scratchLimit_;
   Shortlist shortlist_;

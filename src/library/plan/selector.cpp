@@ -9,6 +9,7 @@ Candidate& Candidate::operator+=(const Candidate& next) {
   passes.insert(passes.end(), next.passes.begin(), next.passes.end());
   cycles += next.cycles;
   scratchEnd = std::max(scratchEnd, next.scratchEnd);
+  if (next.spectrum) spectrum = next.spectrum;
   return *this;
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "model/filter.hpp"
 #include "model/pass.hpp"
 
 namespace clfft {
@@ -13,7 +14,8 @@ namespace clfft {
 struct Candidate {
   std::vector<Pass> passes;
   double cycles = 0;
-  Count scratchEnd = 0;  ///< in scalars
+  Count scratchEnd = 0;                    ///< in scalars
+  std::optional<FilterSpectrum> spectrum;  ///< that its passes read
 
   /// Stands for no candidate. Whatever is joined to it is impossible too.
   static Candidate impossible() { return {.cycles = std::numeric_limits<double>::infinity()}; }

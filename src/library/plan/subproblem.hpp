@@ -18,6 +18,7 @@ struct Endpoint : View {
   /// The same memory as a place for intermediate results, to which the steps do not apply.
   [[nodiscard]] Endpoint withoutSteps() const { return {view()}; }
 
+  [[nodiscard]] bool hasUserCode() const { return format.accessor || hasStep<Call>(steps); }
   [[nodiscard]] bool needsPositions() const {
     return std::any_of(steps.begin(), steps.end(), clfft::needsPositions);
   }
@@ -33,10 +34,11 @@ struct Subproblem {
   Endpoint sink;
   Count scratchStart = 0;  ///< in scalars; scratch from here on is free for its own use
 
-  /// With a filter H, the result is transform(conj(H * transform(x))): a convolution, conjugated. A
+  /// Unless there are none, the result is transform(steps(transform(x))), as in a convolution. A
   /// real one has real endpoints on both sides, and the kind of its first half.
-  std::optional<Filter> filter;
+  std::vector<Step> between;
 
+  [[nodiscard]] bool returns() const { return !between.empty(); }
   [[nodiscard]] Count length() const { return axes.front().length; }
 };
 
@@ -47,6 +49,9 @@ struct WorkArray {
   Count scratchEnd = 0;        ///< in scalars
 };
 
+/// An array in scratch starts at a multiple of this many scalars.
+inline constexpr Count kScratchAlignment = 32;
+
 enum class Pitch {
   Packed,
   Aligned,  ///< long rows are padded to whole cache lines, which suits a length like N / 2 + 1
@@ -54,16 +59,11 @@ enum class Pitch {
 
 /// Lays out an array from `start`, with the axes in the order of their strides on one side.
 WorkArray layOutScratch(std::span<const Axis> axes, Side side, Count start,
-                        Pitch pitch = Pitch::Packed, Storage storage = Storage::Interleaved);
+                        Pitch pitch = Pitch::Packed, Layout layout = Layout::Interleaved);
 
 /// The endpoint's own memory as an array for intermediate results, with the axes' strides on its
 /// side.
 WorkArray reuse(const Endpoint& endpoint, std::span<const Axis> axes, Side side);
-
-/// The problem's input or output, with the steps that belong there. In their order, those are:
-///   after the load: the indexed callback, the orientation
-///   before the store: the orientation and the scale, the magnitude, the indexed callback
-Endpoint endpointOf(const Problem& problem, Side side);
 
 /// The axes followed by the loops.
 std::vector<Axis> allAxes(const Subproblem& sub);

@@ -51,6 +51,7 @@ Problem packedProblem(const Problem& original, const Lengths& lengths, Count bat
   for (std::size_t i = 0; i < lengths.size(); ++i) {
     const Dimension& old = original.axes.at(i);
     Dimension axis{{lengths[i]}, old.basis};
+    axis.type = old.type;
     axis.taps = old.taps;
     if (axis.length > 1) std::tie(axis.in, axis.out) = std::pair(in, out);
     const auto stored = [&](Side side) {
@@ -67,9 +68,9 @@ Problem packedProblem(const Problem& original, const Lengths& lengths, Count bat
 std::optional<double> cyclesFor(const TransformFigures& transform, const Lengths& lengths,
                                 Count batch) {
   const Problem problem = packedProblem(transform.subject.problem, lengths, batch);
-  const std::optional<Plan> plan = planProblem(problem, transform.traits);
+  const std::optional<Plan> plan = planPasses({programOf(problem)}, transform.traits);
   if (!plan) return std::nullopt;
-  return launchesFor(plan->passes, problem.overlap, transform.traits).cycles;
+  return launchesFor(plan->passes, Overlap::None, transform.traits).cycles;
 }
 
 /// How many times as fast the work gets with other lengths, and `runs` runs in one.

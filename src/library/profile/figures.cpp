@@ -43,8 +43,8 @@ std::optional<double> Work::bytesPerSecond() const {
 
 std::string Subject::layout() const {
   if (preparesFilter) return "its filter";
-  std::vector<std::string> words{problem.overlap == Overlap::None ? "out of place" : "in place"};
-  if (problem.input == Storage::Planar || problem.output == Storage::Planar)
+  std::vector<std::string> words{inPlace ? "in place" : "out of place"};
+  if (problem.input == Layout::Planar || problem.output == Layout::Planar)
     words.emplace_back("planar");
   if (hasGaps(problem, Side::In) || hasGaps(problem, Side::Out)) words.emplace_back("with gaps");
   if (problem.pre || problem.post) words.emplace_back("callbacks");

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/device_traits.hpp"
+#include "model/problem.hpp"
 #include "report/case_name.hpp"
 #include "report/statistics.hpp"
 
@@ -70,6 +71,7 @@ struct Subject {
   CaseName name;
   bool preparesFilter = false;  ///< its runs are calls of clfftEnqueueFilter
   Problem problem;
+  bool inPlace = false;
   std::size_t device = 0;  ///< its place in Figures::devices
 
   /// What the name leaves out, such as "in place, planar".

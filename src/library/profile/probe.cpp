@@ -22,12 +22,7 @@ std::vector<LaunchFacts> launchesOf(const Routine& routine) {
   return launches;
 }
 
-KernelOrigins originsOf(const Routine& routine) {
-  std::set<const BuiltKernel*> kernels;
-  for (const Routine* part :
-       {&routine, routine.filter ? routine.filter->routine.get() : &routine}) {
-    for (const Launch& launch : part->launches) kernels.insert(launch.kernel.get());
-  }
+KernelOrigins originsOf(const KernelSet& kernels) {
   KernelOrigins origins;
   for (const BuiltKernel* kernel : kernels) {
     if (kernel->inProfile.exchange(true)) {
@@ -77,8 +72,8 @@ Probe::~Probe() {
   }
 }
 
-void Probe::recordBake(const Routine& routine, Span span) {
-  profiler_->profile().addBake(transform_, {span, originsOf(routine), routine.scratchBytes});
+void Probe::recordBake(const KernelSet& kernels, std::size_t scratchBytes, Span span) {
+  profiler_->profile().addBake(transform_, {span, originsOf(kernels), scratchBytes});
   wasBaked_ = true;
 }
 
@@ -134,6 +129,13 @@ void Probe::record(const std::shared_ptr<const Routine>& routine, Span call, Ven
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // The run is queued, and must not be reported as failed.
   }
+}
+
+std::shared_ptr<const Routine> enqueueTimed(Runner& runner, Probe* probe, const Run& run,
+                                            cl_event* done, std::vector<EventHandle>* each) {
+  if (probe == nullptr) return runner.enqueue(run, done, each);
+  return probe->time([&](const auto&... arguments) { return runner.enqueue(arguments...); }, run,
+                     done, each);
 }
 
 }  // namespace clfft

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "profile/profiler.hpp"
-#include "runtime/executor.hpp"
+#include "runtime/runner.hpp"
 
 namespace clfft {
 
@@ -26,7 +26,7 @@ class Probe {
   Probe& operator=(Probe&&) = delete;
   ~Probe();
 
-  void recordBake(const Routine& routine, Span span);
+  void recordBake(const KernelSet& kernels, std::size_t scratchBytes, Span span);
 
   /// Does what `enqueue` does, and has the run timed.
   std::shared_ptr<const Routine> time(const Enqueue& enqueue, const Run& run, cl_event* done,
@@ -50,5 +50,9 @@ class Probe {
   std::shared_ptr<const Routine> lastRoutine_;
   std::shared_ptr<const std::vector<LaunchFacts>> lastLaunches_;
 };
+
+/// As Runner::enqueue(). `probe`, unless null, times the run.
+std::shared_ptr<const Routine> enqueueTimed(Runner& runner, Probe* probe, const Run& run,
+                                            cl_event* done, std::vector<EventHandle>* each);
 
 }  // namespace clfft

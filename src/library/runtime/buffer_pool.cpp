@@ -27,7 +27,7 @@ bool meansNoRoom(cl_int status) {
 EventHandle allocateOutput(cl_context context, const Run& run) {
   const BufferHandle byte = createBuffer(context, 1);
   EventHandle done;
-  for (cl_mem output : run.output) {
+  for (cl_mem output : run[Buffer::Output].planes) {
     if (output == nullptr) continue;
     const EventHandle previous = std::exchange(done, {});
     cl_event previousEvent = previous.get();

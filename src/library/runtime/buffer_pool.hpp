@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/device.hpp"
-#include "runtime/executor.hpp"
+#include "runtime/run.hpp"
 
 namespace clfft {
 

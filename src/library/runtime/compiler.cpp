@@ -5,8 +5,6 @@
 
 #include "model/text.hpp"
 #include "plan/cuts.hpp"
-#include "runtime/callback_faults.hpp"
-#include "runtime/callback_pair.hpp"
 #include "runtime/sha256.hpp"
 #include "runtime/trials.hpp"
 #include "runtime/tuning_file.hpp"
@@ -22,11 +20,12 @@ void requireMemory(const Device& device, Count bytes, std::string_view purpose) 
                        concat("for its ", purpose, " the plan needs"));
 }
 
-ScheduledPlan planOrThrow(const Problem& problem, const DeviceTraits& traits, TuningTable& tuning) {
-  if (std::optional<ScheduledPlan> plan = schedulePlan(problem, traits, tuning))
+ScheduledPlan planOrThrow(const Request& request, const DeviceTraits& traits, TuningTable& tuning) {
+  if (std::optional<ScheduledPlan> plan = schedulePlan(request, traits, tuning))
     return std::move(*plan);
-  const Count asked =
-      (problem.pre ? problem.pre->localBytes : 0) + (problem.post ? problem.post->localBytes : 0);
+  Count asked = 0;
+  for (const Array& array : request.program.arrays)
+    asked += array.view.format.accessor ? array.view.format.accessor->localBytes : 0;
   throw Error(CL_OUT_OF_RESOURCES,
               concat("no kernel fits in ", traits.limits.localBytes,
                      " bytes of local memory, of which callbacks ask for ", asked));
@@ -34,7 +33,7 @@ ScheduledPlan planOrThrow(const Problem& problem, const DeviceTraits& traits, Tu
 
 /// What to try after a refusal: no fused passes, then the reported limits, then half the local
 /// memory, then plain kernels.
-DeviceTraits humbler(DeviceTraits traits, const DeviceTraits& portable) {
+DeviceTraits fallbackFor(DeviceTraits traits, const DeviceTraits& portable) {
   if (std::exchange(traits.fusionCacheBytes, 0) > 0) return traits;
   if (traits.limits.localBytes > portable.limits.localBytes) return portable;
   const Count half = portable.limits.localBytes / 2;
@@ -50,72 +49,58 @@ Compiler::Compiler(cl_context context, cl_device_id device, KernelStyle style)
       kernels_({}),
       routines_(kRecentRoutines) {}
 
-std::shared_ptr<const Routine> Compiler::routineFor(const Problem& problem,
+std::shared_ptr<const Routine> Compiler::routineFor(const Request& request,
                                                     const Environment& environment) {
-  const auto make = [&] {
-    return std::make_shared<const Routine>(compileCallbacks(problem, environment));
-  };
+  const auto make = [&] { return std::make_shared<const Routine>(compile(request, environment)); };
   try {
-    return routines_.get(problem, make);
+    return routines_.get(request, make);
   } catch (const Error& error) {
     if (error.status() != CL_MEM_OBJECT_ALLOCATION_FAILURE || !dropIdleRoutines()) throw;
   }
-  return routines_.get(problem, make);
+  return routines_.get(request, make);
 }
 
-Routine Compiler::compileCallbacks(const Problem& problem, const Environment& environment) {
-  requireCallbacksDefined(problem);
-  std::exception_ptr firstFailure;
-  for (const Problem& form : callbackForms(problem)) {
-    try {
-      return compile(form, environment);
-    } catch (const Error& error) {
-      if (!isBuildFailure(error)) throw;
-      if (!firstFailure) firstFailure = std::make_exception_ptr(explainedFailure(problem, error));
-    }
-  }
-  std::rethrow_exception(firstFailure);
-}
-
-Routine Compiler::compile(const Problem& problem, const Environment& environment) {
+Routine Compiler::compile(const Request& request, const Environment& environment) {
   DeviceTraits traits = style_ == KernelStyle::Plain ? plainTraits(portable_) : portable_;
   // A callback's registers and local memory are unknown, so it stays within what can be checked.
-  if (style_ == KernelStyle::Fastest && !problem.pre && !problem.post)
+  if (style_ == KernelStyle::Fastest && userCodeOf(request.program).empty())
     traits = fastestTraits(facts());
   std::exception_ptr firstRefusal;
   for (;;) {
     try {
-      if (std::optional<Routine> routine = attempt(problem, traits, environment)) {
+      if (std::optional<Routine> routine = attempt(request, traits, environment)) {
         return std::move(*routine);
       }
     } catch (const Error& error) {
       // Drivers refuse a kernel that is too much for them in any of these ways.
       const bool refused =
           error.status() == CL_OUT_OF_RESOURCES || error.status() == CL_INVALID_KERNEL ||
-          (error.status() == CL_BUILD_PROGRAM_FAILURE && !problem.pre && !problem.post);
+          (error.status() == CL_BUILD_PROGRAM_FAILURE && userCodeOf(request.program).empty());
       if (!refused) throw;
       if (!firstRefusal) firstRefusal = std::current_exception();
-      const DeviceTraits tried = std::exchange(traits, humbler(traits, portable_));
+      const DeviceTraits tried = std::exchange(traits, fallbackFor(traits, portable_));
       if (traits == tried) std::rethrow_exception(firstRefusal);
       environment.log(concat("planning again with simpler kernels, because ", error.what()));
     }
   }
 }
 
-std::optional<Routine> Compiler::attempt(const Problem& problem, DeviceTraits& traits,
+std::optional<Routine> Compiler::attempt(const Request& request, DeviceTraits& traits,
                                          const Environment& environment) {
   TuningFile tuning(facts(), environment);
-  const auto [cut, launches] = planOrThrow(problem, traits, tuning.table());
+  const auto [cut, launches] = planOrThrow(request, traits, tuning.table());
   const Plan& plan = cut.plan;
   requireMemory(device(), plan.scratchBytes, "scratch");
-  if (plan.filter) requireMemory(device(), plan.filter->bytes, "filter spectrum");
+  const Count spectrumBytes = plan.spectrum ? plan.spectrum->bytes(request.program.precision) : 0;
+  requireMemory(device(), spectrumBytes, "filter spectrum");
 
   Routine routine{.launches = buildAll(launches, traits, environment),
                   .scratchBytes = static_cast<std::size_t>(plan.scratchBytes),
                   .traits = traits,
+                  .spectrum = plan.spectrum,
+                  .spectrumBytes = static_cast<std::size_t>(spectrumBytes),
                   .tuningComplaints = tuning.complaints()};
   if (routine.launches.empty()) return std::nullopt;
-  if (plan.filter) routine.filter = {*plan.filter, routineFor(plan.filter->problem, environment)};
   return routine;
 }
 

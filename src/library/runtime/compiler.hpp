@@ -1,10 +1,11 @@
-// Problem -> Routine for one device, with everything that is worth remembering on the way.
+// Request -> Routine for one device, with everything that is worth remembering on the way.
 #pragma once
 
 #include <memory>
 #include <mutex>
 #include <optional>
 
+#include "model/demands.hpp"
 #include "runtime/routine.hpp"
 #include "runtime/shared_cache.hpp"
 
@@ -18,7 +19,7 @@ class Compiler {
   [[nodiscard]] const DeviceFacts& facts() const { return device_->facts(); }
   [[nodiscard]] static std::size_t cachedBytes() { return 0; }
 
-  std::shared_ptr<const Routine> routineFor(const Problem& problem, const Environment& environment);
+  std::shared_ptr<const Routine> routineFor(const Request& request, const Environment& environment);
 
   /// Frees the tables of the recent routines that no plan uses. False if there were none.
   bool dropIdleRoutines() { return routines_.dropIdle(); }
@@ -30,11 +31,10 @@ class Compiler {
  private:
   std::optional<Launch> build(LaunchPlan plan, DeviceTraits& traits,
                               const Environment& environment);
-  Routine compileCallbacks(const Problem& problem, const Environment& environment);
-  Routine compile(const Problem& problem, const Environment& environment);
+  Routine compile(const Request& request, const Environment& environment);
 
   /// Either a routine, or more modest traits to plan again with.
-  std::optional<Routine> attempt(const Problem& problem, DeviceTraits& traits,
+  std::optional<Routine> attempt(const Request& request, DeviceTraits& traits,
                                  const Environment& environment);
 
   /// Each makes its trial the first time.
@@ -48,7 +48,7 @@ class Compiler {
   std::optional<bool> exceedsLimits_;
   std::optional<bool> fuses_;
   SharedCache<std::string, const BuiltKernel> kernels_;  ///< by the digest of their source
-  SharedCache<Problem, const Routine, ProblemHash> routines_;
+  SharedCache<Request, const Routine, RequestHash> routines_;
 };
 
 }  // namespace clfft

@@ -18,24 +18,11 @@ struct Binder {
   const Run& run;
 
   // A run's buffers are set every time: a new buffer can have the address of one that was released.
-  void operator()(DataRole role) const {
-    const Buffer buffer = scheduled.pass.view(role.side).buffer;
-    if (buffer == Buffer::Scratch) return setArgument(kernel, index, run.scratch);
-    const Planes& planes = buffer == Buffer::Input ? run.input : run.output;
-    setArgument(kernel, index, planes.at(static_cast<std::size_t>(role.plane)));
+  void operator()(BufferRole role) const {
+    setArgument(kernel, index, run[role.buffer].planes.at(static_cast<std::size_t>(role.plane)));
   }
 
-  void operator()(BufferRole role) const {
-    // clang-format off
-    switch (role) {
-      case BufferRole::PreData:  return setArgument(kernel, index, run.preData.buffer);
-      case BufferRole::PostData: return setArgument(kernel, index, run.postData.buffer);
-      case BufferRole::Filter:   return setArgument(kernel, index, run.filter);
-      case BufferRole::Counters: return setArgument(kernel, index, run.counters);
-      case BufferRole::Weights:  return setArgument(kernel, index, run.weights);
-      case BufferRole::Tables:   break;
-    }
-    // clang-format on
+  void operator()(TablesRole /*role*/) const {
     if (!held) setArgument(kernel, index, launch.kernel->tables.get());
     held = 0;
   }
@@ -44,13 +31,14 @@ struct Binder {
     const Pass& pass = scheduled.pass;
     if (role == CountRole::SourceOffset || role == CountRole::SinkOffset) {
       const View& view = role == CountRole::SourceOffset ? pass.source : pass.sink;
-      update<cl_ulong>(view.offset + run.start(view.buffer));
+      update<cl_ulong>(view.offset + run[view.buffer].start);
     } else if (role == CountRole::SourceOrdinal || role == CountRole::SinkOrdinal) {
       update<cl_ulong>((role == CountRole::SourceOrdinal ? pass.source : pass.sink).firstOrdinal);
     } else if (role == CountRole::PreDataOffset || role == CountRole::PostDataOffset) {
-      update<cl_ulong>((role == CountRole::PreDataOffset ? run.preData : run.postData).offset);
-    } else if (role == CountRole::FirstBin) {
-      update<cl_ulong>(pass.firstBin.value());
+      update<cl_ulong>(
+          run[role == CountRole::PreDataOffset ? Buffer::PreData : Buffer::PostData].start);
+    } else if (role == CountRole::FactorOffset) {
+      update<cl_ulong>(findStep<Product>(pass.steps)->offset.value());
     } else if (role == CountRole::Blocks) {
       update<cl_ulong>(pass.blockCount());
     } else if (!held) {
@@ -68,9 +56,9 @@ struct Binder {
   }
 
   void operator()(ScalarsRole role) const {
-    const auto& scalars = (role == ScalarsRole::Pre ? run.preData : run.postData).scalars;
+    const Scalars& scalars = role.side == Side::In ? run.preScalars : run.postScalars;
     if (scheduled.pass.precision == Precision::Double) return setArgument(kernel, index, scalars);
-    std::array<float, kCallbackScalars> rounded{};
+    std::array<float, ValueFunction::kScalars> rounded{};
     std::transform(scalars.begin(), scalars.end(), rounded.begin(),
                    [](double scalar) { return static_cast<float>(scalar); });
     setArgument(kernel, index, rounded);
@@ -95,11 +83,6 @@ void bindArguments(const Launch& launch, cl_kernel kernel, std::span<std::option
 }
 
 }  // namespace
-
-bool Run::isInOrder() const {
-  return (query<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
-          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-}
 
 Executor::Executor(std::shared_ptr<const Routine> routine) : routine_(std::move(routine)) {
   for (const Launch& launch : routine_->launches) {

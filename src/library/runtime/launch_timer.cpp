@@ -25,50 +25,57 @@ BufferHandle randomBuffer(cl_context context, cl_command_queue queue, std::size_
   return buffer;
 }
 
+Count weightCountOf(const Program& program) {
+  Count count = 0;
+  for (const Node& node : program.nodes) {
+    for (const Along& axis : axesOf(node.action))
+      count += (axis.inWeights ? axis.length : 0) + (axis.outWeights ? axis.length : 0);
+  }
+  return count;
+}
+
 }  // namespace
 
-LaunchTimer::LaunchTimer(const Device& device, const Problem& problem, std::size_t scratchBytes,
+LaunchTimer::LaunchTimer(const Device& device, const Request& request, std::size_t scratchBytes,
                          Count filterBytes)
     : context_(device.context()),
       queue_(createQueue(context_, device.id(), CL_QUEUE_PROFILING_ENABLE)),
-      untimedQueue_(createQueue(context_, device.id())) {
+      untimedQueue_(createQueue(context_, device.id())),
+      run_{.queue = queue_.get()} {
   const auto allocate = [&](Count bytes) {
-    return randomBuffer(device.context(), queue_.get(), bytes);
+    return bytes == 0 ? nullptr
+                      : buffers_.emplace_back(randomBuffer(context_, queue_.get(), bytes)).get();
   };
-  const bool inPlace = problem.overlap != Overlap::None;
+  const Program& program = request.program;
+  const Array& input = program.array(Side::In);
+  const Array& output = program.array(Side::Out);
   // Both sides start at one offset, which leaves room for what negative strides reach before it.
-  Count weights = 0;
-  for (const Side side : {Side::In, Side::Out}) {
-    const std::vector<Axis> axes = storedAxes(problem, side);
-    start_ = std::max(
-        start_, roundUp(extentBefore(axes, side) * scalarsPerStride(problem.storage(side)), 2));
-    for (std::size_t i = 0; i < problem.axes.size(); ++i)
-      weights += problem.axes[i].weights(side) ? axes[i].length : 0;
+  Count start = 0;
+  for (const Array* array : {&input, &output}) {
+    const Count before = extentBefore(array->axes(), Side::In);
+    start = std::max(start, roundUp(before * scalarsPerStride(array->view.format.layout), 2));
   }
-  const Count inBytes = bufferBytes(problem, Side::In) + start_ * problem.storedBytes(Side::In);
-  const Count outBytes = bufferBytes(problem, Side::Out) + start_ * problem.storedBytes(Side::Out);
-  for (Count i = 0; i < bufferCount(problem.storage(Side::In)); ++i) {
-    input_.at(i) = allocate(inPlace ? std::max(inBytes, outBytes) : inBytes);
-  }
-  for (Count i = 0; i < bufferCount(problem.storage(Side::Out)); ++i) {
-    output_.at(i) = inPlace ? BufferHandle::retain(input_.at(i).get()) : allocate(outBytes);
-  }
-  if (weights > 0) weights_ = allocate(weights * scalarBytes(problem.precision));
-  if (scratchBytes > 0) scratch_ = allocate(static_cast<Count>(scratchBytes));
-  if (filterBytes > 0) filter_ = allocate(filterBytes);
+  const auto bytesOf = [&](const Array& array) {
+    return array.bytes(program.precision) + start * scalarBytes(program.precision);
+  };
+  const bool inPlace = request.demands.overlap != Overlap::None;
+  Memory& in = run_[Buffer::Input] = {.start = start};
+  Memory& out = run_[Buffer::Output] = {.start = start};
+  for (Count i = 0; i < bufferCount(input.view.format.layout); ++i)
+    in.planes.at(i) = allocate(std::max(bytesOf(input), inPlace ? bytesOf(output) : 0));
+  for (Count i = 0; i < bufferCount(output.view.format.layout); ++i)
+    out.planes.at(i) = inPlace ? in.planes.at(i) : allocate(bytesOf(output));
+  run_[Buffer::Weights] = {{allocate(weightCountOf(program) * scalarBytes(program.precision))}};
+  run_[Buffer::Scratch] = {{allocate(static_cast<Count>(scratchBytes))}};
+  run_[Buffer::Filter] = {{allocate(filterBytes)}};
 }
 
 Run LaunchTimer::runOf(const Routine& routine, BufferHandle& counters) const {
   if (std::vector<std::byte> zeros(routine.counterBytes()); !zeros.empty())
     counters = createBuffer(context_, zeros.size(), zeros.data());
-  return {.queue = queue_.get(),
-          .input = {input_[0].get(), input_[1].get()},
-          .output = {output_[0].get(), output_[1].get()},
-          .scratch = scratch_.get(),
-          .starts = {start_, start_, 0},
-          .filter = filter_.get(),
-          .counters = counters.get(),
-          .weights = weights_.get()};
+  Run run = run_;
+  run[Buffer::Counters] = {{counters.get()}};
+  return run;
 }
 
 double LaunchTimer::secondsInARow(std::vector<Launch> launches) const {

@@ -3,14 +3,15 @@
 
 #include <array>
 
+#include "model/demands.hpp"
 #include "runtime/executor.hpp"
 
 namespace clfft {
 
 class LaunchTimer {
  public:
-  /// The buffers are large enough for any pass of the problem's plan, which has no callbacks.
-  LaunchTimer(const Device& device, const Problem& problem, std::size_t scratchBytes,
+  /// The buffers are large enough for any pass of the request's plan, which has no callbacks.
+  LaunchTimer(const Device& device, const Request& request, std::size_t scratchBytes,
               Count filterBytes);
 
   /// By the device's clock: the least of 7 runs, or the same quantile of more.
@@ -27,12 +28,8 @@ class LaunchTimer {
   cl_context context_;
   QueueHandle queue_;
   QueueHandle untimedQueue_;
-  std::array<BufferHandle, 2> input_;
-  std::array<BufferHandle, 2> output_;
-  BufferHandle scratch_;
-  BufferHandle filter_;
-  BufferHandle weights_;
-  Count start_ = 0;  ///< of the data, in scalars
+  std::vector<BufferHandle> buffers_;
+  Run run_;  ///< with those buffers
 };
 
 }  // namespace clfft

@@ -20,19 +20,20 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
   const KernelHandle kernel = createKernel(program, source.name);
   const bool single = source.precision == Precision::Single;
   for (cl_uint i = 0; i < bindings.size(); ++i) {
-    std::visit(
-        Overloaded{[&](DataRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
-                   [&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
-                   [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
-                   [&](RealRole) {
-                     single ? setArgument<cl_float>(kernel.get(), i, 0)
-                            : setArgument<cl_double>(kernel.get(), i, 0);
-                   },
-                   [&](ScalarsRole) {
-                     single ? setArgument(kernel.get(), i, std::array<float, kCallbackScalars>{})
-                            : setArgument(kernel.get(), i, std::array<double, kCallbackScalars>{});
-                   }},
-        bindings[i].role);
+    std::visit(Overloaded{[&](TablesRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
+                          [&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
+                          [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
+                          [&](RealRole) {
+                            single ? setArgument<cl_float>(kernel.get(), i, 0)
+                                   : setArgument<cl_double>(kernel.get(), i, 0);
+                          },
+                          [&](ScalarsRole) {
+                            single ? setArgument(kernel.get(), i,
+                                                 std::array<float, ValueFunction::kScalars>{})
+                                   : setArgument(kernel.get(), i,
+                                                 std::array<double, ValueFunction::kScalars>{});
+                          }},
+               bindings[i].role);
   }
   launch(queue.get(), kernel.get(), kMostCpuGroups, 1);
   check(clFinish(queue.get()), "clFinish");
@@ -104,7 +105,6 @@ std::size_t tableBytesOf(const KernelSet& kernels) {
 
 void Routine::listKernels(KernelSet& kernels) const {
   for (const Launch& launch : launches) kernels.insert(launch.kernel.get());
-  if (filter) filter->routine->listKernels(kernels);
 }
 
 std::size_t Routine::cachedBytes() const {
@@ -116,10 +116,10 @@ std::size_t Routine::cachedBytes() const {
 std::string describe(const Routine& routine) {
   std::size_t passes = 0;
   for (const Launch& launch : routine.launches) passes += launch.passes.size();
-  std::string text = concat(
-      "passes ", passes, ", scratch ", routine.scratchBytes, " bytes, tables ",
-      routine.cachedBytes(), " bytes",
-      routine.filter ? concat(", filter ", routine.filter->preparation.bytes, " bytes\n") : "\n");
+  std::string text =
+      concat("passes ", passes, ", scratch ", routine.scratchBytes, " bytes, tables ",
+             routine.cachedBytes(), " bytes",
+             routine.spectrum ? concat(", filter ", routine.spectrumBytes, " bytes\n") : "\n");
   std::size_t number = 0;
   for (const Launch& launch : routine.launches) {
     for (const auto& [pass, schedule] : launch.passes) {

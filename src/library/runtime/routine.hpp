@@ -1,4 +1,4 @@
-// A plan with its kernels built. It is immutable, and shared by all plans for the same problem.
+// A plan with its kernels built. It is immutable, and shared by all plans for the same request.
 #pragma once
 
 #include <atomic>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "codegen/kernel.hpp"
+#include "model/filter.hpp"
 #include "runtime/device.hpp"
 
 namespace clfft {
@@ -47,25 +48,17 @@ using KernelSet = std::set<const BuiltKernel*>;
 
 std::size_t tableBytesOf(const KernelSet& kernels);
 
-struct Routine;
-
-/// The routine that makes a filter's spectrum.
-struct FilterRoutine {
-  Preparation preparation;
-  std::shared_ptr<const Routine> routine;
-};
-
 struct Routine {
   std::vector<Launch> launches;
   std::size_t scratchBytes = 0;
   DeviceTraits traits;  ///< what it was planned for
-  std::optional<FilterRoutine> filter;
+  std::optional<FilterSpectrum> spectrum;
+  std::size_t spectrumBytes = 0;
   std::vector<std::string> tuningComplaints;
 
   /// Launches leave the counters at zero, so all can use the same.
   [[nodiscard]] std::size_t counterBytes() const;
 
-  /// Adds its kernels, and those that prepare its filter.
   void listKernels(KernelSet& kernels) const;
 
   /// The device memory that its tables take.

@@ -37,10 +37,10 @@ std::vector<Schedule> candidatesFor(const Pass& pass, const DeviceTraits& traits
 
 class Tuner {
  public:
-  Tuner(Compiler& compiler, const Problem& problem, const DeviceTraits& traits,
+  Tuner(Compiler& compiler, const Request& request, const DeviceTraits& traits,
         const LaunchTimer& timer, Environment environment)
       : compiler_(compiler),
-        problem_(problem),
+        request_(request),
         traits_(traits),
         timer_(timer),
         environment_(std::move(environment)) {
@@ -56,12 +56,12 @@ class Tuner {
     std::vector<ScheduledPlan> fused;
     for (const Cut& cut : cuts) {
       const std::vector<Pass>& passes = cut.plan.passes;
-      apart.push_back({cut, launchesFor(passes, problem_.overlap, unfused).plans});
+      apart.push_back({cut, launchesFor(passes, request_.demands.overlap, unfused).plans});
       if (!traits_.mayFuse()) continue;
       // Also where the model expects a small loss.
       constexpr double kBenefitOfDoubt = 0.8;
-      ScheduledPlan plan{cut,
-                         launchesFor(passes, problem_.overlap, traits_, kBenefitOfDoubt).plans};
+      ScheduledPlan plan{
+          cut, launchesFor(passes, request_.demands.overlap, traits_, kBenefitOfDoubt).plans};
       if (plan.launches.size() < passes.size()) fused.push_back(std::move(plan));
     }
     std::vector finalists{withBestLaunches(fastestOf(apart))};
@@ -123,7 +123,7 @@ class Tuner {
 
   /// First the schedules, each at its favourite slack, and then the slack.
   LaunchPlan fastestFused(std::span<const Pass> passes) {
-    const std::vector<RatedLaunch> ranked = Fusions(traits_, problem_.overlap).rank(passes);
+    const std::vector<RatedLaunch> ranked = Fusions(traits_, request_.demands.overlap).rank(passes);
     std::vector<LaunchPlan> rivals;
     for (const RatedLaunch& rated : ranked) {
       const auto alike = [&](const LaunchPlan& rival) {
@@ -159,7 +159,7 @@ class Tuner {
   }
 
   Compiler& compiler_;
-  const Problem& problem_;
+  const Request& request_;
   const DeviceTraits& traits_;
   const LaunchTimer& timer_;
   Environment environment_;
@@ -167,18 +167,19 @@ class Tuner {
 
 }  // namespace
 
-void tune(Compiler& compiler, const Problem& problem, const Environment& environment) {
+void tune(Compiler& compiler, const Request& request, const Environment& environment) {
   TuningFile(compiler.facts(), environment).requireReplaceable();
-  const std::shared_ptr<const Routine> routine = compiler.routineFor(problem, environment);
+  const std::shared_ptr<const Routine> routine = compiler.routineFor(request, environment);
   const DeviceTraits& traits = routine->traits;
-  const std::vector<Cut> cuts = cutsOf(problem, traits);
+  const std::vector<Cut> cuts = cutsOf(request, traits);
   const Plan& usual = cuts.front().plan;
   Count filterBytes = 0;
   for (const auto& [number, plan] : cuts)
-    filterBytes = std::max(filterBytes, plan.filter ? plan.filter->bytes : 0);
-  const LaunchTimer timer(compiler.device(), problem, static_cast<std::size_t>(usual.scratchBytes),
+    filterBytes =
+        std::max(filterBytes, plan.spectrum ? plan.spectrum->bytes(request.program.precision) : 0);
+  const LaunchTimer timer(compiler.device(), request, static_cast<std::size_t>(usual.scratchBytes),
                           filterBytes);
-  const ScheduledPlan best = Tuner(compiler, problem, traits, timer, environment).fastestPlan(cuts);
+  const ScheduledPlan best = Tuner(compiler, request, traits, timer, environment).fastestPlan(cuts);
 
   TuningFile::update(compiler.facts(), environment, [&](TuningTable& table) {
     PlanChoice choice{.cut = best.cut.number};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clFFT.h"
 #include "model/text.hpp"
 #include "opencl/error.hpp"
 #include "runtime/system.hpp"
@@ -9,7 +10,6 @@
 namespace clfft {
 namespace {
 
-constexpr cl_int kFileCreateFailure = 4100;  // CLFFT_FILE_CREATE_FAILURE
 constexpr std::uint64_t kLargestFile = std::uint64_t{64} << 20;
 constexpr std::size_t kMostComplaints = 10;
 
@@ -67,9 +67,10 @@ std::vector<std::string> TuningFile::complaints() const {
 
 void TuningFile::requireReplaceable() const {
   if (paths_.front().empty())
-    throw Error(kFileCreateFailure, "there is no folder for tuning files: set CLFFT_TUNING_PATH");
+    throw Error(CLFFT_FILE_CREATE_FAILURE,
+                "there is no folder for tuning files: set CLFFT_TUNING_PATH");
   if (const auto reason = refusal()) {
-    throw Error(kFileCreateFailure,
+    throw Error(CLFFT_FILE_CREATE_FAILURE,
                 concat("leaving ", paths_.front(), " alone, because ", *reason));
   }
 }
@@ -82,7 +83,7 @@ void TuningFile::update(const DeviceFacts& device, const Environment& environmen
   file.requireReplaceable();
   change(file.table_);
   if (!updateFile(file.paths_.front(), file.table_.text()))
-    throw Error(kFileCreateFailure, concat("cannot write ", file.paths_.front()));
+    throw Error(CLFFT_FILE_CREATE_FAILURE, concat("cannot write ", file.paths_.front()));
 }
 
 }  // namespace clfft

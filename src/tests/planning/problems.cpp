@@ -11,26 +11,28 @@
 namespace clfft::test {
 namespace {
 
-constexpr auto kComplex = Storage::Interleaved;
+constexpr auto kComplex = Layout::Interleaved;
 
 struct ProblemKind {
   Basis basis = Basis::Fourier;
-  Storage input = Storage::Real;
-  Storage output = Storage::Real;
+  Layout input = Layout::Real;
+  Layout output = Layout::Real;
   bool correlates = false;
+  int type = 0;
 };
 
 std::vector<ProblemKind> problemKinds() {
   using enum Basis;
   std::vector<ProblemKind> kinds{{Fourier, kComplex, kComplex},
-                                 {Fourier, Storage::Real, kComplex},
-                                 {Fourier, kComplex, Storage::Real}};
-  for (const Basis basis : {Cosine1, Cosine2, Cosine3, Cosine4, Sine1, Sine2, Sine3, Sine4})
-    kinds.push_back({basis});
+                                 {Fourier, Layout::Real, kComplex},
+                                 {Fourier, kComplex, Layout::Real}};
+  for (const Basis basis : {Cosine, Sine}) {
+    for (const int type : {1, 2, 3, 4}) kinds.push_back({.basis = basis, .type = type});
+  }
   for (const Basis basis : {CircularFilter, LinearFilter}) {
-    for (const Storage storage : {kComplex, Storage::Real}) {
+    for (const Layout layout : {kComplex, Layout::Real}) {
       for (const bool correlates : {false, true})
-        kinds.push_back({basis, storage, storage, correlates});
+        kinds.push_back({basis, layout, layout, correlates});
     }
   }
   return kinds;
@@ -41,12 +43,13 @@ Count countBelow(Dice& dice, Count end) {
 }
 
 /// A length of 1 has no cosine transform of type I, so it gets type II.
-Problem ofKind(const ProblemKind& kind, const std::vector<Count>& lengths, Count batch, Dice dice) {
-  Problem problem = packed(lengths, batch, kind.input, kind.output);
+Example ofKind(const ProblemKind& kind, const std::vector<Count>& lengths, Count batch, Dice dice) {
+  Example problem = packed(lengths, batch, kind.input, kind.output);
   problem.correlates = kind.correlates;
-  problem.overlap = static_cast<Overlap>(dice.below(3));
+  problem.demands.overlap = static_cast<Overlap>(dice.below(3));
   for (Dimension& axis : problem.axes) {
-    axis.basis = kind.basis == Basis::Cosine1 && axis.length == 1 ? Basis::Cosine2 : kind.basis;
+    axis.basis = kind.basis;
+    axis.type = kind.basis == Basis::Cosine && kind.type == 1 && axis.length == 1 ? 2 : kind.type;
     if (!axis.isFiltered()) continue;
     axis.taps = 1 + countBelow(dice, axis.length);
     axis.origin = countBelow(dice, axis.taps);
@@ -55,7 +58,7 @@ Problem ofKind(const ProblemKind& kind, const std::vector<Count>& lengths, Count
 }
 
 /// Reverses the order of the strides on one side, so that the batch is the fastest axis.
-void reverseStrides(Problem& problem, Side side) {
+void reverseStrides(Example& problem, Side side) {
   const std::vector<Axis> stored = storedAxes(problem, side);
   Count stride = 1;
   for (std::size_t i = stored.size(); i-- > 0; stride *= stored[i].length) {
@@ -64,7 +67,7 @@ void reverseStrides(Problem& problem, Side side) {
   }
 }
 
-void addFeatures(Problem& problem, Side side, Dice& dice) {
+void addFeatures(Example& problem, Side side, Dice& dice) {
   const bool in = side == Side::In;
   if (dice.oneIn(6)) reverseStrides(problem, side);
   const std::vector<Axis> whole = storedAxes(problem, side);
@@ -74,15 +77,16 @@ void addFeatures(Problem& problem, Side side, Dice& dice) {
         prefix(1 + countBelow(dice, whole[i].length - 1));
   }
   if (dice.oneIn(8)) {
-    (in ? problem.pre : problem.post) = Callback{"f", "", dice.oneIn(2) ? 0 : 64};
+    (in ? problem.pre : problem.post) = Accessor{{"f"}, dice.oneIn(2) ? 0 : 64};
   } else if (problem.precision == Precision::Single && dice.oneIn(8)) {
     (in ? problem.inputEncoding : problem.outputEncoding) = Encoding::Half;
   }
-  if (problem.storage(side) == kComplex && problem.overlap != Overlap::SameStart && dice.oneIn(6))
-    (in ? problem.input : problem.output) = Storage::Planar;
+  if (problem.layout(side) == kComplex && problem.demands.overlap != Overlap::SameStart &&
+      dice.oneIn(6))
+    (in ? problem.input : problem.output) = Layout::Planar;
 }
 
-void addPipeline(Problem& problem, Side side, Dice& dice) {
+void addPipeline(Example& problem, Side side, Dice& dice) {
   const bool in = side == Side::In;
   const std::vector<Axis> stored = storedAxes(problem, side);
   for (std::size_t i = 0; i < problem.axes.size(); ++i) {
@@ -96,56 +100,77 @@ void addPipeline(Problem& problem, Side side, Dice& dice) {
   }
   std::optional<Callback>& callback = in ? problem.pre : problem.post;
   if (callback || !dice.oneIn(5)) return;
-  callback = {.name = in ? "f" : "g", .isIndexed = true};
-  Count ordinal = 1;
-  for (Dimension& axis : problem.axes)
-    axis.ordinal = std::exchange(ordinal, ordinal * callback->lengths.emplace_back(axis.length));
-  for (Axis& loop : problem.loops) loop.ordinal = ordinal;
+  ValueFunction function{{in ? "f" : "g"}};
+  for (const Dimension& axis : problem.axes) function.lengths.push_back(axis.length);
+  callback = function;
 }
 
 /// What a baked filter may be asked for later.
-std::vector<Problem> variantsOf(const Problem& baked) {
-  std::vector<Problem> variants{baked};
-  variants.front().overlap = baked.overlap == Overlap::None ? Overlap::Arbitrary : Overlap::None;
+std::vector<Example> variantsOf(Example baked, const FilterSpectrum& spectrum) {
+  baked.demands.spectrum = spectrum;
+  std::vector<Example> variants{baked};
+  Overlap& overlap = variants.front().demands.overlap;
+  overlap = overlap == Overlap::None ? Overlap::Arbitrary : Overlap::None;
   const bool sharesInput = !baked.loops.empty() && baked.loops.front().in == 0;
-  if (baked.form == ResultForm::Plain && !sharesInput) variants.push_back(adjointOf(baked));
+  baked.demands.spectrum->isForAdjoint = true;
+  if (baked.form == ResultForm::Plain && !sharesInput)
+    variants.push_back(Example{{adjointOf(baked)}, baked.demands});
   return variants;
 }
 
-std::string faultInPass(const Problem& problem, const Pass& pass, Ratings& ratings) {
+std::string faultInPass(const Request& request, const Pass& pass, Ratings& ratings) {
+  const auto& [program, demands] = request;
   if (!ratings.cyclesOf(pass) && !bestSchedule(pass, ratings.device()))
     return "a pass has no schedule";
-  if (!isRaceFree(pass, problem.overlap)) return "a pass races";
-  if (pass.sink.buffer == Buffer::Input && problem.overlap != Overlap::SameStart)
+  if (!isRaceFree(pass, demands.overlap)) return "a pass races";
+  if (pass.sink.buffer == Buffer::Input && demands.overlap != Overlap::SameStart)
     return "a pass writes the input";
+  const View& output = program.array(Side::Out).view;
   if (pass.source.buffer == Buffer::Output &&
-      (problem.writeOnlyOutput || problem.post || problem.outputEncoding != Encoding::Native)) {
+      (demands.writeOnlyOutput || output.writeOnly || output.format.accessor ||
+       output.format.encoding != Encoding::Native)) {
     return "a pass reads an output that cannot hold intermediate results";
   }
-  if (problem.post && (callbackOf(pass, Side::Out) != nullptr) != hasStep<Scale>(pass.steps))
+  const bool hasPost = output.format.accessor ||
+                       hasStep<Call>(std::get<Pointwise>(program.nodes.back().action).steps);
+  if (hasPost && (userCodeOf(pass, Side::Out) != nullptr) != hasStep<Scale>(pass.steps))
     return "the post-callback is not in the pass that scales";
+  return "";
+}
+
+std::string faultIn(const std::optional<Plan>& plan, const Request& request, Ratings& ratings) {
+  if (!plan) return "there is no plan";
+  if (plan->passes.front().source.buffer != Buffer::Input ||
+      plan->passes.back().sink.buffer != Buffer::Output) {
+    return "the plan does not lead from the input to the output";
+  }
+  for (const Pass& pass : plan->passes) {
+    if (std::string fault = faultInPass(request, pass, ratings); !fault.empty()) return fault;
+  }
+  if (request.demands.spectrum && plan->spectrum != request.demands.spectrum)
+    return "it reads another spectrum than the one that was fixed";
   return "";
 }
 
 }  // namespace
 
-Problem packed(const std::vector<Count>& lengths, Count batch, Storage input, Storage output) {
-  Problem problem{.input = input, .output = output};
+Example packed(const std::vector<Count>& lengths, Count batch, Layout input, Layout output) {
+  Example problem{{.input = input, .output = output}};
   Axis next{1, 1, 1};
   for (const Count length : lengths) {
     const Count bins = problem.axes.empty() && input != output ? hermitianLength(length) : length;
     problem.axes.push_back({{length, next.in, next.out}});
-    next = {batch, next.in * (input == Storage::Real ? length : bins),
-            next.out * (output == Storage::Real ? length : bins)};
+    next = {batch, next.in * (input == Layout::Real ? length : bins),
+            next.out * (output == Layout::Real ? length : bins)};
   }
   if (batch > 1) problem.loops = {next};
   return problem;
 }
 
-std::vector<Problem> everyKindOf(Count length, Precision precision, unsigned seed) {
+std::vector<Example> everyKindOf(Count length, Precision precision, unsigned seed) {
   Dice dice(seed);
   const Count batch = std::array{1, 100, 10000}.at(dice.below(3));
-  std::vector<Problem> problems;
+  std::vector<Example> problems;
   for (const ProblemKind& kind : problemKinds()) {
     problems.push_back(ofKind(kind, {length}, batch, dice));
     problems.back().precision = precision;
@@ -153,7 +178,7 @@ std::vector<Problem> everyKindOf(Count length, Precision precision, unsigned see
   return problems;
 }
 
-Problem randomProblem(unsigned seed) {
+Example randomProblem(unsigned seed) {
   Dice dice(seed);
   std::vector<Count> lengths(1 + dice.below(4));
   std::size_t bitsLeft = 26;
@@ -170,24 +195,26 @@ Problem randomProblem(unsigned seed) {
   const std::vector<ProblemKind> kinds = problemKinds();
   const ProblemKind kind = kinds[dice.below(dice.oneIn(2) ? 3 : kinds.size())];
   const Count batch = 1 + countBelow(dice, 3) * 50;
-  Problem problem = ofKind(kind, lengths, batch, Dice(seed + 1));
+  Example problem = ofKind(kind, lengths, batch, Dice(seed + 1));
   problem.precision = dice.oneIn(3) ? Precision::Double : Precision::Single;
   for (const Side side : {Side::In, Side::Out}) addFeatures(problem, side, dice);
-  problem.writeOnlyOutput = problem.overlap == Overlap::None && dice.oneIn(3);
-  problem.avoidScratch = dice.oneIn(8);
+  problem.demands.writeOnlyOutput = problem.demands.overlap == Overlap::None && dice.oneIn(3);
+  problem.demands.avoidScratch = dice.oneIn(8);
   if (dice.oneIn(4)) {
-    problem.scratchLimit =
-        std::max(bufferBytes(problem, Side::In), bufferBytes(problem, Side::Out));
+    problem.demands.scratchLimit = std::max(arrayOf(problem, Side::In).bytes(problem.precision),
+                                            arrayOf(problem, Side::Out).bytes(problem.precision));
   }
   return problem;
 }
 
-Problem randomPipeline(unsigned seed) {
-  Problem problem = randomProblem(seed);
+Example randomPipeline(unsigned seed) {
+  Example problem = randomProblem(seed);
   Dice dice(seed + 2);
   const bool isShort = dice.oneIn(2);
   for (Dimension& axis : std::span(problem.axes).subspan(1)) {
-    if (axis.basis == Basis::Fourier && dice.oneIn(3)) axis.basis = Basis::Cosine2;
+    if (axis.basis != Basis::Fourier || !dice.oneIn(3)) continue;
+    axis.basis = Basis::Cosine;
+    axis.type = 2;
   }
   for (Dimension& axis : problem.axes) {
     if (!axis.isFiltered() || !isShort) continue;
@@ -200,16 +227,18 @@ Problem randomPipeline(unsigned seed) {
     loop.filter = 1;
     if (dice.oneIn(2)) loop.in = 0;
   }
-  if (problem.overlap != Overlap::SameStart && dice.oneIn(4)) problem.form = ResultForm::Power;
+  if (problem.demands.overlap != Overlap::SameStart && dice.oneIn(4))
+    problem.form = ResultForm::Power;
   for (const Side side : {Side::In, Side::Out}) addPipeline(problem, side, dice);
   return problem;
 }
 
-std::string describe(const Problem& problem) {
+std::string describe(const Example& problem) {
   const auto number = [](auto enumerator) { return static_cast<int>(enumerator); };
-  std::string text = concat("precision ", number(problem.precision), ", storage ",
-                            number(problem.input), " to ", number(problem.output), ", overlap ",
-                            number(problem.overlap), ", batch ", elementCount(problem.loops));
+  std::string text =
+      concat("precision ", number(problem.precision), ", layout ", number(problem.input), " to ",
+             number(problem.output), ", overlap ", number(problem.demands.overlap), ", batch ",
+             elementCount(problem.loops));
   for (const Dimension& axis : problem.axes) {
     text += concat(", axis ", axis.length, ":", axis.in, ":", axis.out, " of basis ",
                    number(axis.basis), axis.isMapped() ? " with a window" : "");
@@ -217,27 +246,25 @@ std::string describe(const Problem& problem) {
   return concat(text, problem.pre ? ", pre-callback" : "", problem.post ? ", post-callback" : "");
 }
 
-std::string faultInPlan(const Problem& problem, Ratings& ratings) {
-  const std::optional<Plan> plan = planProblem(problem, ratings);
-  if (!plan) return "there is no plan";
-  if (plan->passes.front().source.buffer != Buffer::Input ||
-      plan->passes.back().sink.buffer != Buffer::Output) {
-    return "the plan does not lead from the input to the output";
+std::string faultInPlan(const Example& problem, Ratings& ratings) {
+  const std::optional<Plan> plan = planPasses(problem, ratings);
+  std::string fault = faultIn(plan, problem, ratings);
+  if (!fault.empty() || !plan->spectrum) return fault;
+  for (const Example& variant : variantsOf(problem, *plan->spectrum)) {
+    fault = faultIn(planPasses(variant, ratings), variant, ratings);
+    const bool isAdjoint = variant.correlates != problem.correlates;
+    if (!fault.empty())
+      return concat(isAdjoint ? "for the adjoint, " : "for other buffers, ", fault);
   }
-  for (const Pass& pass : plan->passes) {
-    if (std::string fault = faultInPass(problem, pass, ratings); !fault.empty()) return fault;
-  }
-  if (!plan->filter) return "";
-  if (problem.hasFixedSpectrum()) {
-    const bool isSame = withFilterOf(problem, *plan->filter) == problem;
-    return isSame ? "" : "it reads another spectrum than the one that was fixed";
-  }
-  for (const Problem& variant : variantsOf(withFilterOf(problem, *plan->filter))) {
-    if (const std::string fault = faultInPlan(variant, ratings); !fault.empty())
-      return concat(variant.isAdjoint ? "for the adjoint, " : "for other buffers, ", fault);
-  }
-  const std::string fault = faultInPlan(plan->filter->problem, ratings);
+  const Request preparation = preparationFor(problem, *plan->spectrum);
+  fault = faultIn(planPasses(preparation, ratings), preparation, ratings);
   return fault.empty() ? "" : "for the filter, " + fault;
+}
+
+Request preparationFor(const Example& problem, const FilterSpectrum& spectrum) {
+  return {preparationOf(problem, spectrum, FilterForm::Taps),
+          {.scratchLimit = problem.demands.scratchLimit,
+           .rowsWithoutScratch = problem.demands.rowsWithoutScratch}};
 }
 
 }  // namespace clfft::test

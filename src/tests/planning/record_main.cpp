@@ -23,12 +23,12 @@ Without a FAMILY it takes all of them.
 )";
 
 /// Even seeds have many axes and features. Odd ones are packed lines, as most programs have them.
-Problem problemFor(unsigned seed) {
+test::Example problemFor(unsigned seed) {
   if (seed % 2 == 0) return seed % 4 == 0 ? test::randomProblem(seed) : test::randomPipeline(seed);
   test::Dice dice(seed);
   auto length = static_cast<Count>(1 + dice.below(std::size_t{4} << dice.below(18)));
   if (dice.oneIn(2)) length = smoothFrom(length);
-  const std::vector<Problem> kinds =
+  const std::vector<test::Example> kinds =
       test::everyKindOf(length, dice.oneIn(3) ? Precision::Double : Precision::Single, seed);
   return kinds[dice.below(dice.oneIn(2) ? 3 : kinds.size())];
 }
@@ -53,10 +53,10 @@ std::string describeAxes(std::span<const Axis> axes) {
   return join(words, " ");
 }
 
-/// Adds what a bake would run: the problem's launches, and those that prepare its filter.
-void addTo(Record& record, const Problem& problem, const DeviceTraits& device) {
+/// Adds the launches that a bake would make.
+Plan addTo(Record& record, const Request& request, const DeviceTraits& device) {
   TuningTable untuned("", "any");
-  const auto [cut, launches] = schedulePlan(problem, device, untuned).value();
+  const auto [cut, launches] = schedulePlan(request, device, untuned).value();
   record.plan += concat("scratch ", cut.plan.scratchBytes, ", launches ", launches.size(), "\n");
   // Slices repeat their kernels.
   constexpr std::size_t kMostRecorded = 8;
@@ -72,13 +72,14 @@ void addTo(Record& record, const Problem& problem, const DeviceTraits& device) {
     }
     record.kernels += withoutComments(generateKernel(launch).text);
   }
-  if (cut.plan.filter) addTo(record, cut.plan.filter->problem, device);
+  return cut.plan;
 }
 
 void print(const test::DeviceFamily& family, unsigned seed, bool asText) {
-  const Problem problem = problemFor(seed);
+  const test::Example problem = problemFor(seed);
   Record record;
-  addTo(record, problem, family.traits);
+  if (const auto spectrum = addTo(record, problem, family.traits).spectrum)
+    addTo(record, test::preparationFor(problem, *spectrum), family.traits);
   const auto& [plan, kernels] = record;
   std::cout << family.name << " " << seed << " ";
   if (asText) {

@@ -27,7 +27,7 @@ struct Tally {
   size_t passed = 0;
   size_t failed = 0;
 
-  void check(const Problem& problem, Ratings& ratings, unsigned seed) {
+  void check(const test::Example& problem, Ratings& ratings, unsigned seed) {
     const std::string fault = test::faultInPlan(problem, ratings);
     ++(fault.empty() ? passed : failed);
     if (!fault.empty())
@@ -42,7 +42,7 @@ void sweep(const DeviceTraits& device, const Options& options, unsigned firstSee
       const auto seed = static_cast<unsigned>(dice.below(1000000));
       if (!dice.oneIn(options.at("sample"))) continue;
       Ratings ratings(device);
-      for (const Problem& problem : test::everyKindOf(length, precision, seed))
+      for (const test::Example& problem : test::everyKindOf(length, precision, seed))
         tally.check(problem, ratings, seed);
     }
   }

@@ -21,7 +21,7 @@ DeviceTraits twoCores() {
       {.isCpu = true, .computeUnits = 2, .vectorBytes = 32, .limits = {1, 512 * kKiB}});
 }
 
-std::vector<LaunchPlan> launchesOnCpu(const Problem& problem,
+std::vector<LaunchPlan> launchesOnCpu(const test::Example& problem,
                                       const DeviceTraits& device = twoCores()) {
   TuningTable table("", "CPU");
   return schedulePlan(problem, device, table).value().launches;
@@ -86,7 +86,7 @@ TEST(Chains, AreValidAndFitTheDevice) {
       for (const auto& [pass, schedule] : launch.passes) {
         EXPECT_EQ(faultOf(pass, schedule, device), std::nullopt);
         EXPECT_EQ(laneCount(schedule), laneCount(launch.passes.front().schedule));
-        EXPECT_TRUE(!callbackOf(pass, Side::In) && !callbackOf(pass, Side::Out));
+        EXPECT_TRUE(!userCodeOf(pass, Side::In) && !userCodeOf(pass, Side::Out));
       }
       EXPECT_LE(generateKernel(launch).localBytes, device.limits.localBytes);
     }

@@ -1,4 +1,4 @@
-#include "model/declarations.hpp"
+#include "api/compat/declarations.hpp"
 
 #include <gtest/gtest.h>
 

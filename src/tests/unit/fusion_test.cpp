@@ -86,9 +86,9 @@ std::vector<Count> scalarsOf(const View& view, Side side, const Axis& line, cons
   const Count plain = line.stride(side) + element.stride(side);
   std::vector<Count> scalars;
   const auto add = [&](Count offset, Part part) {
-    const Count first = view.offset + offset * scalarsPerStride(view.format.storage);
+    const Count first = view.offset + offset * scalarsPerStride(view.format.layout);
     scalars.push_back(first);
-    if (view.format.storage == Storage::Interleaved) scalars.push_back(first + 1);
+    if (view.format.layout == Layout::Interleaved) scalars.push_back(first + 1);
     if (view.format.pairStride && part == Part::Whole)
       scalars.push_back(first + *view.format.pairStride);
   };
@@ -147,20 +147,20 @@ TEST(Blocks, KeepEveryLineAndShareNothingThatIsWritten) {
   int cutRuns = 0;
   for (unsigned seed = 0; cutRuns < static_cast<int>(test::rounds(120)); ++seed) {
     ASSERT_LT(seed, 1000 * test::rounds(120)) << "hardly any run has blocks";
-    const Problem problem = test::randomProblem(seed);
+    const test::Example problem = test::randomProblem(seed);
     if (elementCount(problem.axes) * elementCount(problem.loops) > 2500) continue;
-    const std::optional<Plan> plan = planProblem(problem, tiny);
+    const std::optional<Plan> plan = planPasses(problem, tiny);
     if (!plan || plan->passes.size() < 2) continue;
     test::Dice dice(seed);
     const std::size_t first = dice.below(plan->passes.size() - 1);
     const std::size_t most = std::min<std::size_t>(plan->passes.size() - first, 6);
     const std::span run = std::span(plan->passes).subspan(first, 2 + dice.below(most - 1));
-    const std::vector<Pass> cut = inBlocks(run, problem.overlap, draw(dice, 200));
+    const std::vector<Pass> cut = inBlocks(run, problem.demands.overlap, draw(dice, 200));
     if (cut.front().blockCount() == 1) continue;
 
     SCOPED_TRACE("seed " + std::to_string(seed) + ": " + test::describe(problem));
     ++cutRuns;
-    EXPECT_TRUE(blocksAreIndependent(cut, problem.overlap));
+    EXPECT_TRUE(blocksAreIndependent(cut, problem.demands.overlap));
     for (std::size_t i = 0; i < cut.size(); ++i) {
       EXPECT_EQ(cut[i].blockCount(), cut.front().blockCount());
       EXPECT_EQ(linesOf(cut[i]), linesOf(run[i]));
@@ -186,7 +186,7 @@ TEST(Blocks, ALoopIsNoBlockIfAnotherItemsInputLiesUnderItsOutput) {
   EXPECT_FALSE(blocksAreIndependent(apart, Overlap::SameStart));
 }
 
-ScheduledPlan scheduled(const Problem& problem, const DeviceTraits& device = test::hopper(),
+ScheduledPlan scheduled(const test::Example& problem, const DeviceTraits& device = test::hopper(),
                         const std::string& tuning = "") {
   TuningTable table(tuning, "GPU");
   return schedulePlan(problem, device, table).value();
@@ -203,11 +203,11 @@ Outline outlineOf(const ScheduledPlan& plan) {
 }
 
 TEST(FusedPlans, ASmallLoneTransformIsOneLaunch) {
-  constexpr auto kReal = Storage::Real;
-  for (const Problem& problem :
+  constexpr auto kReal = Layout::Real;
+  for (const test::Example& problem :
        {test::packed({256, 256}, 1), test::packed({10007}, 1), test::packed({131072}, 1),
         test::packed({48, 48, 48}, 1, kReal), test::packed({2 * 20011}, 1, kReal),
-        test::packed({300, 200}, 1, Storage::Interleaved, kReal)}) {
+        test::packed({300, 200}, 1, Layout::Interleaved, kReal)}) {
     const ScheduledPlan plan = scheduled(problem);
     EXPECT_GT(plan.cut.plan.passes.size(), 1) << test::describe(problem);
     EXPECT_EQ(plan.launches.size(), 1) << test::describe(problem);
@@ -216,7 +216,7 @@ TEST(FusedPlans, ASmallLoneTransformIsOneLaunch) {
 
 TEST(FusedPlans, BlocksAreItemsOrPlanesOrColumns) {
   EXPECT_EQ(outlineOf(scheduled(test::packed({65536}, 1000))), (Outline{{2, 1000}}));
-  const auto blocksOf = [](const Problem& problem, DeviceTraits device, std::size_t first) {
+  const auto blocksOf = [](const test::Example& problem, DeviceTraits device, std::size_t first) {
     device.limits.localBytes = 32 * kKiB;  // for three passes
     const std::vector<Pass> passes = cutsOf(problem, device).front().plan.passes;
     return inBlocks(std::span(passes).subspan(first, 2), Overlap::None, 1).front().blockCount();
@@ -242,12 +242,12 @@ TEST(FusedPlans, StreamOnlyTheirInputAndOutputAndOnlyWithSeveralBlocks) {
 }
 
 TEST(FusedPlans, TakeEachBufferAsOneArgument) {
-  const auto buffersOf = [](const Problem& problem) {
+  const auto buffersOf = [](const test::Example& problem) {
     const LaunchPlan launch = scheduled(problem).launches.at(0);
     std::multiset<Buffer> buffers;
     for (const auto& [role, pass] : generateKernel(launch).bindings) {
-      if (const auto* data = std::get_if<DataRole>(&role))
-        buffers.insert(launch.passes.at(pass).pass.view(data->side).buffer);
+      const auto* data = std::get_if<BufferRole>(&role);
+      if (data != nullptr && data->buffer != Buffer::Counters) buffers.insert(data->buffer);
     }
     return buffers;
   };
@@ -279,10 +279,10 @@ TEST(FusedPlans, FitTheDeviceAndTakeNoMoreScratch) {
   int fused = 0;
   for (unsigned seed = 0; seed < test::rounds(80); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Problem problem = test::randomProblem(seed);
+    test::Example problem = test::randomProblem(seed);
     problem.pre = problem.post = std::nullopt;
     const ScheduledPlan plan = scheduled(problem);
-    EXPECT_LE(plan.cut.plan.scratchBytes, planProblem(problem, device).value().scratchBytes);
+    EXPECT_LE(plan.cut.plan.scratchBytes, planPasses(problem, device).value().scratchBytes);
     const auto launch =
         std::find_if(plan.launches.begin(), plan.launches.end(), std::mem_fn(&LaunchPlan::isFused));
     if (launch == plan.launches.end()) continue;
@@ -304,9 +304,9 @@ class PlanLines : public testing::Test {
  protected:
   /// The plan's outline with this text after the arrow, or else the complaint about it.
   static std::variant<Outline, std::string> outcomeOf(const std::string& choice) {
-    const Problem problem = test::packed({256, 256}, 64);
+    const test::Example problem = test::packed({256, 256}, 64);
     TuningTable written("", "GPU");
-    written.setPlan(planProblem(problem, test::hopper()).value().passes, PlanChoice{});
+    written.setPlan(planPasses(problem, test::hopper()).value().passes, PlanChoice{});
     const std::string text = written.text();
     TuningTable table(text.substr(0, text.find("=>") + 2) + choice, "GPU");
     const ScheduledPlan plan = schedulePlan(problem, test::hopper(), table).value();

@@ -18,9 +18,9 @@ DeviceTraits traitsOf(const char* vendor, const char* name, Count computeUnits =
 }
 
 std::vector<Pass> passesOf(const char* gpu, Count length, Precision precision) {
-  Problem problem = test::packed({length}, (Count{1} << 26) / length);
+  test::Example problem = test::packed({length}, (Count{1} << 26) / length);
   problem.precision = precision;
-  return planProblem(problem, test::gpuOf(gpu)).value().passes;
+  return planPasses(problem, test::gpuOf(gpu)).value().passes;
 }
 
 TEST(GpuFamilies, AreFoundHoweverTheDriverSpellsThem) {
@@ -128,10 +128,11 @@ TEST(GpuFamilies, CosinesStageTheirScatteredStores) {
                                            .computeUnits = 132,
                                            .limits = {1024, 49152},
                                            .nvidiaCapability = 90});
-  for (const Basis basis : {Basis::Cosine3, Basis::Cosine4}) {
-    Problem problem = test::packed({1024}, 1 << 17, Storage::Real, Storage::Real);
-    problem.axes.front().basis = basis;
-    const Pass pass = planProblem(problem, h100).value().passes.at(0);
+  for (const int type : {3, 4}) {
+    test::Example problem = test::packed({1024}, 1 << 17, Layout::Real, Layout::Real);
+    problem.axes.front().basis = Basis::Cosine;
+    problem.axes.front().type = type;
+    const Pass pass = planPasses(problem, h100).value().passes.at(0);
     EXPECT_TRUE(tilingOf(bestSchedule(pass, h100).value().schedule).stageStore);
   }
 }
@@ -145,7 +146,7 @@ TEST(GpuFamilies, PaddingDoesNotCrowdOutAGroup) {
 // Intel's compiler fits 128 of these groups in a subslice, which has 128 KiB.
 TEST(GpuFamilies, PaddingDoesNotDoubleATileOnIntel) {
   const DeviceTraits dg2 = test::gpuOf("dg2-g10");
-  const Pass pass = planProblem(test::packed({128, 128}, 1), dg2).value().passes.at(0);
+  const Pass pass = planPasses(test::packed({128, 128}, 1), dg2).value().passes.at(0);
   const Schedule schedule = bestSchedule(pass, dg2).value().schedule;
   ASSERT_EQ(groupSize(schedule), 32);
   EXPECT_EQ(generateKernel(pass, schedule).localBytes, kKiB);

@@ -26,8 +26,8 @@ std::vector<DeviceTraits> devices() {
   return all;
 }
 
-Plan planOf(const Problem& problem, const DeviceTraits& device) {
-  return planProblem(problem, device).value();
+Plan planOf(const test::Example& problem, const DeviceTraits& device) {
+  return planPasses(problem, device).value();
 }
 
 KernelSource sourceOf(const Pass& pass, const DeviceTraits& device) {
@@ -53,12 +53,12 @@ void expectSoundKernel(const Pass& pass, const DeviceTraits& device) {
 TEST(Planner, AnyProblemFitsAnyDevice) {
   for (unsigned seed = 0; seed < test::rounds(280); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Problem problem =
+    const test::Example problem =
         seed < test::rounds(220) ? test::randomProblem(seed) : test::randomPipeline(seed);
     const DeviceTraits device = devices()[seed % devices().size()];
     Ratings ratings(device);
     ASSERT_EQ(test::faultInPlan(problem, ratings), "");
-    const Plan plan = planProblem(problem, ratings).value();
+    const Plan plan = planPasses(problem, ratings).value();
     // Slices repeat their kernels.
     constexpr size_t kMostGenerated = 12;
     for (const Pass& pass :
@@ -69,7 +69,7 @@ TEST(Planner, AnyProblemFitsAnyDevice) {
 
 TEST(Planner, AShortFilterOverALongSignalIsOnePassOnEveryFamily) {
   for (const test::DeviceFamily& family : test::deviceFamilies()) {
-    Problem problem = packed({1 << 26}, 1, Storage::Real, Storage::Real);
+    test::Example problem = packed({1 << 26}, 1, Layout::Real, Layout::Real);
     problem.axes.front().basis = Basis::LinearFilter;
     problem.axes.front().taps = 63;
     const Plan plan = planOf(problem, family.traits);
@@ -79,14 +79,14 @@ TEST(Planner, AShortFilterOverALongSignalIsOnePassOnEveryFamily) {
 }
 
 TEST(Planner, TwoAxesGoInSectionsOnlyWhereTheyDoNotSpill) {
-  Problem problem = packed({1920, 1080}, 8, Storage::Real, Storage::Real);
+  test::Example problem = packed({1920, 1080}, 8, Layout::Real, Layout::Real);
   for (Dimension& axis : problem.axes) {
     axis.basis = Basis::LinearFilter;
     axis.taps = 7;
   }
-  EXPECT_TRUE(planOf(problem, test::hopper()).filter.value().inSections);
+  EXPECT_TRUE(planOf(problem, test::hopper()).spectrum.value().inSections);
   for (const char* name : {"gfx1030", "tgllp"})
-    EXPECT_FALSE(planOf(problem, test::gpuOf(name)).filter.value().inSections) << name;
+    EXPECT_FALSE(planOf(problem, test::gpuOf(name)).spectrum.value().inSections) << name;
 }
 
 // Each of these passes fitted its group until the phase factors were added to it.
@@ -94,9 +94,10 @@ TEST(Planner, CosinePassesAreRatedWithTheirFactors) {
   for (const DeviceTraits& device : {hopper(), gpuOf("gfx906")}) {
     Ratings ratings(device);
     for (const Count length : {3481, 6962}) {
-      for (const Basis basis : {Basis::Cosine4, Basis::Sine4}) {
-        Problem problem = packed({length}, 100, Storage::Real, Storage::Real);
+      for (const Basis basis : {Basis::Cosine, Basis::Sine}) {
+        test::Example problem = packed({length}, 100, Layout::Real, Layout::Real);
         problem.axes.front().basis = basis;
+        problem.axes.front().type = 4;
         EXPECT_EQ(test::faultInPlan(problem, ratings), "") << length;
       }
     }
@@ -105,29 +106,29 @@ TEST(Planner, CosinePassesAreRatedWithTheirFactors) {
 
 TEST(Planner, SpillsRatherThanFindNoPlan) {
   Ratings ratings(gpuOf("mali"));
-  Problem filter = packed({10418625}, 2);  // 3^5 5^3 7^3
+  test::Example filter = packed({10418625}, 2);  // 3^5 5^3 7^3
   filter.precision = Precision::Double;
   filter.axes.front().basis = Basis::CircularFilter;
   EXPECT_EQ(test::faultInPlan(filter, ratings), "");
 
-  Problem cosine = packed({5, 19, 23}, 101, Storage::Real, Storage::Real);
-  for (Dimension& axis : cosine.axes) axis.basis = Basis::Cosine3;
-  cosine.overlap = Overlap::Arbitrary;
+  test::Example cosine = packed({5, 19, 23}, 101, Layout::Real, Layout::Real);
+  for (Dimension& axis : cosine.axes) std::tie(axis.basis, axis.type) = std::pair(Basis::Cosine, 3);
+  cosine.demands.overlap = Overlap::Arbitrary;
   cosine.axes[1].output = prefix(7);
   EXPECT_EQ(test::faultInPlan(cosine, ratings), "");
 }
 
 TEST(Planner, ScratchKeepsWithinALimitThatTheDataKeepsWithin) {
-  constexpr auto kReal = Storage::Real;
-  constexpr auto kComplex = Storage::Interleaved;
+  constexpr auto kReal = Layout::Real;
+  constexpr auto kComplex = Layout::Interleaved;
   for (const DeviceTraits& device : {hopper(), avx2Cpu(), gpuOf("tgllp")}) {
-    for (Problem problem :
+    for (test::Example problem :
          {packed({100003}, 250), packed({100003, 250}, 1), packed({250, 100003}, 1),
           packed({256, 256}, 1016, kComplex, kReal), packed({256, 256, 256}, 1, kComplex, kReal)}) {
       const Count unlimited = planOf(problem, device).scratchBytes;
-      problem.scratchLimit = bufferBytes(problem, Side::In);
-      EXPECT_GT(unlimited, problem.scratchLimit) << test::describe(problem);
-      EXPECT_LE(planOf(problem, device).scratchBytes, problem.scratchLimit)
+      problem.demands.scratchLimit = arrayOf(problem, Side::In).bytes(problem.precision);
+      EXPECT_GT(unlimited, problem.demands.scratchLimit) << test::describe(problem);
+      EXPECT_LE(planOf(problem, device).scratchBytes, problem.demands.scratchLimit)
           << test::describe(problem);
     }
   }
@@ -147,12 +148,14 @@ TEST(Planner, SmoothComplexPlansNeedAtMostTheDataAsScratch) {
   for (const DeviceTraits& device : devices()) {
     for (const std::vector<Count>& lengths :
          {std::vector<Count>{1 << 24}, {1000000}, {30030, 6}, {4, 100000, 3}}) {
-      Problem problem = packed(lengths, 2);
+      test::Example problem = packed(lengths, 2);
       EXPECT_EQ(planOf(problem, device).scratchBytes, 0);
-      problem.overlap = Overlap::SameStart;
-      EXPECT_LE(planOf(problem, device).scratchBytes, bufferBytes(problem, Side::In));
-      problem.post = Callback{"f", "", 0};
-      EXPECT_LE(planOf(problem, device).scratchBytes, bufferBytes(problem, Side::In));
+      problem.demands.overlap = Overlap::SameStart;
+      EXPECT_LE(planOf(problem, device).scratchBytes,
+                arrayOf(problem, Side::In).bytes(problem.precision));
+      problem.post = Accessor{{"f"}, 0};
+      EXPECT_LE(planOf(problem, device).scratchBytes,
+                arrayOf(problem, Side::In).bytes(problem.precision));
     }
   }
 }
@@ -161,15 +164,15 @@ TEST(Planner, ShortAxesNeedNoScratchInPlace) {
   for (const DeviceTraits& device : {hopper(), avx2Cpu(), gpuOf("gfx906")}) {
     for (const std::vector<Count>& lengths :
          {std::vector<Count>{4096}, {512, 512}, {200, 200, 200}, {149, 34}}) {
-      Problem problem = packed(lengths, 1);
-      problem.overlap = Overlap::SameStart;
+      test::Example problem = packed(lengths, 1);
+      problem.demands.overlap = Overlap::SameStart;
       EXPECT_EQ(planOf(problem, device).scratchBytes, 0) << join(lengths, "x");
     }
   }
 }
 
 TEST(Planner, TakesFewTripsThroughMemory) {
-  const std::vector<std::pair<Problem, size_t>> expectations{
+  const std::vector<std::pair<test::Example, size_t>> expectations{
       {packed({16384}, 4096), 1},
       {packed({2039}, 30000), 1},
       {packed({97 * 64}, 10000), 1},
@@ -178,21 +181,21 @@ TEST(Planner, TakesFewTripsThroughMemory) {
       {packed({1000000}, 64), 2},
       {packed({32, 32, 32}, 2048), 2},
       {packed({1 << 24}, 4), 3},
-      {packed({1 << 20}, 128, Storage::Real), 2}};
+      {packed({1 << 20}, 128, Layout::Real), 2}};
   for (const auto& [problem, passes] : expectations) {
     EXPECT_EQ(planOf(problem, hopper()).passes.size(), passes) << problem.axes.front().length;
   }
 }
 
 TEST(Planner, RealTransformsMoveAboutHalfTheBytes) {
-  const auto traffic = [](const Problem& problem) {
+  const auto traffic = [](const test::Example& problem) {
     Count bytes = 0;
     for (const Pass& pass : planOf(problem, hopper()).passes)
       bytes += accessOf(pass, Side::In).bytes + accessOf(pass, Side::Out).bytes;
     return static_cast<double>(bytes);
   };
   for (const Count length : {1000, 1001, 531441, 1 << 26}) {
-    EXPECT_LT(traffic(packed({length}, 64, Storage::Real)), 0.55 * traffic(packed({length}, 64)))
+    EXPECT_LT(traffic(packed({length}, 64, Layout::Real)), 0.55 * traffic(packed({length}, 64)))
         << length;
   }
 }
@@ -201,7 +204,7 @@ TEST(Planner, ARealLineOfTwiceALongPrimeTakesLessScratchThanAComplexOne) {
   for (const DeviceTraits& device : {hopper(), avx2Cpu()}) {
     for (const Count length : {2 * 65537, 4 * 100003}) {
       const Count complex = planOf(packed({length}, 64), device).scratchBytes;
-      EXPECT_LT(planOf(packed({length}, 64, Storage::Real), device).scratchBytes, complex * 4 / 5)
+      EXPECT_LT(planOf(packed({length}, 64, Layout::Real), device).scratchBytes, complex * 4 / 5)
           << length;
     }
   }
@@ -211,7 +214,7 @@ TEST(Planner, ACpuGivesUpOnePassForPairsOnlyIfItsVectorsAreNearlyEmpty) {
   const DeviceTraits cpu = portableTraits(
       {.isCpu = true, .vectorBytes = 64, .coreCacheBytes = 1 << 20, .limits = {1, 1 << 20}});
   const auto passesAt = [&](Count prime) {
-    return planOf(packed({2 * prime}, 128, Storage::Interleaved, Storage::Real), cpu).passes.size();
+    return planOf(packed({2 * prime}, 128, Layout::Interleaved, Layout::Real), cpu).passes.size();
   };
   EXPECT_EQ(passesAt(4007), 1);   // 8 lines fit in a tile
   EXPECT_EQ(passesAt(32621), 4);  // one line does
@@ -220,22 +223,22 @@ TEST(Planner, ACpuGivesUpOnePassForPairsOnlyIfItsVectorsAreNearlyEmpty) {
 // A GPU's real stage drops half of the residues within the tile, so a split would save nothing.
 TEST(Planner, AShortRealRowTakesOnePassEvenAtALargePrime) {
   for (const Count prime : {107, 167})  // by a real butterfly, and by Bluestein's algorithm
-    EXPECT_EQ(planOf(packed({27 * prime}, 20000, Storage::Real), hopper()).passes.size(), 1);
+    EXPECT_EQ(planOf(packed({27 * prime}, 20000, Layout::Real), hopper()).passes.size(), 1);
   const DeviceTraits roomyCpu =
       portableTraits({.isCpu = true, .vectorBytes = 64, .limits = {1, 1 << 20}});
-  EXPECT_EQ(planOf(packed({27 * 107}, 20000, Storage::Real), roomyCpu).passes.size(), 1);
+  EXPECT_EQ(planOf(packed({27 * 107}, 20000, Layout::Real), roomyCpu).passes.size(), 1);
   for (const DeviceTraits& device : {hopper(), avx2Cpu()})
-    EXPECT_EQ(planOf(packed({27 * 143}, 20000, Storage::Real), device).scratchBytes, 0);
+    EXPECT_EQ(planOf(packed({27 * 143}, 20000, Layout::Real), device).scratchBytes, 0);
 }
 
 TEST(Planner, ACpuSplitsALoneRowOnlyWithoutScratch) {
   const DeviceTraits cpu = avx2Cpu();
-  Problem problem = packed({4096}, 1);
+  test::Example problem = packed({4096}, 1);
   EXPECT_EQ(planOf(problem, cpu).passes.size(), 2);
   EXPECT_EQ(planOf(problem, cpu).scratchBytes, 0);
   EXPECT_EQ(planOf(problem, hopper()).passes.size(), 1);
   EXPECT_EQ(planOf(packed({4096}, 64), cpu).passes.size(), 1);
-  problem.post = Callback{"f", "", 0};
+  problem.post = Accessor{{"f"}, 0};
   EXPECT_EQ(planOf(problem, cpu).passes.size(), 1);
 }
 
@@ -243,16 +246,17 @@ TEST(Planner, ACpuSplitsALoneRowOnlyWithoutScratch) {
 TEST(Planner, AnEndpointsStepSeesPositionsUnderEveryRule) {
   for (const Count length : {256, 1 << 20, 100003}) {
     for (const bool inPlaceWithoutScratch : {false, true}) {
-      Problem problem = packed({length}, 1);
-      problem.avoidScratch = inPlaceWithoutScratch;
-      if (inPlaceWithoutScratch) problem.overlap = Overlap::SameStart;
+      test::Example problem = packed({length}, 1);
+      problem.demands.avoidScratch = inPlaceWithoutScratch;
+      if (inPlaceWithoutScratch) problem.demands.overlap = Overlap::SameStart;
       Subproblem sub{.axes = {problem.axes.front()},
-                     .source = endpointOf(problem, Side::In),
-                     .sink = endpointOf(problem, Side::Out)};
+                     .source = {arrayOf(problem, Side::In).view},
+                     .sink = {arrayOf(problem, Side::Out).view}};
       for (Endpoint* end : {&sub.source, &sub.sink})
         end->steps = {Multiply{.table = Chirp{length}, .by = Multiply::By::Position}};
       Ratings ratings(hopper());
-      const std::vector<Pass> passes = Planner(problem, ratings).solve(sub).passes;
+      const std::vector<Pass> passes =
+          Planner(programOf(problem), problem.demands, ratings).solve(sub).passes;
       for (const Side side : {Side::In, Side::Out}) {
         const Pass& pass = passes.at(side == Side::In ? 0 : passes.size() - 1);
         for (const auto* axes : {&pass.tile, &pass.loops}) {
@@ -266,8 +270,8 @@ TEST(Planner, AnEndpointsStepSeesPositionsUnderEveryRule) {
 TEST(Scheduler, ACpuHelpsItsCachesOnlyWithDataThatOutgrowsThem) {
   const DeviceTraits cpu = avx2Cpu();
   const auto useFor = [&](Count length, Count batch, Overlap overlap = Overlap::None) {
-    Problem problem = packed({length}, batch);
-    problem.overlap = overlap;
+    test::Example problem = packed({length}, batch);
+    problem.demands.overlap = overlap;
     const CpuSchedule schedule = cpuScheduleOf(planOf(problem, cpu).passes.front(), cpu);
     return std::pair(schedule.sourceUse, schedule.sinkUse);
   };
@@ -282,7 +286,7 @@ TEST(Scheduler, ACpuHelpsItsCachesOnlyWithDataThatOutgrowsThem) {
 TEST(Scheduler, ALargeCopyIsNotMadeOfTinyGroups) {
   const Pass copy =
       passOf({.tile = {Axis{}}, .loops = {{1 << 24, 1, 1}}, .sink = {{.buffer = Buffer::Scratch}}},
-             packed({1 << 24}, 1));
+             Precision::Single, Overlap::None);
   EXPECT_GE(tilingOf(bestSchedule(copy, hopper()).value().schedule).lines, 128);
 }
 
@@ -335,7 +339,7 @@ TEST(Generator, TheBatchCountIsNotInTheSource) {
 
 TEST(Generator, NamesEachPhase) {
   for (const DeviceTraits& device : {hopper(), avx2Cpu()}) {
-    const Pass pass = planOf(packed({1000}, 500, Storage::Real), device).passes.front();
+    const Pass pass = planOf(packed({1000}, 500, Layout::Real), device).passes.front();
     const Schedule schedule = bestSchedule(pass, device).value().schedule;
     const std::string text = generateKernel(pass, schedule).text;
     const size_t phases = phasesOf(pass, tilingOf(schedule)).size();
@@ -347,7 +351,7 @@ TEST(Generator, NamesEachPhase) {
 
 TEST(Generator, SinglePrecisionLiteralsHaveASuffix) {
   const std::string text =
-      sourceOf(planOf(packed({134}, 9, Storage::Real), hopper()).passes.front(), hopper()).text;
+      sourceOf(planOf(packed({134}, 9, Layout::Real), hopper()).passes.front(), hopper()).text;
   EXPECT_TRUE(std::regex_search(text, std::regex(R"(\de[-+]\d+f)")));
   EXPECT_FALSE(std::regex_search(text, std::regex(R"(\de[-+]\d+\b)")));
 }

@@ -40,8 +40,8 @@ Segments randomSegments(test::Dice& dice, Count end) {
   return segments;
 }
 
-View viewWith(const Segments& segments, Storage storage = Storage::Interleaved) {
-  return {.format = {storage}, .map = IndexMap{segments}};
+View viewWith(const Segments& segments, Layout layout = Layout::Interleaved) {
+  return {.format = {layout}, .map = IndexMap{segments}};
 }
 
 TEST(IndexMap, AFoldSendsEachUpperBinToTheConjugateOfItsImage) {
@@ -100,11 +100,11 @@ TEST(IndexMap, AWrappedPartRenumbersWhatItKeeps) {
 
 TEST(IndexMap, PairsOfSamplesStayWholeOnlyIfTheMapKeepsThemTogether) {
   const Axis line{.length = 12, .in = 1, .position = 1};
-  View even = viewWith(prefix(8), Storage::Real);
+  View even = viewWith(prefix(8), Layout::Real);
   pairSamples(even, line, Side::In);
   EXPECT_TRUE(even.hasAdjacentParts());
 
-  View odd = viewWith(prefix(7), Storage::Real);
+  View odd = viewWith(prefix(7), Layout::Real);
   pairSamples(odd, line, Side::In);
   EXPECT_FALSE(odd.hasAdjacentParts());
   const Segments& segments = odd.map.value().segments;
@@ -126,7 +126,7 @@ TEST(Access, TellsHowALineLiesInMemoryAndWhatItMoves) {
     return std::tuple(access.pattern, access.repeats, access.bytes);
   };
   EXPECT_EQ(summary(rowsFrom({})), std::tuple(Pattern::Strided, false, 5 * 16 * 8));
-  EXPECT_EQ(summary(rowsFrom({.format = {Storage::Real, Encoding::Half}})),
+  EXPECT_EQ(summary(rowsFrom({.format = {Layout::Real, Encoding::Half}})),
             std::tuple(Pattern::Strided, false, 5 * 16 * 2));
   EXPECT_EQ(summary(rowsFrom(viewWith(prefix(10)))),
             std::tuple(Pattern::Reordered, false, 5 * 10 * 8));

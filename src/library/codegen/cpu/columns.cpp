@@ -13,7 +13,7 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
   const Count lanes = emitter.lanes();
   const Line first = emitter.lineInLane(at, 0);
   const Line last = emitter.lineInLane(at, lanes - 1);
-  isWhole_ = Condition::known(lanes > 1 && !emitter.access(side).throughCallback) && last.exists &&
+  isWhole_ = Condition::known(lanes > 1 && !emitter.access(side).throughAccessor) && last.exists &&
              isInnerBin(emitter, side, at, first) && isInnerBin(emitter, side, at, last);
   const auto isPadding = [&](const Line& line) {
     if (!view.map || view.isFolded()) return Condition::known(false);
@@ -62,8 +62,8 @@ void ColumnAccess::prefetchNext(const Vector& vector, std::span<const Address> a
   if (use() != CacheUse::Prefetched || access.pattern != Pattern::Irregular) return;
   const View& view = emitter_->pass().view(side_);
   const Count scalars =
-      emitter_->tiling().lines * view.elementStride() * scalarsPerStride(view.format.storage);
-  for (const Address& address : addresses.first(bufferCount(view.format.storage)))
+      emitter_->tiling().lines * view.elementStride() * scalarsPerStride(view.format.layout);
+  for (const Address& address : addresses.first(bufferCount(view.format.layout)))
     prefetch(emitter_->source(), address + (vector.reversed ? -scalars : scalars));
 }
 

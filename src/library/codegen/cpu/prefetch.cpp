@@ -34,7 +34,7 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
   strides_ = {lineScalars};
   for (const Axis& axis : axes) {
     if (axis.length == 1) continue;
-    const Count stride = axis.stride(side) * scalarsPerStride(view.format.storage);
+    const Count stride = axis.stride(side) * scalarsPerStride(view.format.layout);
     if (box_.size() == 1 && stride >= 0 && stride < run + lineScalars) {
       run += (axis.length - 1) * stride;
     } else {
@@ -46,7 +46,7 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
   // Most callbacks reach the elements where they would be without one.
   const Line first = emitter.line(0);
   starts_ = addressesAt(emitter, side, side == Side::In ? first.in : first.out, Part::Re);
-  starts_.resize(bufferCount(view.format.storage));
+  starts_.resize(bufferCount(view.format.layout));
   const auto keepsAlignment = [&](Count stride) { return stride % lineScalars == 0; };
   const bool aligned = starts_.front().offset.isMultipleOf(lineScalars) &&
                        std::all_of(strides_.begin(), strides_.end(), keepsAlignment);

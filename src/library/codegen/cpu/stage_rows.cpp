@@ -117,7 +117,7 @@ class Rows : Staging {
     const auto coordinateOf = [&](Count j) {
       return std::min(ceilDiv(std::max<Count>(j, 0), map.spread), box_.front());
     };
-    const bool storesImaginary = view_.format.storage != Storage::Real || view_.format.pairStride;
+    const bool storesImaginary = view_.format.layout != Layout::Real || view_.format.pairStride;
     for (const Part part : {Part::Re, Part::Im}) {
       Count from = 0;
       const auto clearUpTo = [&](Count end) {
@@ -151,7 +151,7 @@ class Rows : Staging {
   /// For each plane, where the block at `start` lies in one lane's row.
   std::vector<Address> planesInLane(const Coordinates& row, const Index& lane, const Index& start,
                                     bool streamed) {
-    const bool singly = isReordered() && view_.format.storage == Storage::Real;
+    const bool singly = isReordered() && view_.format.layout == Layout::Real;
     const Index offset = startOf(row, emitter_.lineInLane(row, lane)) + start * access_.denseStride;
     std::vector<Address> parts = vectorsAt(offset, singly ? Part::Re : Part::Whole, streamed);
     parts.resize(parts.size() / access_.scalarsInRow);

@@ -43,7 +43,7 @@ void Staging::callForLanes(const Coordinates& at, Count first, Count end) {
   for (Count i = first; i < end; ++i) storeElement(emitter_, at, line(i), {}, numbers[i]);
 }
 
-void Staging::copyThroughCallback() {
+void Staging::copyThroughAccessor() {
   // Rows that are whole pages apart share a set of the first cache. With more of them than it has
   // ways, each store would evict the cache line of another row. So a loop takes only so many.
   const bool collide =
@@ -62,7 +62,7 @@ void Staging::copyThroughCallback() {
 }
 
 void Staging::copyColumns() {
-  if (lanes_ > 1 && access_.throughCallback) return copyThroughCallback();
+  if (lanes_ > 1 && access_.throughAccessor) return copyThroughAccessor();
   forEachIn(source_, box_, access_.order, [&](const Coordinates& at) {
     const ColumnAccess column(emitter_, side_, at);
     const auto asVectors = [&] {

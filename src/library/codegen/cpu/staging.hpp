@@ -18,7 +18,7 @@ class Staging {
   void copyColumns();
 
  protected:
-  [[nodiscard]] bool movesVectors() const { return lanes_ > 1 && !access_.throughCallback; }
+  [[nodiscard]] bool movesVectors() const { return lanes_ > 1 && !access_.throughAccessor; }
 
   /// addressesAt(), for vectors.
   std::vector<Address> vectorsAt(const Index& offset, Part part, bool streamed);
@@ -29,7 +29,7 @@ class Staging {
   /// For a callback, where every lane has a line. The compiler then sees all calls together, shares
   /// what they have in common, and keeps their values in vector registers. A load takes all lanes.
   void callForLanes(const Coordinates& at, Count first, Count end);
-  void copyThroughCallback();
+  void copyThroughAccessor();
 
   Emitter& emitter_;
   Source& source_;

@@ -96,7 +96,7 @@ class GpuBody {
   void loadAll(std::vector<Task>& tasks) {
     // A repeated load is cheaper than a guard. But a callback would see it, and without a barrier
     // it could race with a store in place.
-    const bool exact = emitter_.pass().source.format.callback || phases_.size() == 1;
+    const bool exact = emitter_.pass().source.format.accessor || phases_.size() == 1;
     for (Task& task : tasks) {
       const Condition exists = exact || !task.clamped ? task.lines.front().exists : Condition();
       loadTask(emitter_, task, exact ? task.active && exists : exists);

@@ -36,7 +36,7 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
   const Index block = Index::computed(source, turn.block.code());
   const Index tile = Index::computed(source, turn.tile.code(), order.tilesInBlock(pass) - 1);
   const auto meet = [&](const char* macro, std::size_t earlier) {
-    const Code counters = splice(scope.use({BufferRole::Counters}));
+    const Code counters = splice(scope.use({BufferRole{Buffer::Counters}}));
     source.effect(splice(macro, "(", order.counter(earlier, block).pointerInto(counters), ", ",
                          order.tilesInBlock(earlier), ", ", order.tilesInBlock(earlier + 1), ");"));
   };

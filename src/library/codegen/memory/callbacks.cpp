@@ -13,12 +13,12 @@ std::string_view adapterName(Side side) {
 }
 
 std::string elementType(const View& view) {
-  return view.format.storage == Storage::Real ? "clfft_real" : "clfft_complex";
+  return view.format.layout == Layout::Real ? "clfft_real" : "clfft_complex";
 }
 
 /// The parameters that clFFT's callback of this kind takes. The adapter takes the same.
-std::vector<Parameter> parametersOf(const View& view, const Callback& callback, Side side) {
-  const bool planar = view.format.storage == Storage::Planar;
+std::vector<Parameter> accessorParameters(const View& view, Side side) {
+  const bool planar = view.format.layout == Layout::Planar;
   std::vector<Parameter> parameters{{"__global void*", "clfft_data"}};
   if (planar) parameters.push_back({"__global void*", "clfft_imaginary_data"});
   parameters.insert(parameters.end(), {{"uint", "clfft_offset"}, {"__global void*", "clfft_user"}});
@@ -27,34 +27,37 @@ std::vector<Parameter> parametersOf(const View& view, const Callback& callback, 
   } else if (side == Side::Out) {
     parameters.push_back({elementType(view), "clfft_value"});
   }
-  if (callback.localBytes > 0) parameters.push_back({"__local void*", "clfft_local"});
+  if (view.format.accessor.value().localBytes > 0)
+    parameters.push_back({"__local void*", "clfft_local"});
   return parameters;
 }
 
-/// The adapter of an indexed callback takes the value, what the pass and its start add to the
-/// ordinal, and the run's data.
-std::vector<Parameter> indexedParameters(const Pass& pass, const Callback& callback, Side side) {
-  std::vector<Parameter> parameters{{elementType(pass.view(side)), "clfft_value"}};
-  for (std::size_t axis = 0; axis <= callback.lengths.size(); ++axis)
-    parameters.push_back({"ulong", concat("clfft_index_", axis)});
-  parameters.insert(parameters.end(), {{"ulong", "clfft_first"},
-                                       {"__global void*", "clfft_user"},
-                                       {scalarsType(pass.precision), "clfft_vector"}});
-  return parameters;
-}
-
-std::string signature(const Pass& pass, const Callback& callback, Side side) {
-  const View& view = pass.view(side);
+std::string signatureOf(std::string_view result, Side side,
+                        const std::vector<Parameter>& parameters) {
   std::vector<std::string> declarations;
-  for (const auto& [type, name] : callback.isIndexed ? indexedParameters(pass, callback, side)
-                                                     : parametersOf(view, callback, side)) {
-    declarations.push_back(concat(type, " ", name));
-  }
-  return concat(side == Side::In || callback.isIndexed ? elementType(view) : "void", " ",
-                adapterName(side), "(", join(declarations, ", "), ")");
+  for (const auto& [type, name] : parameters) declarations.push_back(concat(type, " ", name));
+  return concat(result, " ", adapterName(side), "(", join(declarations, ", "), ")");
 }
 
-std::string indexedBody(const Callback& callback) {
+/// The function that a kernel calls, and that calls the user's.
+struct Adapter {
+  std::string signature;
+  std::string body;
+  std::string preface;  ///< all that must come before its definition
+};
+
+Adapter adapterOfAccessor(const View& view, Side side) {
+  const Accessor& accessor = view.format.accessor.value();
+  const std::vector<Parameter> parameters = accessorParameters(view, side);
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters) names.push_back(parameter.name);
+  return {
+      signatureOf(side == Side::In ? elementType(view) : "void", side, parameters),
+      concat(side == Side::In ? "  return " : "  ", accessor.name, "(", join(names, ", "), ");\n"),
+      accessor.source};
+}
+
+std::string functionBody(const ValueFunction& callback) {
   std::vector<std::string> indices;
   Count weight = 1;
   for (std::size_t axis = 0; axis <= callback.lengths.size(); ++axis) {
@@ -64,7 +67,8 @@ std::string indexedBody(const Callback& callback) {
     weight *= callback.lengths[axis];
   }
   std::vector<std::string> scalars;
-  for (std::size_t i = 0; i < kCallbackScalars; ++i) scalars.push_back(concat("clfft_vector.s", i));
+  for (std::size_t i = 0; i < ValueFunction::kScalars; ++i)
+    scalars.push_back(concat("clfft_vector.s", i));
   return concat("  const ulong clfft_indices[] = {", join(indices, ", "), "};\n",
                 "  const clfft_real clfft_scalars[] = {", join(scalars, ", "), "};\n", "  return ",
                 callback.name, "(clfft_value, clfft_indices, clfft_user, clfft_scalars);\n");
@@ -72,63 +76,52 @@ std::string indexedBody(const Callback& callback) {
 
 /// Compilers only warn of a pointer to another type, but refuse a declaration that conflicts. Their
 /// log then names the right form, as if it were a file.
-std::string requiredForm(const Pass& pass, const Callback& callback, Side side) {
+std::string requiredForm(const Pass& pass, const ValueFunction& callback, Side side) {
   const std::string real = pass.precision == Precision::Single ? "float" : "double";
-  const std::string value = pass.view(side).format.storage == Storage::Real ? real : real + "2";
+  const std::string value = pass.view(side).format.layout == Layout::Real ? real : real + "2";
   const std::string form = concat(value, " ", callback.name, "(", value,
                                   ", const ulong*, __global void*, const ", real, "*)");
   return concat("#line 1 \"expected ", form, "\"\n", form, ";\n");
 }
 
-std::string accessingBody(const View& view, const Callback& callback, Side side) {
-  std::vector<std::string> names;
-  for (const Parameter& parameter : parametersOf(view, callback, side)) {
-    names.push_back(parameter.name);
+/// It takes the value, what the pass and its start add to the ordinal, and the run's data.
+Adapter adapterOfCall(const Pass& pass, const Call& call) {
+  const std::string type = elementType(pass.view(call.side));
+  std::vector<Parameter> parameters{{type, "clfft_value"}};
+  for (std::size_t axis = 0; axis <= call.function.lengths.size(); ++axis)
+    parameters.push_back({"ulong", concat("clfft_index_", axis)});
+  parameters.insert(parameters.end(), {{"ulong", "clfft_first"},
+                                       {"__global void*", "clfft_user"},
+                                       {scalarsType(pass.precision), "clfft_vector"}});
+  return {signatureOf(type, call.side, parameters), functionBody(call.function),
+          call.function.source + requiredForm(pass, call.function, call.side)};
+}
+
+std::vector<Adapter> adaptersOf(std::span<const ScheduledPass> passes) {
+  std::vector<Adapter> adapters;
+  for (const auto& [pass, schedule] : passes) {
+    if (pass.source.format.accessor) adapters.push_back(adapterOfAccessor(pass.source, Side::In));
+    for (const Step& step : pass.steps) {
+      if (const auto* call = std::get_if<Call>(&step))
+        adapters.push_back(adapterOfCall(pass, *call));
+    }
+    if (pass.sink.format.accessor) adapters.push_back(adapterOfAccessor(pass.sink, Side::Out));
   }
-  return concat(side == Side::In ? "  return " : "  ", callback.name, "(", join(names, ", "),
-                ");\n");
-}
-
-std::string adapter(const Pass& pass, const Callback& callback, Side side) {
-  return concat(
-      signature(pass, callback, side), " {\n",
-      callback.isIndexed ? indexedBody(callback) : accessingBody(pass.view(side), callback, side),
-      "}\n");
-}
-
-/// A user's source, such that the compiler's log counts its lines from 1.
-std::string labelled(Side side, std::string_view source) {
-  return concat("\n#line 1 \"", side == Side::In ? "pre" : "post", "-callback\"\n", source, "\n\n");
+  return adapters;
 }
 
 }  // namespace
 
-std::string callbackDeclarations(const Pass& first, const Pass& last) {
+std::string callbackDeclarations(std::span<const ScheduledPass> passes) {
   std::string text;
-  for (const Side side : {Side::In, Side::Out}) {
-    const Pass& pass = side == Side::In ? first : last;
-    if (const Callback* callback = callbackOf(pass, side))
-      text += signature(pass, *callback, side) + ";\n";
-  }
+  for (const Adapter& adapter : adaptersOf(passes)) text += adapter.signature + ";\n";
   return text;
 }
 
-std::string callbackDefinitions(const Pass& first, const Pass& last) {
+std::string callbackDefinitions(std::span<const ScheduledPass> passes) {
   std::string text;
-  const Callback* const pre = callbackOf(first, Side::In);
-  for (const Side side : {Side::In, Side::Out}) {
-    const Pass& pass = side == Side::In ? first : last;
-    if (callbackOf(pass, side) == nullptr) continue;
-    const Callback& callback = *callbackOf(pass, side);
-    if (pre == nullptr && !callback.borrowed.empty()) text += labelled(Side::In, callback.borrowed);
-    for (const std::string& name : callback.renamed)
-      text += concat("#undef ", name, "\n#define ", name, " clfft_own_", name, "\n");
-    // One text may define both functions.
-    if (side == Side::In || pre == nullptr || pre->source != callback.source)
-      text += labelled(side, callback.source);
-    if (callback.isIndexed) text += requiredForm(pass, callback, side);
-    text += adapter(pass, callback, side);
-  }
+  for (const auto& [signature, body, preface] : adaptersOf(passes))
+    text += concat(preface, signature, " {\n", body, "}\n");
   return text;
 }
 
@@ -144,11 +137,10 @@ Code callbackCall(Emitter& emitter, Side side, const Index& offset, const Code& 
   const Pass& pass = emitter.pass();
   std::vector<Code> arguments = emitter.buffers(side);
   arguments.push_back(splice("(uint)(", offset.code(), ") + (uint)(", emitter.dataOffset(side),
-                             " / ", scalarsPerStride(pass.view(side).format.storage), ")"));
-  arguments.push_back(
-      splice(emitter.use(side == Side::In ? BufferRole::PreData : BufferRole::PostData)));
+                             " / ", scalarsPerStride(pass.view(side).format.layout), ")"));
+  arguments.push_back(splice(emitter.use(BufferRole{callbackData(side)})));
   if (!values.text.empty()) arguments.push_back(values);
-  if (pass.view(side).format.callback.value().localBytes > 0) {
+  if (pass.view(side).format.accessor.value().localBytes > 0) {
     arguments.push_back(
         splice("(__local char*)callback_memory + ", callbackLocalStart(pass, side)));
   }
@@ -158,7 +150,7 @@ Code callbackCall(Emitter& emitter, Side side, const Index& offset, const Code& 
 Code indexedCall(Emitter& emitter, const Call& call, Index ordinal, const Code& value) {
   const bool in = call.side == Side::In;
   std::vector<Code> arguments{value};
-  for (const Count length : call.callback.lengths) {
+  for (const Count length : call.function.lengths) {
     const Index::Division digits = ordinal.divide(length);
     arguments.push_back(digits.remainder.code());
     ordinal = digits.quotient;
@@ -166,9 +158,9 @@ Code indexedCall(Emitter& emitter, const Call& call, Index ordinal, const Code& 
   arguments.insert(
       arguments.end(),
       {ordinal.code(), splice(emitter.use(in ? CountRole::SourceOrdinal : CountRole::SinkOrdinal)),
-       splice("(__global char*)", emitter.use(in ? BufferRole::PreData : BufferRole::PostData),
-              " + ", emitter.use(in ? CountRole::PreDataOffset : CountRole::PostDataOffset)),
-       splice(emitter.use(in ? ScalarsRole::Pre : ScalarsRole::Post))});
+       splice("(__global char*)", emitter.use(BufferRole{callbackData(call.side)}), " + ",
+              emitter.use(in ? CountRole::PreDataOffset : CountRole::PostDataOffset)),
+       splice(emitter.use(ScalarsRole{call.side}))});
   return splice(adapterName(call.side), "(", commaList(arguments), ")");
 }
 

@@ -6,11 +6,11 @@
 
 namespace clfft {
 
-/// The adapters' prototypes, to go before the kernel with these first and last passes.
-std::string callbackDeclarations(const Pass& first, const Pass& last);
+/// The adapters' prototypes, to go before the kernel.
+std::string callbackDeclarations(std::span<const ScheduledPass> passes);
 
 /// The user's source and the adapters, to go after the kernel.
-std::string callbackDefinitions(const Pass& first, const Pass& last);
+std::string callbackDefinitions(std::span<const ScheduledPass> passes);
 
 /// Declares the local memory that the callbacks asked for, if any.
 void declareCallbackMemory(Emitter& emitter);

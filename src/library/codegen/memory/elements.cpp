@@ -11,8 +11,8 @@ namespace {
 /// memory and that rule, and so applies it itself.
 Complex zeroedIfReal(Emitter& emitter, Side side, const Coordinates& at, const Line& line,
                      const Complex& value) {
-  const Callback* const callback = callbackOf(emitter.pass(), side);
-  if (callback != nullptr && callback->isIndexed) return value;
+  const Pass& pass = emitter.pass();
+  if (userCodeOf(pass, side) != nullptr && !pass.view(side).format.accessor) return value;
   return {value.re,
           select(hasImaginaryPart(emitter, side, at, line), value.im, {}, emitter.source())};
 }
@@ -25,16 +25,16 @@ bool movesAsPair(const Emitter& emitter, const View& view, const Address& first)
 Complex loadAt(Emitter& emitter, const Index& offset, Part part, const Condition& wanted) {
   Source& source = emitter.source();
   const View& view = emitter.pass().source;
-  if (view.format.callback && view.format.storage != Storage::Real) {
+  if (view.format.accessor && view.format.layout != Layout::Real) {
     return loadComplex(source, callbackCall(emitter, Side::In, offset), wanted);
   }
   const std::vector<Address> addresses = addressesAt(emitter, Side::In, offset, part);
-  if (!view.format.callback && movesAsPair(emitter, view, addresses.front())) {
+  if (!view.format.accessor && movesAsPair(emitter, view, addresses.front())) {
     return loadPair(source, addresses.front(), wanted);
   }
   std::vector<Real> parts;
   for (const Address& address : addresses) {
-    parts.push_back(view.format.callback
+    parts.push_back(view.format.accessor
                         ? loadReal(source, callbackCall(emitter, Side::In, address.offset), wanted)
                         : loadScalar(source, address, wanted));
   }
@@ -46,19 +46,19 @@ void storeAt(Emitter& emitter, const Index& offset, Part part, const Condition& 
              const Complex& value) {
   Source& source = emitter.source();
   const View& view = emitter.pass().sink;
-  if (view.format.callback && view.format.storage != Storage::Real) {
-    const Code values = view.format.storage == Storage::Planar
+  if (view.format.accessor && view.format.layout != Layout::Real) {
+    const Code values = view.format.layout == Layout::Planar
                             ? splice(value.re.code(source), ", ", value.im.code(source))
                             : packed(value, source);
     return runIf(source, wanted, splice(callbackCall(emitter, Side::Out, offset, values), ";"));
   }
   const std::vector<Address> addresses = addressesAt(emitter, Side::Out, offset, part);
-  if (!view.format.callback && movesAsPair(emitter, view, addresses.front())) {
+  if (!view.format.accessor && movesAsPair(emitter, view, addresses.front())) {
     return storePair(source, addresses.front(), value, wanted);
   }
   const Real* next = part == Part::Im ? &value.im : &value.re;
   for (const Address& address : addresses) {
-    if (view.format.storage == Storage::Real) {
+    if (view.format.layout == Layout::Real) {
       storeSample(emitter, address.offset, wanted, *next);
     } else {
       storeScalar(source, address, *next, wanted);
@@ -85,11 +85,11 @@ void openViews(Emitter& emitter) {
 std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offset, Part part) {
   const View& view = emitter.pass().view(side);
   const std::vector<Code> pointers = emitter.dataPointers(side);
-  const Address first{pointers.front(), offset * scalarsPerStride(view.format.storage),
+  const Address first{pointers.front(), offset * scalarsPerStride(view.format.layout),
                       view.format.encoding, emitter.streams(side)};
-  if (view.format.storage == Storage::Planar)
+  if (view.format.layout == Layout::Planar)
     return {first, {pointers.back(), offset, first.encoding, first.streamed}};
-  if (view.format.storage == Storage::Interleaved) return {first, first + 1};
+  if (view.format.layout == Layout::Interleaved) return {first, first + 1};
   if (view.format.pairStride && part == Part::Whole)
     return {first, first + *view.format.pairStride};
   return {first};
@@ -98,10 +98,10 @@ std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offse
 Condition startsEven(Emitter& emitter, Side side) {
   const Pass& pass = emitter.pass();
   const View& view = pass.view(side);
-  if (!view.mayStartOdd || view.format.callback || !view.hasAdjacentParts())
+  if (!view.mayStartOdd || view.format.accessor || !view.hasAdjacentParts())
     return Condition::known(false);
   const auto splitsPairs = [&](const Axis& loop) {
-    return loop.stride(side) * scalarsPerStride(view.format.storage) % 2 != 0;
+    return loop.stride(side) * scalarsPerStride(view.format.layout) % 2 != 0;
   };
   if (std::any_of(pass.loops.begin(), pass.loops.end(), splitsPairs))
     return Condition::known(false);
@@ -136,7 +136,7 @@ void storeElement(Emitter& emitter, const Coordinates& at, const Line& line,
 void storeSample(Emitter& emitter, const Index& offset, const Condition& wanted,
                  const Real& value) {
   Source& source = emitter.source();
-  if (emitter.pass().sink.format.callback) {
+  if (emitter.pass().sink.format.accessor) {
     return runIf(source, wanted,
                  splice(callbackCall(emitter, Side::Out, offset, value.code(source)), ";"));
   }

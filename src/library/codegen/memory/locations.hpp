@@ -54,7 +54,7 @@ Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates&
 struct Preimage {
   Condition applies;
   Index coordinate;
-  Count part = 0;  ///< for real storage: 0 is the real part, and 1 the imaginary
+  Count part = 0;  ///< for a real layout: 0 is the real part, and 1 the imaginary
   bool negated = false;
 };
 

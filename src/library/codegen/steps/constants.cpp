@@ -26,30 +26,28 @@ struct Entry {
   Condition exists;
 };
 
-Code startOf(Emitter& emitter, BufferRole array) {
-  const bool isSlice = array == BufferRole::Filter && emitter.pass().firstBin;
-  return isSlice ? splice("(", emitter.use(array), " + ", emitter.use(CountRole::FirstBin), ")")
-                 : splice(emitter.use(array));
+Code tablesOf(Emitter& emitter) {
+  return splice(emitter.use(TablesRole::Tables));
 }
 
-Address scalarsOf(Emitter& emitter, BufferRole array, const Index& entry) {
-  return {splice("((__global const clfft_real*)", startOf(emitter, array), ")"), entry * 2};
+Address scalarsOf(const Code& array, const Index& entry) {
+  return {splice("((__global const clfft_real*)", array, ")"), entry * 2};
 }
 
-Complex fetch(Emitter& emitter, BufferRole array, const Entry& entry) {
+Complex fetch(Emitter& emitter, const Code& array, const Entry& entry) {
   Source& source = emitter.source();
   if (emitter.width() == Width::Scalar) {
-    const Code whole = entry.index.subscript(startOf(emitter, array));
+    const Code whole = entry.index.subscript(array);
     return entry.exists.always() ? partsOf(source, source.define("clfft_complex", whole))
                                  : loadComplex(source, whole, entry.exists);
   }
   // A CPU spreads a scalar over the lanes as it loads it, but needs a shuffle for half of a pair.
-  const Address address = scalarsOf(emitter, array, entry.index);
+  const Address address = scalarsOf(array, entry.index);
   return {loadScalar(source, address, entry.exists), loadScalar(source, address + 1, entry.exists)};
 }
 
 /// One entry for each lane. Consecutive ones are all read if the first exists.
-Complex fetchLanes(Emitter& emitter, BufferRole array, const std::vector<Entry>& entries) {
+Complex fetchLanes(Emitter& emitter, const Code& array, const std::vector<Entry>& entries) {
   const auto stepsBy = [&](Count step) {
     return std::adjacent_find(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
              return (b.index - a.index).constant() != step;
@@ -60,7 +58,7 @@ Complex fetchLanes(Emitter& emitter, BufferRole array, const std::vector<Entry>&
 
   Source& source = emitter.source();
   if (stepsBy(1)) {
-    return loadComplexLanes(source, scalarsOf(emitter, array, first.index), emitter.laneOrder(),
+    return loadComplexLanes(source, scalarsOf(array, first.index), emitter.laneOrder(),
                             first.exists);
   }
   std::vector<Real> re;
@@ -109,14 +107,14 @@ Count spacing(const Task& task, std::size_t axis, Count length) {
 }  // namespace
 
 Complex lookUp(Emitter& emitter, const Table& table, const Index& entry) {
-  return fetch(emitter, BufferRole::Tables, {placed(emitter, table, entry), {}});
+  return fetch(emitter, tablesOf(emitter), {placed(emitter, table, entry), {}});
 }
 
 Complex lookUp(Emitter& emitter, const Table& table, const Task& task,
                const std::function<Index(const Line&)>& entry) {
   std::vector<Entry> entries;
   for (const Line& line : task.lines) entries.push_back({placed(emitter, table, entry(line)), {}});
-  return fetchLanes(emitter, BufferRole::Tables, entries);
+  return fetchLanes(emitter, tablesOf(emitter), entries);
 }
 
 Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at) {
@@ -124,8 +122,8 @@ Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at) {
   const auto [n, sequence] = at.front().divide(permute.inner);
   const Count start =
       emitter.tables().place(permute.table) * complexBytes(emitter.pass().precision) / kEntryBytes;
-  const Code entry = (n + start).subscript(
-      splice("((__global const ushort*)", emitter.use(BufferRole::Tables), ")"));
+  const Code entry =
+      (n + start).subscript(splice("((__global const ushort*)", tablesOf(emitter), ")"));
   const Count largest = permute.length - permute.skipped - 1;
   at.front() = Index::computed(emitter.source(), entry, largest) * permute.inner + sequence;
   return at;
@@ -139,13 +137,13 @@ Index lookUpPlace(Emitter& emitter, const Places& places, const Index& index,
   const Count start =
       emitter.tables().place(places) * complexBytes(emitter.pass().precision) / kEntryBytes;
   const Code entry =
-      (index + start)
-          .subscript(splice("((__global const int*)", emitter.use(BufferRole::Tables), ")"));
+      (index + start).subscript(splice("((__global const int*)", tablesOf(emitter), ")"));
   return Index::computed(emitter.source(),
                          wanted.always() ? entry : splice(wanted.code(), " ? ", entry, " : 0"));
 }
 
-Complex filterBin(Emitter& emitter, const Task& task, const Element& element) {
+Complex factorOf(Emitter& emitter, const Product& product, const Task& task,
+                 const Element& element) {
   const bool followsSource = emitter.pass().source.liesAsFilter;
   std::vector<Entry> entries;
   for (const Line& line : task.lines) {
@@ -155,7 +153,9 @@ Complex filterBin(Emitter& emitter, const Task& task, const Element& element) {
         {start + emitter.withinTile(element.at, followsSource ? &Axis::in : &Axis::filter),
          element.used && (alwaysValid ? Condition() : line.exists)});
   }
-  return fetchLanes(emitter, BufferRole::Filter, entries);
+  Code array = splice(emitter.use(BufferRole{product.factor}));
+  if (product.offset) array = splice("(", array, " + ", emitter.use(CountRole::FactorOffset), ")");
+  return fetchLanes(emitter, array, entries);
 }
 
 Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count r) {

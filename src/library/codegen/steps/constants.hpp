@@ -15,8 +15,9 @@ Complex lookUp(Emitter& emitter, const Table& table, const Task& task,
 /// The coordinates with the permutation's table[n] in place of n.
 Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at);
 
-/// The entry of the filter's spectrum for one of the task's elements.
-Complex filterBin(Emitter& emitter, const Task& task, const Element& element);
+/// What one of the task's elements is multiplied by.
+Complex factorOf(Emitter& emitter, const Product& product, const Task& task,
+                 const Element& element);
 
 /// The twiddle of input r of a stage's butterfly, whose results start at bin k.
 Complex stageTwiddle(Emitter& emitter, const Stage& stage, const Index& k, Count r);

@@ -78,10 +78,10 @@ class Applier {
     }
   }
 
-  void operator()(const Filter& filter) {
+  void operator()(const Product& product) {
     for (Element& element : task_.elements) {
-      const Complex bin = filterBin(emitter_, task_, element);
-      element.value = element.value * (filter.conjugated ? conjugate(bin) : bin);
+      const Complex bin = factorOf(emitter_, product, task_, element);
+      element.value = element.value * (product.conjugated ? conjugate(bin) : bin);
     }
   }
 
@@ -138,6 +138,11 @@ class Applier {
   void operator()(const Scale& step) {
     const Real scale = argument(RealRole::Scale);
     multiplyParts(scale, step.orient ? scale * argument(RealRole::Orientation) : scale);
+  }
+
+  void operator()(const Divide& step) {
+    const Real factor(1 / static_cast<long double>(step.divisor));
+    multiplyParts(factor, factor);
   }
 
   void operator()(const Weigh& weigh) { applyWeights(emitter_, weigh, task_); }

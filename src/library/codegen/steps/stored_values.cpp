@@ -23,7 +23,7 @@ std::vector<StoredValue> storedValues(Emitter& emitter, Side side, const Element
     SelectedLocation location =
         selectLocation(emitter, side, element.at, line, part, &Location::stored);
     location.applies = element.used && location.applies;
-    if (part != Part::Whole || view.format.storage != Storage::Real) {
+    if (part != Part::Whole || view.format.layout != Layout::Real) {
       values.push_back({part, location});
       continue;
     }
@@ -39,7 +39,8 @@ Complex weightsOf(Emitter& emitter, const Weigh& weigh, const Element& element, 
                   const Condition& lineExists) {
   Complex weights;
   for (const auto& [part, location] : storedValues(emitter, weigh.side, element, line)) {
-    const Address address{splice(emitter.use(BufferRole::Weights)), location.index + weigh.first};
+    const Address address{splice(emitter.use(BufferRole{Buffer::Weights})),
+                          location.index + weigh.first};
     const Real weight = loadScalar(emitter.source(), address, lineExists && location.applies);
     if (part != Part::Im) weights.re = weight;
     // A lone real number may be the magnitude of both parts.

@@ -41,7 +41,7 @@ struct WorkOf {
     return {.arithmetic = 16, .tableLoads = 1, .mirrors = 1};
   }
   TaskWork operator()(const Multiply& /*step*/) const { return productForEach(); }
-  TaskWork operator()(const Filter& /*step*/) const { return productForEach(); }
+  TaskWork operator()(const Product& /*step*/) const { return productForEach(); }
   TaskWork operator()(const Weigh& /*step*/) const { return productForEach(); }
   TaskWork operator()(const Twiddle& step) const {
     constexpr Count kWideTable = 1024;

@@ -19,7 +19,7 @@ constexpr std::array kSides{Side::In, Side::Out};
 using SharedLoop = std::vector<std::size_t>;
 
 Count scalarStride(const Pass& pass, const Axis& axis, Side side) {
-  return axis.stride(side) * scalarsPerStride(pass.view(side).format.storage);
+  return axis.stride(side) * scalarsPerStride(pass.view(side).format.layout);
 }
 
 /// Makes two loops of one. The faster has `inner` indices, and keeps the position.
@@ -112,7 +112,7 @@ Reach reachOf(const Pass& pass, Side side, std::size_t position) {
     if (step < stride) reach.below += step * (length - 1);
     if (step >= stride) reach.above = std::gcd(reach.above, step);
   };
-  const Count scalars = scalarsPerStride(view.format.storage);
+  const Count scalars = scalarsPerStride(view.format.layout);
   add(1, scalars);
   if (view.map) add(view.map->stride * scalars, storedLength(view.map->segments));
   if (view.format.pairStride && (!view.map || view.map->spread == 1))

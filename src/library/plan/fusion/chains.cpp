@@ -16,8 +16,8 @@ bool mayShareKernel(std::span<const LaunchPlan> launches) {
   return std::all_of(launches.begin(), launches.end(), [&](const LaunchPlan& launch) {
     const auto& [pass, schedule] = launch.passes.front();
     return laneCount(schedule) == laneCount(launches.front().passes.front().schedule) &&
-           launch.tuned == launches.front().tuned && callbackOf(pass, Side::In) == nullptr &&
-           callbackOf(pass, Side::Out) == nullptr;
+           launch.tuned == launches.front().tuned && userCodeOf(pass, Side::In) == nullptr &&
+           userCodeOf(pass, Side::Out) == nullptr;
   });
 }
 

@@ -1,18 +1,12 @@
 // Convolution and correlation as a whole: the padded length of each axis, the filter's spectrum,
-// and the passes that lead to the product and back.
+// and the nodes that lead to the product and back.
 #pragma once
 
+#include "plan/job.hpp"
 #include "plan/planner.hpp"
 
 namespace clfft {
 
-/// The passes of a whole problem, and how its filter is prepared for them if it has one.
-struct Solution {
-  Candidate candidate = Candidate::impossible();
-  std::optional<Preparation> filter;
-};
-
-/// For a problem whose axes are filtered.
-Solution solveConvolution(Planner& planner);
+Candidate solveConvolution(Planner& planner, Job job, const Convolution& node);
 
 }  // namespace clfft

@@ -11,17 +11,17 @@ namespace {
 
 enum class Order { Samples, Bins };
 
-/// An array that holds the lines.
-struct Array {
+/// Where the lines lie.
+struct Lines {
   Endpoint endpoint;
   std::vector<Count> strides;  ///< of the line, then of each loop
   Order order = Order::Samples;
 };
 
-Array arrayAt(const Subproblem& sub, Side side, Order order) {
-  Array array{side == Side::In ? sub.source : sub.sink, {}, order};
-  for (const Axis& axis : allAxes(sub)) array.strides.push_back(axis.stride(side));
-  return array;
+Lines linesAt(const Subproblem& sub, Side side, Order order) {
+  Lines lines{side == Side::In ? sub.source : sub.sink, {}, order};
+  for (const Axis& axis : allAxes(sub)) lines.strides.push_back(axis.stride(side));
+  return lines;
 }
 
 Count weight(std::span<const Count> factors, std::size_t factor, Order order) {
@@ -30,7 +30,7 @@ Count weight(std::span<const Count> factors, std::size_t factor, Order order) {
 
 /// The pass over one factor, without its steps.
 PassDraft factorPass(const Subproblem& sub, std::span<const Count> factors, std::size_t factor,
-                     const Array& from, const Array& to, Order positions) {
+                     const Lines& from, const Lines& to, Order positions) {
   PassDraft pass{.loops = sub.loops, .source = from.endpoint, .sink = to.endpoint};
   for (std::size_t i = 0; i < pass.loops.size(); ++i) {
     pass.loops[i].in = from.strides[i + 1];
@@ -54,14 +54,14 @@ Twiddle twiddleAfter(std::span<const Count> factors, std::size_t factor) {
 }
 
 Candidate splitInto(Planner& planner, const Subproblem& sub, std::span<const Count> factors) {
-  const Array source = arrayAt(sub, Side::In, Order::Samples);
-  const Array sink = arrayAt(sub, Side::Out, Order::Bins);
+  const Lines source = linesAt(sub, Side::In, Order::Samples);
+  const Lines sink = linesAt(sub, Side::Out, Order::Bins);
   const bool disjoint =
-      overlapOf(source.endpoint, sink.endpoint, planner.problem().overlap) == Overlap::None;
+      overlapOf(source.endpoint, sink.endpoint, planner.overlap()) == Overlap::None;
 
   // One pass has to reorder, and so cannot run in place: the first or the last.
   Candidate candidate;
-  Array work;
+  Lines work;
   if (disjoint && sink.endpoint.holdsIntermediates()) {
     work = {sub.sink.withoutSteps(), sink.strides, Order::Bins};
   } else if (disjoint && source.endpoint.buffer == Buffer::Scratch &&
@@ -84,24 +84,24 @@ Candidate splitInto(Planner& planner, const Subproblem& sub, std::span<const Cou
   return candidate;
 }
 
-/// What a split convolution multiplies by, and how it keeps its lines meanwhile.
-struct Product {
-  Step step;
+/// What a split convolution does between its transforms, and how it keeps its lines meanwhile.
+struct Middle {
+  std::vector<Step> steps;
   Order work = Order::Samples;
   Order positions =
-      Order::Samples;             ///< which of an element's two indices `step` gets as its position
+      Order::Samples;  ///< which of an element's two indices the steps get as its position
   std::optional<Multiply> chirp;  ///< applied first, and last to the conjugate
 };
 
 /// The second transform of a convolution undoes the factors in reverse, so nothing is reordered.
 Candidate convolveOver(Planner& planner, const Subproblem& sub, const std::vector<Count>& factors,
-                       const Product& by) {
-  const Array source = arrayAt(sub, Side::In, Order::Samples);
-  const Array sink = arrayAt(sub, Side::Out, Order::Samples);
+                       const Middle& by) {
+  const Lines source = linesAt(sub, Side::In, Order::Samples);
+  const Lines sink = linesAt(sub, Side::Out, Order::Samples);
   std::vector<Axis> axes = allAxes(sub);
   axes.front().length = product(factors);
   const WorkArray scratch = layOutScratch(axes, Side::In, sub.scratchStart);
-  const Array work{scratch.endpoint, scratch.strides, by.work};
+  const Lines work{scratch.endpoint, scratch.strides, by.work};
 
   Candidate candidate{.scratchEnd = scratch.scratchEnd};
   const std::size_t middle = factors.size() - 1;
@@ -113,8 +113,8 @@ Candidate convolveOver(Planner& planner, const Subproblem& sub, const std::vecto
   }
 
   PassDraft turn = factorPass(sub, factors, middle, work, work, by.positions);
-  turn.steps = {Dft{.length = factors[middle]}, by.step, Conjugate{},
-                Dft{.length = factors[middle]}};
+  turn.steps = {Dft{.length = factors[middle]}, Dft{.length = factors[middle]}};
+  turn.steps.insert(turn.steps.begin() + 1, by.steps.begin(), by.steps.end());
   candidate += planner.rate(std::move(turn));
 
   for (std::size_t i = middle; i-- > 0;) {
@@ -133,10 +133,11 @@ Candidate chirpOver(Planner& planner, Subproblem sub, const std::vector<Count>& 
   // Neighbouring work-items take neighbours within a row; neighbouring lanes take different rows.
   const bool byRows = planner.device().kind == DeviceKind::Gpu;
   const ChirpSpectrum spectrum{length, byRows ? factors : std::vector{product(factors)}};
-  return convolveOver(planner, sub, factors,
-                      {.step = Multiply{.table = spectrum, .by = Multiply::By::Position},
-                       .positions = byRows ? Order::Samples : Order::Bins,
-                       .chirp = Multiply{.table = Chirp{length}, .by = Multiply::By::Position}});
+  return convolveOver(
+      planner, sub, factors,
+      {.steps = {Multiply{.table = spectrum, .by = Multiply::By::Position}, Conjugate{}},
+       .positions = byRows ? Order::Samples : Order::Bins,
+       .chirp = Multiply{.table = Chirp{length}, .by = Multiply::By::Position}});
 }
 
 /// For a length of outer * inner * outer, so that an index has a high, a middle and a low part.
@@ -200,8 +201,8 @@ void offerSplitInPlace(Planner& planner, const Subproblem& sub, Selector& select
   if (!isLineTransform(sub) || sub.kind != Kind::Complex || !planner.avoidsScratch()) return;
   const std::vector<Axis> axes = allAxes(sub);
   const bool inPlace =
-      overlapOf(sub.source, sub.sink, planner.problem().overlap) == Overlap::SameStart &&
-      sub.source.format.storage == sub.sink.format.storage && sub.source.holdsIntermediates() &&
+      overlapOf(sub.source, sub.sink, planner.overlap()) == Overlap::SameStart &&
+      sub.source.format.layout == sub.sink.format.layout && sub.source.holdsIntermediates() &&
       sub.sink.holdsIntermediates() &&
       std::all_of(axes.begin(), axes.end(), [](const Axis& axis) { return axis.in == axis.out; });
   if (!inPlace) return;
@@ -237,8 +238,8 @@ void offerSplitConvolution(Planner& planner, const Subproblem& sub, Selector& se
   if (!isLineConvolution(sub) || sub.kind != Kind::Complex) return;
   // In the order of bins, the lines lie as the filter's spectrum does.
   for (const Split& split : planner.shortlist().splits(sub.length(), 2))
-    selector.offer(convolveOver(planner, sub, split.factors,
-                                {.step = sub.filter.value(), .work = Order::Bins}));
+    selector.offer(
+        convolveOver(planner, sub, split.factors, {.steps = sub.between, .work = Order::Bins}));
 }
 
 }  // namespace clfft

@@ -85,18 +85,16 @@ Recipe typeFour(Count n, bool sine) {
           .out = {reversedIf(sine, even ? evensWithOdds(n, true) : prefix(n), n), Use::AfterType4}};
 }
 
-Recipe recipeFor(Basis basis, Count n) {
-  const bool sine = basis >= Basis::Sine1;
+Recipe recipeFor(const Dimension& axis) {
+  const Count n = axis.length;
+  const bool sine = axis.basis == Basis::Sine;
   const Ordering samples{evensThenOdds(n, sine)};
-  switch (basis) {
-    case Basis::Cosine1:
-    case Basis::Sine1:
+  switch (axis.type) {
+    case 1:
       return typeOne(n, sine);
-    case Basis::Cosine2:
-    case Basis::Sine2:
+    case 2:
       return {Kind::RealToComplex, n, samples, shiftedBins(n, sine, Use::AfterType2)};
-    case Basis::Cosine3:
-    case Basis::Sine3:
+    case 3:
       return {Kind::ComplexToReal, n, shiftedBins(n, sine, Use::BeforeType3), samples};
     default:
       return typeFour(n, sine);
@@ -106,7 +104,7 @@ Recipe recipeFor(Basis basis, Count n) {
 }  // namespace
 
 Subproblem asFourier(Subproblem sub, const Dimension& axis) {
-  const Recipe recipe = recipeFor(axis.basis, axis.length);
+  const Recipe recipe = recipeFor(axis);
   sub.kind = recipe.kind;
   sub.axes.front().length = recipe.length;
   const auto stored = [&](const Ordering& ordering, Side side) {
@@ -130,9 +128,8 @@ Subproblem asFourier(Subproblem sub, const Dimension& axis) {
 std::optional<Subproblem> overParts(Subproblem sub) {
   for (Endpoint* end : {&sub.source, &sub.sink}) {
     ElementFormat& format = end->format;
-    if (format.storage != Storage::Interleaved || format.callback || hasStep<Call>(end->steps))
-      return std::nullopt;
-    format.storage = Storage::Real;
+    if (format.layout != Layout::Interleaved || end->hasUserCode()) return std::nullopt;
+    format.layout = Layout::Real;
   }
   for (std::vector<Axis>* axes : {&sub.axes, &sub.loops}) {
     for (Axis& axis : *axes) {

@@ -1,14 +1,9 @@
 // A convolution or correlation along one axis, as a cyclic convolution.
 #pragma once
 
-#include "model/problem.hpp"
+#include "model/filter.hpp"
 
 namespace clfft {
-
-struct CyclicFilter {
-  Count length = 1;
-  Segments taps;  ///< each tap is at j = its delay
-};
 
 /// A circular axis keeps its length, unless it is `stretched` to one that has butterflies. Any
 /// other is long enough that nothing wraps around into a stored result, and is even if

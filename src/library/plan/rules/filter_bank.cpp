@@ -1,82 +1,75 @@
 #include "plan/rules/filter_bank.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "plan/rules/filter_spectrum.hpp"
-#include "plan/rules/row_column.hpp"
+#include "plan/nodes.hpp"
 
 namespace clfft {
 namespace {
 
-bool isBank(const Axis& loop) {
-  return loop.in == 0 && loop.filter != 0;
-}
-
-/// Gives the signals' spectra the filter's strides, and their other loops the room after that.
-WorkArray layOutSpectra(RowColumn& there) {
-  WorkArray spectra{.endpoint = {{.buffer = Buffer::Scratch}}};
-  std::vector<Axis> bins;
-  for (std::size_t i = 0; i < there.axes.size(); ++i) {
-    there.axes[i].out = there.axes[i].filter;
-    bins.push_back(there.stored(i, Side::Out));
-  }
-  for (Axis& loop : there.loops) {
-    loop.out = std::exchange(loop.filter, 0);
-    bins.push_back(loop);
+/// The signals' spectra have the filter's strides, and their other indices take the room after
+/// that. The filters of a bank all find the same one.
+Array spectraFor(const Filtering& filtering, std::span<const std::size_t> banks) {
+  Array spectra{.shape = filtering.spectrum.shape, .isTemporary = true};
+  for (const std::size_t index : filtering.node.filterIndices)
+    spectra.shape[index].length = filtering.job.loop(index).length;
+  for (const std::size_t index : banks) spectra.shape[index] = {};
+  if (filtering.isReal()) {
+    spectra.shape[filtering.node.axes.front().index].length =
+        hermitianLength(filtering.spectrum.cycles.front().length);
   }
   constexpr Count kAlignment = 16;
-  Count size = roundUp(extent(bins, Side::Out), kAlignment);
-  for (Axis& loop : there.loops) {
-    if (loop.out == 0) loop.out = std::exchange(size, size * loop.length);
+  Count size = roundUp(extent(spectra.axes(), Side::In), kAlignment);
+  for (std::size_t index = 0; index < spectra.shape.size(); ++index) {
+    const auto isOwn = [&](const Along& axis) { return axis.index == index; };
+    if (filtering.spectrum.shape[index].stride != 0 ||
+        std::any_of(filtering.node.axes.begin(), filtering.node.axes.end(), isOwn))
+      continue;
+    const Count length = filtering.job.loop(index).length;
+    spectra.shape[index] = {length, std::exchange(size, size * length)};
   }
-  for (const Axis& axis : there.workAxes()) spectra.strides.push_back(axis.out);
-  spectra.scratchEnd = 2 * size;
   return spectra;
 }
 
 }  // namespace
 
-Candidate solveBank(Planner& planner, std::span<const std::size_t> order,
-                    const Preparation& preparation) {
+Candidate solveBank(Planner& planner, const Filtering& filtering) {
+  const Job& job = filtering.job;
+  std::vector<std::size_t> banks = filtering.node.filterIndices;
+  std::erase_if(banks, [&](std::size_t index) { return job.loop(index).in != 0; });
+  // Bluestein's padding would look for bins beyond the filter's.
+  const auto hasButterflies = [&](std::size_t axis) {
+    return planner.hasButterflies(filtering.spectrum.cycles[axis].length);
+  };
   // A pre-callback is called for each item.
-  const Problem problem = withFilterOf(planner.problem(), preparation);
-  if (problem.pre || std::none_of(problem.loops.begin(), problem.loops.end(), isBank))
+  if (banks.empty() || job.endpoint(Side::In).hasUserCode() ||
+      !std::all_of(filtering.order.begin(), filtering.order.end(), hasButterflies)) {
     return Candidate::impossible();
-
-  const bool real = problem.input == Storage::Real;
-  RowColumn there{.kind = real ? Kind::RealToComplex : Kind::Complex,
-                  .source = endpointOf(problem, Side::In)};
-  RowColumn back{.kind = real ? Kind::ComplexToReal : Kind::Complex,
-                 .sink = endpointOf(problem, Side::Out)};
-  for (const std::size_t i : order) {
-    const Dimension axis = paddedAxis(problem, preparation, i);
-    // Bluestein's padding would look for bins beyond the filter's.
-    if (!planner.hasButterflies(axis.length)) return Candidate::impossible();
-    there.axes.push_back(oneSided(axis, Side::In));
-    back.axes.emplace_back(oneSided(axis, Side::Out)).in = axis.filter;
-  }
-  if (real) std::reverse(back.axes.begin(), back.axes.end());
-  std::copy_if(problem.loops.begin(), problem.loops.end(), std::back_inserter(there.loops),
-               [](const Axis& loop) { return !isBank(loop); });
-  const WorkArray spectra = layOutSpectra(there);
-  there.sink = back.source = spectra.endpoint;
-  there.scratchStart = back.scratchStart = spectra.scratchEnd;
-
-  back.source.liesAsFilter = true;
-  back.source.steps = {Filter{.conjugated = problem.correlates}, Conjugate{}};
-  auto signals = there.loops.begin();
-  for (Axis loop : problem.loops) {
-    loop.in = isBank(loop) ? 0 : signals++->out;
-    loop.filter -= loop.in;
-    back.loops.push_back(loop);
   }
 
-  Candidate candidate{.scratchEnd = spectra.scratchEnd};
-  candidate += solveByAxes(planner, there, spectra);
-  if (!candidate.possible()) return candidate;
-  return candidate += solveByAxes(planner, back,
-                                  layOutScratch(back.workAxes(), Side::Out, spectra.scratchEnd,
-                                                real ? planner.spectrumPitch() : Pitch::Packed));
+  Program program = job.opening();
+  Transform there = filtering.transform(Side::In, filtering.order);
+  Transform back = filtering.transform(Side::Out, filtering.order);
+  if (!filtering.isReal()) std::reverse(back.axes.begin(), back.axes.end());
+  there.work = program.add(spectraFor(filtering, banks));
+
+  // Between its passes, an axis of the way back holds bins, unless it is the first, and then
+  // results, unless it is the last.
+  std::vector<Axis> indices = job.to.axes();
+  for (const Along& axis : back.axes) {
+    const Count bins = program.arrays.back().shape[axis.index].length;
+    Count& length = indices[axis.index].length;
+    if (&axis != &back.axes.front())
+      length = &axis == &back.axes.back() ? bins : std::max(bins, length);
+  }
+  back.work = program.add(
+      temporary(indices, Side::Out, filtering.isReal() ? planner.spectrumPitch() : Pitch::Packed));
+
+  program.append(there, there.work);
+  program.append(Pointwise{filtering.product(), program.add(filtering.spectrum.array())});
+  program.append(back);
+  return solveAs(planner, job, program);
 }
 
 }  // namespace clfft

@@ -3,12 +3,11 @@
 #pragma once
 
 #include "plan/planner.hpp"
+#include "plan/rules/filter_spectrum.hpp"
 
 namespace clfft {
 
-/// `order` has the axes that need transforming. Impossible unless the filter varies along a loop
-/// along which the input does not.
-Candidate solveBank(Planner& planner, std::span<const std::size_t> order,
-                    const Preparation& preparation);
+/// Impossible unless the filter varies along an index along which the input does not.
+Candidate solveBank(Planner& planner, const Filtering& filtering);
 
 }  // namespace clfft

@@ -1,26 +1,35 @@
-// The spectrum of a problem's filter: how it lies in memory, and how it gets there.
+// What the rules for a Convolution node share: its filter's spectrum, and the transforms that lead
+// there and back.
 #pragma once
 
-#include "model/pass.hpp"
-#include "plan/rules/cyclic_convolution.hpp"
+#include "model/filter.hpp"
+#include "plan/job.hpp"
 
 namespace clfft {
 
-/// From the user's taps to their spectrum, with one cycle for each of the problem's axes. Even one
-/// of length 1 has to pick its tap.
-Preparation preparationFor(const Problem& problem, std::span<const CyclicFilter> cycles,
-                           bool takesRealAsComplex);
+/// A convolution whose spectrum has been chosen.
+struct Filtering {
+  const Job& job;
+  const Convolution& node;
+  FilterSpectrum spectrum;
+  std::vector<std::size_t> order;  ///< of the node's axes that need transforming
 
-/// What gives the same result as that preparation, from a spectrum that the user has in natural
-/// order. Each takes the result of the one before. The axes are circular, and all have full
-/// filters.
-std::vector<Preparation> spectrumImport(const Problem& problem, const Preparation& preparation);
+  [[nodiscard]] bool isReal() const { return job.from.view.format.layout == Layout::Real; }
 
-/// An axis as a transform to or from the spectrum sees it: at its padded length, with the data's
-/// maps and weights, and with its stride in the spectrum.
-Dimension paddedAxis(const Problem& problem, const Preparation& preparation, std::size_t axis);
+  /// One of the node's axes at its padded length, with the data's maps and weights.
+  [[nodiscard]] Along padded(std::size_t axis) const;
 
-/// The same with its map and its weights on one side only.
-Dimension oneSided(Dimension axis, Side side);
+  /// Along some of the axes, from the samples to the bins for Side::In, and back for Side::Out.
+  [[nodiscard]] Transform transform(Side side, std::span<const std::size_t> axes) const;
+
+  /// The steps between the two. The second transform is a forward one too, so they conjugate.
+  [[nodiscard]] std::vector<Step> product() const {
+    return {Product{.conjugated = node.correlates}, Conjugate{}};
+  }
+};
+
+/// With one cycle for each of the node's axes. Even one of length 1 has to pick its tap.
+FilterSpectrum layOutSpectrum(const Job& job, const Convolution& node,
+                              std::vector<CyclicFilter> cycles, bool isHalved);
 
 }  // namespace clfft

@@ -58,8 +58,8 @@ PassDraft tilePass(Planner& planner, const Subproblem& sub) {
       planner.addTransform(pass, i, sub.axes[i].length);
     }
   }
-  if (sub.filter) {
-    pass.steps.insert(pass.steps.end(), {*sub.filter, Conjugate{}});
+  if (sub.returns()) {
+    pass.steps.insert(pass.steps.end(), sub.between.begin(), sub.between.end());
     addTransformBack(planner, pass, sub);
   }
   return pass;
@@ -74,10 +74,10 @@ void offerOneTile(Planner& planner, const Subproblem& sub, Selector& selector) {
 }
 
 void offerTileAndCopy(Planner& planner, const Subproblem& sub, Selector& selector) {
-  if (!sub.filter || !mayFit(planner, sub) || sub.sink.buffer == Buffer::Scratch) return;
+  if (!sub.returns() || !mayFit(planner, sub) || sub.sink.buffer == Buffer::Scratch) return;
   const WorkArray scratch =
       layOutScratch(allAxes(sub), Side::Out, sub.scratchStart, Pitch::Packed,
-                    sub.kind == Kind::Complex ? Storage::Interleaved : Storage::Real);
+                    sub.kind == Kind::Complex ? Layout::Interleaved : Layout::Real);
   const auto [toScratch, fromScratch] = cutAt(sub, scratch);
   Candidate candidate{.scratchEnd = scratch.scratchEnd};
   candidate += planner.rate(tilePass(planner, toScratch));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "plan/rules/filter_spectrum.hpp"
+#include "plan/aliasing.hpp"
 #include "plan/rules/rules.hpp"
 
 namespace clfft {
@@ -17,36 +17,30 @@ struct Sections {
   [[nodiscard]] Count hop() const { return length - lead - trail; }
 };
 
-bool isRealAxis(const Problem& problem, std::size_t axis) {
-  return problem.input == Storage::Real && axis == 0;
-}
-
 /// Real samples go in pairs, so their sections start at even ones.
-Sections sectionsOf(const Problem& problem, std::size_t index, Count length) {
-  const Dimension& axis = problem.axes[index];
-  const Count unit = isRealAxis(problem, index) ? 2 : 1;
+Sections sectionsOf(const Filtering& filtering, std::size_t index, Count length) {
+  const Dimension& axis = filtering.node.axes[index];
+  const Count unit = filtering.isReal() && index == 0 ? 2 : 1;
   const Count early = roundUp(axis.origin, unit);
   const Count late = roundUp(axis.taps - 1 - axis.origin, unit);
-  return problem.correlates ? Sections{length, early, late} : Sections{length, late, early};
+  return filtering.node.correlates ? Sections{length, early, late} : Sections{length, late, early};
 }
 
-/// The taps are shifted so that a section's results come first. That is done for the problem
-/// itself, and its adjoint has to make up the difference.
-Preparation preparationOf(const Problem& problem, std::span<const std::size_t> order,
-                          std::span<const Sections> sections) {
+/// The taps are shifted so that a section's results come first. An adjoint, which reads the same
+/// spectrum, has to make up the difference.
+FilterSpectrum spectrumFor(const Filtering& filtering, std::span<const Sections> sections) {
+  const Convolution& node = filtering.node;
   std::vector<CyclicFilter> cycles;
-  for (const Dimension& axis : problem.axes)
-    cycles.push_back({1, {{.end = 1, .first = axis.origin}}});
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    const Dimension& axis = problem.axes[order[i]];
+  for (const Dimension& axis : node.axes) cycles.push_back({1, {{.end = 1, .first = axis.origin}}});
+  for (std::size_t i = 0; i < sections.size(); ++i) {
+    const Dimension& axis = node.axes[filtering.order[i]];
     const Sections& own = sections[i];
-    const Count lead = problem.isAdjoint ? own.trail : own.lead;
-    const Count shift = problem.correlates != problem.isAdjoint ? lead : -lead;
-    cycles[order[i]] = {own.length, wrapped(shift - axis.origin, axis.taps, own.length)};
+    const Count shift = node.correlates ? own.lead : -own.lead;
+    cycles[filtering.order[i]] = {own.length, wrapped(shift - axis.origin, axis.taps, own.length)};
   }
-  Preparation preparation = preparationFor(problem, cycles, false);
-  preparation.inSections = true;
-  return preparation;
+  FilterSpectrum spectrum = layOutSpectrum(filtering.job, node, cycles, filtering.isReal());
+  spectrum.inSections = true;
+  return spectrum;
 }
 
 /// Bounds a view of the data, for sections along the axes of `sub`.
@@ -85,10 +79,9 @@ PassDraft sectionPass(Planner& planner, Subproblem sub, std::span<const Axis> re
   for (std::size_t i = 0; i < sections.size(); ++i) {
     const Count length = sections[i].length;
     const Count hop = sections[i].hop();
-    if (planner.problem().isAdjoint) {
+    if (const auto& given = planner.demands().spectrum; given && given->isForAdjoint) {
       // Bin k times w(length)^(hop k) moves the results from the section's end to its start.
-      const auto product =
-          std::find(pass.steps.begin(), pass.steps.end(), Step(sub.filter.value()));
+      const auto product = std::find(pass.steps.begin(), pass.steps.end(), sub.between.front());
       pass.steps.emplace(product + 1,
                          Multiply{.axis = i, .table = RootGrid{length, hop, 1, 1, length}});
     }
@@ -97,51 +90,57 @@ PassDraft sectionPass(Planner& planner, Subproblem sub, std::span<const Axis> re
   return pass;
 }
 
-Solution solveWith(Planner& planner, std::span<const std::size_t> order,
-                   std::span<const Sections> sections) {
-  const Preparation preparation = preparationOf(planner.problem(), order, sections);
-  const Problem problem = withFilterOf(planner.problem(), preparation);
+Candidate solveWith(Planner& planner, const Filtering& filtering,
+                    std::span<const Sections> sections) {
+  const FilterSpectrum spectrum =
+      filtering.spectrum.inSections ? filtering.spectrum : spectrumFor(filtering, sections);
+  Job job = filtering.job;
+  job.factor = spectrum.shape;
   const auto dataOn = [&](Side side) {
     std::vector<Axis> axes;
-    for (const std::size_t i : order)
-      axes.emplace_back(problem.axes[i].stored(side)).filter = problem.axes[i].filter;
-    axes.insert(axes.end(), problem.loops.begin(), problem.loops.end());
+    for (const std::size_t i : filtering.order) {
+      const Along& axis = filtering.node.axes[i];
+      axes.push_back(job.loop(axis.index).timesWeights(1, axis.stored(side).length));
+    }
+    for (const Axis& loop : job.loopsBeside(filtering.node.axes)) axes.push_back(loop);
     return axes;
   };
-  const bool real = problem.input == Storage::Real;
+  const bool real = filtering.isReal();
   Subproblem sub{.kind = real ? Kind::RealToComplex : Kind::Complex,
-                 .source = endpointOf(problem, Side::In),
-                 .sink = endpointOf(problem, Side::Out),
-                 .filter = Filter{.conjugated = problem.correlates}};
+                 .source = job.endpoint(Side::In),
+                 .sink = job.endpoint(Side::Out),
+                 .between = filtering.product()};
   std::vector<Axis> written = dataOn(Side::Out);
-  if (problem.overlap == Overlap::None)
-    return {planner.rate(sectionPass(planner, sub, dataOn(Side::In), written, sections)),
-            preparation};
+  Candidate candidate{.spectrum = spectrum};
+  if (overlapOf(sub.source, sub.sink, planner.overlap()) == Overlap::None)
+    return candidate +=
+           planner.rate(sectionPass(planner, sub, dataOn(Side::In), written, sections));
 
   // A section reads where its neighbours write, so the results wait in scratch.
-  const WorkArray scratch = layOutScratch(written, Side::Out, 0, Pitch::Packed,
-                                          real ? Storage::Real : Storage::Interleaved);
+  const WorkArray scratch = layOutScratch(written, Side::Out, job.scratchStart, Pitch::Packed,
+                                          real ? Layout::Real : Layout::Interleaved);
   Subproblem copy{.source = scratch.endpoint, .sink = std::exchange(sub.sink, scratch.endpoint)};
   for (std::size_t i = 0; i < written.size(); ++i) {
     (i == 0 ? copy.axes : copy.loops).emplace_back(written[i]).in = scratch.strides[i];
     written[i].out = scratch.strides[i];
   }
   adopt(copy, {{written.front().length}});
-  Candidate candidate{.scratchEnd = scratch.scratchEnd};
+  candidate.scratchEnd = scratch.scratchEnd;
   candidate += planner.rate(sectionPass(planner, sub, dataOn(Side::In), written, sections));
-  return {candidate += planner.rate(copyPass(copy)), preparation};
+  return candidate += planner.rate(copyPass(copy));
 }
 
 /// Powers of two of which at least half is the hop, up to one that covers the whole axis.
-std::vector<Sections> choicesFor(const Planner& planner, std::size_t index) {
-  const Problem& problem = planner.problem();
-  const Dimension& axis = problem.axes[index];
-  if (problem.inSections) return {sectionsOf(problem, index, axis.paddedLength)};
+std::vector<Sections> choicesFor(const Planner& planner, const Filtering& filtering,
+                                 std::size_t index) {
+  const Dimension& axis = filtering.node.axes[index];
+  if (filtering.spectrum.inSections)
+    return {sectionsOf(filtering, index, filtering.spectrum.cycles[index].length)};
   constexpr Count kShortest = 16;
   const Count results = axis.stored(Side::Out).length;
   std::vector<Sections> choices;
   for (Count length = kShortest; length <= 2 * planner.largestTile(); length *= 2) {
-    const Sections sections = sectionsOf(problem, index, length);
+    const Sections sections = sectionsOf(filtering, index, length);
     if (sections.hop() >= std::min(length / 2, results)) choices.push_back(sections);
     if (sections.hop() >= results) break;
   }
@@ -151,10 +150,10 @@ std::vector<Sections> choicesFor(const Planner& planner, std::size_t index) {
   return choices;
 }
 
-bool allowsSections(const Planner& planner, std::span<const std::size_t> order) {
-  const Problem& problem = planner.problem();
+bool allowsSections(const Planner& planner, const Filtering& filtering) {
+  const std::vector<std::size_t>& order = filtering.order;
   const auto isPlain = [&](std::size_t i) {
-    const Dimension& axis = problem.axes[i];
+    const Dimension& axis = filtering.node.axes[i];
     const auto startsAtZero = [&](Side side) {
       return axis.segments(side).empty() || axis.segments(side) == prefix(axis.storedEnd(side));
     };
@@ -164,27 +163,27 @@ bool allowsSections(const Planner& planner, std::span<const std::size_t> order) 
   // AMD's and Intel's compilers spill registers over the many phases of a 2D section.
   const std::size_t mostAxes = planner.device().unit.registerUse == RegisterUse::Lavish ? 1 : 2;
   // A pre-callback would see the overlap twice.
-  return order.size() <= mostAxes && !problem.pre &&
+  return order.size() <= mostAxes && !filtering.job.endpoint(Side::In).hasUserCode() &&
          std::all_of(order.begin(), order.end(), isPlain);
 }
 
 }  // namespace
 
-std::vector<Solution> solveInSections(Planner& planner, std::span<const std::size_t> order) {
-  const Problem& problem = planner.problem();
-  if (!allowsSections(planner, order)) return {};
+std::vector<Candidate> solveInSections(Planner& planner, const Filtering& filtering) {
+  if (!allowsSections(planner, filtering)) return {};
+  const std::vector<std::size_t>& order = filtering.order;
   const std::vector<Sections> rows =
-      order.size() > 1 ? choicesFor(planner, order.back()) : std::vector<Sections>(1);
-  const Count mostPoints = planner.largestTile() * (problem.input == Storage::Real ? 2 : 1);
-  std::vector<Solution> solutions;
-  for (const Sections& along : choicesFor(planner, order.front())) {
+      order.size() > 1 ? choicesFor(planner, filtering, order.back()) : std::vector<Sections>(1);
+  const Count mostPoints = planner.largestTile() * (filtering.isReal() ? 2 : 1);
+  std::vector<Candidate> candidates;
+  for (const Sections& along : choicesFor(planner, filtering, order.front())) {
     for (const Sections& across : rows) {
       const std::array both{along, across};
       if (along.length * across.length <= mostPoints)
-        solutions.push_back(solveWith(planner, order, std::span(both).first(order.size())));
+        candidates.push_back(solveWith(planner, filtering, std::span(both).first(order.size())));
     }
   }
-  return solutions;
+  return candidates;
 }
 
 }  // namespace clfft

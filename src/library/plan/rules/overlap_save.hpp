@@ -6,12 +6,13 @@
 //   section 1           c d e f g h          gives those at e to h
 #pragma once
 
-#include "plan/rules/convolution.hpp"
+#include "plan/planner.hpp"
+#include "plan/rules/filter_spectrum.hpp"
 
 namespace clfft {
 
-/// One solution for each size of section that is worth rating. `order` has the axes that need
-/// transforming. There are none unless those are one or two linear ones, without weights or starts.
-std::vector<Solution> solveInSections(Planner& planner, std::span<const std::size_t> order);
+/// One candidate for each size of section that is worth rating. There are none unless the axes that
+/// need transforming are one or two linear ones, without weights or starts.
+std::vector<Candidate> solveInSections(Planner& planner, const Filtering& filtering);
 
 }  // namespace clfft

@@ -108,7 +108,7 @@ Candidate convolveWithPeriod(Planner& planner, const Subproblem& sub, Count peri
   if (!candidate.possible()) return candidate;
   Subproblem complex = overColumns(sub, period, residues);
   complex.sink = complex.source;
-  complex.filter = sub.filter;
+  complex.between = sub.between;
   for (std::vector<Axis>* axes : {&complex.axes, &complex.loops}) {
     for (Axis& axis : *axes) axis.out = axis.in;
   }
@@ -123,7 +123,7 @@ void offerRealSplit(Planner& planner, const Subproblem& sub, Selector& selector)
   if (!isLineTransform(sub) || sub.kind == Kind::Complex) return;
   Candidate copy;
   Subproblem transform = sub;
-  if (sub.kind == Kind::ComplexToReal && sub.source.format.callback) {
+  if (sub.kind == Kind::ComplexToReal && sub.source.format.accessor) {
     // A fold loads some bins twice, which a callback must not see. So they go to scratch first.
     const WorkArray scratch = layOutScratch(complexAxes(sub), Side::In, sub.scratchStart);
     auto [toScratch, fromScratch] = cutAt(sub, scratch);

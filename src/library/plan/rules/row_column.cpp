@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "plan/rules/cosine.hpp"
-#include "plan/rules/rules.hpp"
 #include "plan/rules/slices.hpp"
 
 namespace clfft {
@@ -50,15 +49,15 @@ Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& 
   }
 
   const Dimension& front = own.front();
-  if (planner.problem().isMixed() && front.isCosine()) {
+  if (whole.isMixed() && front.isCosine()) {
     std::optional<Subproblem> parts = overParts(std::move(sub));
     if (!parts) return Candidate::impossible();
     sub = std::move(*parts);
-  } else if (planner.problem().isMixed()) {
+  } else if (whole.isMixed()) {
     const std::span earlier = std::span(whole.axes).first(begin);
     const bool isFirstFourier =
         std::all_of(earlier.begin(), earlier.end(), std::mem_fn(&Dimension::isCosine));
-    orient(sub, whole.kind, isFirstFourier && !planner.problem().conjugatesBins);
+    orient(sub, whole.kind, isFirstFourier && !whole.conjugatesBins);
   }
 
   LineAccesses lines{sub.source.view(), sub.sink.view(), sub.axes, sub.axes, sub.loops};
@@ -67,8 +66,7 @@ Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& 
     lines.written[i - begin].length = whole.stored(i, Side::Out).length;
   }
   if (!front.isCosine()) adopt(sub, front);
-  if (front.basis == Basis::Identity) return planner.rate(copyPass(sub));
-  return solveInSlices(lines, planner.problem().overlap, {sub.scratchStart, planner.scratchLimit()},
+  return solveInSlices(lines, planner.overlap(), {sub.scratchStart, planner.scratchLimit()},
                        [&](const LineAccesses& slice) {
                          sub.loops = slice.loops;
                          return planner.solve(front.isCosine() ? asFourier(sub, front) : sub);
@@ -76,6 +74,10 @@ Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& 
 }
 
 }  // namespace
+
+bool RowColumn::isMixed() const {
+  return !keepsReals && std::any_of(axes.begin(), axes.end(), std::mem_fn(&Dimension::isCosine));
+}
 
 Axis RowColumn::stored(std::size_t axis, Side side) const {
   const bool halved = side == Side::Out ? kind == Kind::RealToComplex && axis == 0

@@ -13,6 +13,11 @@ struct RowColumn {
   Endpoint source;
   Endpoint sink;
   Count scratchStart = 0;
+  bool keepsReals = false;  ///< these two are as in Transform
+  bool conjugatesBins = false;
+
+  /// Whether it takes cosines or sines of complex data, because other axes are Fourier ones.
+  [[nodiscard]] bool isMixed() const;
 
   /// One of the axes, with the length that is stored before or after its own transform.
   [[nodiscard]] Axis stored(std::size_t axis, Side side) const;

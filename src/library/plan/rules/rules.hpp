@@ -43,10 +43,10 @@ void offerRealConvolution(Planner& planner, const Subproblem& sub, Selector& sel
 
 /// Whether it is a transform, or a convolution, along one axis.
 inline bool isLineTransform(const Subproblem& sub) {
-  return sub.axes.size() == 1 && !sub.filter;
+  return sub.axes.size() == 1 && !sub.returns();
 }
 inline bool isLineConvolution(const Subproblem& sub) {
-  return sub.axes.size() == 1 && sub.filter;
+  return sub.axes.size() == 1 && sub.returns();
 }
 
 /// The pass that holds all of the axes in its tile, whether or not that fits.

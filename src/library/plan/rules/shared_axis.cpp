@@ -58,13 +58,13 @@ Candidate meetInside(Planner& planner, const Subproblem& sub, const WorkArray& w
 }  // namespace
 
 void offerSharedAxis(Planner& planner, const Subproblem& sub, Selector& selector) {
-  if (sub.axes.size() < 2 || sub.filter) return;
+  if (sub.axes.size() < 2 || sub.returns()) return;
   // The first pass reorders, so it needs other memory: the sink, or scratch that the way to a real
   // result would take anyway.
   const bool toReal = sub.kind == Kind::ComplexToReal;
   const std::size_t shared = toReal ? sub.axes.size() - 2 : 1;
   const Count length = sub.axes[shared].length;
-  if (overlapOf(sub.source, sub.sink, planner.problem().overlap) != Overlap::None ||
+  if (overlapOf(sub.source, sub.sink, planner.overlap()) != Overlap::None ||
       !(toReal ? sub.source.buffer == Buffer::Input : sub.sink.holdsIntermediates()) ||
       !planner.hasButterflies(length)) {
     return;

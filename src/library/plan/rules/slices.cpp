@@ -24,16 +24,19 @@ Candidate movedTo(Count first, const Axis& loop, const LineAccesses& lines, Scra
   const Count bins = loop.filter + (lines.source.liesAsFilter ? loop.in : 0);
   for (Pass& pass : candidate.passes) {
     pass.isLaterSlice = pass.isLaterSlice || first > 0;
-    if (bins != 0 && hasStep<Filter>(pass.steps))
-      pass.firstBin = pass.firstBin.value_or(0) + first * bins;
+    for (Step& step : pass.steps) {
+      auto* product = std::get_if<Product>(&step);
+      if (product != nullptr && bins != 0)
+        product->offset = product->offset.value_or(0) + first * bins;
+    }
     for (View* view : {&pass.source, &pass.sink}) {
       if (view->buffer == Buffer::Scratch && view->offset >= scratch.start) continue;
       // The loop counts the elements of `lines`. A pass may take their parts as real numbers.
       const Side end = endOf(*view, lines);
-      const Storage storage = (end == Side::In ? lines.source : lines.sink).format.storage;
-      view->offset += first * loop.stride(end) * scalarsPerStride(storage);
+      const Layout layout = (end == Side::In ? lines.source : lines.sink).format.layout;
+      view->offset += first * loop.stride(end) * scalarsPerStride(layout);
       view->firstOrdinal += first * loop.ordinal;
-      view->mayStartOdd = view->mayStartOdd || view->format.storage == Storage::Real;
+      view->mayStartOdd = view->mayStartOdd || view->format.layout == Layout::Real;
     }
   }
   return candidate;

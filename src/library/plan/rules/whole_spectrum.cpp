@@ -1,22 +1,15 @@
 #include "plan/rules/whole_spectrum.hpp"
 
-#include <algorithm>
-
-#include "plan/rules/filter_spectrum.hpp"
-#include "plan/rules/row_column.hpp"
+#include "plan/nodes.hpp"
 #include "plan/rules/rules.hpp"
 
 namespace clfft {
 namespace {
 
 /// A short line gets its mirror images in the tile.
-Candidate inOneTile(Planner& planner, const Dimension& axis) {
-  const Problem& problem = planner.problem();
+Candidate inOneTile(Planner& planner, const Job& job, const Along& axis) {
   if (axis.length > planner.largestTile()) return Candidate::impossible();
-  Subproblem sub{.axes = {axis.timesWeights(1, axis.length)},
-                 .loops = problem.loops,
-                 .source = endpointOf(problem, Side::In),
-                 .sink = endpointOf(problem, Side::Out)};
+  Subproblem sub = job.along({&axis, 1});
   adopt(sub, axis);
   sub.kind = Kind::RealToComplex;
   sub.axes.front().position = 1;
@@ -29,84 +22,44 @@ Candidate inOneTile(Planner& planner, const Dimension& axis) {
   return planner.rate(std::move(pass));
 }
 
-/// Presents the half spectrum in `source` as the whole.
-void unfold(View& source, std::span<const Dimension> axes, std::span<const Count> strides) {
-  fold(source, axes.front().length, 1, strides.front());
-  IndexMap& map = source.map.value();
-  map.zeroesImaginary = true;
-  for (std::size_t i = 1; i < axes.size(); ++i) {
-    if (!axes[i].isCosine() && axes[i].length > 2)
-      map.mirroredAxes.push_back({axes[i].length, strides[i]});
+/// input -> Transform -> half spectrum -> Copy -> output
+Candidate throughScratch(Planner& planner, const Job& job, const Transform& node) {
+  Transform half = node;
+  half.addsImages = false;
+  std::vector<Axis> bins = job.to.axes();
+  std::vector<std::size_t> mirrored;
+  for (Along& axis : half.axes) {
+    const bool isFirst = &axis == &half.axes.front();
+    axis = {oneSided(axis, Side::In), axis.index};
+    bins[axis.index].length = isFirst ? hermitianLength(axis.length) : axis.length;
+    if (!isFirst && !axis.isCosine()) mirrored.push_back(axis.index);
   }
-}
-
-/// From the half spectrum to the output. A pass has one map on each side, so each further axis
-/// whose output is cropped, shifted or weighted takes another copy.
-Candidate copyOut(Planner& planner, std::span<const Dimension> axes, WorkArray from) {
-  const Problem& problem = planner.problem();
-  std::vector<std::size_t> mapped{0};
-  std::vector<Axis> all;
-  for (const Dimension& axis : axes) {
-    if (!all.empty() && oneSided(axis, Side::Out).isMapped()) mapped.push_back(all.size());
-    all.push_back(axis.timesWeights(1, axis.length));
-  }
-  all.insert(all.end(), problem.loops.begin(), problem.loops.end());
-
-  Candidate candidate;
-  for (const std::size_t own : mapped) {
-    std::vector<Axis> stored = all;
-    stored[own].length = axes[own].stored(Side::Out).length;
-    const WorkArray to = own == mapped.back()
-                             ? reuse(endpointOf(problem, Side::Out), stored, Side::Out)
-                             : layOutScratch(stored, Side::Out, from.scratchEnd);
-    Subproblem copy{.source = from.endpoint,
-                    .sink = own == mapped.back() ? endpointOf(problem, Side::Out) : to.endpoint};
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      Axis& axis = (i == own ? copy.axes : copy.loops).emplace_back(all[i]);
-      axis.in = from.strides[i];
-      axis.out = to.strides[i];
-    }
-    adopt(copy, oneSided(axes[own], Side::Out));
-    copy.axes.front().position = 1;
-    if (own == 0) unfold(copy.source, axes, from.strides);
-    candidate += planner.rate(copyPass(copy));
-    candidate.scratchEnd = std::max(candidate.scratchEnd, from.scratchEnd);
-    all = stored;
-    from = to;
-  }
-  return candidate;
-}
-
-Candidate throughScratch(Planner& planner, std::span<const Dimension> axes) {
-  const Problem& problem = planner.problem();
-  RowColumn half{
-      .kind = Kind::RealToComplex, .loops = problem.loops, .source = endpointOf(problem, Side::In)};
-  std::vector<Axis> bins;
-  for (const Dimension& axis : axes) {
-    half.axes.push_back(oneSided(axis, Side::In));
-    bins.push_back(half.stored(bins.size(), Side::Out));
-  }
-  bins.insert(bins.end(), problem.loops.begin(), problem.loops.end());
+  const Along& first = node.axes.front();
   // Only the halved axis may be padded, because a fold finds the others' indices by division.
-  WorkArray spectrum = layOutScratch(bins, Side::Out, 0, planner.spectrumPitch());
-  if (spectrum.strides.front() != 1) spectrum = layOutScratch(bins, Side::Out, 0);
+  Array spectrum = temporary(bins, Side::Out, planner.spectrumPitch());
+  if (spectrum.shape[first.index].stride != 1) spectrum = temporary(bins, Side::Out);
 
-  auto stride = spectrum.strides.begin();
-  for (Axis& axis : half.axes) axis.out = *stride++;
-  for (Axis& loop : half.loops) loop.out = *stride++;
-  half.sink = spectrum.endpoint;
-  half.scratchStart = spectrum.scratchEnd;
-  Candidate candidate = solveByAxes(planner, half, spectrum);
-  return candidate += copyOut(planner, axes, spectrum);
+  Program program = job.opening();
+  half.work = program.add(spectrum);
+  program.append(half, half.work);
+  program.append(Copy{{oneSided(first, Side::Out), first.index}, mirrored});
+  bins[first.index].length = first.stored(Side::Out).length;
+  for (const Along& axis : std::span(node.axes).subspan(1)) {
+    if (!oneSided(axis, Side::Out).isMapped()) continue;
+    program.nodes.back().to = program.add(temporary(bins, Side::Out));
+    program.append(Copy{{oneSided(axis, Side::Out), axis.index}});
+    bins[axis.index].length = axis.stored(Side::Out).length;
+  }
+  return solveAs(planner, job, program);
 }
 
 }  // namespace
 
-Candidate solveWholeSpectrum(Planner& planner, std::span<const Dimension> axes) {
+Candidate solveWholeSpectrum(Planner& planner, const Job& job, const Transform& node) {
   Selector selector({.scratch = planner.avoidsScratch() ? ScratchPreference::None
                                                         : ScratchPreference::Indifferent});
-  if (axes.size() == 1) selector.offer(inOneTile(planner, axes.front()));
-  selector.offer(throughScratch(planner, axes));
+  if (node.axes.size() == 1) selector.offer(inOneTile(planner, job, node.axes.front()));
+  selector.offer(throughScratch(planner, job, node));
   return selector.best();
 }
 

@@ -2,11 +2,12 @@
 // it, so that X[-k] is exactly conj(X[k]).
 #pragma once
 
+#include "plan/job.hpp"
 #include "plan/planner.hpp"
 
 namespace clfft {
 
-/// `axes` are the problem's, in the order in which they are transformed.
-Candidate solveWholeSpectrum(Planner& planner, std::span<const Dimension> axes);
+/// The node's axes are in the order in which they are transformed.
+Candidate solveWholeSpectrum(Planner& planner, const Job& job, const Transform& node);
 
 }  // namespace clfft

@@ -26,16 +26,6 @@ std::optional<Count> settingIn(std::string_view text, std::string_view name) {
 
 }  // namespace
 
-std::vector<std::string_view> pieces(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> found;
-  for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
-    const auto end = text.find_first_of(separators, start);
-    found.push_back(text.substr(start, end - start));
-    start = text.find_first_not_of(separators, end);
-  }
-  return found;
-}
-
 std::string textOf(const Schedule& schedule) {
   const Tiling& tiling = tilingOf(schedule);
   const auto* gpu = std::get_if<GpuSchedule>(&schedule);

@@ -15,9 +15,6 @@ std::string textOf(const Schedule& schedule);
 /// Nothing if a word is unknown, or is for the other kind of schedule. The numbers are not checked.
 std::optional<Schedule> scheduleIn(std::string_view text);
 
-/// The pieces between separators that are not empty.
-std::vector<std::string_view> pieces(std::string_view text, std::string_view separators);
-
 /// How one launch runs, as in `SCHEDULE` or `SCHEDULE + SCHEDULE slack=110`.
 struct FusionChoice {
   std::vector<Schedule> schedules;

@@ -24,7 +24,7 @@ bool needsWideIndices(const Pass& pass) {
       ordinals += storedLength(map->segments) * map->ordinal;
     }
     largest =
-        std::max(largest, saturatingProduct(end, scalarsPerStride(pass.view(side).format.storage)));
+        std::max(largest, saturatingProduct(end, scalarsPerStride(pass.view(side).format.layout)));
   }
   Count filterBins = 1;
   for (const auto* axes : {&pass.tile, &pass.loops}) {

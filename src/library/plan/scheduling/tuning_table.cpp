@@ -67,10 +67,10 @@ std::string keyOf(const Pass& whole) {
   const Pass pass = representative(whole);
   std::vector<std::string> words{pass.precision == Precision::Single ? "single" : "double"};
   for (const View* view : {&pass.source, &pass.sink}) {
-    constexpr std::array kStorages{"interleaved", "planar", "real"};
+    constexpr std::array kLayouts{"interleaved", "planar", "real"};
     const std::string_view encoding = factsOf(view->format.encoding, pass.precision).name;
-    words.push_back(concat(kStorages.at(static_cast<std::size_t>(view->format.storage)),
-                           view->format.callback ? "+callback" : "", encoding.empty() ? "" : "+",
+    words.push_back(concat(kLayouts.at(static_cast<std::size_t>(view->format.layout)),
+                           view->format.accessor ? "+callback" : "", encoding.empty() ? "" : "+",
                            encoding, view->map && view->map->isPlaced ? "+placed" : ""));
   }
   for (const Axis& axis : pass.tile)
@@ -81,7 +81,7 @@ std::string keyOf(const Pass& whole) {
     std::visit(
         Overloaded{[&](const Dft& dft) { words.push_back(concat("dft=", dft.length)); },
                    [&](const Twiddle&) { words.emplace_back("twiddle"); },
-                   [&](const Filter&) { words.emplace_back("product"); }, [](const auto&) {}},
+                   [&](const Product&) { words.emplace_back("product"); }, [](const auto&) {}},
         step);
   }
   return join(words, " ");

@@ -94,7 +94,7 @@ Count fewestThreads(const std::vector<Phase>& phases, Count lines) {
 
 bool maySkipStaging(const Pass& pass, const WorkCounter& counter, Side side) {
   const Access& access = counter.access(side);
-  if (access.throughCallback || std::abs(access.lineStride) != pass.view(side).elementStride())
+  if (access.throughAccessor || std::abs(access.lineStride) != pass.view(side).elementStride())
     return false;
   // The butterflies at that end must find every one of their elements in the view.
   const Phase& phase = side == Side::In ? counter.phases().front() : counter.phases().back();

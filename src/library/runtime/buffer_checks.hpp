@@ -1,7 +1,8 @@
 // What Enqueue finds out about the caller's buffers, before any work is queued.
 #pragma once
 
-#include "runtime/executor.hpp"
+#include "model/program.hpp"
+#include "runtime/run.hpp"
 
 namespace clfft {
 
@@ -30,10 +31,15 @@ struct RunRegions {
   [[nodiscard]] Overlap overlap() const;
 };
 
-/// Works out what it can from the problem once, so that checking a run allocates nothing.
+/// Works out what it can from the program once, so that checking a run allocates nothing.
 class BufferChecks {
  public:
-  BufferChecks(const Problem& problem, cl_context context);
+  /// The names are for messages, which speak of the "input buffer" and the like.
+  BufferChecks(const Program& program, const char* inputName, const char* outputName,
+               cl_context context);
+
+  /// Whether the user's code does one side's loads or stores.
+  [[nodiscard]] bool hasAccessor(Side side) const { return !(side == Side::In ? in_ : out_).bytes; }
 
   /// Throws if no run could give a right result in these buffers.
   [[nodiscard]] RunRegions checkData(const Run& run) const;
@@ -41,9 +47,6 @@ class BufferChecks {
   /// Whether the run has scratch that kernels can use for this many bytes.
   [[nodiscard]] bool hasUsableScratch(const Run& run, const RunRegions& data,
                                       std::size_t bytes) const;
-
-  /// Throws unless the run's input holds a filter.
-  void checkFilter(const Problem& problem, FilterForm form, const Run& run) const;
 
  private:
   struct Needs {

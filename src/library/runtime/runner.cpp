@@ -1,40 +1,15 @@
-#include "api/runner.hpp"
+#include "runtime/runner.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "api/to_problem.hpp"
 #include "model/text.hpp"
 
 namespace clfft {
 namespace {
 
-Problem runnableOn(const Device& device, Problem problem) {
-  requireDeviceCanRun(problem, device);
-  return problem;
-}
-
-void requireAdjoint(const Problem& problem) {
-  if (problem.form != ResultForm::Plain)
-    throw Error(CLFFT_NOTIMPLEMENTED, "a plan that stores magnitudes or powers has no adjoint");
-  const bool sidesDiffer =
-      problem.input != problem.output || problem.inputEncoding != problem.outputEncoding;
-  if (sidesDiffer && (problem.delegatesAccess(Side::In) || problem.delegatesAccess(Side::Out))) {
-    throw Error(
-        CLFFT_NOTIMPLEMENTED,
-        "the adjoint swaps the input's and the output's layout and storage, so with a callback "
-        "of clfftSetPlanCallback they must be equal");
-  }
-  if (std::any_of(problem.loops.begin(), problem.loops.end(),
-                  [](const Axis& loop) { return loop.in == 0; })) {
-    throw Error(
-        CLFFT_NOTIMPLEMENTED,
-        "a plan whose items share their input has no adjoint: that would have to add them up");
-  }
-}
-
 Error noRoomFor(std::size_t bytes, std::string_view purpose) {
-  return {CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+  return {CL_MEM_OBJECT_ALLOCATION_FAILURE,
           concat("the device has no room for ", bytes, " bytes of ", purpose)};
 }
 
@@ -52,13 +27,13 @@ bool readsOutput(const Routine& routine) {
 
 /// Copies between buffers and their stand-ins, which hold each byte at the same offset. `events` is
 /// what the copies wait for, and afterwards the end of the last one, which `owner` keeps.
-void copyPlanes(cl_command_queue queue, const Regions& regions, const Planes& from,
-                const Planes& to, std::vector<cl_event>& events, EventHandle& owner) {
+void copyPlanes(cl_command_queue queue, const Regions& regions, const Memory& from,
+                const Memory& to, std::vector<cl_event>& events, EventHandle& owner) {
   for (std::size_t i = 0; i < regions.size() && regions.at(i).allocation != nullptr; ++i) {
     const Region& region = regions.at(i);
     const auto offset = static_cast<std::size_t>(region.begin - region.base);
     EventHandle copied;
-    check(clEnqueueCopyBuffer(queue, from.at(i), to.at(i), offset, offset,
+    check(clEnqueueCopyBuffer(queue, from.planes.at(i), to.planes.at(i), offset, offset,
                               static_cast<std::size_t>(region.end - region.begin),
                               static_cast<cl_uint>(events.size()),
                               events.empty() ? nullptr : events.data(), copied.receive()),
@@ -70,55 +45,51 @@ void copyPlanes(cl_command_queue queue, const Regions& regions, const Planes& fr
 
 }  // namespace
 
-Runner::Runner(Problem problem, std::shared_ptr<Compiler> compiler,
+Runner::Runner(Route forward, Demands usual, std::shared_ptr<Compiler> compiler,
                std::shared_ptr<const Environment> environment)
-    : problem_(runnableOn(compiler->device(), std::move(problem))),
+    : forward_(std::move(forward)),
+      demands_(std::move(usual)),
       compiler_(std::move(compiler)),
       environment_(std::move(environment)),
-      checks_(problem_, compiler_->device().context()),
-      usual_{{.overlap = problem_.overlap, .scratchLimit = compiler_->facts().largestBuffer}},
+      usual_{{.overlap = demands_.overlap, .scratchLimit = compiler_->facts().largestBuffer}},
       baked_(executorWithin(usual_).routine()),
       scratchLimit_(usual_.variant.scratchLimit) {
-  if (baked_->filter) problem_ = withFilterOf(problem_, baked_->filter->preparation);
+  demands_.spectrum = baked_->spectrum;
 }
 
-Problem Runner::problemFor(const Variant& variant) const {
-  Problem problem = variant.isAdjoint ? adjointOf(problem_) : problem_;
-  problem.spectrumMayStartOdd = problem_.overlap == Overlap::SameStart;
-  problem.overlap = variant.overlap;
-  problem.writeOnlyOutput = variant.writeOnlyOutput;
-  problem.scratchLimit = variant.scratchLimit;
-  return problem;
+Demands Runner::bakedDemands() const {
+  Demands demands = demandsOf(usual_.variant);
+  demands.spectrum.reset();
+  return demands;
 }
 
-const BufferChecks& Runner::checksFor(const Run& run) {
-  if (!run.isAdjoint) return checks_;
-  if (!adjointChecks_) {
-    requireAdjoint(problem_);
-    const Device& device = compiler_->device();
-    adjointChecks_.emplace(runnableOn(device, adjointOf(problem_)), device.context());
-  }
-  return *adjointChecks_;
+Demands Runner::demandsOf(const Variant& variant) const {
+  Demands demands = demands_;
+  demands.overlap = variant.overlap;
+  demands.writeOnlyOutput = variant.writeOnlyOutput;
+  demands.scratchLimit = variant.scratchLimit;
+  if (demands.spectrum) demands.spectrum->isForAdjoint = variant.isAdjoint;
+  return demands;
 }
 
 Runner::Detour Runner::detourFor(const RunRegions& regions, bool isAdjoint) const {
   // How a callback uses its buffer is its own affair.
-  const auto& [input, output, callbackData] = regions;
+  const auto& [input, output, data] = regions;
   Detour detour{
       .variant = {.overlap = regions.overlap(),
                   .scratchLimit = scratchLimit_,
                   .isAdjoint = isAdjoint},
       .copiesInput = usual_.copiesInput ||
-                     (!problem_.delegatesAccess(Side::In) &&
+                     (!forward_.checks.hasAccessor(Side::In) &&
                       !(allAre(&Region::readable, input) && allAre(&Region::aligned, input))),
-      .copiesOutput = !problem_.delegatesAccess(Side::Out) &&
+      .copiesOutput = !forward_.checks.hasAccessor(Side::Out) &&
                       !(allAre(&Region::writable, output) && allAre(&Region::aligned, output))};
   Variant& variant = detour.variant;
   if (detour.copiesInput || detour.copiesOutput) variant.overlap = Overlap::None;
 
   // A routine for one start may also write through the input, and proves each plane free of races
   // alone.
-  if (variant.overlap == Overlap::SameStart && problem_.overlap == Overlap::None &&
+  if (variant.overlap == Overlap::SameStart && demands_.overlap == Overlap::None &&
       (!allAre(&Region::writable, input) || input[0].overlaps(input[1]))) {
     variant.overlap = Overlap::Arbitrary;
   }
@@ -129,7 +100,7 @@ Runner::Detour Runner::detourFor(const RunRegions& regions, bool isAdjoint) cons
 
 Executor& Runner::executorFor(const Variant& variant) {
   if (const auto found = executors_.find(variant); found != executors_.end()) return found->second;
-  return executors_.emplace(variant, compiler_->routineFor(problemFor(variant), *environment_))
+  return executors_.emplace(variant, routeOf(variant.isAdjoint).routineFor(demandsOf(variant)))
       .first->second;
 }
 
@@ -174,8 +145,7 @@ Executor& Runner::lendScratch(Variant variant, Run& run, Leases& leases) {
     if (bytes > 0) lease = take(scratch_, run, bytes);
     if (bytes == 0 || lease) {
       scratchLimit_ = variant.scratchLimit;
-      run.start(Buffer::Scratch) = 0;
-      if (lease) run.scratch = leases.emplace_back(std::move(*lease)).buffer();
+      if (lease) run[Buffer::Scratch] = {{leases.emplace_back(std::move(*lease)).buffer()}};
       return executor;
     }
     refused = bytes;
@@ -190,20 +160,14 @@ void Runner::lendStandIns(Side side, const Regions& regions, Run& run, Leases& l
     std::optional<BufferPool::Lease> lease =
         take((in ? inputStandIns_ : outputStandIns_).at(i), run, bytes);
     if (!lease) throw noRoomFor(bytes, in ? "a copy of the input" : "a copy of the output");
-    (in ? run.input : run.output).at(i) = leases.emplace_back(std::move(*lease)).buffer();
+    run[in ? Buffer::Input : Buffer::Output].planes.at(i) =
+        leases.emplace_back(std::move(*lease)).buffer();
   }
 }
 
-std::shared_ptr<const Routine> Runner::enqueue(const Run& run, Probe* probe, cl_event* done,
+std::shared_ptr<const Routine> Runner::enqueue(Run run, cl_event* done,
                                                std::vector<EventHandle>* each) {
-  if (probe == nullptr) return enqueueUntimed(run, done, each);
-  return probe->time([this](const auto&... arguments) { return enqueueUntimed(arguments...); }, run,
-                     done, each);
-}
-
-std::shared_ptr<const Routine> Runner::enqueueUntimed(Run run, cl_event* done,
-                                                      std::vector<EventHandle>* each) {
-  const RunRegions regions = checksFor(run).checkData(run);
+  const RunRegions regions = routeOf(run.isAdjoint).checks.checkData(run);
   Detour detour = detourFor(regions, run.isAdjoint);
   Executor* executor = &executorWithin(detour);
 
@@ -215,8 +179,8 @@ std::shared_ptr<const Routine> Runner::enqueueUntimed(Run run, cl_event* done,
   // Beyond the size that was reported, the caller's buffer may hold something else.
   const std::size_t bytes = executor->routine()->scratchBytes;
   if (bytes > baked_->scratchBytes ||
-      (bytes > 0 && !checks_.hasUsableScratch(given, regions, bytes))) {
-    if (given.scratch != nullptr && !std::exchange(ignoredScratch_, true)) {
+      (bytes > 0 && !forward_.checks.hasUsableScratch(given, regions, bytes))) {
+    if (given[Buffer::Scratch].planes.front() != nullptr && !std::exchange(ignoredScratch_, true)) {
       environment_->log(concat("ignoring the given scratch: the run needs ", bytes,
                                " bytes that it can read and write, apart from the data"));
     }
@@ -225,7 +189,7 @@ std::shared_ptr<const Routine> Runner::enqueueUntimed(Run run, cl_event* done,
   if (const std::size_t counterBytes = executor->routine()->counterBytes(); counterBytes > 0) {
     std::optional<BufferPool::Lease> lease = take(counters_, run, counterBytes);
     if (!lease) throw noRoomFor(counterBytes, "counters");
-    run.counters = leases.emplace_back(std::move(*lease)).buffer();
+    run[Buffer::Counters] = {{leases.emplace_back(std::move(*lease)).buffer()}};
   }
   std::erase_if(leases, [](const BufferPool::Lease& lease) { return !lease.isShared(); });
   if (leases.empty() && !detour.copiesInput && !detour.copiesOutput) {
@@ -237,16 +201,16 @@ std::shared_ptr<const Routine> Runner::enqueueUntimed(Run run, cl_event* done,
   for (const BufferPool::Lease& lease : leases) wait.push_back(lease.lastUse());
   EventHandle copied;
   if (detour.copiesInput)
-    copyPlanes(run.queue, regions.input, given.input, run.input, wait, copied);
+    copyPlanes(run.queue, regions.input, given[Buffer::Input], run[Buffer::Input], wait, copied);
   // The output is copied in as well, so that its gaps come back as they were.
   if (detour.copiesOutput)
-    copyPlanes(run.queue, regions.output, given.output, run.output, wait, copied);
+    copyPlanes(run.queue, regions.output, given[Buffer::Output], run[Buffer::Output], wait, copied);
   run.wait = wait;
   EventHandle last;
   executor->enqueue(run, last.receive(), each);
   wait = {last.get()};
   if (detour.copiesOutput)
-    copyPlanes(run.queue, regions.output, run.output, given.output, wait, last);
+    copyPlanes(run.queue, regions.output, run[Buffer::Output], given[Buffer::Output], wait, last);
 
   for (BufferPool::Lease& lease : leases) lease.endsWith(last.get());
   if (done != nullptr) *done = last.detach();

@@ -1,18 +1,19 @@
 // Gets the right result from whatever buffers a run is given.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 
-#include "api/buffer_checks.hpp"
-#include "profile/probe.hpp"
+#include "runtime/buffer_checks.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "runtime/compiler.hpp"
+#include "runtime/executor.hpp"
 
 namespace clfft {
 
-/// A problem is baked for buffers that kernels may read and write, and that lie apart unless it is
-/// in place. A run with other buffers takes a detour: another routine for the same problem, or a
+/// A program is baked for buffers that kernels may read and write, and that lie apart unless it is
+/// in place. A run with other buffers takes a detour: another routine for the same program, or a
 /// stand-in, which is a buffer of the plan's own in place of one of the caller's.
 ///
 ///   the caller's buffers                        the detour
@@ -28,16 +29,23 @@ namespace clfft {
 /// Not thread-safe.
 class Runner {
  public:
-  /// Throws if the device cannot run the problem.
-  Runner(Problem problem, std::shared_ptr<Compiler> compiler,
+  /// A program, as its checks and the way to its routines.
+  struct Route {
+    BufferChecks checks;
+    std::function<std::shared_ptr<const Routine>(const Demands&)> routineFor;
+  };
+
+  /// `usual` has the demands of ordinary buffers. The limit on scratch is the device's.
+  Runner(Route forward, Demands usual, std::shared_ptr<Compiler> compiler,
          std::shared_ptr<const Environment> environment);
 
-  /// What a run with ordinary buffers takes, and the problem that it was planned for.
-  [[nodiscard]] const Routine& routine() const { return *baked_; }
-  [[nodiscard]] Problem plannedProblem() const { return problemFor(usual_.variant); }
+  /// A run that isAdjoint needs this first.
+  void setAdjoint(Route adjoint) { adjoint_ = std::move(adjoint); }
+  [[nodiscard]] bool hasAdjoint() const { return adjoint_.has_value(); }
 
-  [[nodiscard]] const Problem& problem() const { return problem_; }
-  [[nodiscard]] const BufferChecks& checks() const { return checks_; }
+  /// What a run with ordinary buffers takes, and the demands that it was planned for.
+  [[nodiscard]] const std::shared_ptr<const Routine>& routine() const { return baked_; }
+  [[nodiscard]] Demands bakedDemands() const;
 
   /// Adds the kernels of all the routines that it has taken so far.
   void listKernels(KernelSet& kernels) const;
@@ -45,12 +53,11 @@ class Runner {
   /// The scratch, counters and stand-ins that it keeps.
   [[nodiscard]] std::uint64_t bufferBytes() const;
 
-  /// As Executor::enqueue(). Gives the routine that ran. `probe`, unless null, times it.
-  std::shared_ptr<const Routine> enqueue(const Run& run, Probe* probe, cl_event* done,
-                                         std::vector<EventHandle>* each = nullptr);
+  /// As Executor::enqueue(). Gives the routine that ran.
+  std::shared_ptr<const Routine> enqueue(Run run, cl_event* done, std::vector<EventHandle>* each);
 
  private:
-  /// What one routine for the problem differs from another in.
+  /// What one routine for the program differs from another in.
   struct Variant {
     Overlap overlap = Overlap::None;
     bool writeOnlyOutput = false;
@@ -68,10 +75,10 @@ class Runner {
 
   using Leases = std::vector<BufferPool::Lease>;
 
-  std::shared_ptr<const Routine> enqueueUntimed(Run run, cl_event* done,
-                                                std::vector<EventHandle>* each);
-  [[nodiscard]] Problem problemFor(const Variant& variant) const;
-  const BufferChecks& checksFor(const Run& run);
+  [[nodiscard]] const Route& routeOf(bool isAdjoint) const {
+    return isAdjoint ? adjoint_.value() : forward_;
+  }
+  [[nodiscard]] Demands demandsOf(const Variant& variant) const;
   [[nodiscard]] Detour detourFor(const RunRegions& regions, bool isAdjoint) const;
   Executor& executorFor(const Variant& variant);
 
@@ -87,11 +94,11 @@ class Runner {
   /// Replaces one side's planes by stand-ins.
   void lendStandIns(Side side, const Regions& regions, Run& run, Leases& leases);
 
-  Problem problem_;
+  Route forward_;
+  std::optional<Route> adjoint_;
+  Demands demands_;
   std::shared_ptr<Compiler> compiler_;
   std::shared_ptr<const Environment> environment_;
-  BufferChecks checks_;
-  std::optional<BufferChecks> adjointChecks_;
   std::map<Variant, Executor> executors_;
   Detour usual_;
   std::shared_ptr<const Routine> baked_;

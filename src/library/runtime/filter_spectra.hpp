@@ -1,9 +1,11 @@
 // The spectrum of a plan's filter, and the memory in which the next one is prepared.
 #pragma once
 
+#include <functional>
 #include <list>
 
-#include "api/runner.hpp"
+#include "runtime/device.hpp"
+#include "runtime/run.hpp"
 
 namespace clfft {
 
@@ -15,20 +17,24 @@ namespace clfft {
 /// Not thread-safe.
 class FilterSpectra {
  public:
-  FilterSpectra(std::shared_ptr<Compiler> compiler, std::shared_ptr<const Environment> environment)
-      : compiler_(std::move(compiler)), environment_(std::move(environment)) {}
+  /// Queues a run from a filter to its spectrum, and gives its end.
+  using Prepare = std::function<EventHandle(const Run&)>;
 
-  /// Queues the preparation of the run's input, and gives its end. Each stage takes the result of
-  /// the one before.
-  EventHandle prepare(FilterForm form, std::span<const Preparation> stages, Probe* probe, Run run);
+  FilterSpectra(cl_context context, std::size_t bytes) : context_(context), bytes_(bytes) {}
+
+  /// Gives the run an output, and makes its result the current spectrum.
+  EventHandle replace(Run run, const Prepare& prepare);
+
+  [[nodiscard]] bool isEmpty() const { return spectra_.empty(); }
 
   /// Makes the run use the current spectrum, and wait for it. The run is valid until the next call.
   /// True if its event must be given to noteReader().
   [[nodiscard]] bool lendTo(Run& run);
   void noteReader(cl_event done) noexcept;
 
-  void listKernels(KernelSet& kernels) const;
-  [[nodiscard]] std::uint64_t bufferBytes() const;
+  [[nodiscard]] std::uint64_t bufferBytes() const {
+    return std::uint64_t{bytes_} * spectra_.size();
+  }
 
  private:
   struct Spectrum {
@@ -36,20 +42,17 @@ class FilterSpectra {
     bool isInOrder = true;
     bool isReusable = true;  ///< until another queue uses it
     bool isKnownReady = false;
-    std::vector<BufferHandle> buffers;  ///< the result of each stage, the last stage's first
-    std::uint64_t bytes = 0;
+    BufferHandle buffer;
     EventHandle ready;
     std::vector<EventHandle> readers;  ///< the unfinished runs, if the queue is out of order
   };
 
   /// Takes one from the earlier spectra, or makes one.
   Spectrum spareFor(const Run& run);
-  std::list<Runner>& runnersFor(FilterForm form, std::span<const Preparation> stages);
 
-  std::shared_ptr<Compiler> compiler_;
-  std::shared_ptr<const Environment> environment_;
-  std::map<FilterForm, std::list<Runner>> runners_;  ///< one for each stage
-  std::list<Spectrum> spectra_;                      ///< the current one first
+  cl_context context_;
+  std::size_t bytes_;
+  std::list<Spectrum> spectra_;  ///< the current one first
   std::vector<cl_event> wait_;
 };
 

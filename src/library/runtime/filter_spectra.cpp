@@ -1,4 +1,4 @@
-#include "api/filter_spectra.hpp"
+#include "runtime/filter_spectra.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -26,8 +26,11 @@ FilterSpectra::Spectrum FilterSpectra::spareFor(const Run& run) {
   const auto spare =
       std::find_if(std::next(spectra_.begin(), spectra_.empty() ? 0 : 1), spectra_.end(),
                    [&](const Spectrum& each) { return each.queue.get() == run.queue; });
-  if (spare == spectra_.end())
-    return {.queue = QueueHandle::retain(run.queue), .isInOrder = run.isInOrder()};
+  if (spare == spectra_.end()) {
+    return {.queue = QueueHandle::retain(run.queue),
+            .isInOrder = run.isInOrder(),
+            .buffer = createBuffer(context_, bytes_)};
+  }
   Spectrum taken = std::move(*spare);
   spectra_.erase(spare);
   if (!taken.isInOrder) taken.readers.push_back(std::move(taken.ready));
@@ -36,42 +39,18 @@ FilterSpectra::Spectrum FilterSpectra::spareFor(const Run& run) {
   return taken;
 }
 
-std::list<Runner>& FilterSpectra::runnersFor(FilterForm form, std::span<const Preparation> stages) {
-  std::list<Runner>& runners = runners_[form];
-  for (const Preparation& stage : stages.subspan(runners.size()))
-    runners.emplace_back(stage.problem, compiler_, environment_);
-  return runners;
-}
-
-EventHandle FilterSpectra::prepare(FilterForm form, std::span<const Preparation> stages,
-                                   Probe* probe, Run run) {
-  auto runner = runnersFor(form, stages).begin();
+EventHandle FilterSpectra::replace(Run run, const Prepare& prepare) {
   Spectrum next = spareFor(run);
-  while (next.buffers.size() < stages.size()) {
-    const auto bytes = static_cast<std::size_t>(stages.rbegin()[std::ssize(next.buffers)].bytes);
-    next.buffers.push_back(createBuffer(compiler_->device().context(), bytes));
-    next.bytes += bytes;
-  }
   wait_.assign(run.wait.begin(), run.wait.end());
   for (const EventHandle& reader : next.readers) wait_.push_back(reader.get());
-  for (std::size_t left = stages.size(); const Preparation& stage : stages) {
-    run.wait = wait_;
-    run.output = {next.buffers[--left].get()};
-    run.orientation = stage.isBackward ? -1 : 1;
-    run.scale = stage.scale;
-    EventHandle done;
-    runner++->enqueue(run, probe, done.receive());
-    next.ready = std::move(done);
-    wait_ = {next.ready.get()};
-    run = {.queue = run.queue, .input = run.output};
-  }
+  run.wait = wait_;
+  run[Buffer::Output] = {{next.buffer.get()}};
+  next.ready = prepare(run);
   next.readers.clear();
   // Another queue may wait for the event only once this one has been flushed.
   check(clFlush(run.queue), "clFlush");
   EventHandle ready = EventHandle::retain(next.ready.get());
 
-  // Most plans get one filter, and should not keep the scratch that it took.
-  if (spectra_.empty()) runners_.clear();
   spectra_.push_front(std::move(next));
   spectra_.remove_if([](const Spectrum& each) { return !each.isReusable; });
   if (spectra_.size() > kKeptSpectra) spectra_.pop_back();
@@ -80,16 +59,16 @@ EventHandle FilterSpectra::prepare(FilterForm form, std::span<const Preparation>
 
 bool FilterSpectra::lendTo(Run& run) {
   if (spectra_.empty()) {
-    throw Error(CLFFT_INVALID_OPERATION,
+    throw Error(CL_INVALID_OPERATION,
                 "the plan has no filter: call clfftEnqueueFilter, after all setters");
   }
   Spectrum& current = spectra_.front();
-  run.filter = current.buffers.front().get();
+  run[Buffer::Filter] = {{current.buffer.get()}};
   if (run.queue != current.queue.get()) current.isReusable = false;
   if (!current.isKnownReady) {
     const cl_int status = statusOf(current.ready);
     if (status < CL_COMPLETE) {
-      throw Error(CLFFT_INVALID_OPERATION,
+      throw Error(CL_INVALID_OPERATION,
                   "the plan has no filter, because its preparation or an event before it failed");
     }
     current.isKnownReady = status == CL_COMPLETE;
@@ -108,21 +87,6 @@ void FilterSpectra::noteReader(cl_event done) noexcept {
   } catch (const std::exception&) {
     current.isReusable = false;  // The run is queued, and must not be reported as failed.
   }
-}
-
-void FilterSpectra::listKernels(KernelSet& kernels) const {
-  for (const auto& [form, runners] : runners_) {
-    for (const Runner& runner : runners) runner.listKernels(kernels);
-  }
-}
-
-std::uint64_t FilterSpectra::bufferBytes() const {
-  std::uint64_t bytes = 0;
-  for (const Spectrum& spectrum : spectra_) bytes += spectrum.bytes;
-  for (const auto& [form, runners] : runners_) {
-    for (const Runner& runner : runners) bytes += runner.bufferBytes();
-  }
-  return bytes;
 }
 
 }  // namespace clfft

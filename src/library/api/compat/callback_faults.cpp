@@ -1,18 +1,17 @@
-#include "runtime/callback_faults.hpp"
+#include "api/compat/callback_faults.hpp"
 
 #include <algorithm>
 
-#include "model/declarations.hpp"
+#include "api/compat/declarations.hpp"
 #include "model/text.hpp"
-#include "plan/scheduling/schedule_text.hpp"
 
 namespace clfft {
 namespace {
 
 /// Either callback may use what the other's source defines.
 Declarations declarationsOf(const Problem& problem) {
-  Declarations both(problem.pre ? problem.pre->source : "");
-  Declarations post(problem.post ? problem.post->source : "");
+  Declarations both(problem.pre ? codeOf(*problem.pre).source : "");
+  Declarations post(problem.post ? codeOf(*problem.post).source : "");
   both.declared.merge(post.declared);
   both.mentioned.merge(post.mentioned);
   both.functions.merge(post.functions);
@@ -25,7 +24,7 @@ Declarations declarationsOf(const Problem& problem) {
 std::set<std::string> callbackNames(const Problem& problem) {
   std::set<std::string> names;
   for (const auto* callback : {&problem.pre, &problem.post}) {
-    if (*callback) names.merge(Declarations((*callback)->name).mentioned);
+    if (*callback) names.merge(Declarations(codeOf(**callback).name).mentioned);
   }
   return names;
 }

@@ -1,9 +1,9 @@
-#include "api/buffer_checks.hpp"
+#include "runtime/buffer_checks.hpp"
 
 #include <algorithm>
 #include <bit>
 
-#include "api/to_problem.hpp"
+#include "clFFT.h"
 #include "model/collisions.hpp"
 #include "model/text.hpp"
 #include "opencl/query.hpp"
@@ -15,28 +15,26 @@ bool overlapsAny(const Region& region, const Regions& others) {
   return region.overlaps(others[0]) || region.overlaps(others[1]);
 }
 
-/// Such as "complex floats with the lengths (64, 3)". A buffer that seems too small is more often a
-/// setting that is wrong, so the message says what the plan takes the buffer to hold.
-std::string describeArray(Storage storage, Count bytesOfScalar, const std::vector<Count>& lengths) {
+/// Such as "complex floats with the lengths (64, 3) and the strides (1, 64)". A buffer that seems
+/// too small is more often a setting that is wrong, so the message says what the plan takes the
+/// buffer to hold.
+std::string describe(const Array& array, Count bytesOfScalar) {
+  std::vector<Count> lengths;
+  std::vector<Count> strides;
+  for (const auto& [length, stride] : array.shape) {
+    if (length == 1 && !lengths.empty()) continue;
+    lengths.push_back(length);
+    strides.push_back(stride);
+  }
+  const Layout layout = array.view.format.layout;
   const char* const scalars = bytesOfScalar == 8   ? "doubles"
                               : bytesOfScalar == 4 ? "floats"
                                                    : "halves";
-  const char* const element = storage == Storage::Real     ? "real "
-                              : storage == Storage::Planar ? "a plane of "
-                                                           : "complex ";
-  return concat(element, scalars, " with the lengths (", join(lengths, ", "), ")");
-}
-
-std::string describeSide(const Problem& problem, Side side) {
-  std::vector<Count> lengths;
-  std::vector<Count> strides;
-  for (const Axis& axis : storedAxes(problem, side)) {
-    if (axis.length == 1 && !lengths.empty()) continue;
-    lengths.push_back(axis.length);
-    strides.push_back(axis.stride(side));
-  }
-  return concat(describeArray(problem.storage(side), problem.storedBytes(side), lengths),
-                " and the strides (", join(strides, ", "), ")");
+  const char* const element = layout == Layout::Real     ? "real "
+                              : layout == Layout::Planar ? "a plane of "
+                                                         : "complex ";
+  return concat(element, scalars, " with the lengths (", join(lengths, ", "), ") and the strides (",
+                join(strides, ", "), ")");
 }
 
 }  // namespace
@@ -54,24 +52,28 @@ Overlap RunRegions::overlap() const {
   return coincide(0) && coincide(1) ? Overlap::SameStart : Overlap::Arbitrary;
 }
 
-BufferChecks::BufferChecks(const Problem& problem, cl_context context)
+BufferChecks::BufferChecks(const Program& program, const char* inputName, const char* outputName,
+                           cl_context context)
     : context_(context),
-      in_{.name = "input", .verb = "reads"},
-      out_{.name = problem.overlap == Overlap::SameStart ? "in-place" : "output", .verb = "writes"},
-      scalarBytes_(scalarBytes(problem.precision)),
-      outputAxes_(storedAxes(problem, Side::Out)),
-      outputCollides_(!problem.delegatesAccess(Side::Out) && outputCollides(outputAxes_)) {
+      in_{.name = inputName, .verb = "reads"},
+      out_{.name = outputName, .verb = "writes"},
+      scalarBytes_(scalarBytes(program.precision)),
+      outputAxes_(program.array(Side::Out).axes()),
+      outputCollides_(!program.array(Side::Out).view.format.accessor &&
+                      outputCollides(outputAxes_)) {
   for (const Side side : {Side::In, Side::Out}) {
+    const Array& array = program.array(side);
+    const ElementFormat& format = array.view.format;
     Needs& needs = side == Side::In ? in_ : out_;
-    needs.buffers = static_cast<std::size_t>(bufferCount(problem.storage(side)));
-    if (!problem.delegatesAccess(side)) needs.bytes = bufferBytes(problem, side);
-    needs.scalarBytes = problem.storedBytes(side);
+    needs.buffers = static_cast<std::size_t>(bufferCount(format.layout));
+    if (!format.accessor) needs.bytes = array.bytes(program.precision);
+    needs.scalarBytes = factsOf(format.encoding, program.precision).bytes;
     // Kernels move real samples in pairs too.
-    needs.alignment = needs.scalarBytes * (problem.storage(side) == Storage::Planar ? 1 : 2);
-    needs.scalarsPerStride = scalarsPerStride(problem.storage(side));
-    needs.extent = extent(storedAxes(problem, side), side);
-    needs.before = extentBefore(storedAxes(problem, side), side);
-    needs.contents = describeSide(problem, side);
+    needs.alignment = needs.scalarBytes * (format.layout == Layout::Planar ? 1 : 2);
+    needs.scalarsPerStride = scalarsPerStride(format.layout);
+    needs.extent = extent(array.axes(), side);
+    needs.before = extentBefore(array.axes(), side);
+    needs.contents = describe(array, needs.scalarBytes);
   }
 }
 
@@ -118,7 +120,7 @@ void BufferChecks::checkCallbackOffset(const Needs& needs, Count start) {
     throw Error(CLFFT_INVALID_ARG_VALUE,
                 "in place, an odd offset leaves a callback's complex elements without a number");
   }
-  if (start / needs.scalarsPerStride + needs.extent - needs.before > kCallbackElements) {
+  if (start / needs.scalarsPerStride + needs.extent - needs.before > Accessor::kMostElements) {
     throw Error(CLFFT_INVALID_BUFFER_SIZE,
                 "the offset takes the data beyond what a callback's 32-bit offset can count");
   }
@@ -127,11 +129,11 @@ void BufferChecks::checkCallbackOffset(const Needs& needs, Count start) {
 Regions BufferChecks::regionsOf(const Run& run, Side side) const {
   const bool in = side == Side::In;
   const Needs& needs = in ? in_ : out_;
-  const Count start = run.start(in ? Buffer::Input : Buffer::Output);
+  const auto& [planes, start] = run[in ? Buffer::Input : Buffer::Output];
   if (!needs.bytes) checkCallbackOffset(needs, start);
   Regions regions;
   for (std::size_t i = 0; i < needs.buffers; ++i)
-    regions.at(i) = regionOf((in ? run.input : run.output).at(i), start, needs);
+    regions.at(i) = regionOf(planes.at(i), start, needs);
   return regions;
 }
 
@@ -151,17 +153,17 @@ RunRegions BufferChecks::checkData(const Run& run) const {
   if (outputCollides_) {
     throw Error(CLFFT_INVALID_PLAN, "the output strides and distance put two results in one place");
   }
-  const auto callbackData = [&](const CallbackData& data) {
-    if (data.buffer == nullptr) return Region();
-    const Region region = regionOf(data.buffer, 0, {.name = "callback"});
-    if (data.offset < region.end - region.begin) return region;
+  const auto dataOf = [&](Side side) {
+    const Memory& data = run[callbackData(side)];
+    if (data.planes.front() == nullptr) return Region();
+    const Region region = regionOf(data.planes.front(), 0, {.name = "callback"});
+    if (data.start < region.end - region.begin) return region;
     throw Error(CLFFT_INVALID_BUFFER_SIZE,
                 concat("callback buffer holds ", region.end - region.begin,
-                       " bytes, and its offset is ", data.offset));
+                       " bytes, and its offset is ", data.start));
   };
-  const RunRegions regions{regionsOf(run, Side::In),
-                           regionsOf(run, Side::Out),
-                           {callbackData(run.preData), callbackData(run.postData)}};
+  const RunRegions regions{
+      regionsOf(run, Side::In), regionsOf(run, Side::Out), {dataOf(Side::In), dataOf(Side::Out)}};
   checkOutputPlanes(regions.output);
   return regions;
 }
@@ -170,35 +172,21 @@ bool BufferChecks::hasUsableScratch(const Run& run, const RunRegions& data,
                                     std::size_t bytes) const {
   // clFFT never looked at scratch that it did not need, so a query that fails is no error.
   cl_mem_object_type type = 0;
-  const Count start = run.start(Buffer::Scratch);
-  if (run.scratch == nullptr ||
-      clGetMemObjectInfo(run.scratch, CL_MEM_TYPE, sizeof type, &type, nullptr) != CL_SUCCESS ||
-      type != CL_MEM_OBJECT_BUFFER || query<cl_context>(run.scratch, CL_MEM_CONTEXT) != context_ ||
-      saturated(query<size_t>(run.scratch, CL_MEM_SIZE)) <
+  cl_mem given = run[Buffer::Scratch].planes.front();
+  const Count start = run[Buffer::Scratch].start;
+  if (given == nullptr ||
+      clGetMemObjectInfo(given, CL_MEM_TYPE, sizeof type, &type, nullptr) != CL_SUCCESS ||
+      type != CL_MEM_OBJECT_BUFFER || query<cl_context>(given, CL_MEM_CONTEXT) != context_ ||
+      saturated(query<size_t>(given, CL_MEM_SIZE)) <
           saturatingProduct(start, scalarBytes_) + saturated(bytes)) {
     return false;
   }
   const Region scratch = regionOf(
-      run.scratch, start,
+      given, start,
       {.bytes = saturated(bytes), .scalarBytes = scalarBytes_, .alignment = 2 * scalarBytes_});
   return scratch.readable && scratch.writable && scratch.aligned &&
          !overlapsAny(scratch, data.input) && !overlapsAny(scratch, data.output) &&
          !overlapsAny(scratch, data.callbackData);
-}
-
-void BufferChecks::checkFilter(const Problem& problem, FilterForm form, const Run& run) const {
-  const bool real = problem.input == Storage::Real && form == FilterForm::Taps;
-  const Storage storage = real ? Storage::Real : Storage::Interleaved;
-  const std::vector<Axis> axes = filterAxes(problem, form);
-  std::vector<Count> lengths;
-  for (const Axis& axis : axes) lengths.push_back(axis.length);
-  const Needs needs{
-      .name = form == FilterForm::Taps ? "filter" : "spectrum",
-      .verb = "reads",
-      .bytes = saturatingProduct(elementCount(axes), scalarBytes_ * scalarsPerStride(storage)),
-      .scalarBytes = scalarBytes_,
-      .contents = describeArray(storage, scalarBytes_, lengths)};
-  static_cast<void>(regionOf(run.input.front(), run.start(Buffer::Input), needs));
 }
 
 }  // namespace clfft

@@ -1,0 +1,51 @@
+#include "model/axis.hpp"
+
+#include <algorithm>
+
+namespace clfft {
+
+Axis Dimension::stored(Side side, bool halved) const {
+  Axis axis{.length = halved ? hermitianLength(length) : length,
+            .in = in,
+            .out = out,
+            .ordinal = ordinal};
+  if (!segments(side).empty()) axis.length = storedLength(segments(side));
+  return axis;
+}
+
+Dimension oneSided(Dimension axis, Side side) {
+  (side == Side::In ? axis.output : axis.input).clear();
+  (side == Side::In ? axis.outWeights : axis.inWeights).reset();
+  return axis;
+}
+
+Count extent(std::span<const Axis> axes, Side side) {
+  Count end = 1;
+  for (const Axis& axis : axes) {
+    end = saturatingSum(end, saturatingProduct(axis.length - 1, axis.spacing(side)));
+  }
+  return end;
+}
+
+Count extentBefore(std::span<const Axis> axes, Side side) {
+  Count before = 0;
+  for (const Axis& axis : axes) {
+    if (axis.stride(side) < 0)
+      before = saturatingSum(before, saturatingProduct(axis.length - 1, axis.spacing(side)));
+  }
+  return before;
+}
+
+bool isNested(std::span<const Axis> axes, Side side, Count blockSize) {
+  std::vector<Axis> sorted(axes.begin(), axes.end());
+  std::sort(sorted.begin(), sorted.end(),
+            [&](const Axis& a, const Axis& b) { return a.spacing(side) < b.spacing(side); });
+  Count covered = blockSize;
+  for (const Axis& axis : sorted) {
+    if (axis.length > 1 && axis.spacing(side) < covered) return false;
+    covered += (axis.length - 1) * axis.spacing(side);
+  }
+  return true;
+}
+
+}  // namespace clfft

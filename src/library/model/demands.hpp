@@ -1,0 +1,35 @@
+// What a run's buffers, and the caller's habits, demand of a plan. None of it changes the result.
+#pragma once
+
+#include "model/filter.hpp"
+
+namespace clfft {
+
+struct Demands {
+  Overlap overlap = Overlap::None;
+  bool writeOnlyOutput = false;     ///< no pass may read it back
+  bool mayStartOdd = false;         ///< even complex data: in place, it starts where its samples do
+  Count scratchLimit = kUnbounded;  ///< in bytes; beyond it, the work is cut into slices
+  bool avoidScratch = false;        ///< prefer a slower plan to one that needs scratch
+  Count rowsWithoutScratch = 0;     ///< the same, for packed rows of up to this many points
+  bool separateCallbacks = false;   ///< no kernel may contain both callbacks
+
+  /// If set, the filter's buffer holds this already.
+  std::optional<FilterSpectrum> spectrum;
+
+  bool operator==(const Demands&) const = default;
+};
+
+/// All that a plan depends on, beside the device.
+struct Request {
+  Program program;
+  Demands demands;
+
+  bool operator==(const Request&) const = default;
+};
+
+struct RequestHash {
+  std::size_t operator()(const Request& request) const noexcept;
+};
+
+}  // namespace clfft
