@@ -30,7 +30,7 @@ target_link_libraries(clfft-sweep PRIVATE clfft_test_support)
 add_executable(clfft-soak soak_main.cpp)
 target_link_libraries(clfft-soak PRIVATE clfft_test_support)
 
-add_library(clfft_test_planning STATIC planning/problems.cpp)
+add_library(clfft_test_planning STATIC planning/addresses.cpp planning/problems.cpp)
 target_include_directories(clfft_test_planning PUBLIC .)
 target_link_libraries(clfft_test_planning PUBLIC clfft_plan)
 
@@ -52,7 +52,7 @@ target_link_libraries(clfft_test_main PUBLIC clfft_test_support GTest::gtest nlo
 
 add_executable(clfft-unit-tests
   unit/cache_test.cpp unit/collision_test.cpp unit/cpu_test.cpp unit/declarations_test.cpp
-  unit/expression_test.cpp unit/fusion_test.cpp unit/gpu_families_test.cpp unit/math_test.cpp
+  unit/expression_test.cpp unit/footprint_test.cpp unit/fusion_test.cpp unit/gpu_families_test.cpp unit/math_test.cpp
   unit/planner_test.cpp unit/profile_test.cpp unit/selector_test.cpp unit/tuning_test.cpp
   unit/view_test.cpp unit/${system}_test.cpp ../library/api/compat/declarations.cpp)
 target_include_directories(clfft-unit-tests PRIVATE ../library)

@@ -23,6 +23,22 @@ LaneOrder laneOrderFor(const ScheduledPass& scheduled, const Access& in, const A
 
 }  // namespace
 
+Index Line::sum(Count Axis::*weight) const {
+  Index total;
+  for (std::size_t i = 0; i < loops.size(); ++i) {
+    if (loops[i].*weight != 0) total = total + indices[i] * (loops[i].*weight);
+  }
+  return total;
+}
+
+Index Line::position(std::size_t along) const {
+  Index total;
+  for (std::size_t i = 0; i < loops.size(); ++i) {
+    if (loops[i].movesAlong(along)) total = total + indices[i] * loops[i].position;
+  }
+  return total;
+}
+
 Emitter::Emitter(KernelScope& scope, std::size_t pass)
     : scope_(scope),
       passIndex_(pass),
@@ -57,7 +73,7 @@ Line Emitter::line(const Index& number, bool clamps) {
       loops.size() == 1 && lanes() > 1 && !(tiling_.stageLoad && tiling_.stageStore);
   const std::size_t fixed = loops.size() - (loops.back().isPartOfLine() || movesColumns ? 0 : 1);
   const Count fixedLines = elementCount(std::span(loops).first(std::min(inner, fixed)));
-  Line line;
+  Line line{.loops = pass_.loops};
   Index rest = tile_ * tiling_.lines + number;
   if (fixedLines % tiling_.lines != 0) {
     const Index count =
@@ -78,15 +94,10 @@ Line Emitter::line(const Index& number, bool clamps) {
       line.exists = line.exists && less(index, pass_.loops[i].length);
       if (clamps) index = minimum(index, pass_.loops[i].length - 1, source());
     }
-    line.in = line.in + index * loops[i].in;
-    line.out = line.out + index * loops[i].out;
-    line.position = line.position + index * loops[i].position;
-    line.column = line.column + index * loops[i].column;
-    line.residue = line.residue + index * loops[i].residue;
-    line.filter = line.filter + index * loops[i].filter;
-    line.row = line.row + index * loops[i].row;
-    line.ordinal = line.ordinal + index * loops[i].ordinal;
+    line.indices.push_back(index);
   }
+  line.in = line.sum(&Axis::in);
+  line.out = line.sum(&Axis::out);
   return line;
 }
 
@@ -107,9 +118,17 @@ Index Emitter::withinTile(const Coordinates& at, Count Axis::*weight) const {
   return sum;
 }
 
-Index Emitter::mapIndex(Side side, const Coordinates& at, const Line& line) const {
-  const IndexMap& map = pass_.view(side).map.value();
-  return (line.position + withinTile(at, &Axis::position) * map.spread) * map.period + line.residue;
+Index Emitter::position(const Coordinates& at, const Line& line, std::size_t along,
+                        Count spread) const {
+  Index sum = line.position(along);
+  for (std::size_t i = 0; i < pass_.tile.size(); ++i) {
+    if (pass_.tile[i].movesAlong(along)) sum = sum + at[i] * (pass_.tile[i].position * spread);
+  }
+  return sum;
+}
+
+Index Emitter::mapIndex(const IndexMap& map, const Coordinates& at, const Line& line) const {
+  return position(at, line, map.along, map.spread) * map.period + line.sum(&Axis::residue);
 }
 
 }  // namespace clfft

@@ -9,17 +9,18 @@
 
 namespace clfft {
 
-/// For one line, the sum over the loops of index * weight, for each of the weights in Axis.
 struct Line {
-  Index in;
+  Index in;  ///< its offset in the source
   Index out;
-  Index position;
-  Index column;
-  Index residue;
-  Index filter;
-  Index row;
-  Index ordinal;
-  Condition exists;  ///< false if the tile has room for more lines than the pass has left
+  Condition exists;            ///< false if the tile has room for more lines than the pass has left
+  std::vector<Index> indices;  ///< in each of the pass's loops
+  std::span<const Axis> loops;
+
+  /// The sum over the loops of index * weight.
+  [[nodiscard]] Index sum(Count Axis::*weight) const;
+
+  /// The same for the positions along one axis.
+  [[nodiscard]] Index position(std::size_t along = 0) const;
 };
 
 /// A butterfly, a mirror pair or a single element.
@@ -82,13 +83,13 @@ class Emitter {
   /// The sum over the tile's axes of coordinate * weight.
   [[nodiscard]] Index withinTile(const Coordinates& at, Count Axis::*weight) const;
 
-  /// The element's index along the line before it was split. See needsPositions().
-  [[nodiscard]] Index position(const Coordinates& at, const Line& line) const {
-    return line.position + withinTile(at, &Axis::position);
-  }
+  /// The element's index along an axis of the subproblem. Each of its coordinates counts `spread`
+  /// times. See needsPositions().
+  [[nodiscard]] Index position(const Coordinates& at, const Line& line, std::size_t along = 0,
+                               Count spread = 1) const;
 
-  /// The element's index j in the map of one side. See IndexMap.
-  [[nodiscard]] Index mapIndex(Side side, const Coordinates& at, const Line& line) const;
+  /// The element's index j in a map. See IndexMap.
+  [[nodiscard]] Index mapIndex(const IndexMap& map, const Coordinates& at, const Line& line) const;
 
   /// Whether the code being written runs only if the view starts on a whole complex number.
   [[nodiscard]] bool startsEven() const { return startsEven_; }

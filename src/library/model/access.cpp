@@ -4,40 +4,43 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "model/footprint.hpp"
+
 namespace clfft {
 namespace {
 
-/// Whether the tile's one axis is all of the line that positions count along.
-bool holdsWholeLine(const Pass& pass) {
-  return pass.tile.size() == 1 && pass.tile.front().position == 1 &&
-         std::all_of(pass.loops.begin(), pass.loops.end(),
-                     [](const Axis& loop) { return loop.position == 0; });
+/// Whether one axis of the tile is all that the map moves elements along.
+bool liesInTile(const IndexMap& map, const Pass& pass) {
+  const auto moves = [&](const Axis& axis) { return axis.movesAlong(map.along); };
+  const auto own = std::find_if(pass.tile.begin(), pass.tile.end(), moves);
+  return own != pass.tile.end() && own->position == 1 &&
+         std::none_of(own + 1, pass.tile.end(), moves) &&
+         std::none_of(pass.loops.begin(), pass.loops.end(), moves);
 }
 
 /// How many times the segments reach a stored element, for the j below `end`.
-Count accessCount(const View& view, Count end) {
-  const IndexMap& map = view.map.value();
+Count accessCount(const IndexMap& map, Count end) {
   Count count = 0;
   for (const Segment& segment : restricted(map.segments, -kUnbounded, end))
     count += segment.end - segment.begin;
   // Each part of a pair has the segments of all samples, and reaches half of them.
-  return view.splitsParts() ? count / map.spread : count;
+  return map.segments.front().part != Part::Whole ? count / map.spread : count;
 }
 
 /// The scalars that the pass reads or writes.
-Count scalarCount(const Pass& pass, Side side) {
+Count scalarCount(const Pass& pass, Side side, std::span<const Axis> tile) {
   const View& view = pass.view(side);
-  const Extents extents = tileExtents(pass, side);
-  const bool isMapped = view.map && !view.isSection();
-  const bool countsPairs = view.format.pairStride && (!isMapped || view.map->spread == 1);
-  const Count scalars = view.format.layout != Layout::Real || countsPairs ? 2 : 1;
-  if (!isMapped) return product(extents) * pass.lineCount() * scalars;
-
-  Count wholeLines = product(extents) / extents.front();
-  for (const Axis& loop : pass.loops)
-    wholeLines *= loop.position == 0 && loop.residue == 0 ? loop.length : 1;
-  const Count end = view.isFolded() ? hermitianLength(view.map->foldedLength) : kUnbounded;
-  return wholeLines * accessCount(view, end) * scalars;
+  const bool hasParts = view.format.layout != Layout::Real || view.format.pairs;
+  Count count = hasParts ? 2 : 1;
+  for (const std::span<const Axis> axes : {tile, std::span(pass.loops)}) {
+    for (const Axis& axis : axes) count *= view.isMapped(axis) && !view.isSection ? 1 : axis.length;
+  }
+  if (view.isSection) return count;
+  for (const IndexMap& map : view.maps) {
+    const Count end = map.foldedLength != 0 ? hermitianLength(map.foldedLength) : kUnbounded;
+    count = count / map.spread * accessCount(map, end);
+  }
+  return count;
 }
 
 /// Rows may overlap, as a spectrogram's frames do. Then each has only a hop of new data.
@@ -67,7 +70,7 @@ Access accessOf(const Pass& pass, Side side) {
   const View& view = pass.view(side);
   // Only at the edge of the data does a section split a pair.
   const bool adjacent =
-      view.hasAdjacentParts() || (view.isSection() && view.format.pairStride == 1);
+      view.hasAdjacentParts() || (view.isSection && view.format.hasAdjacentPairs());
   const bool realPairs = view.format.layout == Layout::Real && adjacent;
   Access access{.throughAccessor = view.format.accessor.has_value(),
                 .converts = view.format.encoding != Encoding::Native,
@@ -75,34 +78,37 @@ Access accessOf(const Pass& pass, Side side) {
                 .lineStride = pass.loops.empty() ? kUnbounded : pass.loops.front().stride(side),
                 .denseStride = realPairs ? 2 : 1,
                 .scalarsInRow = adjacent ? 2 : 1,
-                .elementSpan = view.format.pairStride == 1 ? 2 : 1,
+                .elementSpan = view.format.hasAdjacentPairs() ? 2 : 1,
                 .scalarBytes = factsOf(view.format.encoding, pass.precision).bytes};
   access.order = orderOfStrides(pass, side, access.lineStride);
   access.strideBytes = scalarsPerStride(view.format.layout) * access.scalarBytes;
-  access.distinctBytes = access.bytes = scalarCount(pass, side) * access.scalarBytes;
-  if (view.isSection()) {
+  access.distinctBytes = access.bytes = scalarCount(pass, side, access.box) * access.scalarBytes;
+  if (view.maps.empty()) {
+    access.distinctBytes = bytesOfHops(access, side);
+    return access;
+  }
+  if (view.isSection) {
     access.pattern = Pattern::Section;
     access.repeats = side == Side::In;
+    return access;
   }
-  if (!view.map) access.distinctBytes = bytesOfHops(access, side);
-  if (!view.map || view.isSection()) return access;
 
-  const IndexMap& map = *view.map;
-  const Count stored = storedLength(map.segments);
-  const Count accesses = accessCount(view, kUnbounded);
+  const IndexMap& first = view.maps.front();
+  const Count stored = storedLength(first.segments);
+  const Count accesses = accessCount(first, kUnbounded);
   access.repeats = accesses > stored;
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there are more accesses than stored elements
   if (access.repeats && !view.isFolded()) access.distinctBytes = access.bytes / accesses * stored;
-  access.pattern =
-      holdsWholeLine(pass) && !view.isFolded() ? Pattern::Reordered : Pattern::Irregular;
-  if (access.pattern == Pattern::Irregular) return access;
+  const auto inTile = [&](const IndexMap& map) { return liesInTile(map, pass); };
+  const bool isBox = !view.isFolded() && std::all_of(view.maps.begin(), view.maps.end(), inTile);
+  access.pattern = isBox ? Pattern::Reordered : Pattern::Irregular;
+  if (!isBox) return access;
 
-  // The box of a reordered line counts stored elements, and so single samples of real data.
-  access.box = {{.length = stored, .in = map.stride, .out = map.stride}};
-  access.denseStride = 1;
-  access.scalarsInRow = scalarsPerStride(view.format.layout);
-  access.scatters = map.stride == 1 && (std::abs(map.segments.front().step) > 1 ||
-                                        (map.spread > 1 && view.splitsParts()));
+  access.box = storedBox(view, side, access.box);
+  if (first.spread > 1) access.denseStride = access.scalarsInRow = 1;  // it counts single samples
+  access.scatters =
+      pass.tile.size() == 1 && first.stride == 1 &&
+      (std::abs(first.segments.front().step) > 1 || (first.spread > 1 && view.splitsParts()));
   access.distinctBytes = bytesOfHops(access, side);
   return access;
 }

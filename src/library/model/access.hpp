@@ -1,4 +1,4 @@
-// A summary of how one side of a pass meets memory. Aliasing, the cost model and staging decide
+// A summary of how one side of a pass meets memory. The cost model and staging decide
 // by this, so that none of them has to know every format and every kind of map.
 #pragma once
 
@@ -11,9 +11,9 @@ namespace clfft {
 /// A box is the set of offsets that some axes span: the sums of index * stride.
 enum class Pattern {
   Strided,    ///< a line is a box, and the tile has its elements in the same order
-  Reordered,  ///< a line is a box, within which a map moves the elements
+  Reordered,  ///< a line is a box, within which maps move the elements
   Section,    ///< as Strided, but a line may reach beyond the data, and lines overlap
-  Irregular,  ///< the map spans several tiles or folds, so the elements of one line make no box
+  Irregular,  ///< a map spans several tiles or folds, so the elements of one line make no box
 };
 
 struct Access {

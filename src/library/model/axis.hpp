@@ -46,17 +46,17 @@ constexpr Count hermitianLength(Count realLength) {
 
 /// One index of the data. A kernel finds an element's offset in the source as the sum over all axes
 /// of index * `in`, and its position, column and so on as the same sum with those weights.
-/// A Problem sets the strides and the ordinal; the planner adds the rest when it splits a line.
+/// A program gives the strides and the ordinal; the planner adds the rest when it splits a line.
 struct Axis {
   Count length = 1;
-  Count in = 0;        ///< stride in the memory that is read; may be negative
-  Count out = 0;       ///< stride in the memory that is written; may be negative
-  Count position = 0;  ///< weight in the index along the line before it was split
-  Count column = 0;    ///< weight in the column number of a Twiddle
-  Count residue = 0;   ///< weight in k % period, for bin k of a long real line
-  Count filter = 0;    ///< stride in a filter's spectrum. See also Problem::loops.
-  Count row = 0;       ///< weight in the row number of a 2D Section
-  Count ordinal = 0;   ///< weight in the element's ordinal. See Callback::lengths.
+  Count in = 0;           ///< stride in the memory that is read; may be negative
+  Count out = 0;          ///< stride in the memory that is written; may be negative
+  Count position = 0;     ///< weight in the index along an axis of the subproblem, before any split
+  Count column = 0;       ///< weight in the column number of a Twiddle
+  Count residue = 0;      ///< weight in k % period, for bin k of a long real line
+  Count filter = 0;       ///< stride in the factor of a Product. See also Problem::loops.
+  Count ordinal = 0;      ///< weight in the element's ordinal. See ValueFunction::lengths.
+  std::size_t along = 0;  ///< which axis that position is on. Each has its own sum.
 
   [[nodiscard]] Count stride(Side side) const { return side == Side::In ? in : out; }
 
@@ -64,14 +64,25 @@ struct Axis {
   [[nodiscard]] Count spacing(Side side) const { return std::abs(stride(side)); }
 
   [[nodiscard]] bool isPartOfLine() const {
-    return position != 0 || column != 0 || residue != 0 || filter != 0 || row != 0;
+    return position != 0 || column != 0 || residue != 0 || filter != 0;
+  }
+
+  /// Whether it is, or is a factor of, that axis of the subproblem.
+  [[nodiscard]] bool movesAlong(std::size_t axis) const {
+    return along == axis && (position != 0 || residue != 0);
   }
 
   /// An axis of `count` indices, each of which steps as far as `factor` of these.
   [[nodiscard]] Axis timesWeights(Count factor, Count count) const {
-    return {count,           in * factor,      out * factor,    position * factor,
-            column * factor, residue * factor, filter * factor, row * factor,
-            ordinal * factor};
+    return {count,
+            in * factor,
+            out * factor,
+            position * factor,
+            column * factor,
+            residue * factor,
+            filter * factor,
+            ordinal * factor,
+            along};
   }
   bool operator==(const Axis&) const = default;
 };

@@ -14,6 +14,9 @@ struct Demands {
   Count rowsWithoutScratch = 0;     ///< the same, for packed rows of up to this many points
   bool separateCallbacks = false;   ///< no kernel may contain both callbacks
 
+  /// An axis with a map or weights gets a pass to itself, as the lines of a tuning file may expect.
+  bool placesOneAxis = false;
+
   /// If set, the filter's buffer holds this already.
   std::optional<FilterSpectrum> spectrum;
 

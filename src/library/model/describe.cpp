@@ -23,7 +23,7 @@ std::string describe(const Pass& pass, Side side) {
   const std::string_view encoding = factsOf(view.format.encoding, pass.precision).name;
   return concat(view.buffer == Buffer::Scratch ? "scratch" : name,
                 encoding.empty() ? "" : concat(" (", encoding, ")"),
-                view.isSection() ? " (in sections)" : "",
+                view.isSection ? " (in sections)" : "",
                 userCodeOf(pass, side) != nullptr ? " (callback)" : "");
 }
 
@@ -54,17 +54,17 @@ std::string shortName(const Pass& pass) {
                       std::none_of(pass.steps.begin(), pass.steps.end(), isComplexResult);
   if (hasStep<Product>(pass.steps)) {
     kind = "conv";
-    extents.front() *= pass.source.format.pairStride ? 2 : 1;
+    extents.front() *= pass.source.format.pairs ? 2 : 1;
   } else if (pass.source.format.layout == Layout::Real && toReal) {
     kind = "r2r";
-    if (pass.sink.map) extents = {storedLength(pass.sink.map->segments)};
+    if (!pass.sink.maps.empty()) extents = {storedLength(pass.sink.maps.front().segments)};
   } else if (pass.source.format.layout == Layout::Real) {
     kind = "r2c";
-    extents.front() *= pass.source.format.pairStride ? 2 : 1;
+    extents.front() *= pass.source.format.pairs ? 2 : 1;
   } else if (toReal) {
     kind = "c2r";
     extents = tileExtents(pass, Side::Out);
-    extents.back() *= pass.sink.format.pairStride ? 2 : 1;
+    extents.back() *= pass.sink.format.pairs ? 2 : 1;
   }
   return describeSteps(pass) == "copy" ? "copy" : concat(kind, "_", join(extents, "x"));
 }

@@ -36,13 +36,13 @@ void appendTapsOfSpectrum(Program& program, const Problem& problem) {
 
 /// Each bin goes to its place, and a real filter's mirror images too if all bins are kept.
 void appendCopy(Program& program, const FilterSpectrum& spectrum, bool real) {
-  Copy copy{.axis = {{{spectrum.shape.front().length}}}};
+  Along axis{{{spectrum.shape.front().length}}};
   if (real && !spectrum.isHalved) {
     View whole;
-    fold(whole, copy.axis.length, 1, 1);
-    copy.axis.input = whole.map.value().segments;
+    fold(whole, axis.length, 1, 1);
+    axis.input = whole.maps.front().segments;
   }
-  program.append(copy);
+  program.append(Copy{{axis}});
   program.append(Pointwise{{Scale{}}}, Program::kOutput);
 }
 

@@ -18,7 +18,6 @@ void Program::append(Action action, std::optional<ArrayId> to) {
 std::span<const Along> axesOf(const Action& action) {
   using Axes = std::span<const Along>;
   return std::visit(Overloaded{[](const Pointwise&) { return Axes(); },
-                               [](const Copy& copy) { return Axes(&copy.axis, 1); },
                                [](const auto& other) { return Axes(other.axes); }},
                     action);
 }

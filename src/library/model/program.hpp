@@ -58,12 +58,10 @@ struct Pointwise {
   bool operator==(const Pointwise&) const = default;
 };
 
-/// Moves each element, through one axis's maps and weights.
+/// Moves each element, through the maps and weights of its axes.
 struct Copy {
-  Along axis;
-
-  /// If set, the source has half of that axis's spectrum, and these are its other Fourier indices.
-  std::optional<std::vector<std::size_t>> mirrored;
+  std::vector<Along> axes;
+  bool unfolds = false;  ///< the source is a half spectrum over these axes, halved along the first
 
   bool operator==(const Copy&) const = default;
 };

@@ -14,10 +14,11 @@ Count extentAfter(const Mirror& mirror) {
 
 }  // namespace
 
-bool needsPositions(const Step& step) {
-  const auto* multiply = std::get_if<Multiply>(&step);
-  if (multiply != nullptr) return multiply->by != Multiply::By::Coordinate;
-  return std::holds_alternative<Weigh>(step) || std::holds_alternative<Call>(step);
+bool needsPositions(const Step& step, std::size_t along) {
+  if (const auto* multiply = std::get_if<Multiply>(&step))
+    return multiply->by != Multiply::By::Coordinate && along == 0;
+  if (const auto* weigh = std::get_if<Weigh>(&step)) return weigh->along == along;
+  return std::holds_alternative<Call>(step);
 }
 
 void advance(Extents& extents, const Step& step) {

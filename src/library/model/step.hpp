@@ -245,11 +245,12 @@ struct Divide {
   bool operator==(const Divide&) const = default;
 };
 
-/// y = x * weights[first + s], where s is the stored index that one side's map gives the element.
+/// y = x * weights[first + s], where s is the element's stored index along one axis.
 /// The weights are the user's, and real. Each of a pair of samples has its own.
 struct Weigh {
   Side side = Side::In;
   Count first = 0;
+  std::size_t along = 0;  ///< see Axis
 
   [[nodiscard]] static std::string label() { return "weights"; }
   bool operator==(const Weigh&) const = default;
@@ -268,6 +269,9 @@ struct Magnitude {
 struct Call {
   Side side = Side::In;
   ValueFunction function;
+
+  /// The weight in the ordinal of the stored index along each axis of the subproblem.
+  std::vector<Count> ordinals;
 
   [[nodiscard]] static std::string label() { return ""; }
   bool operator==(const Call&) const = default;
@@ -295,9 +299,9 @@ bool hasStep(const std::vector<Step>& steps) {
   return findStep<Wanted>(steps) != nullptr;
 }
 
-/// Whether the step reads Emitter::position(). In a pass without such a step, and without a map,
-/// all positions are 0.
-bool needsPositions(const Step& step);
+/// Whether the step reads Emitter::position() along an axis. In a pass without such a step, and
+/// without a map there, those positions are 0.
+bool needsPositions(const Step& step, std::size_t along);
 
 /// The length of each axis of a tile.
 using Extents = std::vector<Count>;

@@ -3,35 +3,60 @@
 #include <algorithm>
 
 namespace clfft {
+namespace {
+
+/// The map along an axis, which it makes the first. Null if there is none.
+IndexMap* leadWith(View& view, std::size_t axis) {
+  const auto found = std::find_if(view.maps.begin(), view.maps.end(),
+                                  [&](const IndexMap& map) { return map.along == axis; });
+  if (found == view.maps.end()) return nullptr;
+  std::rotate(view.maps.begin(), found, found + 1);
+  return &view.maps.front();
+}
+
+/// The same for the first axis. If there is none, it makes one that stores `length` elements.
+IndexMap& firstMap(View& view, Count length, Count stride) {
+  if (IndexMap* map = leadWith(view, 0)) return *map;
+  return *view.maps.insert(view.maps.begin(),
+                           {.segments = prefix(length), .stride = stride, .isPlaced = false});
+}
+
+}  // namespace
 
 bool View::holdsIntermediates() const {
   return format.layout != Layout::Real && format.encoding == Encoding::Native && !format.accessor &&
-         !map && !writeOnly && !liesAsFilter;
+         maps.empty() && !writeOnly && !liesAsFilter;
+}
+
+const IndexMap* View::mapAlong(std::size_t axis) const {
+  for (const IndexMap& map : maps) {
+    if (map.along == axis) return &map;
+  }
+  return nullptr;
 }
 
 bool View::splitsParts() const {
-  return map && map->segments.front().part != Part::Whole;
+  return !maps.empty() && maps.front().segments.front().part != Part::Whole;
 }
 
 bool View::hasAdjacentParts() const {
-  return format.layout == Layout::Interleaved || (format.pairStride == 1 && !splitsParts());
+  return format.layout == Layout::Interleaved || (format.hasAdjacentPairs() && !splitsParts());
 }
 
 bool View::mirrorsAlong(Count stride) const {
-  return map &&
-         std::any_of(map->mirroredAxes.begin(), map->mirroredAxes.end(),
+  return isFolded() &&
+         std::any_of(maps.front().mirroredAxes.begin(), maps.front().mirroredAxes.end(),
                      [&](const MirroredAxis& axis) { return stride < axis.stride * axis.length; });
 }
 
-void truncate(View& view, Count length) {
-  if (!view.map) view.map = {.segments = prefix(length), .isPlaced = false};
-  view.map->segments = restricted(view.map->segments, 0, length * view.map->period);
+void truncate(View& view, Count length, Count stride) {
+  IndexMap& map = firstMap(view, length, stride);
+  map.segments = restricted(map.segments, 0, length * map.period);
 }
 
 void fold(View& view, Count length, Count period, Count stride) {
   const Count bins = hermitianLength(length);
-  if (!view.map) view.map = {.segments = prefix(bins), .stride = stride, .isPlaced = false};
-  IndexMap& map = *view.map;
+  IndexMap& map = firstMap(view, bins, stride);
   map.period = period;
   map.foldedLength = length;
   const Segments mirrored = restricted(map.segments, 1, length - bins + 1);
@@ -47,10 +72,11 @@ void fold(View& view, Count length, Count period, Count stride) {
 }
 
 void pairSamples(View& view, const Axis& axis, Side side) {
-  view.format.pairStride = axis.stride(side);
-  if (!view.map) return;
-  Segments& segments = view.map->segments;
-  view.map->spread = 2;
+  view.format.pairs = {axis.stride(side), axis.along, axis.position};
+  IndexMap* const map = leadWith(view, axis.along);
+  if (map == nullptr) return;
+  Segments& segments = map->segments;
+  map->spread = 2;
   const auto keepsPairs = [](const Segment& segment) {
     return segment.step == 1 && segment.begin % 2 == 0 && segment.end % 2 == 0;
   };

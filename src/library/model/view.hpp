@@ -1,4 +1,4 @@
-// How the elements of a tile are found in memory: a format for each, and a map along the line.
+// How the elements of a tile are found in memory: a format for each, and a map for each axis.
 #pragma once
 
 #include <optional>
@@ -26,28 +26,24 @@ constexpr Buffer callbackData(Side side) {
   return side == Side::In ? Buffer::PreData : Buffer::PostData;
 }
 
+/// Real samples that a tile takes two at a time, as the two parts of one element.
+struct Pairs {
+  Count stride = 1;       ///< from the first sample to the second
+  std::size_t along = 0;  ///< see Axis
+  Count position = 1;     ///< that the second is beyond the first
+
+  bool operator==(const Pairs&) const = default;
+};
+
 /// How one complex element is stored.
 struct ElementFormat {
   Layout layout = Layout::Interleaved;
   Encoding encoding = Encoding::Native;
-
-  /// A real layout holds the imaginary part this much further on, or not at all.
-  std::optional<Count> pairStride;
-
+  std::optional<Pairs> pairs;  ///< without them, a real layout has no imaginary parts
   std::optional<Accessor> accessor;
 
+  [[nodiscard]] bool hasAdjacentPairs() const { return pairs && pairs->stride == 1; }
   bool operator==(const ElementFormat&) const = default;
-};
-
-/// The part of a long signal that a tile holds for overlap-save. Sections overlap, and those at the
-/// edges reach beyond the data. The map's one segment bounds the tile's first axis, and this its
-/// second: for begin <= row < end, a row is stored as row - begin.
-struct Section {
-  Count begin = 0;
-  Count end = 1;
-  Count stride = 0;
-
-  bool operator==(const Section&) const = default;
 };
 
 /// A Fourier axis of a half spectrum, other than the halved one. The image of k is -k % length.
@@ -58,7 +54,7 @@ struct MirroredAxis {
   bool operator==(const MirroredAxis&) const = default;
 };
 
-/// Which stored element each element of a line is. The segments take the index
+/// Which stored element each element is, along one axis. The segments take the index
 ///
 ///   j = period * (position in the loops + spread * position in the tile) + residue
 ///
@@ -68,8 +64,9 @@ struct MirroredAxis {
 struct IndexMap {
   Segments segments;
   Count stride = 1;
-  Count period = 1;  ///< above 1 if a line holds every period-th bin of a longer spectrum
-  Count spread = 1;  ///< 2 if the tile takes real samples in pairs, while j counts samples
+  std::size_t along = 0;  ///< see Axis
+  Count period = 1;       ///< above 1 if a line holds every period-th bin of a longer spectrum
+  Count spread = 1;       ///< 2 if the tile takes real samples in pairs, while j counts samples
 
   /// Unless it is 0, the line is the spectrum of this many real samples. See fold().
   Count foldedLength = 0;
@@ -83,9 +80,6 @@ struct IndexMap {
   /// Whether tuning files mark the view as "+placed". They do not if it only folds or truncates.
   bool isPlaced = true;
 
-  Count ordinal = 0;  ///< weight of the stored index in the element's ordinal
-  std::optional<Section> section;
-
   bool operator==(const IndexMap&) const = default;
 };
 
@@ -94,7 +88,14 @@ struct View {
   Buffer buffer = Buffer::Input;
   Count offset = 0;  ///< in scalars; a kernel argument
   ElementFormat format;
-  std::optional<IndexMap> map;
+
+  /// At most one for each axis. Only the first may fold, change signs or split the parts.
+  std::vector<IndexMap> maps;
+
+  /// Its tiles are the sections of overlap-save. They overlap, and those at the edges reach beyond
+  /// the data, which the maps bound.
+  bool isSection = false;
+
   bool writeOnly = false;
   bool mayStartOdd = false;  ///< at an odd scalar of the buffer, so that pairs are not aligned
   Count firstOrdinal = 0;    ///< of the element at `offset`; a kernel argument
@@ -106,7 +107,15 @@ struct View {
   /// Whether what one pass stores here can be loaded again by the next.
   [[nodiscard]] bool holdsIntermediates() const;
 
-  /// Whether the map sends the two parts of an element to different places.
+  /// Null if each element is stored at its own index along that axis.
+  [[nodiscard]] const IndexMap* mapAlong(std::size_t axis) const;
+
+  /// Whether a map moves elements along an axis of the pass.
+  [[nodiscard]] bool isMapped(const Axis& axis) const {
+    return axis.movesAlong(axis.along) && mapAlong(axis.along) != nullptr;
+  }
+
+  /// Whether a map sends the two parts of an element to different places.
   [[nodiscard]] bool splitsParts() const;
 
   /// Whether each imaginary part directly follows its real part.
@@ -117,20 +126,20 @@ struct View {
     return format.layout == Layout::Real && hasAdjacentParts() ? 2 : 1;
   }
 
-  [[nodiscard]] bool isFolded() const { return map && map->foldedLength != 0; }
+  [[nodiscard]] bool isFolded() const { return !maps.empty() && maps.front().foldedLength != 0; }
 
   /// Whether a loop with this stride may lead to an element's mirror image, and so to another line.
   [[nodiscard]] bool mirrorsAlong(Count stride) const;
-  [[nodiscard]] bool isSection() const { return map && map->section; }
   bool operator==(const View&) const = default;
 };
 
 // Each of these puts one more transformation between the tile and what the view already does.
 
-/// Elements from position `length` on read as zero, and are not written.
-void truncate(View& view, Count length);
+/// Along the first axis, whose stride is given, elements from position `length` on read as zero and
+/// are not written.
+void truncate(View& view, Count length, Count stride);
 
-/// Presents the stored half of the spectrum of N = `length` real samples as the whole:
+/// Presents the stored half of the spectrum of N = `length` real samples as the whole first axis:
 ///   X[j] = stored[j] for j <= N / 2, and conj(stored[N - j]) above.
 /// `stride` is that of the stored bins.
 void fold(View& view, Count length, Count period, Count stride);

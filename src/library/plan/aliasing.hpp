@@ -1,12 +1,15 @@
 // Whether a pass may write the memory that it reads.
 #pragma once
 
-#include "model/access.hpp"
+#include "model/pass.hpp"
 
 namespace clfft {
 
 /// How two views lie relative to each other, given how the problem's input and output do.
 Overlap overlapOf(const View& a, const View& b, Overlap problem);
+
+/// Whether the footprints of two views that overlap count the same scalars from the same start.
+bool areComparable(const View& a, const View& b, Overlap problem);
 
 /// The memory that some work reads and writes. Each combination of the loops' indices is a line.
 struct LineAccesses {

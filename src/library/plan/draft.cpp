@@ -11,14 +11,18 @@ namespace {
 
 void clearUnusedWeights(Pass& pass) {
   const bool folds = pass.source.isFolded() || pass.sink.isFolded();
-  bool positions = pass.source.map || pass.sink.map;
-  for (const Step& step : pass.steps) positions = positions || needsPositions(step);
+  const auto usesPositions = [&](std::size_t along) {
+    return pass.source.mapAlong(along) != nullptr || pass.sink.mapAlong(along) != nullptr ||
+           std::any_of(pass.steps.begin(), pass.steps.end(),
+                       [&](const Step& step) { return needsPositions(step, along); });
+  };
   const bool columns = hasStep<Twiddle>(pass.steps);
   const bool filters = hasStep<Product>(pass.steps);
   const bool ordinals = hasStep<Call>(pass.steps);
   for (std::vector<Axis>* axes : {&pass.tile, &pass.loops}) {
     for (Axis& axis : *axes) {
-      if (!positions) axis.position = 0;
+      if (!usesPositions(axis.along)) axis.position = 0;
+      if (axis.position == 0) axis.along = 0;
       if (!columns) axis.column = 0;
       if (!folds) axis.residue = 0;
       if (!filters) axis.filter = 0;
@@ -29,8 +33,9 @@ void clearUnusedWeights(Pass& pass) {
 
 /// A magnitude is the same for either sign, and must not get one as it is stored.
 void clearSignsOfMagnitudes(Pass& pass) {
-  if (!pass.sink.map || !hasStep<Magnitude>(pass.steps)) return;
-  for (Segment& segment : pass.sink.map->segments) segment.negated = segment.conjugated = false;
+  if (pass.sink.maps.empty() || !hasStep<Magnitude>(pass.steps)) return;
+  for (Segment& segment : pass.sink.maps.front().segments)
+    segment.negated = segment.conjugated = false;
 }
 
 /// Whether some loop is faster than every axis of the tile.

@@ -48,7 +48,7 @@ Stretch stretchOf(std::span<const Node> nodes, const Program& program, Array fro
 
 Candidate solveStretch(Planner& planner, const Stretch& stretch, const Program& program) {
   const auto& [job, actions, between] = stretch;
-  if (actions.empty()) return solveCopy(planner, job, {.axis = {{job.loop(0)}}});
+  if (actions.empty()) return solveCopy(planner, job, {});
   if (actions.size() > 1) {
     const auto* there = std::get_if<Transform>(actions.front());
     const auto* back = std::get_if<Transform>(actions.back());

@@ -67,10 +67,10 @@ Planner::Planner(const Program& program, const Demands& demands, Ratings& rating
       shortlist_(*this) {}
 
 Candidate Planner::solve(Subproblem sub) {
-  // A pass has one position for each element, so only a lone axis can have them.
-  if (sub.axes.size() == 1) {
-    sub.axes.front().position = 1;
-  } else if (sub.source.needsPositions() || sub.sink.needsPositions()) {
+  const std::size_t axes = sub.axes.size();
+  for (std::size_t along = 0; along < axes; ++along) number(sub, along);
+  if (axes > 1 && demands_.placesOneAxis &&
+      (sub.source.goesByPlace(axes) || sub.sink.goesByPlace(axes))) {
     return Candidate::impossible();
   }
   const bool avoids = avoidsScratch() || isRowWithoutScratch(*this, sub);

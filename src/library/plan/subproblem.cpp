@@ -62,29 +62,35 @@ std::pair<Subproblem, Subproblem> cutAt(const Subproblem& sub, const WorkArray& 
   return {first, second};
 }
 
-void setMaps(Subproblem& sub, const Segments& input, const Segments& output) {
-  Axis& axis = sub.axes.front();
-  if (input.empty() && output.empty()) return;
-  const Count ordinal = std::exchange(axis.ordinal, 0);
-  if (!input.empty()) sub.source.map = {.segments = input, .stride = axis.in, .ordinal = ordinal};
-  if (!output.empty()) sub.sink.map = {.segments = output, .stride = axis.out, .ordinal = ordinal};
+bool Endpoint::goesByPlace(std::size_t axes) const {
+  for (std::size_t along = 0; along < axes; ++along) {
+    const auto needs = [&](const Step& step) { return needsPositions(step, along); };
+    if (std::any_of(steps.begin(), steps.end(), needs)) return true;
+  }
+  return !maps.empty();
+}
+
+void number(Subproblem& sub, std::size_t along) {
+  Axis& axis = sub.axes[along];
   axis.position = 1;
+  axis.along = along;
+  const Count ordinal = std::exchange(axis.ordinal, 0);
+  for (Endpoint* end : {&sub.source, &sub.sink}) {
+    for (Step& step : end->steps) {
+      auto* call = std::get_if<Call>(&step);
+      if (call != nullptr && call->ordinals.size() == along) call->ordinals.push_back(ordinal);
+    }
+  }
 }
 
-void addWeights(Subproblem& sub, const Dimension& axis) {
-  if (axis.inWeights) sub.source.steps.emplace_back(Weigh{Side::In, *axis.inWeights});
+void adopt(Subproblem& sub, std::size_t along, const Dimension& axis) {
+  number(sub, along);
+  const Axis& own = sub.axes[along];
+  if (!axis.input.empty()) sub.source.maps.push_back({axis.input, own.in, along});
+  if (!axis.output.empty()) sub.sink.maps.push_back({axis.output, own.out, along});
+  if (axis.inWeights) sub.source.steps.emplace_back(Weigh{Side::In, *axis.inWeights, along});
   if (axis.outWeights)
-    sub.sink.steps.emplace(sub.sink.steps.begin(), Weigh{Side::Out, *axis.outWeights});
-}
-
-void adopt(Subproblem& sub, const Dimension& axis) {
-  addWeights(sub, axis);
-  const auto segmentsOf = [&](Side side, const Endpoint& endpoint, Kind halving) {
-    if (!axis.segments(side).empty() || !endpoint.needsPositions()) return axis.segments(side);
-    return prefix(axis.stored(side, sub.kind == halving && !sub.returns()).length);
-  };
-  setMaps(sub, segmentsOf(Side::In, sub.source, Kind::ComplexToReal),
-          segmentsOf(Side::Out, sub.sink, Kind::RealToComplex));
+    sub.sink.steps.emplace(sub.sink.steps.begin(), Weigh{Side::Out, *axis.outWeights, along});
 }
 
 }  // namespace clfft

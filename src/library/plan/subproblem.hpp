@@ -19,13 +19,12 @@ struct Endpoint : View {
   [[nodiscard]] Endpoint withoutSteps() const { return {view()}; }
 
   [[nodiscard]] bool hasUserCode() const { return format.accessor || hasStep<Call>(steps); }
-  [[nodiscard]] bool needsPositions() const {
-    return std::any_of(steps.begin(), steps.end(), clfft::needsPositions);
-  }
+
+  /// Whether a map or a step treats elements by their places along the first `axes` axes.
+  [[nodiscard]] bool goesByPlace(std::size_t axes) const;
 };
 
-/// A real-to-complex subproblem has its real axis first, and a complex-to-real one has it last. If
-/// an endpoint has a map, or a step that needsPositions(), there is only one axis.
+/// A real-to-complex subproblem has its real axis first, and a complex-to-real one has it last.
 struct Subproblem {
   Kind kind = Kind::Complex;
   std::vector<Axis> axes;  ///< transformed in this order; a real axis has its real length
@@ -74,13 +73,10 @@ std::vector<Axis> complexAxes(const Subproblem& sub);
 /// The subproblem as far as an array that was laid out for allAxes(), and from there on.
 std::pair<Subproblem, Subproblem> cutAt(const Subproblem& sub, const WorkArray& array);
 
-/// Gives a subproblem along one axis these maps. Empty segments give none.
-void setMaps(Subproblem& sub, const Segments& input, const Segments& output);
+/// Makes one of its axes count the positions that maps and steps go by.
+void number(Subproblem& sub, std::size_t along);
 
-/// Gives it the steps for the axis's weights. They go inside of the endpoints' own steps.
-void addWeights(Subproblem& sub, const Dimension& axis);
-
-/// Gives it the axis's weights and maps, and a plain map where only a step needs one.
-void adopt(Subproblem& sub, const Dimension& axis);
+/// Gives one of its axes its maps, and its weights, which go inside of the endpoints' own steps.
+void adopt(Subproblem& sub, std::size_t along, const Dimension& axis);
 
 }  // namespace clfft

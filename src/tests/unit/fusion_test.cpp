@@ -11,6 +11,7 @@
 #include "plan/cuts.hpp"
 #include "plan/fusion/blocks.hpp"
 #include "plan/plan.hpp"
+#include "planning/addresses.hpp"
 #include "planning/families.hpp"
 #include "planning/problems.hpp"
 #include "support/dice.hpp"
@@ -65,47 +66,6 @@ TEST(TileOrder, AGroupWaitsOnlyForEarlierOnes) {
   EXPECT_EQ(faultInOrder({8, 8}, 2, {.rounds = 4, .lag = 2}), "a group waits for a later one");
 }
 
-/// Visits each combination of the axes' indices, as the sum of index * weight, with a number that
-/// counts the combinations in `length`.
-void forEachSum(std::span<const Axis> axes, const std::function<void(const Axis&)>& visit) {
-  for (Count number = 0; number < elementCount(axes); ++number) {
-    Axis sum{.length = number};
-    Count rest = number;
-    for (const Axis& axis : axes) {
-      for (const auto weight :
-           {&Axis::in, &Axis::out, &Axis::position, &Axis::column, &Axis::residue, &Axis::filter})
-        sum.*weight += rest % axis.length * axis.*weight;
-      rest /= axis.length;
-    }
-    visit(sum);
-  }
-}
-
-/// The scalars of one element, by the formula that IndexMap gives.
-std::vector<Count> scalarsOf(const View& view, Side side, const Axis& line, const Axis& element) {
-  const Count plain = line.stride(side) + element.stride(side);
-  std::vector<Count> scalars;
-  const auto add = [&](Count offset, Part part) {
-    const Count first = view.offset + offset * scalarsPerStride(view.format.layout);
-    scalars.push_back(first);
-    if (view.format.layout == Layout::Interleaved) scalars.push_back(first + 1);
-    if (view.format.pairStride && part == Part::Whole)
-      scalars.push_back(first + *view.format.pairStride);
-  };
-  if (!view.map) {
-    add(plain, Part::Whole);
-    return scalars;
-  }
-  const IndexMap& map = *view.map;
-  const Count j = map.period * (line.position + map.spread * element.position) + line.residue;
-  for (const Segment& segment : map.segments) {
-    if (j < segment.begin || j >= segment.end) continue;
-    add(plain + (segment.first + segment.step * (j - segment.begin) - j) * map.stride,
-        segment.part);
-  }
-  return scalars;
-}
-
 /// Whether no scalar is written by one block and reached by another.
 bool blocksAreIndependent(std::span<const Pass> passes, Overlap overlap) {
   struct Use {
@@ -115,17 +75,12 @@ bool blocksAreIndependent(std::span<const Pass> passes, Overlap overlap) {
   std::map<std::pair<Buffer, Count>, Use> uses;
   for (const Pass& pass : passes) {
     for (const Side side : {Side::In, Side::Out}) {
-      const View& view = pass.view(side);
-      const bool isInput = view.buffer == Buffer::Output && overlap != Overlap::None;
-      const std::vector<Axis> tile = tileAxes(pass, side);
-      forEachSum(pass.loops, [&](const Axis& line) {
-        forEachSum(tile, [&](const Axis& element) {
-          for (const Count scalar : scalarsOf(view, side, line, element)) {
-            Use& use = uses[{isInput ? Buffer::Input : view.buffer, scalar}];
-            use.blocks.insert(line.length / elementCount(pass.innerLoops()));
-            use.written = use.written || side == Side::Out;
-          }
-        });
+      const Buffer buffer = pass.view(side).buffer;
+      const bool isInput = buffer == Buffer::Output && overlap != Overlap::None;
+      test::forEachScalar(pass, side, [&](Count line, Count scalar) {
+        Use& use = uses[{isInput ? Buffer::Input : buffer, scalar}];
+        use.blocks.insert(line / elementCount(pass.innerLoops()));
+        use.written = use.written || side == Side::Out;
       });
     }
   }
@@ -135,9 +90,10 @@ bool blocksAreIndependent(std::span<const Pass> passes, Overlap overlap) {
 }
 
 auto linesOf(const Pass& pass) {
-  std::multiset<std::array<Count, 6>> lines;
-  forEachSum(pass.loops, [&](const Axis& line) {
-    lines.insert({line.in, line.out, line.position, line.column, line.residue, line.filter});
+  std::multiset<std::array<Count, 7>> lines;
+  test::forEachSum(pass.loops, [&](Count, const Axis& line, std::span<const Count>) {
+    lines.insert(
+        {line.in, line.out, line.position, line.column, line.residue, line.filter, line.ordinal});
   });
   return lines;
 }
@@ -147,7 +103,8 @@ TEST(Blocks, KeepEveryLineAndShareNothingThatIsWritten) {
   int cutRuns = 0;
   for (unsigned seed = 0; cutRuns < static_cast<int>(test::rounds(120)); ++seed) {
     ASSERT_LT(seed, 1000 * test::rounds(120)) << "hardly any run has blocks";
-    const test::Example problem = test::randomProblem(seed);
+    const test::Example problem =
+        seed % 2 == 0 ? test::randomProblem(seed) : test::randomPipeline(seed);
     if (elementCount(problem.axes) * elementCount(problem.loops) > 2500) continue;
     const std::optional<Plan> plan = planPasses(problem, tiny);
     if (!plan || plan->passes.size() < 2) continue;
@@ -155,6 +112,7 @@ TEST(Blocks, KeepEveryLineAndShareNothingThatIsWritten) {
     const std::size_t first = dice.below(plan->passes.size() - 1);
     const std::size_t most = std::min<std::size_t>(plan->passes.size() - first, 6);
     const std::span run = std::span(plan->passes).subspan(first, 2 + dice.below(most - 1));
+    if (!readEachOther(run)) continue;
     const std::vector<Pass> cut = inBlocks(run, problem.demands.overlap, draw(dice, 200));
     if (cut.front().blockCount() == 1) continue;
 

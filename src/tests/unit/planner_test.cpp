@@ -187,6 +187,30 @@ TEST(Planner, TakesFewTripsThroughMemory) {
   }
 }
 
+TEST(Planner, PaddingWindowsAndIndexedCallbacksAddNoPass) {
+  const std::vector<std::function<void(test::Example&)>> features{
+      [](test::Example& problem) {
+        for (Dimension& axis : problem.axes) axis.input = prefix(axis.length - 4);
+      },
+      [](test::Example& problem) {
+        for (Dimension& axis : problem.axes) axis.inWeights = axis.outWeights = 0;
+      },
+      [](test::Example& problem) {
+        problem.pre = problem.post =
+            ValueFunction{{"f"}, std::vector<Count>(problem.axes.size(), 64)};
+      }};
+  for (const test::Example& plain :
+       {packed({64, 64}, 4096), packed({16, 16, 16}, 4096), packed({64, 48}, 4096, Layout::Real)}) {
+    for (const auto& add : features) {
+      test::Example problem = plain;
+      add(problem);
+      EXPECT_EQ(planOf(problem, hopper()).passes.size(), 1) << test::describe(problem);
+      problem.demands.placesOneAxis = true;
+      EXPECT_GT(planOf(problem, hopper()).passes.size(), 1) << test::describe(problem);
+    }
+  }
+}
+
 TEST(Planner, RealTransformsMoveAboutHalfTheBytes) {
   const auto traffic = [](const test::Example& problem) {
     Count bytes = 0;

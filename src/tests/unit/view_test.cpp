@@ -41,7 +41,7 @@ Segments randomSegments(test::Dice& dice, Count end) {
 }
 
 View viewWith(const Segments& segments, Layout layout = Layout::Interleaved) {
-  return {.format = {layout}, .map = IndexMap{segments}};
+  return {.format = {layout}, .maps = {{segments}}};
 }
 
 TEST(IndexMap, AFoldSendsEachUpperBinToTheConjugateOfItsImage) {
@@ -54,7 +54,8 @@ TEST(IndexMap, AFoldSendsEachUpperBinToTheConjugateOfItsImage) {
     for (Count j = 0; j < length + 2; ++j) {
       Target expected = j < length ? targetOf(stored, std::min(j, length - j)) : std::nullopt;
       if (expected) std::get<2>(*expected) = 2 * j > length;
-      ASSERT_EQ(targetOf(view.map.value().segments, j), expected) << "seed " << seed << ", j " << j;
+      ASSERT_EQ(targetOf(view.maps.front().segments, j), expected)
+          << "seed " << seed << ", j " << j;
     }
   }
 }
@@ -66,10 +67,10 @@ TEST(IndexMap, TruncatingAndClippingOnlyDropElements) {
     const Count positions = 1 + below(dice, 30);
     const Count stored = 70 + below(dice, 60);
     View view = viewWith(whole);
-    truncate(view, positions);
+    truncate(view, positions, 1);
     for (Count j = 0; j < 32; ++j) {
       const Target before = targetOf(whole, j);
-      ASSERT_EQ(targetOf(view.map.value().segments, j), j < positions ? before : std::nullopt)
+      ASSERT_EQ(targetOf(view.maps.front().segments, j), j < positions ? before : std::nullopt)
           << seed;
       ASSERT_EQ(targetOf(composed(whole, prefix(stored)), j),
                 before && std::get<0>(*before) < stored ? before : std::nullopt)
@@ -107,7 +108,7 @@ TEST(IndexMap, PairsOfSamplesStayWholeOnlyIfTheMapKeepsThemTogether) {
   View odd = viewWith(prefix(7), Layout::Real);
   pairSamples(odd, line, Side::In);
   EXPECT_FALSE(odd.hasAdjacentParts());
-  const Segments& segments = odd.map.value().segments;
+  const Segments& segments = odd.maps.front().segments;
   EXPECT_EQ(targetOf(segments, 4, Part::Im), std::tuple(5, false, false));
   EXPECT_EQ(targetOf(segments, 6, Part::Re), std::tuple(6, false, false));
   EXPECT_EQ(targetOf(segments, 6, Part::Im), std::nullopt);
@@ -139,6 +140,17 @@ TEST(Access, TellsHowALineLiesInMemoryAndWhatItMoves) {
   Pass split = rowsFrom(viewWith(prefix(70)));
   split.loops.front().position = 16;
   EXPECT_EQ(summary(split), std::tuple(Pattern::Irregular, false, 70 * 8));
+}
+
+TEST(Access, EachAxisOfATileHasItsOwnMap) {
+  const Pass planes{.tile = {{.length = 16, .in = 1, .position = 1},
+                             {.length = 8, .in = 10, .position = 1, .along = 1}},
+                    .loops = {{.length = 5, .in = 30}},
+                    .source = {.maps = {{prefix(10), 1, 0}, {wrapped(7, 3, 8), 10, 1}}}};
+  const Access access = accessOf(planes, Side::In);
+  EXPECT_EQ(access.pattern, Pattern::Reordered);
+  EXPECT_EQ(access.bytes, 5 * 10 * 3 * 8);
+  EXPECT_EQ(elementCount(access.box), 10 * 3);
 }
 
 TEST(Access, CountsAHopOfNewDataForEachRowThatOverlaps) {

@@ -16,11 +16,11 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
   isWhole_ = Condition::known(lanes > 1 && !emitter.access(side).throughAccessor) && last.exists &&
              isInnerBin(emitter, side, at, first) && isInnerBin(emitter, side, at, last);
   const auto isPadding = [&](const Line& line) {
-    if (!view.map || view.isFolded()) return Condition::known(false);
+    if (view.maps.empty() || view.isFolded()) return Condition::known(false);
     Count end = 0;
-    for (const Segment& segment : view.map->segments) end = std::max(end, segment.end);
+    for (const Segment& segment : view.maps.front().segments) end = std::max(end, segment.end);
     return end == kUnbounded ? Condition::known(false)
-                             : !less(emitter.mapIndex(side, at, line), end);
+                             : !less(emitter.mapIndex(view.maps.front(), at, line), end);
   };
   for (const Part part : partsFor(view)) {
     const std::vector<Location> firsts = locationsOf(emitter, side, at, first, part);
@@ -40,7 +40,11 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
       vectors_.push_back(vector);
     }
     // If the locations do not depend on the lane, padding is padding for all lanes.
-    const bool independent = (last.position - first.position).constant() == 0 && !view.isFolded();
+    const auto isShared = [&](const IndexMap& map) {
+      return (last.position(map.along) - first.position(map.along)).constant() == 0;
+    };
+    const bool independent =
+        std::all_of(view.maps.begin(), view.maps.end(), isShared) && !view.isFolded();
     if (!alike || !independent)
       isWhole_ = isWhole_ && (found || (isPadding(first) && isPadding(last)));
   }

@@ -17,12 +17,19 @@ class Rows : Staging {
 
   bool emit() {
     const std::optional<std::size_t> axis = rowAxis();
-    if (axis) copyRows(*axis);
-    return axis.has_value();
+    if (!axis) return false;
+    const Axis& row = emitter_.pass().tile[*axis];
+    if (access_.pattern == Pattern::Reordered && view_.isMapped(row))
+      rowMap_ = view_.mapAlong(row.along);
+    if (access_.pattern == Pattern::Reordered && view_.splitsParts() &&
+        rowMap_ != &view_.maps.front())
+      return false;
+    copyRows(*axis);
+    return true;
   }
 
  private:
-  [[nodiscard]] bool isReordered() const { return access_.pattern == Pattern::Reordered; }
+  [[nodiscard]] bool isReordered() const { return rowMap_ != nullptr; }
 
   /// How many elements of a row one vector holds.
   [[nodiscard]] Count blockLength() const { return lanes_ / access_.scalarsInRow; }
@@ -66,9 +73,16 @@ class Rows : Staging {
     return all;
   }
 
+  /// False for a row of padding, or one that is cropped.
+  Condition isStored(const Coordinates& row) {
+    if (access_.pattern != Pattern::Reordered) return {};
+    return locationWithout(rowMap_, emitter_, side_, row, emitter_.lineInLane(row, 0)).applies;
+  }
+
   /// The offset of a row's first stored element.
   Index startOf(const Coordinates& row, const Line& line) {
-    if (access_.pattern != Pattern::Section) return plainOffset(emitter_, side_, row, line);
+    if (access_.pattern != Pattern::Section)
+      return locationWithout(rowMap_, emitter_, side_, row, line).offset;
     return locationsOf(emitter_, side_, row, line, partsFor(view_).front()).front().offset;
   }
 
@@ -81,9 +95,17 @@ class Rows : Staging {
         forEach(source_, box_[axis],
                 [&](const Index& index) { copyByLane(along(at, axis, index)); });
       };
-      branch(
-          source_, emitter_.lineInLane(at, lanes_ - 1).exists && liesWithinData(at, axis),
-          [&] { copyByBlock(at, axis); }, byElement);
+      const auto copy = [&] {
+        branch(
+            source_, emitter_.lineInLane(at, lanes_ - 1).exists && liesWithinData(at, axis),
+            [&] { copyByBlock(at, axis); }, byElement);
+      };
+      const auto clear = [&] {
+        if (side_ == Side::Out) return;
+        forEach(source_, box_[axis],
+                [&](const Index& index) { tile_.write(along(at, axis, index), {}); });
+      };
+      branch(source_, isStored(at), copy, clear);
     });
   }
 
@@ -95,7 +117,7 @@ class Rows : Staging {
       side_ == Side::In ? loadBlock(row, axis, start)
                         : storeBlocks(row, axis, start, blocks, streamed);
     };
-    if (side_ == Side::In && isReordered()) clearPadding(row);
+    if (side_ == Side::In && isReordered()) clearPadding(row, axis);
     const Count blocks = blocksInStep();
     const Count step = blocks * blockLength();
     const Count gathered = streamsCollide() ? length / step / kGatheredLines * kGatheredLines : 0;
@@ -112,18 +134,18 @@ class Rows : Staging {
   }
 
   /// Zeros each part of the tile that is in no segment of the map.
-  void clearPadding(Coordinates at) {
-    const IndexMap& map = view_.map.value();
+  void clearPadding(Coordinates at, std::size_t axis) {
+    const IndexMap& map = *rowMap_;
     const auto coordinateOf = [&](Count j) {
-      return std::min(ceilDiv(std::max<Count>(j, 0), map.spread), box_.front());
+      return std::min(ceilDiv(std::max<Count>(j, 0), map.spread), box_[axis]);
     };
-    const bool storesImaginary = view_.format.layout != Layout::Real || view_.format.pairStride;
+    const bool storesImaginary = view_.format.layout != Layout::Real || view_.format.pairs;
     for (const Part part : {Part::Re, Part::Im}) {
       Count from = 0;
       const auto clearUpTo = [&](Count end) {
         if (end <= from) return;
         forEach(source_, end - from, [&](const Index& index) {
-          at.front() = index + from;
+          at[axis] = index + from;
           tile_.writePart(at, part == Part::Im ? 1 : 0, Real());
         });
       };
@@ -133,7 +155,7 @@ class Rows : Staging {
         clearUpTo(coordinateOf(segment.begin));
         from = coordinateOf(segment.end);
       }
-      clearUpTo(box_.front());
+      clearUpTo(box_[axis]);
     }
   }
 
@@ -143,7 +165,7 @@ class Rows : Staging {
     const Index stored = start + scalar / access_.scalarsInRow;
     const Count part = plane + scalar % access_.scalarsInRow;
     if (!isReordered()) return {{{}, stored, part}};
-    std::vector<Preimage> found = preimagesOf(view_, stored);
+    std::vector<Preimage> found = preimagesOf(*rowMap_, stored);
     for (Preimage& preimage : found) preimage.part += part;
     return found;
   }
@@ -151,7 +173,7 @@ class Rows : Staging {
   /// For each plane, where the block at `start` lies in one lane's row.
   std::vector<Address> planesInLane(const Coordinates& row, const Index& lane, const Index& start,
                                     bool streamed) {
-    const bool singly = isReordered() && view_.format.layout == Layout::Real;
+    const bool singly = isReordered() && rowMap_->spread > 1;
     const Index offset = startOf(row, emitter_.lineInLane(row, lane)) + start * access_.denseStride;
     std::vector<Address> parts = vectorsAt(offset, singly ? Part::Re : Part::Whole, streamed);
     parts.resize(parts.size() / access_.scalarsInRow);
@@ -239,6 +261,8 @@ class Rows : Staging {
       });
     }
   }
+
+  const IndexMap* rowMap_ = nullptr;  ///< that moves the elements within a row
 };
 
 }  // namespace

@@ -139,7 +139,7 @@ class GpuBody {
       const auto [number, stored] = minimum(thread_ + first, count - 1, source_).divide(length);
       std::optional<Index> slot;
       Condition negated = Condition::known(false);
-      for (const Preimage& preimage : preimagesOf(view, stored)) {
+      for (const Preimage& preimage : preimagesOf(view.maps.front(), stored)) {
         const Index own = exchanges_.scalarAt(phase, {preimage.coordinate, number}, preimage.part);
         slot = slot ? select(preimage.applies, own, *slot, source_) : own;
         if (preimage.negated) negated = negated || preimage.applies;

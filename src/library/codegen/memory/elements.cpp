@@ -90,8 +90,7 @@ std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offse
   if (view.format.layout == Layout::Planar)
     return {first, {pointers.back(), offset, first.encoding, first.streamed}};
   if (view.format.layout == Layout::Interleaved) return {first, first + 1};
-  if (view.format.pairStride && part == Part::Whole)
-    return {first, first + *view.format.pairStride};
+  if (view.format.pairs && part == Part::Whole) return {first, first + view.format.pairs->stride};
   return {first};
 }
 

@@ -7,19 +7,22 @@ namespace clfft {
 namespace {
 
 /// The largest j of any element.
-Count largestIndex(const Pass& pass, Side side) {
-  const IndexMap& map = pass.view(side).map.value();
+Count largestIndex(const Pass& pass, Side side, const IndexMap& map) {
   Count largest = 0;
-  for (const Axis& axis : tileAxes(pass, side))
-    largest += (axis.length - 1) * axis.position * map.spread * map.period;
-  for (const Axis& loop : pass.loops)
-    largest += (loop.length - 1) * (loop.position * map.period + loop.residue);
+  for (const Axis& axis : tileAxes(pass, side)) {
+    if (axis.along == map.along)
+      largest += (axis.length - 1) * axis.position * map.spread * map.period;
+  }
+  for (const Axis& loop : pass.loops) {
+    if (loop.along == map.along)
+      largest += (loop.length - 1) * (loop.position * map.period + loop.residue);
+  }
   return largest;
 }
 
 /// How much further on the line's mirror image lies than the line itself.
 Index shiftToImage(const IndexMap& map, const Line& line) {
-  const Index start = line.in - line.position * map.stride;
+  const Index start = line.in - line.position() * map.stride;
   Index shift;
   for (const auto& [length, stride] : map.mirroredAxes) {
     const Index k = start / stride % length;
@@ -41,31 +44,12 @@ std::vector<Location> withMirroredAxes(std::vector<Location> locations, const In
   return locations;
 }
 
-}  // namespace
-
-std::vector<Part> partsFor(const View& view) {
-  return view.splitsParts() ? std::vector{Part::Re, Part::Im} : std::vector{Part::Whole};
-}
-
-Index plainOffset(const Emitter& emitter, Side side, const Coordinates& at, const Line& line) {
-  return side == Side::In ? line.in + emitter.withinTile(at, &Axis::in)
-                          : line.out + emitter.withinTile(at, &Axis::out);
-}
-
-std::vector<Location> locationsOf(const Emitter& emitter, Side side, const Coordinates& at,
+/// What one map does: a location for each of the part's segments, moved on from `start`.
+std::vector<Location> locationsIn(const IndexMap& map, const Location& start,
+                                  const Emitter& emitter, Side side, const Coordinates& at,
                                   const Line& line, Part part) {
-  const View& view = emitter.pass().view(side);
-  Index plain = plainOffset(emitter, side, at, line);
-  if (!view.map) return {{.offset = plain}};
-
-  const IndexMap& map = *view.map;
-  Condition rowExists;
-  if (const auto& section = map.section) {
-    rowExists = within(line.row + emitter.withinTile(at, &Axis::row), section->begin, section->end);
-    plain = plain - section->begin * section->stride;
-  }
-  const Index j = emitter.mapIndex(side, at, line);
-  const Count largest = largestIndex(emitter.pass(), side);
+  const Index j = emitter.mapIndex(map, at, line);
+  const Count largest = largestIndex(emitter.pass(), side, map);
   std::vector<Location> locations;
   for (const Segment& segment : map.segments) {
     if (segment.part != part) continue;
@@ -74,11 +58,14 @@ std::vector<Location> locationsOf(const Emitter& emitter, Side side, const Coord
     if (segment.end <= largest) applies = applies && less(j, segment.end);
     // If bins j and N - j have the same residue, both are computed. Storing the lower one is
     // enough.
-    if (side == Side::Out && view.isFolded() && segment.begin >= hermitianLength(map.foldedLength))
-      applies = applies && differs(line.residue, 0) && differs(line.residue * 2, map.period);
+    if (side == Side::Out && map.foldedLength != 0 &&
+        segment.begin >= hermitianLength(map.foldedLength)) {
+      const Index residue = line.sum(&Axis::residue);
+      applies = applies && differs(residue, 0) && differs(residue * 2, map.period);
+    }
     const Index stored = (j - segment.begin) * segment.step + segment.first;
-    locations.push_back({.applies = applies && rowExists,
-                         .offset = plain + (stored - j) * map.stride,
+    locations.push_back({.applies = applies && start.applies,
+                         .offset = start.offset + (stored - j) * map.stride,
                          .negated = segment.negated,
                          .conjugated = segment.conjugated,
                          .stored = stored});
@@ -87,13 +74,10 @@ std::vector<Location> locationsOf(const Emitter& emitter, Side side, const Coord
   return withMirroredAxes(std::move(locations), map, line, isInnerBin(emitter, side, at, line));
 }
 
-SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& at,
-                                const Line& line, Part part, Index Location::*wanted) {
-  Source& source = emitter.source();
-  std::vector<Location> locations = locationsOf(emitter, side, at, line, part);
+/// An Index takes what it selects to be positive. `isSigned` says that it may not be.
+SelectedLocation selectAmong(std::vector<Location> locations, Index Location::*wanted,
+                             bool isSigned, Source& source) {
   std::erase_if(locations, [](const Location& each) { return each.applies.never(); });
-  // An Index takes what it selects to be positive, which an offset with negative strides is not.
-  const bool isSigned = wanted == &Location::offset && reverses(emitter.pass(), side);
   SelectedLocation selected;
   for (const Location& each : locations) {
     const Index& own = each.*wanted;
@@ -119,23 +103,81 @@ SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& 
   return selected;
 }
 
+}  // namespace
+
+std::vector<Part> partsFor(const View& view) {
+  return view.splitsParts() ? std::vector{Part::Re, Part::Im} : std::vector{Part::Whole};
+}
+
+Index plainOffset(const Emitter& emitter, Side side, const Coordinates& at, const Line& line) {
+  return side == Side::In ? line.in + emitter.withinTile(at, &Axis::in)
+                          : line.out + emitter.withinTile(at, &Axis::out);
+}
+
+Location locationWithout(const IndexMap* map, Emitter& emitter, Side side, const Coordinates& at,
+                         const Line& line) {
+  Location location{.offset = plainOffset(emitter, side, at, line)};
+  for (const IndexMap& other : emitter.pass().view(side).maps) {
+    if (&other == map) continue;
+    const SelectedLocation stored =
+        selectStoredIndex(emitter, side, at, line, Part::Whole, other.along);
+    location.applies = location.applies && stored.applies;
+    location.offset =
+        location.offset + (stored.index - emitter.mapIndex(other, at, line)) * other.stride;
+  }
+  return location;
+}
+
+std::vector<Location> locationsOf(Emitter& emitter, Side side, const Coordinates& at,
+                                  const Line& line, Part part) {
+  const std::vector<IndexMap>& maps = emitter.pass().view(side).maps;
+  if (maps.empty()) return {{.offset = plainOffset(emitter, side, at, line)}};
+  const Location start = locationWithout(&maps.front(), emitter, side, at, line);
+  return locationsIn(maps.front(), start, emitter, side, at, line, part);
+}
+
+SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& at,
+                                const Line& line, Part part) {
+  return selectAmong(locationsOf(emitter, side, at, line, part), &Location::offset,
+                     reverses(emitter.pass(), side), emitter.source());
+}
+
+SelectedLocation selectStoredIndex(Emitter& emitter, Side side, const Coordinates& at,
+                                   const Line& line, Part part, std::size_t along) {
+  const View& view = emitter.pass().view(side);
+  const IndexMap* const map = view.mapAlong(along);
+  if (map != nullptr && map->segments.front().part != Part::Whole) {
+    return selectAmong(locationsIn(*map, {}, emitter, side, at, line, part), &Location::stored,
+                       false, emitter.source());
+  }
+  const std::optional<Pairs>& pairs = view.format.pairs;
+  const bool isPaired = pairs && pairs->along == along;
+  const Condition never = Condition::known(false);
+  SelectedLocation whole =
+      map == nullptr
+          ? SelectedLocation{{}, emitter.position(at, line, along, isPaired ? 2 : 1), never, never}
+          : selectAmong(locationsIn(*map, {}, emitter, side, at, line, Part::Whole),
+                        &Location::stored, false, emitter.source());
+  if (isPaired && part == Part::Im) whole.index = whole.index + pairs->position;
+  return whole;
+}
+
 Condition isInnerBin(const Emitter& emitter, Side side, const Coordinates& at, const Line& line) {
-  const auto& map = emitter.pass().view(side).map;
-  if (!map || !map->zeroesImaginary) return {};
-  const Index bin = emitter.mapIndex(side, at, line);
-  return differs(bin, 0) && differs(bin * 2, map->foldedLength);
+  const std::vector<IndexMap>& maps = emitter.pass().view(side).maps;
+  if (maps.empty() || !maps.front().zeroesImaginary) return {};
+  const Index bin = emitter.mapIndex(maps.front(), at, line);
+  return differs(bin, 0) && differs(bin * 2, maps.front().foldedLength);
 }
 
 Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,
                            const Line& line) {
-  const auto& map = emitter.pass().view(side).map;
+  const std::vector<IndexMap>& maps = emitter.pass().view(side).maps;
   Condition inner = isInnerBin(emitter, side, at, line);
-  if (!map || map->mirroredAxes.empty()) return inner;
-  return inner || differs(line.in + shiftToImage(*map, line), line.in);
+  if (maps.empty() || maps.front().mirroredAxes.empty()) return inner;
+  return inner || differs(line.in + shiftToImage(maps.front(), line), line.in);
 }
 
-std::vector<Preimage> preimagesOf(const View& view, const Index& stored) {
-  const IndexMap& map = view.map.value();
+std::vector<Preimage> preimagesOf(const IndexMap& map, const Index& stored) {
   std::vector<Preimage> preimages;
   for (const Segment& segment : map.segments) {
     // Coordinate c of the tile has j = spread * c. So if the segment's first coordinate c0 is

@@ -1,4 +1,4 @@
-// Where a view's index map sends an element of the tile, and the reverse.
+// Where a view's index maps send an element of the tile, and the reverse.
 #pragma once
 
 #include "codegen/emitter.hpp"
@@ -31,17 +31,26 @@ struct SelectedLocation {
   }
 };
 
-/// The element's offset if the view had no map.
+/// The element's offset if the view had no maps.
 Index plainOffset(const Emitter& emitter, Side side, const Coordinates& at, const Line& line);
 
-/// One for each of the part's segments, so the list has the same form for every element of a view.
-/// At most one applies.
-std::vector<Location> locationsOf(const Emitter& emitter, Side side, const Coordinates& at,
+/// Where the element would be if the view lacked one of its maps, or with null if it has them all.
+/// The others must neither split the parts nor change signs.
+Location locationWithout(const IndexMap* map, Emitter& emitter, Side side, const Coordinates& at,
+                         const Line& line);
+
+/// One for each of the part's segments in the first map, so the list has the same form for every
+/// element of a view. At most one applies.
+std::vector<Location> locationsOf(Emitter& emitter, Side side, const Coordinates& at,
                                   const Line& line, Part part);
 
+/// With the offset.
 SelectedLocation selectLocation(Emitter& emitter, Side side, const Coordinates& at,
-                                const Line& line, Part part,
-                                Index Location::*wanted = &Location::offset);
+                                const Line& line, Part part);
+
+/// With the stored index along one axis, of the element or of one of its parts.
+SelectedLocation selectStoredIndex(Emitter& emitter, Side side, const Coordinates& at,
+                                   const Line& line, Part part, std::size_t along);
 
 /// False for bins 0 and N / 2 of a fold that zeroes imaginary parts.
 Condition isInnerBin(const Emitter& emitter, Side side, const Coordinates& at, const Line& line);
@@ -58,7 +67,7 @@ struct Preimage {
   bool negated = false;
 };
 
-/// The inverse of the map, for an access whose pattern is Reordered.
-std::vector<Preimage> preimagesOf(const View& view, const Index& stored);
+/// The inverse of a map, for an access whose pattern is Reordered.
+std::vector<Preimage> preimagesOf(const IndexMap& map, const Index& stored);
 
 }  // namespace clfft

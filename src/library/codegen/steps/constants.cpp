@@ -147,7 +147,7 @@ Complex factorOf(Emitter& emitter, const Product& product, const Task& task,
   const bool followsSource = emitter.pass().source.liesAsFilter;
   std::vector<Entry> entries;
   for (const Line& line : task.lines) {
-    const Index start = followsSource ? line.filter + line.in : line.filter;
+    const Index start = followsSource ? line.sum(&Axis::filter) + line.in : line.sum(&Axis::filter);
     const bool alwaysValid = task.clamped || start.constant() == 0;
     entries.push_back(
         {start + emitter.withinTile(element.at, followsSource ? &Axis::in : &Axis::filter),
@@ -183,7 +183,7 @@ std::vector<Complex> splitTwiddles(Emitter& emitter, const Twiddle& twiddle, con
   std::vector<Complex> factors;
   for (const Element& element : task.elements) {
     const ColumnOf columnOf = [&](const Line& line) {
-      return twiddle.pitch ? element.at[twiddle.axis] / *twiddle.pitch : line.column;
+      return twiddle.pitch ? element.at[twiddle.axis] / *twiddle.pitch : line.sum(&Axis::column);
     };
     const auto root = [&](Count rowStep, Count rows, const Index& row) {
       return gridRoot(emitter, twiddle, task, columnOf, rowStep, rows, row);

@@ -65,7 +65,8 @@ class Applier {
         using enum Multiply::By;
         if (multiply.by == Coordinate) return at[multiply.axis] / multiply.inner;
         if (multiply.by == Position) return emitter_.position(at, line);
-        return emitter_.mapIndex(multiply.by == SourceIndex ? Side::In : Side::Out, at, line);
+        const View& view = emitter_.pass().view(multiply.by == SourceIndex ? Side::In : Side::Out);
+        return emitter_.mapIndex(view.maps.front(), at, line);
       };
       element.value = element.value * lookUp(emitter_, multiply.table, task_, entry);
     }

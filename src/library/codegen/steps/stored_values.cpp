@@ -9,44 +9,43 @@
 namespace clfft {
 namespace {
 
-/// A number in memory that is all of an element, or one part of it.
-struct StoredValue {
-  Part part = Part::Whole;
-  SelectedLocation location;  ///< with the stored index
-};
-
-std::vector<StoredValue> storedValues(Emitter& emitter, Side side, const Element& element,
-                                      const Line& line) {
-  const View& view = emitter.pass().view(side);
-  std::vector<StoredValue> values;
-  for (const Part part : partsFor(view)) {
-    SelectedLocation location =
-        selectLocation(emitter, side, element.at, line, part, &Location::stored);
-    location.applies = element.used && location.applies;
-    if (part != Part::Whole || view.format.layout != Layout::Real) {
-      values.push_back({part, location});
-      continue;
-    }
-    values.push_back({Part::Re, location});
-    location.index = location.index + 1;
-    if (view.format.pairStride) values.push_back({Part::Im, location});
-  }
-  return values;
+/// The numbers in memory that make up an element: one complex number, or real ones.
+std::vector<Part> numbersOf(const View& view) {
+  if (view.format.layout != Layout::Real) return {Part::Whole};
+  return view.format.pairs || view.splitsParts() ? std::vector{Part::Re, Part::Im}
+                                                 : std::vector{Part::Re};
 }
 
 /// The weights of an element's real and imaginary part, in one line. Where there is none, it is 0.
 Complex weightsOf(Emitter& emitter, const Weigh& weigh, const Element& element, const Line& line,
                   const Condition& lineExists) {
-  Complex weights;
-  for (const auto& [part, location] : storedValues(emitter, weigh.side, element, line)) {
-    const Address address{splice(emitter.use(BufferRole{Buffer::Weights})),
-                          location.index + weigh.first};
-    const Real weight = loadScalar(emitter.source(), address, lineExists && location.applies);
-    if (part != Part::Im) weights.re = weight;
-    // A lone real number may be the magnitude of both parts.
-    if (part != Part::Re || !emitter.pass().view(weigh.side).splitsParts()) weights.im = weight;
+  const auto weightOf = [&](Part part) {
+    const SelectedLocation stored =
+        selectStoredIndex(emitter, weigh.side, element.at, line, part, weigh.along);
+    return loadScalar(
+        emitter.source(),
+        {splice(emitter.use(BufferRole{Buffer::Weights})), stored.index + weigh.first},
+        lineExists && element.used && stored.applies);
+  };
+  const View& view = emitter.pass().view(weigh.side);
+  const bool partsDiffer =
+      view.format.pairs ? view.format.pairs->along == weigh.along : view.splitsParts();
+  const Real first = weightOf(Part::Re);
+  return {first, partsDiffer ? weightOf(Part::Im) : first};
+}
+
+/// Where one of an element's numbers is stored, with its ordinal within the pass as the index.
+SelectedLocation ordinalOf(Emitter& emitter, const Call& call, const Element& element,
+                           const Line& line, Part part) {
+  const Condition never = Condition::known(false);
+  SelectedLocation all{element.used, line.sum(&Axis::ordinal), never, never};
+  for (std::size_t along = 0; along < call.ordinals.size(); ++along) {
+    const SelectedLocation own =
+        selectStoredIndex(emitter, call.side, element.at, line, part, along);
+    all = {all.applies && own.applies, all.index + own.index * call.ordinals[along],
+           all.negatesRe || own.negatesRe, all.negatesIm || own.negatesIm};
   }
-  return weights;
+  return all;
 }
 
 /// The element of one line, after the callback.
@@ -58,15 +57,14 @@ Complex called(Emitter& emitter, const Call& call, const Element& element, const
     return {value.re, select(due, value.im, {}, source)};
   };
   const Complex given = call.side == Side::Out ? realIfDue(element.value) : element.value;
-  const Index others = line.ordinal + emitter.withinTile(element.at, &Axis::ordinal);
-  const Count weight = emitter.pass().view(call.side).map.value().ordinal;
   Complex result;
-  for (const auto& [part, location] : storedValues(emitter, call.side, element, line)) {
+  for (const Part part : numbersOf(emitter.pass().view(call.side))) {
+    const SelectedLocation location = ordinalOf(emitter, call, element, line, part);
     const Condition needed = wanted && line.exists && location.applies;
     if (needed.never()) continue;
     const Complex stored = location.withSigns(source, given);
-    const auto callWith = [&, index = location.index](const Code& value) {
-      return indexedCall(emitter, call, others + index * weight, value);
+    const auto callWith = [&](const Code& value) {
+      return indexedCall(emitter, call, location.index, value);
     };
     Complex changed;
     if (part == Part::Whole) {
@@ -111,11 +109,15 @@ void applyToLanes(Emitter& emitter, const Call& call, Task& task) {
 
 void applyWeights(Emitter& emitter, const Weigh& weigh, Task& task) {
   const Line& first = task.lines.front();
+  const auto placeOf = [&](const Line& line) {
+    return std::pair(line.position(weigh.along), line.sum(&Axis::residue));
+  };
+  const auto start = placeOf(first);
   const bool isShared = std::all_of(task.lines.begin(), task.lines.end(), [&](const Line& line) {
-    return (line.position - first.position).constant() == 0 &&
-           (line.residue - first.residue).constant() == 0;
+    const auto [position, residue] = placeOf(line);
+    return (position - start.first).constant() == 0 && (residue - start.second).constant() == 0;
   });
-  const bool isInRange = task.clamped || (first.position.constant() && first.residue.constant());
+  const bool isInRange = task.clamped || (start.first.constant() && start.second.constant());
   for (Element& element : task.elements) {
     std::vector<Real> re;
     std::vector<Real> im;

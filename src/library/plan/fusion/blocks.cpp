@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "model/access.hpp"
+#include "model/footprint.hpp"
 #include "plan/aliasing.hpp"
 #include "plan/draft.hpp"
 
@@ -37,10 +38,10 @@ bool splitLike(Pass& pass, Side side, const Pass& neighbour) {
   std::vector<Axis> axes = tileAxes(neighbour, facing);
   axes.insert(axes.end(), neighbour.loops.begin(), neighbour.loops.end());
   for (const Axis& axis : axes) {
-    const Count start = scalarStride(neighbour, axis, facing);
+    const Count start = std::abs(scalarStride(neighbour, axis, facing));
     for (const Count edge : {start, saturatingProduct(start, axis.length)}) {
       for (std::size_t i = 0; i < pass.loops.size(); ++i) {
-        const Count stride = scalarStride(pass, pass.loops[i], side);
+        const Count stride = std::abs(scalarStride(pass, pass.loops[i], side));
         const Count inner = stride > 0 && edge % stride == 0 ? edge / stride : 1;
         if (inner <= 1 || inner >= pass.loops[i].length || pass.loops[i].length % inner != 0)
           continue;
@@ -80,76 +81,30 @@ std::optional<SharedLoop> follow(std::span<const Pass> passes, std::size_t posit
   return shared;
 }
 
-/// The scalars that one side of a pass reaches, seen from one of its loops:
-///   offset + (index of the loop) * stride + (less than `below`) + (a multiple of `above`)
-struct Reach {
-  Count offset = 0;
-  Count stride = 0;  ///< 0 if a map moves elements along the loop
-  Count below = 1;
-  Count above = 0;
-  Count end = 0;  ///< of all of them
-};
-
-/// A Reach cannot describe what lies before a line's first element.
-bool hasKnownReach(const Pass& pass) {
-  return std::none_of(kSides.begin(), kSides.end(), [&](Side side) {
-    return reverses(pass, side) || pass.view(side).isSection();
-  });
-}
-
-Reach reachOf(const Pass& pass, Side side, std::size_t position) {
-  const View& view = pass.view(side);
-  const auto isMapped = [&](const Axis& axis) {
-    return view.map && (axis.position != 0 || axis.residue != 0);
-  };
-  const Axis& loop = pass.loops[position];
-  const Count stride = isMapped(loop) ? 0 : scalarStride(pass, loop, side);
-  Reach reach{
-      .offset = view.offset, .stride = stride, .end = view.offset + stride * (loop.length - 1) + 1};
-  const auto add = [&](Count step, Count length) {
-    if (length == 1) return;
-    reach.end += step * (length - 1);
-    if (step < stride) reach.below += step * (length - 1);
-    if (step >= stride) reach.above = std::gcd(reach.above, step);
-  };
-  const Count scalars = scalarsPerStride(view.format.layout);
-  add(1, scalars);
-  if (view.map) add(view.map->stride * scalars, storedLength(view.map->segments));
-  if (view.format.pairStride && (!view.map || view.map->spread == 1))
-    add(*view.format.pairStride, 2);
-  for (const Axis& axis : tileAxes(pass, side)) {
-    if (!isMapped(axis)) add(scalarStride(pass, axis, side), axis.length);
+/// What one side of a pass reaches, for each index of one of its loops.
+Footprint footprintAlong(const Pass& pass, Side side, std::size_t position) {
+  std::vector<Axis> others = tileAxes(pass, side);
+  for (std::size_t i = 0; i < pass.loops.size(); ++i) {
+    if (i != position) others.push_back(pass.loops[i]);
   }
-  for (const Axis& other : pass.loops) {
-    if (&other != &loop && !isMapped(other)) add(scalarStride(pass, other, side), other.length);
-  }
-  return reach;
-}
-
-/// Whether two views of one buffer meet only where their loops of `length` have the same index.
-bool meetOnlyAtEqualIndices(const Reach& a, const Reach& b, Count length) {
-  if (a.end <= b.offset || b.end <= a.offset) return true;
-  const Count above = std::gcd(a.above, b.above);
-  return a.offset == b.offset && a.stride == b.stride && std::max(a.below, b.below) <= a.stride &&
-         (above == 0 || above >= a.stride * length);
+  return footprintOf(pass.view(side), side, others, {&pass.loops[position], 1});
 }
 
 /// Whether no pass writes, at one index of the loop, what another pass reaches at another.
 bool separates(std::span<const Pass> passes, const SharedLoop& shared, Overlap overlap) {
-  const Count length = passes.front().loops[shared.front()].length;
   for (std::size_t writer = 0; writer < passes.size(); ++writer) {
     const View& sink = passes[writer].sink;
-    const Reach written = reachOf(passes[writer], Side::Out, shared[writer]);
+    const Footprint written = footprintAlong(passes[writer], Side::Out, shared[writer]);
     for (std::size_t other = 0; other < passes.size(); ++other) {
       for (const Side side : kSides) {
         const View& view = passes[other].view(side);
-        const bool sameBuffer = view.buffer == sink.buffer;
-        if (other == writer || (!sameBuffer && overlapOf(view, sink, overlap) == Overlap::None))
+        if (other == writer ||
+            (view.buffer != sink.buffer && overlapOf(view, sink, overlap) == Overlap::None))
           continue;
-        const bool comparable = (sameBuffer || overlap == Overlap::SameStart) &&
-                                view.format.encoding == sink.format.encoding;
-        if (!comparable ||
-            !meetOnlyAtEqualIndices(written, reachOf(passes[other], side, shared[other]), length))
+        // Across passes, a program may count on all loads coming before any store, wherever in its
+        // buffer an accessor makes them.
+        if (view.format.accessor || sink.format.accessor || !areComparable(view, sink, overlap) ||
+            !meetOnlyAtEqualIndices(written, footprintAlong(passes[other], side, shared[other])))
           return false;
       }
     }
@@ -166,7 +121,7 @@ Count indicesInBlock(std::span<const Pass> passes, const SharedLoop& shared, Cou
   for (std::size_t i = 0; i < passes.size(); ++i) {
     for (const Side side : kSides) {
       const Count stride =
-          passes[i].loops[shared[i]].stride(side) * accessOf(passes[i], side).strideBytes;
+          passes[i].loops[shared[i]].spacing(side) * accessOf(passes[i], side).strideBytes;
       least = std::max(least, ceilDiv(kLeastRunBytes, std::max<Count>(stride, 1)));
     }
   }
@@ -207,7 +162,6 @@ bool readEachOther(std::span<const Pass> passes) {
 
 std::vector<Pass> inBlocks(std::span<const Pass> passes, Overlap overlap, Count leastBytes) {
   std::vector<Pass> cut(passes.begin(), passes.end());
-  if (!std::all_of(cut.begin(), cut.end(), hasKnownReach)) return cut;
   splitAlike(cut);
   while (cutFurther(cut, overlap, leastBytes)) {
   }

@@ -28,7 +28,9 @@ bool takesSlabs(const Pass& pass) {
   inner.insert(inner.end(), pass.innerLoops().begin(), pass.innerLoops().end());
   for (const Axis& block : std::span(pass.loops).last(pass.blockLoops)) {
     const auto isCoarser = [&](const Axis& axis) {
-      return axis.length > 1 && ((block.in != 0 && axis.in > block.in) || axis.out > block.out);
+      return axis.length > 1 &&
+             ((block.in != 0 && axis.spacing(Side::In) > block.spacing(Side::In)) ||
+              axis.spacing(Side::Out) > block.spacing(Side::Out));
     };
     if (std::any_of(inner.begin(), inner.end(), isCoarser)) return false;
   }

@@ -128,8 +128,8 @@ Candidate convolveOver(Planner& planner, const Subproblem& sub, const std::vecto
 
 Candidate chirpOver(Planner& planner, Subproblem sub, const std::vector<Count>& factors) {
   const Count length = sub.length();
-  truncate(sub.source, length);
-  truncate(sub.sink, length);
+  truncate(sub.source, length, sub.axes.front().in);
+  truncate(sub.sink, length, sub.axes.front().out);
   // Neighbouring work-items take neighbours within a row; neighbouring lanes take different rows.
   const bool byRows = planner.device().kind == DeviceKind::Gpu;
   const ChirpSpectrum spectrum{length, byRows ? factors : std::vector{product(factors)}};

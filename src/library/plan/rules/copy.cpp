@@ -6,23 +6,22 @@ namespace clfft {
 namespace {
 
 /// Presents the half spectrum in the source as the whole.
-void unfold(Subproblem& sub, const Job& job, std::span<const std::size_t> mirrored) {
+void unfold(Subproblem& sub, std::span<const Along> axes) {
   fold(sub.source, sub.length(), 1, sub.axes.front().in);
-  IndexMap& map = sub.source.map.value();
+  IndexMap& map = sub.source.maps.front();
   map.zeroesImaginary = true;
-  for (const std::size_t index : mirrored) {
-    const auto& [length, stride] = job.from.shape[index];
-    if (length > 2) map.mirroredAxes.push_back({length, stride});
+  for (std::size_t i = 1; i < axes.size(); ++i) {
+    if (!axes[i].isCosine() && axes[i].length > 2)
+      map.mirroredAxes.push_back({axes[i].length, sub.axes[i].in});
   }
 }
 
 }  // namespace
 
 Candidate solveCopy(Planner& planner, const Job& job, const Copy& copy) {
-  Subproblem sub = job.along({&copy.axis, 1});
-  adopt(sub, copy.axis);
-  sub.axes.front().position = 1;
-  if (copy.mirrored) unfold(sub, job, *copy.mirrored);
+  Subproblem sub = job.along(copy.axes);
+  for (std::size_t i = 0; i < copy.axes.size(); ++i) adopt(sub, i, copy.axes[i]);
+  if (copy.unfolds) unfold(sub, copy.axes);
   return planner.rate(copyPass(sub));
 }
 

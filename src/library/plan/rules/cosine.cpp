@@ -111,8 +111,10 @@ Subproblem asFourier(Subproblem sub, const Dimension& axis) {
     const Segments& own = axis.segments(side);
     return composed(ordering.segments, own.empty() ? prefix(axis.length) : own);
   };
-  addWeights(sub, axis);
-  setMaps(sub, stored(recipe.in, Side::In), stored(recipe.out, Side::Out));
+  Dimension reordered = axis;
+  reordered.input = stored(recipe.in, Side::In);
+  reordered.output = stored(recipe.out, Side::Out);
+  adopt(sub, 0, reordered);
   if (const auto use = recipe.in.shift) {
     sub.source.steps.emplace_back(
         Multiply{.table = CosineFactors{axis.length, *use}, .by = Multiply::By::SourceIndex});

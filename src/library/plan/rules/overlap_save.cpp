@@ -46,13 +46,12 @@ FilterSpectrum spectrumFor(const Filtering& filtering, std::span<const Sections>
 /// Bounds a view of the data, for sections along the axes of `sub`.
 void bound(Subproblem& sub, Side side, std::span<const Axis> data,
            std::span<const Sections> sections) {
-  const auto lead = [&](std::size_t i) { return side == Side::In ? sections[i].lead : 0; };
-  IndexMap map{.segments = {{.begin = lead(0), .end = lead(0) + data[0].length}},
-               .stride = data[0].stride(side),
-               .ordinal = data[0].ordinal,
-               .section = Section{}};
-  if (sections.size() > 1) map.section = {lead(1), lead(1) + data[1].length, data[1].stride(side)};
-  (side == Side::In ? sub.source : sub.sink).map = map;
+  View& view = side == Side::In ? sub.source : sub.sink;
+  view.isSection = true;
+  for (std::size_t i = 0; i < sections.size(); ++i) {
+    const Count lead = side == Side::In ? sections[i].lead : 0;
+    view.maps.push_back({{{.begin = lead, .end = lead + data[i].length}}, data[i].stride(side), i});
+  }
 }
 
 /// `read` and `written` are the data's axes, and then its loops.
@@ -65,12 +64,10 @@ PassDraft sectionPass(Planner& planner, Subproblem sub, std::span<const Axis> re
       sub.loops.push_back(axis);
       continue;
     }
-    (i == 0 ? axis.position : axis.row) = 1;
-    if (i == 0) axis.ordinal = 0;  // it is in the map
     sub.axes.push_back(axis.timesWeights(1, sections[i].length));
-    axis.filter = 0;
-    sub.loops.push_back(
-        axis.timesWeights(sections[i].hop(), ceilDiv(axis.length, sections[i].hop())));
+    number(sub, i);
+    const Count hop = sections[i].hop();
+    sub.loops.emplace_back(sub.axes[i].timesWeights(hop, ceilDiv(axis.length, hop))).filter = 0;
   }
   bound(sub, Side::In, read, sections);
   bound(sub, Side::Out, written, sections);
@@ -121,10 +118,9 @@ Candidate solveWith(Planner& planner, const Filtering& filtering,
                                           real ? Layout::Real : Layout::Interleaved);
   Subproblem copy{.source = scratch.endpoint, .sink = std::exchange(sub.sink, scratch.endpoint)};
   for (std::size_t i = 0; i < written.size(); ++i) {
-    (i == 0 ? copy.axes : copy.loops).emplace_back(written[i]).in = scratch.strides[i];
+    copy.loops.emplace_back(written[i]).in = scratch.strides[i];
     written[i].out = scratch.strides[i];
   }
-  adopt(copy, {{written.front().length}});
   candidate.scratchEnd = scratch.scratchEnd;
   candidate += planner.rate(sectionPass(planner, sub, dataOn(Side::In), written, sections));
   return candidate += planner.rate(copyPass(copy));

@@ -35,13 +35,13 @@ PassDraft mirrorPass(const Subproblem& sub) {
   pass.loops.push_back(
       {.length = hermitianLength(half), .in = line.in, .out = line.out, .position = 1});
   if (separates) {
-    pass.source.map = IndexMap{withImages(half, Side::In, 0), line.in};
-    pass.sink.map = IndexMap{withImages(half, Side::Out, half), line.out};
+    pass.source.maps = {{withImages(half, Side::In, 0), line.in}};
+    pass.sink.maps = {{withImages(half, Side::Out, half), line.out}};
   } else {
     // The imaginary parts of the first and the middle bin are ignored.
     fold(pass.source, line.length, 1, line.in);
-    pass.source.map.value().zeroesImaginary = true;
-    pass.sink.map = IndexMap{withImages(half, Side::Out, std::nullopt), line.out};
+    pass.source.maps.front().zeroesImaginary = true;
+    pass.sink.maps = {{withImages(half, Side::Out, std::nullopt), line.out}};
   }
   return pass;
 }
@@ -60,7 +60,7 @@ Subproblem overPairs(Subproblem sub, Side side) {
 
 void offerRealPairs(Planner& planner, const Subproblem& sub, Selector& selector) {
   if (!isLineTransform(sub) || sub.kind == Kind::Complex || sub.length() % 2 != 0 ||
-      sub.source.map || sub.sink.map) {
+      sub.source.goesByPlace(1) || sub.sink.goesByPlace(1)) {
     return;
   }
   // Where a line has a real split, the extra pass can only pay on a CPU: it reads memory in order.

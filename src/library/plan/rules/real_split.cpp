@@ -88,7 +88,7 @@ Candidate splitWithPeriod(Planner& planner, const Subproblem& original, Count pe
   // they are. The bins of a cosine transform are not real once they have their phases.
   const bool shifted =
       !sub.sink.steps.empty() && std::holds_alternative<Multiply>(sub.sink.steps.front());
-  sub.sink.map.value().zeroesImaginary =
+  sub.sink.maps.front().zeroesImaginary =
       kind == Kind::ComplexToReal || (!shifted && line.length != powerOfTwoFrom(line.length));
   if (period == 1) {
     sub.kind = Kind::Complex;

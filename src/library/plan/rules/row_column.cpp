@@ -22,14 +22,10 @@ void orient(Subproblem& sub, Kind whole, bool conjugatesInput) {
 /// The axes in [begin, end), as one subproblem.
 Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& work,
                      std::size_t begin, std::size_t end) {
-  // A pass has at most one map on each side, and a map is along one axis.
-  const auto needsMap = [](const Dimension& axis) {
-    return axis.basis != Basis::Fourier || axis.isMapped();
-  };
+  // The maps of a cosine transform take real numbers apart, so they cannot share a tile.
   const std::span own = std::span(whole.axes).subspan(begin, end - begin);
-  if (own.size() > 1 && std::any_of(own.begin(), own.end(), needsMap)) {
+  if (own.size() > 1 && std::any_of(own.begin(), own.end(), std::mem_fn(&Dimension::isCosine)))
     return Candidate::impossible();
-  }
 
   const bool first = begin == 0;
   const bool last = end == whole.axes.size();
@@ -65,7 +61,7 @@ Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& 
     lines.read[i - begin].length = whole.stored(i, Side::In).length;
     lines.written[i - begin].length = whole.stored(i, Side::Out).length;
   }
-  if (!front.isCosine()) adopt(sub, front);
+  for (std::size_t i = 0; i < own.size() && !front.isCosine(); ++i) adopt(sub, i, own[i]);
   return solveInSlices(lines, planner.overlap(), {sub.scratchStart, planner.scratchLimit()},
                        [&](const LineAccesses& slice) {
                          sub.loops = slice.loops;

@@ -23,24 +23,26 @@ Candidate meetInside(Planner& planner, const Subproblem& sub, const WorkArray& w
   const std::vector<Axis> stored = complexAxes(sub);
   const Count trailing = axes[shared].length / leading;
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    const Count in = axes[i].in;
-    const Count between = work.strides[i];
-    const Count out = axes[i].out;
+    Axis inward = axes[i];
+    Axis outward = axes[i];
+    inward.out = outward.in = work.strides[i];
     if (i == shared) {
-      first.axes.push_back({leading, in * trailing, between});
-      first.loops.push_back({.length = trailing, .in = in, .out = between * leading, .column = 1});
-      second.loops.push_back({leading, between, out});
-      second.axes.push_back({trailing, between * leading, out * leading});
+      // The first pass turns the high digit of a sample into the low digit of a bin.
+      Axis& high = first.axes.emplace_back(inward.timesWeights(trailing, leading));
+      high.out = inward.out;
+      Axis& low = first.loops.emplace_back(inward.timesWeights(1, trailing));
+      low.out *= leading;
+      low.column = 1;
+      second.loops.push_back(outward.timesWeights(1, leading));
+      second.axes.push_back(outward.timesWeights(leading, trailing));
       continue;
     }
     const bool early = i < shared;
     const bool late = i > shared && i < sub.axes.size();
-    (early ? first.axes : first.loops)
-        .push_back({.length = (early ? axes : stored)[i].length,
-                    .in = in,
-                    .out = between,
-                    .filter = axes[i].filter});
-    (late ? second.axes : second.loops).push_back({(late ? axes : stored)[i].length, between, out});
+    inward.length = (early ? axes : stored)[i].length;
+    outward.length = (late ? axes : stored)[i].length;
+    (early ? first.axes : first.loops).push_back(inward);
+    (late ? second.axes : second.loops).push_back(outward);
   }
   if (std::max(elementCount(first.axes), elementCount(second.axes)) > 2 * planner.largestTile()) {
     return Candidate::impossible();

@@ -138,15 +138,11 @@ Candidate solveThereAndBack(Planner& planner, const Job& job, const Transform& t
   Subproblem sub = job.along(there.axes, there.kind);
   sub.between = between;
   for (std::size_t i = 0; i < there.axes.size(); ++i) {
-    Dimension axis = job.dimension(there.axes[i]);
+    Along axis = there.axes[i];
     const Along& retraced = back.axes.at(back.axes.size() - 1 - i);
     axis.output = retraced.output;
     axis.outWeights = retraced.outWeights;
-    if (there.axes.size() == 1) {
-      adopt(sub, axis);
-    } else if (axis.isMapped()) {
-      return Candidate::impossible();
-    }
+    adopt(sub, i, axis);
   }
   return planner.solve(sub);
 }

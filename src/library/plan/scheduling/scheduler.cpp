@@ -3,12 +3,28 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/footprint.hpp"
 #include "plan/cost/cost_model.hpp"
 #include "plan/cost/occupancy.hpp"
 #include "plan/scheduling/cache_use.hpp"
 
 namespace clfft {
 namespace {
+
+/// More than any index along an axis of the subproblem, if a pair of samples counts as one.
+Count positionCount(const Pass& pass, std::size_t along) {
+  Count count = 1;
+  for (const Side side : {Side::In, Side::Out}) {
+    if (const IndexMap* map = pass.view(side).mapAlong(along))
+      count = std::max(count, storedLength(map->segments));
+    Count own = 1;
+    for (const std::vector<Axis>& axes : {tileAxes(pass, side), pass.loops}) {
+      for (const Axis& axis : axes) own += axis.along == along ? axis.length * axis.position : 0;
+    }
+    count = std::max(count, own);
+  }
+  return count;
+}
 
 bool needsWideIndices(const Pass& pass) {
   // Surplus lines of the last group compute addresses too, though they never use them.
@@ -17,14 +33,20 @@ bool needsWideIndices(const Pass& pass) {
   Count largest = elementCount(loops);
   Count ordinals = 0;
   for (const Side side : {Side::In, Side::Out}) {
-    Count end = saturatingSum(extent(tileAxes(pass, side), side), extent(loops, side));
-    if (const auto& map = pass.view(side).map) {
-      end =
-          saturatingSum(end, saturatingProduct(storedLength(map->segments), std::abs(map->stride)));
-      ordinals += storedLength(map->segments) * map->ordinal;
+    const View& view = pass.view(side);
+    const std::vector<Axis> tile = tileAxes(pass, side);
+    Count scalars = saturatingProduct(saturatingSum(extent(tile, side), extent(loops, side)),
+                                      scalarsPerStride(view.format.layout));
+    // A map adds the way from there to the stored element.
+    if (!view.maps.empty()) {
+      const Footprint stored = footprintOf(view, side, {});
+      scalars = saturatingSum(scalars, stored.highest() - stored.lowest());
     }
-    largest =
-        std::max(largest, saturatingProduct(end, scalarsPerStride(pass.view(side).format.layout)));
+    largest = std::max(largest, scalars);
+  }
+  if (const auto* call = findStep<Call>(pass.steps)) {
+    for (std::size_t along = 0; along < call->ordinals.size(); ++along)
+      ordinals += call->ordinals[along] * 2 * positionCount(pass, along);
   }
   Count filterBins = 1;
   for (const auto* axes : {&pass.tile, &pass.loops}) {

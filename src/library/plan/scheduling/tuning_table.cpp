@@ -63,15 +63,26 @@ std::string_view prefixOf(KernelStyle style) {
   return style == KernelStyle::Portable ? "portable " : "plain ";
 }
 
+bool isPlaced(const Pass& pass, Side side) {
+  const std::vector<IndexMap>& maps = pass.view(side).maps;
+  const auto goesByPlace = [&](const Step& step) {
+    const auto* weigh = std::get_if<Weigh>(&step);
+    return weigh != nullptr && weigh->side == side;
+  };
+  return std::any_of(maps.begin(), maps.end(), std::mem_fn(&IndexMap::isPlaced)) ||
+         std::any_of(pass.steps.begin(), pass.steps.end(), goesByPlace);
+}
+
 std::string keyOf(const Pass& whole) {
   const Pass pass = representative(whole);
   std::vector<std::string> words{pass.precision == Precision::Single ? "single" : "double"};
-  for (const View* view : {&pass.source, &pass.sink}) {
+  for (const Side side : {Side::In, Side::Out}) {
+    const View* view = &pass.view(side);
     constexpr std::array kLayouts{"interleaved", "planar", "real"};
     const std::string_view encoding = factsOf(view->format.encoding, pass.precision).name;
     words.push_back(concat(kLayouts.at(static_cast<std::size_t>(view->format.layout)),
                            view->format.accessor ? "+callback" : "", encoding.empty() ? "" : "+",
-                           encoding, view->map && view->map->isPlaced ? "+placed" : ""));
+                           encoding, isPlaced(pass, side) ? "+placed" : ""));
   }
   for (const Axis& axis : pass.tile)
     words.push_back(concat("tile=", axis.length, ":", axis.in, ":", axis.out));
