@@ -7,7 +7,7 @@ clfft_add_layer(model
           segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)
 clfft_add_layer(plan
-  SOURCES algorithms.cpp aliasing.cpp cuts.cpp draft.cpp job.cpp nodes.cpp plan.cpp planner.cpp
+  SOURCES algorithms.cpp aliasing.cpp choices.cpp draft.cpp job.cpp nodes.cpp plan.cpp planner.cpp
           selector.cpp shortlist.cpp subproblem.cpp
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
           cost/occupancy.cpp cost/workload.cpp
@@ -19,7 +19,8 @@ clfft_add_layer(plan
           rules/slices.cpp rules/transform.cpp rules/whole_spectrum.cpp
           scheduling/cache_use.cpp scheduling/enumerate_cpu.cpp scheduling/enumerate_gpu.cpp
           scheduling/radices.cpp scheduling/schedule_text.cpp scheduling/scheduler.cpp
-          scheduling/tuning_table.cpp scheduling/validity.cpp
+          scheduling/validity.cpp
+          tuning/keys.cpp tuning/table.cpp tuning/tuned_choice.cpp
   LINKS clfft_model)
 clfft_add_layer(codegen
   SOURCES emitter.cpp kernel.cpp kernel_scope.cpp
@@ -56,8 +57,8 @@ if(CLFFT_LIBRARY_TYPE STREQUAL "STATIC")
 endif()
 
 clfft_add_public_library(clFFT ALIAS clFFT EXPORT clFFTTargets
-  SOURCES api/arguments.cpp api/baked_filter.cpp api/baked_plan.cpp api/boundary.cpp api/library.cpp
-          api/lifetime_api.cpp api/pipeline_api.cpp api/plan_api.cpp api/settings.cpp api/settings_api.cpp
+  SOURCES api/arguments.cpp api/baked_filter.cpp api/baked_plan.cpp api/boundary.cpp api/idle_callbacks.cpp
+          api/library.cpp api/lifetime_api.cpp api/pipeline_api.cpp api/plan_api.cpp api/settings.cpp api/settings_api.cpp
           api/status_text.cpp api/to_case_name.cpp api/to_problem.cpp api/user_plan.cpp
           api/compat/callback_faults.cpp api/compat/callback_forms.cpp api/compat/classic_api.cpp
           api/compat/declarations.cpp api/compat/routines.cpp api/compat/transposition.cpp

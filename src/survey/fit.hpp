@@ -114,7 +114,7 @@ class Fit {
   static Estimate fusedEstimate(const Row& row, const std::vector<Pass>& passes,
                                 const DeviceTraits& device) {
     if constexpr (std::is_same_v<Coefficients, GpuCoefficients>) {
-      const auto launch = Fusions(device, Overlap::None).follow(row.choice, passes);
+      const auto launch = Fusions(device, {}).follow(row.choice, passes);
       if (launch) {
         return [work = FusedWork(launch->passes, device), pace = launch->pace,
                 device](const Coefficients& costs) { return work.cycles(pace, device, costs); };

@@ -77,7 +77,7 @@ std::vector<LaunchPlan> sampleOf(const std::string& shape, const DeviceTraits& d
                                  std::size_t count) {
   std::vector<RatedLaunch> ranked;
   if (survey::isFused(shape)) {
-    ranked = Fusions(device, Overlap::None).rank(survey::fusedPassesOf(shape, device));
+    ranked = Fusions(device, {}).rank(survey::fusedPassesOf(shape, device));
   } else {
     for (const Pass& pass : survey::passesOf(shape, device)) {
       for (const auto& [schedule, cycles] : rankSchedules(pass, device))

@@ -1,6 +1,7 @@
 #include "api/baked_plan.hpp"
 
 #include "api/compat/routines.hpp"
+#include "api/idle_callbacks.hpp"
 #include "api/library.hpp"
 #include "api/to_problem.hpp"
 #include "model/text.hpp"
@@ -112,11 +113,8 @@ void BakedPlan::profileAs(CaseName name, double start) {
 }
 
 void BakedPlan::tune() const {
-  if (problem_.pre || problem_.post) {
-    throw Error(CLFFT_NOTIMPLEMENTED,
-                "a plan with callbacks cannot be tuned: that would run them on other data");
-  }
-  clfft::tune(*compiler_, {programOf(problem_), runner_.bakedDemands()}, *environment_);
+  clfft::tune(*compiler_, {programOf(withIdleCallbacks(problem_)), runner_.bakedDemands()},
+              *environment_);
   Library::instance().forgetCompilers();
 }
 

@@ -82,8 +82,6 @@ Array arrayOf(const Problem& problem, Side side) {
                .mayStartOdd = problem.layout(side) == Layout::Real}};
   if (const auto* accessor = problem.callbackAs<Accessor>(side))
     array.view.format.accessor = *accessor;
-  // An indexed post-callback may read what the output held before the run.
-  array.view.writeOnly = side == Side::Out && problem.callbackAs<ValueFunction>(side) != nullptr;
   for (const Axis& axis : storedAxes(problem, side))
     array.shape.push_back({axis.length, axis.stride(side)});
   return array;

@@ -14,7 +14,7 @@ Request withDemandedViews(Request request) {
   for (const ArrayId id : {Program::kInput, Program::kOutput}) {
     View& view = request.program.arrays[id].view;
     view.mayStartOdd = view.mayStartOdd || request.demands.mayStartOdd;
-    view.writeOnly = view.writeOnly || (id == Program::kOutput && request.demands.writeOnlyOutput);
+    view.writeOnly = id == Program::kOutput && request.demands.writeOnlyOutput;
   }
   return request;
 }

@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "model/text.hpp"
-#include "plan/cost/cost_model.hpp"
-#include "plan/fusion/launches.hpp"
-#include "plan/plan.hpp"
+#include "plan/choices.hpp"
 #include "report/numbers.hpp"
 
 namespace clfft {
@@ -68,9 +66,9 @@ Problem packedProblem(const Problem& original, const Lengths& lengths, Count bat
 std::optional<double> cyclesFor(const TransformFigures& transform, const Lengths& lengths,
                                 Count batch) {
   const Problem problem = packedProblem(transform.subject.problem, lengths, batch);
-  const std::optional<Plan> plan = planPasses({programOf(problem)}, transform.traits);
-  if (!plan) return std::nullopt;
-  return launchesFor(plan->passes, Overlap::None, transform.traits).cycles;
+  const std::optional<Choice> choice = bestChoice({programOf(problem)}, transform.traits);
+  if (!choice) return std::nullopt;
+  return choice->launches.cycles;
 }
 
 /// How many times as fast the work gets with other lengths, and `runs` runs in one.

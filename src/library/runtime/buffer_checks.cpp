@@ -11,10 +11,6 @@
 namespace clfft {
 namespace {
 
-bool overlapsAny(const Region& region, const Regions& others) {
-  return region.overlaps(others[0]) || region.overlaps(others[1]);
-}
-
 /// Such as "complex floats with the lengths (64, 3) and the strides (1, 64)". A buffer that seems
 /// too small is more often a setting that is wrong, so the message says what the plan takes the
 /// buffer to hold.
@@ -44,7 +40,7 @@ bool Region::overlaps(const Region& other) const {
 }
 
 Overlap RunRegions::overlap() const {
-  if (!overlapsAny(input[0], output) && !overlapsAny(input[1], output)) return Overlap::None;
+  if (!input[0].overlapsAny(output) && !input[1].overlapsAny(output)) return Overlap::None;
   const auto coincide = [&](std::size_t i) {
     return input.at(i).allocation == output.at(i).allocation &&
            input.at(i).start == output.at(i).start;
@@ -185,8 +181,8 @@ bool BufferChecks::hasUsableScratch(const Run& run, const RunRegions& data,
       given, start,
       {.bytes = saturated(bytes), .scalarBytes = scalarBytes_, .alignment = 2 * scalarBytes_});
   return scratch.readable && scratch.writable && scratch.aligned &&
-         !overlapsAny(scratch, data.input) && !overlapsAny(scratch, data.output) &&
-         !overlapsAny(scratch, data.callbackData);
+         !scratch.overlapsAny(data.input) && !scratch.overlapsAny(data.output) &&
+         !scratch.overlapsAny(data.callbackData);
 }
 
 }  // namespace clfft

@@ -18,6 +18,9 @@ struct Region {
   bool aligned = true;  ///< for its elements; host memory need not be
 
   [[nodiscard]] bool overlaps(const Region& other) const;
+  [[nodiscard]] bool overlapsAny(const std::array<Region, 2>& others) const {
+    return overlaps(others[0]) || overlaps(others[1]);
+  }
 };
 
 /// One region, or those of a real and an imaginary plane.

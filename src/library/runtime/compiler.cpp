@@ -4,7 +4,7 @@
 #include <future>
 
 #include "model/text.hpp"
-#include "plan/cuts.hpp"
+#include "plan/tuning/tuned_choice.hpp"
 #include "runtime/sha256.hpp"
 #include "runtime/trials.hpp"
 #include "runtime/tuning_file.hpp"
@@ -20,9 +20,8 @@ void requireMemory(const Device& device, Count bytes, std::string_view purpose) 
                        concat("for its ", purpose, " the plan needs"));
 }
 
-ScheduledPlan planOrThrow(const Request& request, const DeviceTraits& traits, TuningTable& tuning) {
-  if (std::optional<ScheduledPlan> plan = schedulePlan(request, traits, tuning))
-    return std::move(*plan);
+Choice planOrThrow(const Request& request, const DeviceTraits& traits, TuningTable& tuning) {
+  if (std::optional<Choice> plan = tunedChoice(request, traits, tuning)) return std::move(*plan);
   Count asked = 0;
   for (const Array& array : request.program.arrays)
     asked += array.view.format.accessor ? array.view.format.accessor->localBytes : 0;
@@ -61,10 +60,8 @@ std::shared_ptr<const Routine> Compiler::routineFor(const Request& request,
 }
 
 Routine Compiler::compile(const Request& request, const Environment& environment) {
-  DeviceTraits traits = style_ == KernelStyle::Plain ? plainTraits(portable_) : portable_;
-  // A callback's registers and local memory are unknown, so it stays within what can be checked.
-  if (style_ == KernelStyle::Fastest && userCodeOf(request.program).empty())
-    traits = fastestTraits(facts());
+  DeviceTraits traits = style_ == KernelStyle::Fastest ? fastestTraits(facts()) : portable_;
+  if (style_ == KernelStyle::Plain) traits = plainTraits(traits);
   std::exception_ptr firstRefusal;
   for (;;) {
     try {
@@ -72,13 +69,18 @@ Routine Compiler::compile(const Request& request, const Environment& environment
         return std::move(*routine);
       }
     } catch (const Error& error) {
-      // Drivers refuse a kernel that is too much for them in any of these ways.
-      const bool refused =
-          error.status() == CL_OUT_OF_RESOURCES || error.status() == CL_INVALID_KERNEL ||
-          (error.status() == CL_BUILD_PROGRAM_FAILURE && userCodeOf(request.program).empty());
-      if (!refused) throw;
+      // Drivers refuse a kernel that is too much for them in any of these ways. But user code that
+      // fails to build within the reported limits is wrong, and simpler kernels would not help it.
+      const bool mayBeWrong =
+          error.status() == CL_BUILD_PROGRAM_FAILURE && !userCodeOf(request.program).empty();
+      const bool refused = error.status() == CL_OUT_OF_RESOURCES ||
+                           error.status() == CL_INVALID_KERNEL ||
+                           error.status() == CL_BUILD_PROGRAM_FAILURE;
+      if (!refused || (mayBeWrong && traits.limits.localBytes <= portable_.limits.localBytes))
+        throw;
       if (!firstRefusal) firstRefusal = std::current_exception();
-      const DeviceTraits tried = std::exchange(traits, fallbackFor(traits, portable_));
+      const DeviceTraits tried =
+          std::exchange(traits, mayBeWrong ? portable_ : fallbackFor(traits, portable_));
       if (traits == tried) std::rethrow_exception(firstRefusal);
       environment.log(concat("planning again with simpler kernels, because ", error.what()));
     }
@@ -88,13 +90,12 @@ Routine Compiler::compile(const Request& request, const Environment& environment
 std::optional<Routine> Compiler::attempt(const Request& request, DeviceTraits& traits,
                                          const Environment& environment) {
   TuningFile tuning(facts(), environment);
-  const auto [cut, launches] = planOrThrow(request, traits, tuning.table());
-  const Plan& plan = cut.plan;
+  const auto [cut, plan, launches] = planOrThrow(request, traits, tuning.table());
   requireMemory(device(), plan.scratchBytes, "scratch");
   const Count spectrumBytes = plan.spectrum ? plan.spectrum->bytes(request.program.precision) : 0;
   requireMemory(device(), spectrumBytes, "filter spectrum");
 
-  Routine routine{.launches = buildAll(launches, traits, environment),
+  Routine routine{.launches = buildAll(launches.plans, traits, environment),
                   .scratchBytes = static_cast<std::size_t>(plan.scratchBytes),
                   .traits = traits,
                   .spectrum = plan.spectrum,

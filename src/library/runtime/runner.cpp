@@ -17,12 +17,23 @@ bool allAre(bool Region::*property, const Regions& regions) {
   return regions[0].*property && regions[1].*property;
 }
 
-bool readsOutput(const Routine& routine) {
-  return std::any_of(routine.launches.begin(), routine.launches.end(), [](const Launch& launch) {
-    return std::any_of(launch.passes.begin(), launch.passes.end(), [](const ScheduledPass& each) {
-      return each.pass.source.buffer == Buffer::Output;
-    });
+template <class Test>
+bool anyPass(const Routine& routine, const Test& test) {
+  return std::any_of(routine.launches.begin(), routine.launches.end(), [&](const Launch& launch) {
+    return std::any_of(launch.passes.begin(), launch.passes.end(),
+                       [&](const ScheduledPass& each) { return test(each.pass); });
   });
+}
+
+/// Whether data waits in the output between passes. In place, that is the input too.
+bool worksInOutput(const Routine& routine) {
+  return anyPass(routine, [](const Pass& pass) {
+    return pass.source.buffer == Buffer::Output || pass.sink.buffer == Buffer::Input;
+  });
+}
+
+bool hasBlocks(const Routine& routine) {
+  return anyPass(routine, [](const Pass& pass) { return pass.blockLoops > 0; });
 }
 
 /// Copies between buffers and their stand-ins, which hold each byte at the same offset. `events` is
@@ -68,6 +79,7 @@ Demands Runner::demandsOf(const Variant& variant) const {
   demands.overlap = variant.overlap;
   demands.writeOnlyOutput = variant.writeOnlyOutput;
   demands.scratchLimit = variant.scratchLimit;
+  demands.callbacksShareMemory = variant.callbacksShareMemory;
   if (demands.spectrum) demands.spectrum->isForAdjoint = variant.isAdjoint;
   return demands;
 }
@@ -93,8 +105,18 @@ Runner::Detour Runner::detourFor(const RunRegions& regions, bool isAdjoint) cons
       (!allAre(&Region::writable, input) || input[0].overlaps(input[1]))) {
     variant.overlap = Overlap::Arbitrary;
   }
-  variant.writeOnlyOutput = !detour.copiesOutput && !allAre(&Region::readable, output) &&
-                            (variant != usual_.variant || readsOutput(*baked_));
+  // A callback may read in its data what the output held before the run.
+  const auto& [preData, postData] = data;
+  const bool keepsOutput = !allAre(&Region::readable, output) || preData.overlapsAny(output) ||
+                           postData.overlapsAny(output);
+  variant.writeOnlyOutput =
+      !detour.copiesOutput && keepsOutput && (variant != usual_.variant || worksInOutput(*baked_));
+  const bool hasAccessor =
+      forward_.checks.hasAccessor(Side::In) || forward_.checks.hasAccessor(Side::Out);
+  variant.callbacksShareMemory =
+      hasAccessor &&
+      (preData.overlaps(postData) || preData.overlapsAny(output) || postData.overlapsAny(input)) &&
+      (variant != usual_.variant || hasBlocks(*baked_));
   return detour;
 }
 
@@ -114,7 +136,8 @@ Executor& Runner::executorWithin(Detour& detour) {
   }
   detour.copiesInput = detour.copiesInput || variant.overlap != Overlap::None;
   detour.copiesOutput = detour.copiesOutput || variant.writeOnlyOutput;
-  variant = {.scratchLimit = variant.scratchLimit, .isAdjoint = variant.isAdjoint};
+  variant.overlap = Overlap::None;
+  variant.writeOnlyOutput = false;
   return executorFor(variant);
 }
 

@@ -19,6 +19,8 @@ namespace clfft {
 ///   the caller's buffers                        the detour
 ///   the output overlaps the input               a routine that is planned for that
 ///   the output is write-only                    a routine that never reads it
+///   a callback's data is in the output          the same
+///   an accessor's data is in the other side's   a routine that does not fuse its passes
 ///   the scratch is missing or unusable          a stand-in
 ///   the device has no room for that stand-in    a routine of smaller slices
 ///   kernels may not use the input or output     a stand-in, and a copy
@@ -63,6 +65,7 @@ class Runner {
     bool writeOnlyOutput = false;
     Count scratchLimit = kUnbounded;
     bool isAdjoint = false;
+    bool callbacksShareMemory = false;
 
     auto operator<=>(const Variant&) const = default;
   };

@@ -5,7 +5,8 @@
 
 #include "model/describe.hpp"
 #include "model/text.hpp"
-#include "plan/cuts.hpp"
+#include "plan/tuning/keys.hpp"
+#include "plan/tuning/tuned_choice.hpp"
 #include "runtime/launch_timer.hpp"
 #include "runtime/tuning_file.hpp"
 
@@ -37,11 +38,10 @@ std::vector<Schedule> candidatesFor(const Pass& pass, const DeviceTraits& traits
 
 class Tuner {
  public:
-  Tuner(Compiler& compiler, const Request& request, const DeviceTraits& traits,
-        const LaunchTimer& timer, Environment environment)
+  Tuner(Compiler& compiler, Chooser& chooser, const LaunchTimer& timer, Environment environment)
       : compiler_(compiler),
-        request_(request),
-        traits_(traits),
+        chooser_(chooser),
+        traits_(chooser.device()),
         timer_(timer),
         environment_(std::move(environment)) {
     // The losers would only push useful kernels out of the disk cache.
@@ -49,20 +49,15 @@ class Tuner {
   }
 
   /// The fastest cut without fusion and the fastest with it are both tuned, and then compared.
-  ScheduledPlan fastestPlan(std::span<const Cut> cuts) {
-    DeviceTraits unfused = traits_;
-    unfused.fusionCacheBytes = 0;
-    std::vector<ScheduledPlan> apart;
-    std::vector<ScheduledPlan> fused;
-    for (const Cut& cut : cuts) {
-      const std::vector<Pass>& passes = cut.plan.passes;
-      apart.push_back({cut, launchesFor(passes, request_.demands.overlap, unfused).plans});
-      if (!traits_.mayFuse()) continue;
+  Choice fastestPlan(std::span<const Choice> cuts) {
+    std::vector<Choice> apart;
+    std::vector<Choice> fused;
+    for (const Choice& cut : cuts) {
+      apart.push_back(chooser_.launched(cut, kUnfused));
       // Also where the model expects a small loss.
       constexpr double kBenefitOfDoubt = 0.8;
-      ScheduledPlan plan{
-          cut, launchesFor(passes, request_.demands.overlap, traits_, kBenefitOfDoubt).plans};
-      if (plan.launches.size() < passes.size()) fused.push_back(std::move(plan));
+      Choice choice = chooser_.launched(cut, kBenefitOfDoubt);
+      if (choice.launches.plans.size() < cut.plan.passes.size()) fused.push_back(std::move(choice));
     }
     std::vector finalists{withBestLaunches(fastestOf(apart))};
     if (!fused.empty()) finalists.push_back(withBestLaunches(fastestOf(fused)));
@@ -82,8 +77,8 @@ class Tuner {
     }
   }
 
-  double secondsFor(const ScheduledPlan& plan) {
-    std::vector<Launch> launches = build(plan.launches);
+  double secondsFor(const Choice& choice) {
+    std::vector<Launch> launches = build(choice.launches.plans);
     return launches.empty() ? kUnusable : timer_.secondsInARow(std::move(launches));
   }
 
@@ -93,8 +88,8 @@ class Tuner {
   }
 
   /// The first, unless another is faster by the margin.
-  template <class Choice>
-  Choice fastestOf(const std::vector<Choice>& choices) {
+  template <class Rival>
+  Rival fastestOf(const std::vector<Rival>& choices) {
     std::size_t best = 0;
     double least = kUnusable;
     for (std::size_t i = 0; choices.size() > 1 && i < choices.size(); ++i) {
@@ -123,7 +118,8 @@ class Tuner {
 
   /// First the schedules, each at its favourite slack, and then the slack.
   LaunchPlan fastestFused(std::span<const Pass> passes) {
-    const std::vector<RatedLaunch> ranked = Fusions(traits_, request_.demands.overlap).rank(passes);
+    const std::vector<RatedLaunch> ranked =
+        Fusions(traits_, chooser_.request().demands).rank(passes);
     std::vector<LaunchPlan> rivals;
     for (const RatedLaunch& rated : ranked) {
       const auto alike = [&](const LaunchPlan& rival) {
@@ -140,26 +136,26 @@ class Tuner {
     return fastestOf(rivals);
   }
 
-  ScheduledPlan withBestLaunches(ScheduledPlan plan) {
+  Choice withBestLaunches(Choice choice) {
     // Slices repeat their launches.
-    const std::vector<std::size_t> originals = originalsOf(plan.launches);
-    std::span<const Pass> rest = plan.cut.plan.passes;
-    for (std::size_t i = 0; i < plan.launches.size(); ++i) {
-      LaunchPlan& launch = plan.launches[i];
+    const std::vector<std::size_t> originals = originalsOf(choice.launches.plans);
+    std::span<const Pass> rest = choice.plan.passes;
+    for (std::size_t i = 0; i < choice.launches.plans.size(); ++i) {
+      LaunchPlan& launch = choice.launches.plans[i];
       const std::span passes = rest.first(launch.passes.size());
       rest = rest.subspan(passes.size());
       if (originals[i] == i)
         launch = launch.isFused() ? fastestFused(passes) : fastestAlone(launch);
-      const LaunchPlan& original = plan.launches[originals[i]];
+      const LaunchPlan& original = choice.launches.plans[originals[i]];
       launch.pace = original.pace;
       for (std::size_t pass = 0; pass < passes.size(); ++pass)
         launch.passes[pass].schedule = original.passes[pass].schedule;
     }
-    return plan;
+    return choice;
   }
 
   Compiler& compiler_;
-  const Request& request_;
+  Chooser& chooser_;
   const DeviceTraits& traits_;
   const LaunchTimer& timer_;
   Environment environment_;
@@ -170,26 +166,18 @@ class Tuner {
 void tune(Compiler& compiler, const Request& request, const Environment& environment) {
   TuningFile(compiler.facts(), environment).requireReplaceable();
   const std::shared_ptr<const Routine> routine = compiler.routineFor(request, environment);
-  const DeviceTraits& traits = routine->traits;
-  const std::vector<Cut> cuts = cutsOf(request, traits);
-  const Plan& usual = cuts.front().plan;
+  Chooser chooser(request, routine->traits);
+  const std::vector<Choice> cuts = chooser.cuts();
   Count filterBytes = 0;
-  for (const auto& [number, plan] : cuts)
-    filterBytes =
-        std::max(filterBytes, plan.spectrum ? plan.spectrum->bytes(request.program.precision) : 0);
-  const LaunchTimer timer(compiler.device(), request, static_cast<std::size_t>(usual.scratchBytes),
-                          filterBytes);
-  const ScheduledPlan best = Tuner(compiler, request, traits, timer, environment).fastestPlan(cuts);
-
-  TuningFile::update(compiler.facts(), environment, [&](TuningTable& table) {
-    PlanChoice choice{.cut = best.cut.number};
-    for (const LaunchPlan& launch : best.launches) {
-      choice.launches.push_back(choiceOf(launch));
-      if (!launch.isFused()) table.set(launch.passes.front().pass, launch.passes.front().schedule);
-    }
-    const bool isDefault = choice.cut == 1 && (!traits.mayFuse() || usual.passes.size() == 1);
-    table.setPlan(usual.passes, isDefault ? std::nullopt : std::optional(choice));
-  });
+  for (const Choice& cut : cuts) {
+    const std::optional<FilterSpectrum>& spectrum = cut.plan.spectrum;
+    filterBytes = std::max(filterBytes, spectrum ? spectrum->bytes(request.program.precision) : 0);
+  }
+  const LaunchTimer timer(compiler.device(), request,
+                          static_cast<std::size_t>(cuts.front().plan.scratchBytes), filterBytes);
+  const Choice best = Tuner(compiler, chooser, timer, environment).fastestPlan(cuts);
+  TuningFile::update(compiler.facts(), environment,
+                     [&](TuningTable& table) { table.set(keyOf(request), textOf(best)); });
 }
 
 }  // namespace clfft

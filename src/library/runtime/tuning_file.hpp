@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "model/device_facts.hpp"
-#include "plan/scheduling/tuning_table.hpp"
+#include "plan/tuning/table.hpp"
 #include "runtime/environment.hpp"
 
 namespace clfft {

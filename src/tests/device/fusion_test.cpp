@@ -148,16 +148,53 @@ TEST_F(Fusion, TheObserverSeesOneKernelWithTheBytesOfAllItsPasses) {
   EXPECT_EQ(seen, (Seen{{"fft_32_fft_32", 1, 2 * 12 * 8192, 2 * 12 * 8192}}));
 }
 
-TEST_F(Fusion, NeedsItsTrialAndTheFastestStyleAndNoCallbacks) {
+TEST_F(Fusion, TakesCallbacksOfEitherForm) {
+  for (const bool indexed : {false, true}) {
+    Case test = batch();
+    test.preCallback = test.postCallback = test.callbackLocalMemory = !indexed;
+    test.indexedPre = test.indexedPost = indexed;
+    EXPECT_TRUE(contains(expectRight(test).plan, "in one launch, blocks 12"));
+  }
+}
+
+// The pre-callback loads a number that the post-callback spoils, as soon as any result is stored.
+TEST_F(Fusion, CallbacksThatShareTheirDataKeepAllLoadsBeforeAnyStore) {
+  shim::Disguise chaining = cpu(4, 1024);
+  chaining.cacheBytes = 1 << 20;
+  for (const shim::Disguise& device : {fusingGpu(32, 2048), chaining}) {
+    pretend(device);
+    constexpr size_t kItems = 12;
+    const Plan plan = planFor("c2c:1024:s:12");
+    const BufferHandle shared = buffer(4);
+    cl_mem data = shared.get();
+    clfftSetPlanCallback(plan.get(), "load",
+                         "float2 load(__global void* in, uint i, __global void* user) {\n"
+                         "  return (float2)(1 - *(volatile __global float*)user, 0);\n}",
+                         0, PRECALLBACK, &data, 1);
+    clfftSetPlanCallback(plan.get(), "store",
+                         "void store(__global void* out, uint i, __global void* user, float2 x) {\n"
+                         "  *(__global float*)user = 1;\n"
+                         "  if (i % 1024 == 0) ((__global float*)out)[i / 1024] = x.x;\n}",
+                         0, POSTCALLBACK, &data, 1);
+    plan.bake(queue());
+    ASSERT_TRUE(contains(plan.description(), "fused"));
+    const BufferHandle input = buffer(4);
+    const BufferHandle output = buffer(4 * kItems);
+    std::array buffers{input.get(), output.get()};
+    plan.enqueue(queue(), &buffers.front(), &buffers.back());
+    std::vector<float> sums(kItems);
+    session().read(output.get(), std::as_writable_bytes(std::span(sums)));
+    EXPECT_EQ(sums, std::vector<float>(kItems, 1024));
+  }
+}
+
+TEST_F(Fusion, NeedsItsTrialAndTheFastestStyle) {
   const auto fuses = [&] {
     const Plan plan(context(), batch().transform);
     plan.bake(queue());
     return static_cast<bool>(contains(plan.description(), "fused"));
   };
   EXPECT_TRUE(fuses());
-  Case withCallback = batch();
-  withCallback.postCallback = true;
-  EXPECT_FALSE(contains(expectRight(withCallback).plan, "fused"));
 
   shim::Disguise device = fusingGpu(32, 2048);
   {
@@ -181,7 +218,7 @@ TEST_F(Fusion, TuningRecordsThePlanAndLaterPlansFollowIt) {
 
   const std::string text = contentsOf(directory.files().at(0));
   const std::string upToChoice = text.substr(0, text.find("cut="));
-  ASSERT_TRUE(contains(upToChoice, "\nplan single"));
+  ASSERT_TRUE(contains(upToChoice, "\nproblem single"));
   std::ofstream(directory.files().at(0)) << upToChoice << "cut=1 ; alone ; alone\n";
   clfftTeardown();
   EXPECT_FALSE(contains(expectRight(test).plan, "fused"));

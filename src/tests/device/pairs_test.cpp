@@ -45,8 +45,6 @@ class Pairs : public DeviceTest, public testing::WithParamInterface<size_t> {
     DeviceTest::TearDown();
   }
 
-  [[nodiscard]] bool hasMet(const Feature& feature) const { return met_.contains(feature.name); }
-
  private:
   std::set<std::string_view> met_;
   unsigned draws_ = 0;
@@ -56,20 +54,14 @@ TEST_P(Pairs, ASampleIsRight) {
   Dice dice(GetParam());
   for (unsigned left = rounds(1); left > 0;) {
     const Feature& feature = features()[dice.below(features().size())];
-    if (!whyApart(feature, circumstance()).empty()) continue;
     EXPECT_TRUE(meet(feature)) << feature.name;
     --left;
   }
 }
 
 TEST_P(Pairs, AllAreCovered) {
-  for (const Feature& feature : features()) {
-    if (whyApart(feature, circumstance()).empty()) {
-      EXPECT_TRUE(meet(feature)) << feature.name << " never met " << circumstance().name;
-    }
-  }
   for (const Feature& feature : features())
-    EXPECT_EQ(hasMet(feature), whyApart(feature, circumstance()).empty()) << feature.name;
+    EXPECT_TRUE(meet(feature)) << feature.name << " never met " << circumstance().name;
 }
 
 INSTANTIATE_TEST_SUITE_P(Circumstances, Pairs, testing::Range(size_t{0}, circumstances().size()),

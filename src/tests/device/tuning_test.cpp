@@ -34,12 +34,12 @@ TEST_F(Tuning, LaterPlansUseTheFile) {
 
   const std::string text = contentsOf(files().at(0));
   std::ofstream(files().at(0)) << text.substr(0, text.find("=>"))
-                               << "=> threaded radices=2x8 lines=3 threads=7\nnonsense\n";
+                               << "=> cut=1 ; threaded radices=2x8 lines=3 threads=7\nnonsense\n";
   const ScopedVariable log("CLFFT_LOG", "1");
   clfftTeardown();
   testing::internal::CaptureStderr();
   const Outcome outcome = expectRight(test);
-  const std::string complaint = "not a pass and a schedule: \"nonsense\"";
+  const std::string complaint = "not a key and a choice: \"nonsense\"";
   EXPECT_TRUE(contains(testing::internal::GetCapturedStderr(), complaint));
   EXPECT_TRUE(contains(outcome.plan, complaint));
   EXPECT_TRUE(contains(outcome.plan, "radices 2x8, lines 3, threads 7"));
@@ -66,7 +66,22 @@ TEST_F(Tuning, TheAddedKindsStayRight) {
   }
   const std::string text = contentsOf(files().at(0));
   EXPECT_TRUE(contains(text, "real+half real+half"));
-  EXPECT_TRUE(contains(text, "real+placed real+placed"));
+  EXPECT_TRUE(contains(text, "real real dct3=16:1:1"));
+}
+
+// The data of these callbacks is released by then, so tuning must not run them.
+TEST_F(Tuning, ServesPlansWithCallbacksOfEveryForm) {
+  for (const int form : {0, 1, 2}) {
+    Case test = caseOf(form == 1 ? "r2c:4:d:2" : "c2c:2:s:2");
+    if (form == 0) test.transform.in.layout = test.transform.out.layout = CLFFT_COMPLEX_PLANAR;
+    test.preCallback = test.postCallback = form < 2;
+    test.indexedPre = test.indexedPost = form == 2;
+    test.callbackLocalMemory = form == 0;
+    const Plan plan(context(), test.transform);
+    EXPECT_FALSE(contains(check(session(), test, plan).plan, "(tuned)"));
+    ASSERT_EQ(clfftTunePlan(plan.get(), queue()), CLFFT_SUCCESS) << clfftGetLastErrorMessage();
+    EXPECT_TRUE(contains(expectRight(test).plan, "(tuned)"));
+  }
 }
 
 TEST_F(Tuning, AFileThatIsNotUnderstoodIsNeverOverwritten) {

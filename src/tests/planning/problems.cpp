@@ -126,9 +126,8 @@ std::string faultInPass(const Request& request, const Pass& pass, Ratings& ratin
   if (pass.sink.buffer == Buffer::Input && demands.overlap != Overlap::SameStart)
     return "a pass writes the input";
   const View& output = program.array(Side::Out).view;
-  if (pass.source.buffer == Buffer::Output &&
-      (demands.writeOnlyOutput || output.writeOnly || output.format.accessor ||
-       output.format.encoding != Encoding::Native)) {
+  if (pass.source.buffer == Buffer::Output && (demands.writeOnlyOutput || output.format.accessor ||
+                                               output.format.encoding != Encoding::Native)) {
     return "a pass reads an output that cannot hold intermediate results";
   }
   const bool hasPost = output.format.accessor ||

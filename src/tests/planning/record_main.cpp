@@ -5,7 +5,7 @@
 #include "codegen/kernel.hpp"
 #include "model/describe.hpp"
 #include "model/text.hpp"
-#include "plan/cuts.hpp"
+#include "plan/choices.hpp"
 #include "planning/families.hpp"
 #include "planning/problems.hpp"
 #include "runtime/sha256.hpp"
@@ -55,9 +55,9 @@ std::string describeAxes(std::span<const Axis> axes) {
 
 /// Adds the launches that a bake would make.
 Plan addTo(Record& record, const Request& request, const DeviceTraits& device) {
-  TuningTable untuned("", "any");
-  const auto [cut, launches] = schedulePlan(request, device, untuned).value();
-  record.plan += concat("scratch ", cut.plan.scratchBytes, ", launches ", launches.size(), "\n");
+  const Choice choice = bestChoice(request, device).value();
+  const std::vector<LaunchPlan>& launches = choice.launches.plans;
+  record.plan += concat("scratch ", choice.plan.scratchBytes, ", launches ", launches.size(), "\n");
   // Slices repeat their kernels.
   constexpr std::size_t kMostRecorded = 8;
   for (const LaunchPlan& launch :
@@ -72,7 +72,7 @@ Plan addTo(Record& record, const Request& request, const DeviceTraits& device) {
     }
     record.kernels += withoutComments(generateKernel(launch).text);
   }
-  return cut.plan;
+  return choice.plan;
 }
 
 void print(const test::DeviceFamily& family, unsigned seed, bool asText) {

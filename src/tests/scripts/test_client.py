@@ -130,7 +130,7 @@ class Flags(ProgramTest):
             report = json.loads(done.stdout)
             tuning = report["results"][0]["tuning"]
             self.assertGreater(min(tuning["tuning_ms"], tuning["gain"]), 0)
-            self.assertIn("dft=16 => ", (self.folder / tuning["file"]).read_text())
+            self.assertIn("dft=16:1:1 => ", (self.folder / tuning["file"]).read_text())
             return report["device"], self.folder / tuning["file"]
 
         device, usual = tune()

@@ -36,7 +36,7 @@ bool anyAxis(const Case& test, const Test& isWanted) {
 }
 
 bool isLinear(const clfftAxis& axis) {
-  return axis.kind == CLFFT_AXIS_LINEAR_CONVOLUTION || axis.kind == CLFFT_AXIS_LINEAR_CORRELATION;
+  return kindOf(axis.kind).isLinear;
 }
 
 /// Whether a batch axis has a filter for each item, and those items share their input or do not.
@@ -70,7 +70,7 @@ constexpr std::array<Feature, 32> kFeatures{{
     {"cosines", isOfKind<Kind::Cosine>},
     {"cosines beside Fourier axes", [](const Case& c) {
        return c.transform.kind() < Kind::Cosine &&
-              anyAxis(c, [](const clfftAxis& axis) { return axis.kind >= CLFFT_AXIS_DCT1; }); }},
+              anyAxis(c, [](const clfftAxis& axis) { return familyOf(axis.kind) == Family::Cosine; }); }},
     {"circular filter", [](const Case& c) { return isOfKind<Kind::Filter>(c) && !anyAxis(c, isLinear); }},
     {"linear filter", [](const Case& c) { return anyAxis(c, isLinear); }},
     {"short filter", [](const Case& c) {
@@ -99,10 +99,6 @@ constexpr std::array<Feature, 32> kFeatures{{
     {"indexed callback", [](const Case& c) { return c.indexedPre || c.indexedPost; }},
 }};
 // clang-format on
-
-bool hasCallback(const Case& test) {
-  return test.preCallback || test.postCallback || test.indexedPre || test.indexedPost;
-}
 
 /// Several passes, and several lines to divide among slices.
 bool isLarge(const Case& test) {
@@ -159,7 +155,7 @@ std::vector<Circumstance> makeCircumstances() {
       {"fusion",
        {fusingGpu(32, 1024)},
        4000,
-       [](Case& test) { return isLarge(test) && !hasCallback(test) && !takesDetour(test); },
+       [](Case& test) { return isLarge(test) && !takesDetour(test); },
        [](const Case& test, const Disguise& device, const Outcome& outcome) {
          return device.type == CL_DEVICE_TYPE_GPU && says(outcome, "fused") && !takesDetour(test);
        }},
@@ -193,12 +189,6 @@ std::span<const Feature> features() {
 std::span<const Circumstance> circumstances() {
   static const std::vector<Circumstance> all = makeCircumstances();
   return all;
-}
-
-std::string_view whyApart(const Feature& feature, const Circumstance& circumstance) {
-  if (feature.name.ends_with("callback") && circumstance.name == "fusion")
-    return "a plan with a callback is not fused";
-  return "";
 }
 
 Case randomCaseWith(const Feature& feature, const Circumstance& circumstance, unsigned seed,

@@ -41,9 +41,6 @@ struct Circumstance {
 std::span<const Feature> features();
 std::span<const Circumstance> circumstances();
 
-/// Why the library never lets these two meet. Empty if it does.
-std::string_view whyApart(const Feature& feature, const Circumstance& circumstance);
-
 /// A random case that has the feature, and invites the circumstance.
 Case randomCaseWith(const Feature& feature, const Circumstance& circumstance, unsigned seed,
                     std::size_t mostPoints);

@@ -7,7 +7,7 @@
 #include "codegen/memory/lane_order.hpp"
 #include "model/describe.hpp"
 #include "model/tile_room.hpp"
-#include "plan/cuts.hpp"
+#include "plan/choices.hpp"
 #include "plan/scheduling/validity.hpp"
 #include "planning/families.hpp"
 #include "planning/problems.hpp"
@@ -23,8 +23,7 @@ DeviceTraits twoCores() {
 
 std::vector<LaunchPlan> launchesOnCpu(const test::Example& problem,
                                       const DeviceTraits& device = twoCores()) {
-  TuningTable table("", "CPU");
-  return schedulePlan(problem, device, table).value().launches;
+  return bestChoice(problem, device).value().launches.plans;
 }
 
 TEST(CpuCaches, TheSystemCorrectsADriverThatReportsTheSecondLevel) {
@@ -63,6 +62,13 @@ TEST(Chains, EachItemOfABatchIsABlockThatNobodyWaitsFor) {
   EXPECT_FALSE(std::get<CpuSchedule>(chain.passes.back().schedule).helpsCaches());
 }
 
+TEST(Chains, MayHaveCallbacks) {
+  test::Example problem = test::packed({65536}, 100);
+  problem.pre = Accessor{{"f"}};
+  problem.post = ValueFunction{{"g"}, {65536}};
+  EXPECT_EQ(launchesOnCpu(problem).size(), 1);
+}
+
 TEST(Chains, ALargeLoneTransformKeepsAllCores) {
   for (const LaunchPlan& launch : launchesOnCpu(test::packed({512, 512}, 1)))
     EXPECT_GE(groupCount(launch), 2);
@@ -86,7 +92,6 @@ TEST(Chains, AreValidAndFitTheDevice) {
       for (const auto& [pass, schedule] : launch.passes) {
         EXPECT_EQ(faultOf(pass, schedule, device), std::nullopt);
         EXPECT_EQ(laneCount(schedule), laneCount(launch.passes.front().schedule));
-        EXPECT_TRUE(!userCodeOf(pass, Side::In) && !userCodeOf(pass, Side::Out));
       }
       EXPECT_LE(generateKernel(launch).localBytes, device.limits.localBytes);
     }

@@ -8,9 +8,9 @@
 
 #include "codegen/kernel.hpp"
 #include "plan/cost/occupancy.hpp"
-#include "plan/cuts.hpp"
 #include "plan/fusion/blocks.hpp"
-#include "plan/plan.hpp"
+#include "plan/tuning/keys.hpp"
+#include "plan/tuning/tuned_choice.hpp"
 #include "planning/addresses.hpp"
 #include "planning/families.hpp"
 #include "planning/problems.hpp"
@@ -112,7 +112,7 @@ TEST(Blocks, KeepEveryLineAndShareNothingThatIsWritten) {
     const std::size_t first = dice.below(plan->passes.size() - 1);
     const std::size_t most = std::min<std::size_t>(plan->passes.size() - first, 6);
     const std::span run = std::span(plan->passes).subspan(first, 2 + dice.below(most - 1));
-    if (!readEachOther(run)) continue;
+    if (!mayShareLaunch(run, {})) continue;
     const std::vector<Pass> cut = inBlocks(run, problem.demands.overlap, draw(dice, 200));
     if (cut.front().blockCount() == 1) continue;
 
@@ -144,18 +144,16 @@ TEST(Blocks, ALoopIsNoBlockIfAnotherItemsInputLiesUnderItsOutput) {
   EXPECT_FALSE(blocksAreIndependent(apart, Overlap::SameStart));
 }
 
-ScheduledPlan scheduled(const test::Example& problem, const DeviceTraits& device = test::hopper(),
-                        const std::string& tuning = "") {
-  TuningTable table(tuning, "GPU");
-  return schedulePlan(problem, device, table).value();
+Choice scheduled(const test::Example& problem, const DeviceTraits& device = test::hopper()) {
+  return bestChoice(problem, device).value();
 }
 
 /// The passes and the blocks of each launch.
 using Outline = std::vector<std::pair<std::size_t, Count>>;
 
-Outline outlineOf(const ScheduledPlan& plan) {
+Outline outlineOf(const Choice& plan) {
   Outline outline;
-  for (const LaunchPlan& launch : plan.launches)
+  for (const LaunchPlan& launch : plan.launches.plans)
     outline.emplace_back(launch.passes.size(), launch.passes.front().pass.blockCount());
   return outline;
 }
@@ -166,9 +164,9 @@ TEST(FusedPlans, ASmallLoneTransformIsOneLaunch) {
        {test::packed({256, 256}, 1), test::packed({10007}, 1), test::packed({131072}, 1),
         test::packed({48, 48, 48}, 1, kReal), test::packed({2 * 20011}, 1, kReal),
         test::packed({300, 200}, 1, Layout::Interleaved, kReal)}) {
-    const ScheduledPlan plan = scheduled(problem);
-    EXPECT_GT(plan.cut.plan.passes.size(), 1) << test::describe(problem);
-    EXPECT_EQ(plan.launches.size(), 1) << test::describe(problem);
+    const Choice plan = scheduled(problem);
+    EXPECT_GT(plan.plan.passes.size(), 1) << test::describe(problem);
+    EXPECT_EQ(plan.launches.plans.size(), 1) << test::describe(problem);
   }
 }
 
@@ -176,17 +174,42 @@ TEST(FusedPlans, BlocksAreItemsOrPlanesOrColumns) {
   EXPECT_EQ(outlineOf(scheduled(test::packed({65536}, 1000))), (Outline{{2, 1000}}));
   const auto blocksOf = [](const test::Example& problem, DeviceTraits device, std::size_t first) {
     device.limits.localBytes = 32 * kKiB;  // for three passes
-    const std::vector<Pass> passes = cutsOf(problem, device).front().plan.passes;
+    const std::vector<Pass> passes = planPasses(problem, device).value().passes;
     return inBlocks(std::span(passes).subspan(first, 2), Overlap::None, 1).front().blockCount();
   };
   EXPECT_EQ(blocksOf(test::packed({512, 512, 300}, 1), test::hopper(), 0), 300);
   EXPECT_EQ(blocksOf(test::packed({1 << 24}, 1), test::hopper(), 1), 16);
 }
 
+TEST(FusedPlans, TakeCallbacksOfEitherForm) {
+  for (const Callback& callback :
+       {Callback(Accessor{{"f"}}), Callback(ValueFunction{{"f"}, {65536}})}) {
+    test::Example problem = test::packed({65536}, 1000);
+    problem.pre = problem.post = callback;
+    EXPECT_EQ(outlineOf(scheduled(problem)), (Outline{{2, 1000}}));
+    for (bool Demands::*demand : {&Demands::separateCallbacks, &Demands::callbacksShareMemory}) {
+      test::Example demanding = problem;
+      demanding.demands.*demand = true;
+      EXPECT_EQ(outlineOf(scheduled(demanding)), (Outline{{1, 1}, {1, 1}}));
+    }
+  }
+}
+
+TEST(FusedPlans, InPlaceEveryAccessorsLoadComesBeforeAnyStore) {
+  for (const auto side : {&Problem::pre, &Problem::post}) {
+    test::Example problem = test::packed({65536}, 8);
+    problem.demands.overlap = Overlap::SameStart;
+    problem.*side = Accessor{{"f"}};
+    for (const auto& [passes, blocks] : outlineOf(scheduled(problem))) EXPECT_EQ(blocks, 1);
+    problem.*side = ValueFunction{{"f"}, {65536}};
+    EXPECT_EQ(outlineOf(scheduled(problem)), (Outline{{2, 8}}));
+  }
+}
+
 TEST(FusedPlans, StreamOnlyTheirInputAndOutputAndOnlyWithSeveralBlocks) {
   const auto streamed = [](Count batch) {
-    const ScheduledPlan plan = scheduled(test::packed({256, 256}, batch));
-    const std::string text = generateKernel(plan.launches.at(0)).text;
+    const Choice plan = scheduled(test::packed({256, 256}, batch));
+    const std::string text = generateKernel(plan.launches.plans.at(0)).text;
     const std::string body = text.substr(text.find("__kernel"));
     std::string sides;
     for (std::size_t at = 0; (at = body.find("clfft_stream_pair_", at)) != std::string::npos;) {
@@ -201,7 +224,7 @@ TEST(FusedPlans, StreamOnlyTheirInputAndOutputAndOnlyWithSeveralBlocks) {
 
 TEST(FusedPlans, TakeEachBufferAsOneArgument) {
   const auto buffersOf = [](const test::Example& problem) {
-    const LaunchPlan launch = scheduled(problem).launches.at(0);
+    const LaunchPlan launch = scheduled(problem).launches.plans.at(0);
     std::multiset<Buffer> buffers;
     for (const auto& [role, pass] : generateKernel(launch).bindings) {
       const auto* data = std::get_if<BufferRole>(&role);
@@ -237,13 +260,12 @@ TEST(FusedPlans, FitTheDeviceAndTakeNoMoreScratch) {
   int fused = 0;
   for (unsigned seed = 0; seed < test::rounds(80); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    test::Example problem = test::randomProblem(seed);
-    problem.pre = problem.post = std::nullopt;
-    const ScheduledPlan plan = scheduled(problem);
-    EXPECT_LE(plan.cut.plan.scratchBytes, planPasses(problem, device).value().scratchBytes);
-    const auto launch =
-        std::find_if(plan.launches.begin(), plan.launches.end(), std::mem_fn(&LaunchPlan::isFused));
-    if (launch == plan.launches.end()) continue;
+    const test::Example problem = test::randomProblem(seed);
+    const Choice plan = scheduled(problem);
+    EXPECT_LE(plan.plan.scratchBytes, planPasses(problem, device).value().scratchBytes);
+    const auto launch = std::find_if(plan.launches.plans.begin(), plan.launches.plans.end(),
+                                     std::mem_fn(&LaunchPlan::isFused));
+    if (launch == plan.launches.plans.end()) continue;
     ++fused;
     EXPECT_GE(launch->pace.lag, launch->pace.rounds - 1);
     Count largest = 0;
@@ -251,7 +273,8 @@ TEST(FusedPlans, FitTheDeviceAndTakeNoMoreScratch) {
       EXPECT_EQ(faultOf(pass, schedule, device), std::nullopt);
       EXPECT_EQ(groupSize(schedule), groupSize(launch->passes.front().schedule));
       largest = std::max(largest, std::get<GpuSchedule>(schedule).localBudget +
-                                      savedLocalBytes(pass, tilingOf(schedule)));
+                                      savedLocalBytes(pass, tilingOf(schedule)) +
+                                      callbackLocalBytes(pass));
     }
     EXPECT_LE(generateKernel(*launch).localBytes, std::min(2 * largest, device.limits.localBytes));
   }
@@ -264,12 +287,12 @@ class PlanLines : public testing::Test {
   static std::variant<Outline, std::string> outcomeOf(const std::string& choice) {
     const test::Example problem = test::packed({256, 256}, 64);
     TuningTable written("", "GPU");
-    written.setPlan(planPasses(problem, test::hopper()).value().passes, PlanChoice{});
+    written.set(keyOf(planPasses(problem, test::hopper()).value().passes), "");
     const std::string text = written.text();
     TuningTable table(text.substr(0, text.find("=>") + 2) + choice, "GPU");
-    const ScheduledPlan plan = schedulePlan(problem, test::hopper(), table).value();
+    const Choice plan = tunedChoice(problem, test::hopper(), table).value();
     if (table.complaints().empty()) return outlineOf(plan);
-    EXPECT_EQ(plan.launches, scheduled(problem).launches);
+    EXPECT_EQ(plan.launches.plans, scheduled(problem).launches.plans);
     return table.complaints().front();
   }
 
@@ -297,7 +320,7 @@ TEST_F(PlanLines, ThatDoNotFitAreNamedAndSkipped) {
       {pair, "it is not"},
       {pair + " slack=-1", "it is not"},
       {"cut=0 ; alone ; alone", "it is not"},
-      {concat("cut=1 ; alone ; ", kSchedule), "it is not"}};
+      {concat("cut=1 ; alone ; ", kSchedule, " threads=2"), "threads are too few"}};
   for (const auto& [line, words] : lines)
     EXPECT_NE(std::get<std::string>(outcomeOf(line)).find(words), std::string::npos) << line;
 }

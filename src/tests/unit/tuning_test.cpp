@@ -5,7 +5,10 @@
 
 #include "codegen/kernel.hpp"
 #include "plan/scheduling/scheduler.hpp"
-#include "plan/scheduling/tuning_table.hpp"
+#include "plan/tuning/keys.hpp"
+#include "plan/tuning/tuned_choice.hpp"
+#include "planning/families.hpp"
+#include "planning/problems.hpp"
 #include "runtime/tuning_file.hpp"
 #include "support/effort.hpp"
 #include "support/scoped.hpp"
@@ -26,6 +29,11 @@ Pass rows(Count batch) {
           .steps = {Dft{0, 256}}};
 }
 
+/// As earlier releases wrote their lines.
+void setLine(TuningTable& table, const Pass& pass, const Schedule& schedule) {
+  table.set(keyOf(pass), textOf(schedule));
+}
+
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   return text.replace(text.find(from), from.size(), to);
 }
@@ -39,7 +47,7 @@ TEST(TuningTable, Version1OpensAndServesSimilarBatches) {
   expected.localBudget = schedule.localBudget;
   EXPECT_EQ(schedule, expected);
   EXPECT_FALSE(table.find(rows(5), {}));
-  table.set(rows(64), schedule);
+  setLine(table, rows(64), schedule);
   EXPECT_EQ(table.text(), released());
   EXPECT_TRUE(table.complaints().empty());
 }
@@ -71,7 +79,7 @@ TEST(TuningTable, TakesEveryLineEndAndKeepsIt) {
     std::string text;
     for (const char c : "# mine\n\n" + released()) text += c == '\n' ? end : std::string(1, c);
     TuningTable table(text, kDevice);
-    table.set(rows(64), table.find(rows(64), {}).value());
+    setLine(table, rows(64), table.find(rows(64), {}).value());
     EXPECT_EQ(table.text(), text);
   }
 }
@@ -86,7 +94,7 @@ TEST(TuningTable, ARetunedLineKeepsItsPlaceAndEveryComment) {
   TuningTable table(heading + slower + commented(slower, " # first") + "\n# above\n" +
                         commented(slower, "\t# beside") + "# below\n",
                     kDevice);
-  table.set(rows(64), TuningTable(released(), kDevice).find(rows(64), {}).value());
+  setLine(table, rows(64), TuningTable(released(), kDevice).find(rows(64), {}).value());
   EXPECT_EQ(table.text(),
             heading + "# first\n\n# above\n" + commented(line, "\t# beside") + "# below\n");
 }
@@ -96,7 +104,7 @@ TEST(TuningTable, EachStyleOfKernelsIsTunedApart) {
   const DeviceTraits plain = plainTraits(cpu);
   const auto tuned = [&](const std::string& text, KernelStyle style, const DeviceTraits& device) {
     TuningTable table(text, kDevice, style);
-    table.set(rows(64), bestSchedule(rows(64), device).value().schedule);
+    setLine(table, rows(64), bestSchedule(rows(64), device).value().schedule);
     return table.text();
   };
   const std::string vectors = tuned("", KernelStyle::Fastest, cpu);
@@ -112,6 +120,70 @@ TEST(TuningTable, EachStyleOfKernelsIsTunedApart) {
 
 TEST(TuningTable, AVersion1LineThatNamesNoStyleServesEachStyleThatItFits) {
   EXPECT_TRUE(TuningTable(released(), kDevice, KernelStyle::Portable).find(rows(64), {}));
+}
+
+/// The text that tuning writes if this choice wins.
+std::string tunedTo(const Choice& choice, const Request& request) {
+  TuningTable table("", kDevice);
+  table.set(keyOf(request), textOf(choice));
+  return table.text();
+}
+
+Choice chosenWith(const std::string& text, const Request& request, const DeviceTraits& device) {
+  TuningTable table(text, kDevice);
+  Choice choice = tunedChoice(request, device, table).value();
+  EXPECT_EQ(table.complaints(), std::vector<std::string>());
+  return choice;
+}
+
+std::vector<ScheduledPass> passesOf(const Choice& choice) {
+  std::vector<ScheduledPass> all;
+  for (const LaunchPlan& launch : choice.launches.plans)
+    all.insert(all.end(), launch.passes.begin(), launch.passes.end());
+  return all;
+}
+
+TEST(ProblemLines, NameWhatWasAsked) {
+  test::Example problem = test::packed({100, 30}, 50, Layout::Real);
+  problem.axes.back().input = prefix(20);
+  problem.post = ValueFunction{{"f"}, {100, 30}};
+  problem.demands.overlap = Overlap::SameStart;
+  EXPECT_EQ(keyOf(problem),
+            "problem single real interleaved in-place dft=100:1:1 dft=30:100:51+in:20 halved "
+            "indexed-out loop=64:3000:1530");
+}
+
+TEST(ProblemLines, BringBackAnyRivalOfAnyProblem) {
+  const DeviceTraits device = test::hopper();
+  for (unsigned seed = 0; seed < test::rounds(16); ++seed) {
+    const Request request = seed % 2 == 0 ? test::randomProblem(seed) : test::randomPipeline(seed);
+    Chooser chooser(request, device);
+    const Choice rival = chooser.launched(chooser.cuts().back(), seed % 4 < 2 ? 0.5 : kUnfused);
+    const Choice found = chosenWith(tunedTo(rival, request), request, device);
+    EXPECT_EQ(passesOf(found), passesOf(rival)) << seed;
+    EXPECT_TRUE(found.launches.plans.front().tuned) << seed;
+  }
+}
+
+// A device with little local memory stands for a planner that has other rules.
+TEST(ProblemLines, StillHoldOnceThePlannerPrefersOtherPasses) {
+  const Request request = test::packed({4096}, 1000);
+  const Choice earlier = bestChoice(request, portableTraits({.limits = {256, 4096}})).value();
+  const DeviceTraits device = test::gpuOf("nvidia");
+  ASSERT_NE(earlier.plan.passes, bestChoice(request, device).value().plan.passes);
+  const Choice found = chosenWith(tunedTo(earlier, request), request, device);
+  EXPECT_EQ(textOf(found), textOf(earlier));
+}
+
+TEST(TuningTable, Version1KeepsItsPassForEachPaddedAxis) {
+  const std::string text = test::contentsOf(CLFFT_TEST_DATA "/padded-v1.tuning");
+  test::Example problem = test::packed({16, 16}, 64);
+  for (Dimension& axis : problem.axes) axis.input = prefix(12);
+  const DeviceTraits device = test::gpuOf("nvidia");
+  EXPECT_EQ(bestChoice(problem, device).value().launches.plans.size(), 1);
+  const std::vector<LaunchPlan> launches = chosenWith(text, problem, device).launches.plans;
+  ASSERT_EQ(launches.size(), 2);
+  EXPECT_TRUE(launches.front().tuned && launches.back().tuned);
 }
 
 class TuningFolder : public testing::Test {
@@ -130,7 +202,8 @@ TEST_F(TuningFolder, TunersThatSaveAtOnceLoseNoLine) {
       for (int i = 0; i < kPassesEach; ++i) {
         Pass pass = rows(64);
         pass.loops.front().in += tuner * kPassesEach + i;
-        TuningFile::update(device, environment, [&](TuningTable& table) { table.set(pass, {}); });
+        TuningFile::update(device, environment,
+                           [&](TuningTable& table) { setLine(table, pass, {}); });
       }
     });
   }
@@ -143,7 +216,7 @@ TEST_F(TuningFolder, TunersThatSaveAtOnceLoseNoLine) {
 TEST_F(TuningFolder, AFileMayHaveTheDevicesExactName) {
   std::ofstream(folder.path() / "Example GPU.tuning") << released();
   EXPECT_TRUE(TuningFile(device, environment).table().find(rows(64), {}));
-  TuningFile::update(device, environment, [](TuningTable& table) { table.set(rows(2), {}); });
+  TuningFile::update(device, environment, [](TuningTable& table) { setLine(table, rows(2), {}); });
   EXPECT_EQ(folder.files().size(), 1);
 
   std::ofstream(folder.path() / "Example_GPU.tuning") << std::string(
@@ -161,7 +234,7 @@ TEST(TuningTable, EveryRankedScheduleSurvivesTheRoundTrip) {
        {DeviceTraits{}, DeviceTraits{DeviceKind::Cpu, {1, 1 << 19}, 32}}) {
     for (const RatedSchedule& rated : rankSchedules(rows(64), device)) {
       TuningTable table("", kDevice);
-      table.set(rows(64), rated.schedule);
+      setLine(table, rows(64), rated.schedule);
       ASSERT_EQ(TuningTable(table.text(), kDevice).find(rows(64), device), rated.schedule)
           << table.text();
     }

@@ -1,6 +1,7 @@
 #include "codegen/gpu/fused.hpp"
 
 #include "codegen/gpu/body.hpp"
+#include "codegen/memory/callbacks.hpp"
 #include "codegen/memory/elements.hpp"
 
 namespace clfft {
@@ -45,6 +46,7 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
   emitter.setStreams(Side::In, streams && pass == 0);
   emitter.setStreams(Side::Out, streams && pass + 1 == order.passCount());
   if (pass > 0) meet("CLFFT_WAIT", pass - 1);
+  declareCallbackMemory(emitter);
   openViews(emitter);
   emitGpuTile(emitter, std::get<GpuSchedule>(scope.pass(pass).schedule));
   if (pass + 1 < order.passCount()) meet("CLFFT_SIGNAL", pass);

@@ -154,7 +154,13 @@ bool cutFurther(std::vector<Pass>& passes, Overlap overlap, Count leastBytes) {
 
 }  // namespace
 
-bool readEachOther(std::span<const Pass> passes) {
+bool mayShareLaunch(std::span<const Pass> passes, const Demands& demands) {
+  const auto hasCode = [&](Side side) {
+    return std::any_of(passes.begin(), passes.end(),
+                       [&](const Pass& pass) { return userCodeOf(pass, side) != nullptr; });
+  };
+  if (demands.separateCallbacks && hasCode(Side::In) && hasCode(Side::Out)) return false;
+  if (demands.callbacksShareMemory && (hasCode(Side::In) || hasCode(Side::Out))) return false;
   return std::adjacent_find(passes.begin(), passes.end(), [](const Pass& a, const Pass& b) {
            return b.source.buffer != a.sink.buffer || b.source.offset != a.sink.offset;
          }) == passes.end();

@@ -4,20 +4,18 @@
 
 #include "plan/cost/cost_model.hpp"
 #include "plan/fusion/blocks.hpp"
-#include "plan/fusion/launches.hpp"
 #include "plan/scheduling/cache_use.hpp"
 #include "plan/scheduling/validity.hpp"
 
 namespace clfft {
 namespace {
 
-/// A kernel has one type of vector. A callback may reach beyond its own block.
+/// A kernel has one type of vector.
 bool mayShareKernel(std::span<const LaunchPlan> launches) {
   return std::all_of(launches.begin(), launches.end(), [&](const LaunchPlan& launch) {
-    const auto& [pass, schedule] = launch.passes.front();
-    return laneCount(schedule) == laneCount(launches.front().passes.front().schedule) &&
-           launch.tuned == launches.front().tuned && userCodeOf(pass, Side::In) == nullptr &&
-           userCodeOf(pass, Side::Out) == nullptr;
+    return laneCount(launch.passes.front().schedule) ==
+               laneCount(launches.front().passes.front().schedule) &&
+           launch.tuned == launches.front().tuned;
   });
 }
 
@@ -37,14 +35,14 @@ bool takesSlabs(const Pass& pass) {
   return true;
 }
 
-std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, Overlap overlap,
+std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, const Demands& demands,
                                   const DeviceTraits& device) {
   std::vector<Pass> passes;
   for (const LaunchPlan& launch : launches) passes.push_back(launch.passes.front().pass);
-  if (!mayShareKernel(launches) || !readEachOther(passes)) return std::nullopt;
+  if (!mayShareKernel(launches) || !mayShareLaunch(passes, demands)) return std::nullopt;
   // A smaller block would not have the lines to fill its vectors.
   constexpr Count kLeastBlockBytes = 32 * kKiB;
-  passes = inBlocks(passes, overlap, std::min(kLeastBlockBytes, device.limits.localBytes));
+  passes = inBlocks(passes, demands.overlap, std::min(kLeastBlockBytes, device.limits.localBytes));
   if (!staysInCache(blockBytes(passes), device) ||
       !std::all_of(passes.begin(), passes.end(), takesSlabs))
     return std::nullopt;
@@ -57,6 +55,11 @@ std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, Overlap 
     if (faultOf(passes[i], schedule, device)) return std::nullopt;
     chain.passes.push_back({passes[i], schedule});
   }
+  const auto fits = [&](const ScheduledPass& each) {
+    return WorkCounter(each.pass, each.schedule).localBytes(std::get<CpuSchedule>(each.schedule)) <=
+           tileByteLimit(chain.passes, device);
+  };
+  if (!std::all_of(chain.passes.begin(), chain.passes.end(), fits)) return std::nullopt;
   return chain;
 }
 
@@ -78,15 +81,15 @@ double cyclesOf(const LaunchPlan& launch, const DeviceTraits& device) {
 
 }  // namespace
 
-std::vector<LaunchPlan> chained(std::span<const LaunchPlan> launches, Overlap overlap,
-                                const DeviceTraits& device) {
+Launches chained(std::span<const LaunchPlan> launches, const Demands& demands,
+                 const DeviceTraits& device) {
   const auto rated = [&](std::size_t first, std::size_t count) -> std::optional<RatedLaunch> {
     const std::optional<LaunchPlan> launch =
-        count == 1 ? launches[first] : chainOf(launches.subspan(first, count), overlap, device);
+        count == 1 ? launches[first] : chainOf(launches.subspan(first, count), demands, device);
     if (!launch) return std::nullopt;
     return RatedLaunch{*launch, cyclesOf(*launch, device)};
   };
-  return cheapestDivision(launches.size(), kMostFused, rated).plans;
+  return cheapestDivision(launches.size(), kMostFused, rated);
 }
 
 }  // namespace clfft

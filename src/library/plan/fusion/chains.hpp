@@ -2,14 +2,13 @@
 // caches, and then takes the next block. No group waits for another, so any driver can run that.
 #pragma once
 
-#include "model/device_traits.hpp"
-#include "model/launch_plan.hpp"
+#include "plan/fusion/launches.hpp"
 
 namespace clfft {
 
 /// Joins neighbouring launches of one pass each, wherever the cost model expects a gain. The passes
 /// keep their schedules, so a tuning file still holds for them.
-std::vector<LaunchPlan> chained(std::span<const LaunchPlan> launches, Overlap overlap,
-                                const DeviceTraits& device);
+Launches chained(std::span<const LaunchPlan> launches, const Demands& demands,
+                 const DeviceTraits& device);
 
 }  // namespace clfft

@@ -17,11 +17,8 @@ constexpr std::array<Count, 3> kSlacks{kAmpleSlack, 110, 60};
 std::vector<ScheduledPass> inOneKernel(std::vector<ScheduledPass> passes,
                                        const DeviceTraits& device) {
   Count threads = 0;
-  Count byteLimit = kUnbounded;
-  for (const auto& [pass, schedule] : passes) {
-    threads = std::max(threads, groupSize(schedule));
-    byteLimit = std::min(byteLimit, tileByteLimit(pass, tilingOf(schedule), device));
-  }
+  for (const auto& [pass, schedule] : passes) threads = std::max(threads, groupSize(schedule));
+  const Count byteLimit = tileByteLimit(passes, device);
   for (auto& [pass, schedule] : passes) {
     std::get<GpuSchedule>(schedule).threads = threads;
     schedule = completed(schedule, pass, device);
@@ -62,9 +59,9 @@ LaunchPlan launchOf(const std::vector<ScheduledPass>& passes, Count resident, Co
 }  // namespace
 
 std::vector<Pass> Fusions::blocked(std::span<const Pass> passes) const {
-  if (!device_.mayFuse() || !readEachOther(passes)) return {};
+  if (!device_.mayFuse() || !mayShareLaunch(passes, demands_)) return {};
   // A smaller block would hold less than a few tiles.
-  std::vector<Pass> cut = inBlocks(passes, overlap_, device_.limits.localBytes / 2);
+  std::vector<Pass> cut = inBlocks(passes, demands_.overlap, device_.limits.localBytes / 2);
   return blockBytes(cut) > device_.fusionCacheBytes / 3 ? std::vector<Pass>() : cut;
 }
 

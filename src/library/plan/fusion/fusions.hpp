@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "model/demands.hpp"
 #include "model/launch_plan.hpp"
 #include "plan/cost/workload.hpp"
 #include "plan/scheduling/schedule_text.hpp"
@@ -18,7 +19,8 @@ struct RatedLaunch {
 /// Remembers what it has found for each pass, since several runs of passes include it.
 class Fusions {
  public:
-  Fusions(const DeviceTraits& device, Overlap overlap) : device_(device), overlap_(overlap) {}
+  Fusions(const DeviceTraits& device, Demands demands)
+      : device_(device), demands_(std::move(demands)) {}
 
   /// The ways to run the passes in one launch, best first: a few for each size of group and each
   /// number of resident groups.
@@ -51,7 +53,7 @@ class Fusions {
                                                    Occupancy occupancy) const;
 
   DeviceTraits device_;
-  Overlap overlap_;
+  Demands demands_;
   std::vector<std::pair<Pass, Options>> known_;
 };
 

@@ -24,8 +24,8 @@ std::vector<Pass> atOrigin(std::span<const Pass> passes, Overlap overlap) {
 /// The best launch for each run of passes that it is asked about.
 class BestLaunches {
  public:
-  BestLaunches(const DeviceTraits& device, Overlap overlap)
-      : device_(device), overlap_(overlap), fusions_(device, overlap) {}
+  BestLaunches(Ratings& ratings, const Demands& demands)
+      : ratings_(ratings), overlap_(demands.overlap), fusions_(ratings.device(), demands) {}
 
   /// Nothing if the passes cannot be fused.
   std::optional<RatedLaunch> of(std::span<const Pass> passes) {
@@ -44,14 +44,14 @@ class BestLaunches {
  private:
   std::optional<RatedLaunch> search(std::span<const Pass> passes) {
     if (passes.size() == 1) {
-      const auto [schedule, cycles] = bestSchedule(passes.front(), device_).value();
+      const auto [schedule, cycles] = ratings_.bestOf(passes.front()).value();
       return RatedLaunch{{.passes = {{passes.front(), schedule}}}, cycles};
     }
     const std::vector<RatedLaunch> ranked = fusions_.rank(passes);
     return ranked.empty() ? std::nullopt : std::optional(ranked.front());
   }
 
-  const DeviceTraits& device_;
+  Ratings& ratings_;
   Overlap overlap_;
   Fusions fusions_;
   std::vector<std::pair<std::vector<Pass>, std::optional<RatedLaunch>>> known_;
@@ -67,10 +67,6 @@ double inSeries(double cycles, const DeviceTraits& device) {
 }
 
 }  // namespace
-
-LaunchPlan launchAlone(const Pass& pass, const DeviceTraits& device) {
-  return {.passes = {{pass, bestSchedule(pass, device).value().schedule}}};
-}
 
 Launches cheapestDivision(std::size_t passes, std::size_t longest, const LaunchOf& launchOf) {
   // Entry i has the last launch of the best way to run the first i passes, and the cycles of all.
@@ -95,15 +91,17 @@ Launches cheapestDivision(std::size_t passes, std::size_t longest, const LaunchO
   return launches;
 }
 
-Launches launchesFor(std::span<const Pass> passes, Overlap overlap, const DeviceTraits& device,
+Launches launchesFor(std::span<const Pass> passes, const Demands& demands, Ratings& ratings,
                      double fusedWeight) {
-  BestLaunches bestLaunches(device, overlap);
+  const DeviceTraits& device = ratings.device();
+  BestLaunches bestLaunches(ratings, demands);
   const auto launchOf = [&](std::size_t first, std::size_t count) {
     std::optional<RatedLaunch> best = bestLaunches.of(passes.subspan(first, count));
     if (best) best->cycles = (count > 1 ? fusedWeight : 1) * inSeries(best->cycles, device);
     return best;
   };
-  return cheapestDivision(passes.size(), device.mayFuse() ? kMostFused : 1, launchOf);
+  return cheapestDivision(passes.size(),
+                          device.mayFuse() && fusedWeight < kUnfused ? kMostFused : 1, launchOf);
 }
 
 }  // namespace clfft

@@ -1,20 +1,23 @@
 // Passes -> launches: chooses which neighbouring passes to fuse.
 #pragma once
 
+#include <functional>
+#include <limits>
+
 #include "plan/fusion/fusions.hpp"
 
 namespace clfft {
+
+inline constexpr double kUnfused = std::numeric_limits<double>::infinity();
 
 struct Launches {
   std::vector<LaunchPlan> plans;
   double cycles = 0;
 };
 
-LaunchPlan launchAlone(const Pass& pass, const DeviceTraits& device);
-
 /// Every pass must have a schedule on the device. The estimates for fused launches count
-/// `fusedWeight` times.
-Launches launchesFor(std::span<const Pass> passes, Overlap overlap, const DeviceTraits& device,
+/// `fusedWeight` times, so with kUnfused there are none.
+Launches launchesFor(std::span<const Pass> passes, const Demands& demands, Ratings& ratings,
                      double fusedWeight = 1);
 
 /// A kernel takes as long to build as its passes would one after another.

@@ -56,7 +56,8 @@ void bound(Subproblem& sub, Side side, std::span<const Axis> data,
 
 /// `read` and `written` are the data's axes, and then its loops.
 PassDraft sectionPass(Planner& planner, Subproblem sub, std::span<const Axis> read,
-                      std::span<const Axis> written, std::span<const Sections> sections) {
+                      std::span<const Axis> written, std::span<const Sections> sections,
+                      std::span<const Dimension> weights) {
   for (std::size_t i = 0; i < written.size(); ++i) {
     Axis axis = written[i];
     axis.in = read[i].in;
@@ -65,7 +66,7 @@ PassDraft sectionPass(Planner& planner, Subproblem sub, std::span<const Axis> re
       continue;
     }
     sub.axes.push_back(axis.timesWeights(1, sections[i].length));
-    number(sub, i);
+    adopt(sub, i, weights[i]);
     const Count hop = sections[i].hop();
     sub.loops.emplace_back(sub.axes[i].timesWeights(hop, ceilDiv(axis.length, hop))).filter = 0;
   }
@@ -102,6 +103,11 @@ Candidate solveWith(Planner& planner, const Filtering& filtering,
     for (const Axis& loop : job.loopsBeside(filtering.node.axes)) axes.push_back(loop);
     return axes;
   };
+  std::vector<Dimension> weights;
+  for (const std::size_t i : filtering.order) {
+    Dimension& axis = weights.emplace_back(static_cast<const Dimension&>(filtering.node.axes[i]));
+    axis.input = axis.output = {};  // the sections' own maps bound the data
+  }
   const bool real = filtering.isReal();
   Subproblem sub{.kind = real ? Kind::RealToComplex : Kind::Complex,
                  .source = job.endpoint(Side::In),
@@ -111,7 +117,7 @@ Candidate solveWith(Planner& planner, const Filtering& filtering,
   Candidate candidate{.spectrum = spectrum};
   if (overlapOf(sub.source, sub.sink, planner.overlap()) == Overlap::None)
     return candidate +=
-           planner.rate(sectionPass(planner, sub, dataOn(Side::In), written, sections));
+           planner.rate(sectionPass(planner, sub, dataOn(Side::In), written, sections, weights));
 
   // A section reads where its neighbours write, so the results wait in scratch.
   const WorkArray scratch = layOutScratch(written, Side::Out, job.scratchStart, Pitch::Packed,
@@ -122,7 +128,8 @@ Candidate solveWith(Planner& planner, const Filtering& filtering,
     written[i].out = scratch.strides[i];
   }
   candidate.scratchEnd = scratch.scratchEnd;
-  candidate += planner.rate(sectionPass(planner, sub, dataOn(Side::In), written, sections));
+  candidate +=
+      planner.rate(sectionPass(planner, sub, dataOn(Side::In), written, sections, weights));
   return candidate += planner.rate(copyPass(copy));
 }
 
@@ -153,13 +160,12 @@ bool allowsSections(const Planner& planner, const Filtering& filtering) {
     const auto startsAtZero = [&](Side side) {
       return axis.segments(side).empty() || axis.segments(side) == prefix(axis.storedEnd(side));
     };
-    return axis.basis == Basis::LinearFilter && !axis.isWeighted() && startsAtZero(Side::In) &&
-           startsAtZero(Side::Out);
+    return axis.basis == Basis::LinearFilter && startsAtZero(Side::In) && startsAtZero(Side::Out);
   };
   // AMD's and Intel's compilers spill registers over the many phases of a 2D section.
   const std::size_t mostAxes = planner.device().unit.registerUse == RegisterUse::Lavish ? 1 : 2;
-  // A pre-callback would see the overlap twice.
-  return order.size() <= mostAxes && !filtering.job.endpoint(Side::In).hasUserCode() &&
+  // An accessor must not see the overlap twice.
+  return order.size() <= mostAxes && !filtering.job.from.view.format.accessor &&
          std::all_of(order.begin(), order.end(), isPlain);
 }
 

@@ -12,7 +12,7 @@
 namespace clfft {
 
 /// One candidate for each size of section that is worth rating. There are none unless the axes that
-/// need transforming are one or two linear ones, without weights or starts.
+/// need transforming are one or two linear ones, without starts.
 std::vector<Candidate> solveInSections(Planner& planner, const Filtering& filtering);
 
 }  // namespace clfft

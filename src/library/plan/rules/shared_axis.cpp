@@ -61,19 +61,21 @@ Candidate meetInside(Planner& planner, const Subproblem& sub, const WorkArray& w
 
 void offerSharedAxis(Planner& planner, const Subproblem& sub, Selector& selector) {
   if (sub.axes.size() < 2 || sub.returns()) return;
-  // The first pass reorders, so it needs other memory: the sink, or scratch that the way to a real
-  // result would take anyway.
+  // The first pass reorders, so it needs other memory: the sink, or else scratch, which the data
+  // would wait in anyway on its way from the input.
   const bool toReal = sub.kind == Kind::ComplexToReal;
+  const bool worksInSink = !toReal && sub.sink.holdsIntermediates();
   const std::size_t shared = toReal ? sub.axes.size() - 2 : 1;
   const Count length = sub.axes[shared].length;
   if (overlapOf(sub.source, sub.sink, planner.overlap()) != Overlap::None ||
-      !(toReal ? sub.source.buffer == Buffer::Input : sub.sink.holdsIntermediates()) ||
-      !planner.hasButterflies(length)) {
+      !(worksInSink || sub.source.buffer == Buffer::Input) || !planner.hasButterflies(length)) {
     return;
   }
   const WorkArray work =
-      toReal ? layOutScratch(complexAxes(sub), Side::In, sub.scratchStart, planner.spectrumPitch())
-             : reuse(sub.sink, allAxes(sub), Side::Out);
+      worksInSink
+          ? reuse(sub.sink, allAxes(sub), Side::Out)
+          : layOutScratch(complexAxes(sub), toReal ? Side::In : Side::Out, sub.scratchStart,
+                          sub.kind == Kind::Complex ? Pitch::Packed : planner.spectrumPitch());
 
   // The pass with the fastest axis gets a short factor: as much as its tile can take, or a bit
   // less.

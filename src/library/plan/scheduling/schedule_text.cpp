@@ -86,13 +86,6 @@ std::string textOf(const FusionChoice& choice) {
                 schedules.size() > 1 ? concat(" slack=", choice.slack) : "");
 }
 
-std::string textOf(const PlanChoice& choice) {
-  std::string text = concat("cut=", choice.cut);
-  for (const FusionChoice& launch : choice.launches)
-    text += concat(" ; ", launch.schedules.size() > 1 ? textOf(launch) : "alone");
-  return text;
-}
-
 std::optional<FusionChoice> fusionChoiceIn(std::string_view text) {
   const auto end = std::min(text.rfind("slack="), text.size());
   const std::optional<Count> slack = settingIn(text.substr(end), "slack");
@@ -114,7 +107,7 @@ std::optional<PlanChoice> planChoiceIn(std::string_view text) {
   for (const std::string_view part : std::span(parts).subspan(1)) {
     const bool alone = pieces(part, " ") == std::vector<std::string_view>{"alone"};
     const std::optional<FusionChoice> launch = alone ? FusionChoice() : fusionChoiceIn(part);
-    if (!launch || launch->schedules.size() == 1) return std::nullopt;
+    if (!launch) return std::nullopt;
     choice.launches.push_back(*launch);
   }
   return choice;

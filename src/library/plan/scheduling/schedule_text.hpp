@@ -21,8 +21,8 @@ struct FusionChoice {
   Count slack = 0;
 };
 
-/// How a whole plan runs, as in `cut=4 ; LAUNCH ; alone`. A pass that has a launch to itself has no
-/// schedule here.
+/// How a whole plan runs, as in `cut=4 ; LAUNCH ; alone`. The word `alone` gives a pass a launch to
+/// itself, and no schedule.
 struct PlanChoice {
   Count cut = 1;
   std::vector<FusionChoice> launches;
@@ -30,7 +30,6 @@ struct PlanChoice {
 
 FusionChoice choiceOf(const LaunchPlan& launch);
 std::string textOf(const FusionChoice& choice);
-std::string textOf(const PlanChoice& choice);
 std::optional<FusionChoice> fusionChoiceIn(std::string_view text);
 std::optional<PlanChoice> planChoiceIn(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include "plan/cost/cost_model.hpp"
 #include "plan/cost/occupancy.hpp"
 #include "plan/scheduling/cache_use.hpp"
+#include "plan/scheduling/radices.hpp"
 
 namespace clfft {
 namespace {
@@ -140,14 +141,29 @@ std::optional<RatedSchedule> bestSchedule(const Pass& pass, const DeviceTraits& 
   return RatedSchedule{completed(best.front().schedule, pass, device), best.front().cycles};
 }
 
-std::optional<double> Ratings::cyclesOf(const Pass& pass) {
+const std::optional<RatedSchedule>& Ratings::searched(const Pass& pass) {
   auto& alike = byTile_[tileExtents(pass, Side::In)];
-  for (const auto& [known, cycles] : alike) {
-    if (known == pass) return cycles;
+  for (const auto& [known, best] : alike) {
+    if (known == pass) return best;
   }
   const std::vector<RatedSchedule> best = search(pass, device_, spills_, Keep::Best);
-  return alike.emplace_back(pass, best.empty() ? std::nullopt : std::optional(best.front().cycles))
-      .second;
+  return alike.emplace_back(pass, best.empty() ? std::nullopt : std::optional(best.front())).second;
+}
+
+std::optional<double> Ratings::cyclesOf(const Pass& pass) {
+  const std::optional<RatedSchedule>& best = searched(pass);
+  if (!best) return std::nullopt;
+  constexpr double kDisfavour = 1000;
+  const auto fits = [&](const Radices& radices) { return areRadicesOf(pass, radices); };
+  const bool isFavoured =
+      favoured_.empty() || std::any_of(favoured_.begin(), favoured_.end(), fits);
+  return best->cycles * (isFavoured ? 1 : kDisfavour);
+}
+
+std::optional<RatedSchedule> Ratings::bestOf(const Pass& pass) {
+  const std::optional<RatedSchedule>& best = searched(pass);
+  if (!best) return bestSchedule(pass, device_);  // which may spill
+  return RatedSchedule{completed(best->schedule, pass, device_), best->cycles};
 }
 
 }  // namespace clfft

@@ -21,7 +21,7 @@ std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& d
 /// The first of those.
 std::optional<RatedSchedule> bestSchedule(const Pass& pass, const DeviceTraits& device);
 
-/// Remembers the cycles of the best schedules, since rules ask about the same passes often.
+/// Remembers the best schedules, since rules ask about the same passes often.
 class Ratings {
  public:
   explicit Ratings(const DeviceTraits& device, Spills spills = Spills::Refused)
@@ -32,10 +32,19 @@ class Ratings {
   /// Nothing if the pass has no schedule.
   std::optional<double> cyclesOf(const Pass& pass);
 
+  /// As bestSchedule().
+  std::optional<RatedSchedule> bestOf(const Pass& pass);
+
+  /// From now on, cyclesOf() makes a pass seem very slow unless it fits some favoured radices.
+  void favour(Radices radices) { favoured_.push_back(std::move(radices)); }
+
  private:
+  const std::optional<RatedSchedule>& searched(const Pass& pass);
+
   DeviceTraits device_;
   Spills spills_;
-  std::map<Extents, std::vector<std::pair<Pass, std::optional<double>>>> byTile_;
+  std::map<Extents, std::vector<std::pair<Pass, std::optional<RatedSchedule>>>> byTile_;
+  std::vector<Radices> favoured_;
 };
 
 /// A valid schedule with the fields that follow from the others: the width of its indices, its

@@ -10,6 +10,9 @@ namespace {
 /// The most points in one work-item of a GPU. Only a prime butterfly may have more.
 constexpr Count kMostPoints = 40;
 
+/// Some compilers add a little local memory of their own.
+constexpr Count kHeadroom = 16;
+
 Fault faultOfOwn(const Pass& pass, const GpuSchedule& schedule, const WorkCounter& counter,
                  const DeviceTraits& device) {
   if (device.kind != DeviceKind::Gpu) return "the device takes serial schedules";
@@ -78,9 +81,18 @@ Count largestTile(Precision precision, const DeviceTraits& device) {
 }
 
 Count tileByteLimit(const Pass& pass, const Tiling& tiling, const DeviceTraits& device) {
-  constexpr Count kHeadroom = 16;  // some compilers add a little local memory of their own
   return device.limits.localBytes - kHeadroom - callbackLocalBytes(pass) -
          savedLocalBytes(pass, tiling);
+}
+
+Count tileByteLimit(std::span<const ScheduledPass> passes, const DeviceTraits& device) {
+  Count ofCallbacks = 0;
+  Count saved = 0;
+  for (const auto& [pass, schedule] : passes) {
+    ofCallbacks = std::max(ofCallbacks, callbackLocalBytes(pass));
+    saved = std::max(saved, savedLocalBytes(pass, tilingOf(schedule)));
+  }
+  return device.limits.localBytes - kHeadroom - ofCallbacks - saved;
 }
 
 Count fewestThreads(const std::vector<Phase>& phases, Count lines) {

@@ -32,6 +32,9 @@ Count largestTile(Precision precision, const DeviceTraits& device);
 /// The local memory that is left for the tile.
 Count tileByteLimit(const Pass& pass, const Tiling& tiling, const DeviceTraits& device);
 
+/// The same for passes in one kernel, which holds what any of them keeps beside its tile.
+Count tileByteLimit(std::span<const ScheduledPass> passes, const DeviceTraits& device);
+
 /// A smaller group would have too many points in each work-item.
 Count fewestThreads(const std::vector<Phase>& phases, Count lines);
 

@@ -1,11 +1,11 @@
-#include "plan/scheduling/tuning_table.hpp"
+#include "plan/tuning/table.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "model/overloaded.hpp"
 #include "model/text.hpp"
 #include "plan/scheduling/scheduler.hpp"
+#include "plan/tuning/keys.hpp"
 
 namespace clfft {
 namespace {
@@ -63,47 +63,6 @@ std::string_view prefixOf(KernelStyle style) {
   return style == KernelStyle::Portable ? "portable " : "plain ";
 }
 
-bool isPlaced(const Pass& pass, Side side) {
-  const std::vector<IndexMap>& maps = pass.view(side).maps;
-  const auto goesByPlace = [&](const Step& step) {
-    const auto* weigh = std::get_if<Weigh>(&step);
-    return weigh != nullptr && weigh->side == side;
-  };
-  return std::any_of(maps.begin(), maps.end(), std::mem_fn(&IndexMap::isPlaced)) ||
-         std::any_of(pass.steps.begin(), pass.steps.end(), goesByPlace);
-}
-
-std::string keyOf(const Pass& whole) {
-  const Pass pass = representative(whole);
-  std::vector<std::string> words{pass.precision == Precision::Single ? "single" : "double"};
-  for (const Side side : {Side::In, Side::Out}) {
-    const View* view = &pass.view(side);
-    constexpr std::array kLayouts{"interleaved", "planar", "real"};
-    const std::string_view encoding = factsOf(view->format.encoding, pass.precision).name;
-    words.push_back(concat(kLayouts.at(static_cast<std::size_t>(view->format.layout)),
-                           view->format.accessor ? "+callback" : "", encoding.empty() ? "" : "+",
-                           encoding, isPlaced(pass, side) ? "+placed" : ""));
-  }
-  for (const Axis& axis : pass.tile)
-    words.push_back(concat("tile=", axis.length, ":", axis.in, ":", axis.out));
-  for (const Axis& axis : pass.loops)
-    words.push_back(concat("loop=", axis.length, ":", axis.in, ":", axis.out));
-  for (const Step& step : pass.steps) {
-    std::visit(
-        Overloaded{[&](const Dft& dft) { words.push_back(concat("dft=", dft.length)); },
-                   [&](const Twiddle&) { words.emplace_back("twiddle"); },
-                   [&](const Product&) { words.emplace_back("product"); }, [](const auto&) {}},
-        step);
-  }
-  return join(words, " ");
-}
-
-std::string keyOf(std::span<const Pass> plan) {
-  std::vector<std::string> keys;
-  for (const Pass& pass : plan) keys.push_back(keyOf(pass));
-  return concat("plan ", join(keys, " ; "));
-}
-
 }  // namespace
 
 TuningTable::TuningTable(std::string_view text, const std::string& device, KernelStyle style)
@@ -127,7 +86,7 @@ TuningTable::TuningTable(std::string_view text, const std::string& device, Kerne
       entry.plan = planChoiceIn(line.substr(arrow + kArrow.size()));
     }
     if (!entry.schedule && !entry.plan)
-      complaints_.push_back(concat("it is not a pass and a schedule: ", quoted(line)));
+      complaints_.push_back(concat("it is not a key and a choice: ", quoted(line)));
   }
   for (; headed < heading.size(); ++headed) lines_.push_back({heading.at(headed)});
 }
@@ -149,9 +108,21 @@ std::optional<Schedule> TuningTable::find(const Pass& pass, const DeviceTraits& 
   return std::nullopt;
 }
 
-void TuningTable::set(const Pass& pass, const Schedule& schedule) {
-  const std::string key = concat(stylePrefix_, keyOf(pass));
-  replace({concat(key, " ", kArrow, " ", textOf(schedule)), key, schedule});
+void TuningTable::set(std::string_view key, std::string_view choice) {
+  const std::string own = concat(stylePrefix_, key);
+  replace({concat(own, " ", kArrow, " ", choice), own, scheduleIn(choice), planChoiceIn(choice)});
+}
+
+bool TuningTable::has(std::string_view key) const {
+  return std::any_of(lines_.begin(), lines_.end(), [&](const Entry& line) {
+    return line.key == key || line.key == concat(stylePrefix_, key);
+  });
+}
+
+bool TuningTable::hasLinesForPasses() const {
+  return std::any_of(lines_.begin(), lines_.end(), [](const Entry& line) {
+    return line.key.find(" tile=") != std::string::npos;
+  });
 }
 
 void TuningTable::replace(Entry entry) {
@@ -172,11 +143,9 @@ void TuningTable::remove(const std::string& key, std::size_t before) {
   std::erase_if(lines_, [&](const Entry& line) { return line.key == key && line.text.empty(); });
 }
 
-void TuningTable::findPlan(std::span<const Pass> usual,
+void TuningTable::findPlan(std::string_view unstyled,
                            const std::function<Fault(const PlanChoice&)>& take) {
-  const auto hasPlan = [](const Entry& entry) { return entry.plan.has_value(); };
-  if (std::none_of(lines_.begin(), lines_.end(), hasPlan)) return;
-  const std::string key = concat(stylePrefix_, keyOf(usual));
+  const std::string key = concat(stylePrefix_, unstyled);
   for (auto entry = lines_.rbegin(); entry != lines_.rend(); ++entry) {
     if (entry->key != key || !entry->plan) continue;
     const Fault fault = take(*entry->plan);
@@ -184,12 +153,6 @@ void TuningTable::findPlan(std::span<const Pass> usual,
     complaints_.push_back(concat("it does not fit its plan on this device, as ", *fault, ": ",
                                  quoted(tidied(entry->text))));
   }
-}
-
-void TuningTable::setPlan(std::span<const Pass> usual, const std::optional<PlanChoice>& choice) {
-  const std::string key = concat(stylePrefix_, keyOf(usual));
-  if (!choice) return remove(key, lines_.size());
-  replace({.text = concat(key, " ", kArrow, " ", textOf(*choice)), .key = key, .plan = choice});
 }
 
 std::string TuningTable::text() const {

@@ -28,16 +28,15 @@ class TuningTable {
   /// a line that names no style, which is what early releases wrote for every style.
   std::optional<Schedule> find(const Pass& pass, const DeviceTraits& device);
 
-  /// Replaces this pass's lines, and keeps their comments. All others stay as they are, understood
-  /// or not.
-  void set(const Pass& pass, const Schedule& schedule);
+  /// Offers this style's lines for a key, last first, until `take` finds no fault with one.
+  void findPlan(std::string_view unstyled, const std::function<Fault(const PlanChoice&)>& take);
 
-  /// A plan is known by the passes of its usual cut. Offers this style's lines for it, last first,
-  /// until `take` finds no fault with one.
-  void findPlan(std::span<const Pass> usual, const std::function<Fault(const PlanChoice&)>& take);
+  [[nodiscard]] bool has(std::string_view key) const;
+  [[nodiscard]] bool hasLinesForPasses() const;
 
-  /// Replaces this plan's lines. Without a choice, it only removes them.
-  void setPlan(std::span<const Pass> usual, const std::optional<PlanChoice>& choice);
+  /// Replaces the key's lines, and keeps their comments. All others stay as they are, understood or
+  /// not.
+  void set(std::string_view key, std::string_view choice);
 
   [[nodiscard]] std::string text() const;
 

@@ -1,0 +1,60 @@
+#include "plan/choices.hpp"
+
+#include <algorithm>
+
+#include "plan/fusion/chains.hpp"
+
+namespace clfft {
+
+Chooser::Chooser(Request request, const DeviceTraits& device)
+    : request_(std::move(request)), ratings_(device), usual_(planPasses(request_, ratings_)) {}
+
+std::optional<Plan> Chooser::cut(Count number) const {
+  if (number == 1) return usual_;
+  constexpr Count kLeastLocalBytes = 256;
+  DeviceTraits smaller = device();
+  smaller.limits.localBytes /= number;
+  if (smaller.limits.localBytes < kLeastLocalBytes) return std::nullopt;
+  std::optional<Plan> plan = planPasses(request_, smaller);
+  return plan && plan->scratchBytes <= usual_.value().scratchBytes ? plan : std::nullopt;
+}
+
+std::vector<Choice> Chooser::cuts() const {
+  std::vector<Choice> all{{.plan = usual_.value()}};
+  for (const Count number : {4, 8}) {
+    std::optional<Plan> plan = cut(number);
+    const auto same = [&](const Choice& known) { return known.plan.passes == plan->passes; };
+    if (plan && std::none_of(all.begin(), all.end(), same))
+      all.push_back({number, std::move(*plan)});
+  }
+  return all;
+}
+
+Choice Chooser::launched(Choice choice, double fusedWeight) {
+  choice.launches = launchesFor(choice.plan.passes, request_.demands, ratings_, fusedWeight);
+  return choice;
+}
+
+Choice Chooser::best() {
+  if (!device().mayFuse() || usual_.value().passes.size() == 1)
+    return launched({.plan = usual_.value()});
+  std::vector<Choice> all = cuts();
+  for (Choice& choice : all) choice = launched(std::move(choice));
+  return *std::min_element(all.begin(), all.end(), [](const Choice& a, const Choice& b) {
+    return a.launches.cycles < b.launches.cycles;
+  });
+}
+
+Choice Chooser::withChains(Choice choice) const {
+  if (device().vectorBytes > 0)
+    choice.launches = chained(choice.launches.plans, request_.demands, device());
+  return choice;
+}
+
+std::optional<Choice> bestChoice(const Request& request, const DeviceTraits& device) {
+  Chooser chooser(request, device);
+  if (!chooser.usual()) return std::nullopt;
+  return chooser.withChains(chooser.best());
+}
+
+}  // namespace clfft
