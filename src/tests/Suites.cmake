@@ -38,7 +38,7 @@ function(clfft_add_suite name)
   endif()
 endfunction()
 
-# A suite of GoogleTest's as NAME-1 to NAME-<SHARDS>, each with every SHARDS-th test. With SAMPLE,
+# A suite as NAME-1 to NAME-<SHARDS>, each with every SHARDS-th test. With SAMPLE,
 # all but that shard are slow. The other arguments are those of clfft_add_suite.
 function(clfft_add_shards name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS;SAMPLE" "ENVIRONMENT;LABELS")
@@ -66,22 +66,22 @@ set(buffers "CallersBuffers.*:DeviceMemory.*")
 set(huge "*/Accuracy.*_16777216_*")
 
 # On the best device.
-clfft_add_shards(accuracy SHARDS 5 SAMPLE 1 SECONDS 15 COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*/AsItIs-${huge}")
+clfft_add_shards(accuracy SHARDS 7 SAMPLE 1 SECONDS 15 COMMAND clfft-device-tests FILTER "*/Accuracy.*:*/Property.*/AsItIs-${huge}")
 clfft_add_suite(accuracy-huge COMMAND clfft-device-tests FILTER "${huge}" LABELS slow)
-clfft_add_shards(long-plans SHARDS 17 SAMPLE 1 SECONDS 20 COMMAND clfft-device-tests FILTER "*/LongPlan.*:${invented}")
+clfft_add_shards(long-plans SHARDS 29 SAMPLE 1 SECONDS 12 COMMAND clfft-device-tests FILTER "*/LongPlan.*:${invented}")
 clfft_add_shards(buffers SHARDS 10 SAMPLE 3 SECONDS 10 COMMAND clfft-device-tests FILTER "${buffers}")
-clfft_add_shards(kernels SHARDS 12 SAMPLE 2 SECONDS 12 COMMAND clfft-device-tests FILTER "${any_compiler}:*/Vectors.*")
+clfft_add_shards(kernels SHARDS 17 SAMPLE 2 SECONDS 12 COMMAND clfft-device-tests FILTER "${any_compiler}:*/Vectors.*")
 set(fusion "Fusion.*:*/FusedKind.*")
-clfft_add_shards(fusion SHARDS 2 SAMPLE 1 SECONDS 17 COMMAND clfft-device-tests FILTER "${fusion}")
+clfft_add_shards(fusion SHARDS 4 SAMPLE 1 SECONDS 12 COMMAND clfft-device-tests FILTER "${fusion}")
 clfft_add_suite(pairs-fusion-sample SECONDS 10 COMMAND clfft-device-tests FILTER "*/Pairs.ASampleIsRight/fusion")
 clfft_add_suite(pairs-fusion SECONDS 200 COMMAND clfft-device-tests FILTER "*/Pairs.AllAreCovered/fusion" LABELS slow)
 clfft_add_suite(soak-starts COMMAND clfft-soak 20 2 c2c:8x8:s)
 set(layouts "DeviceLimits.*:Layout.*:Extensions.*")
-clfft_add_shards(layouts SHARDS 4 SAMPLE 1 SECONDS 11 COMMAND clfft-device-tests FILTER "${layouts}")
+clfft_add_shards(layouts SHARDS 7 SAMPLE 1 SECONDS 11 COMMAND clfft-device-tests FILTER "${layouts}")
 set(elsewhere "*/Accuracy.*:*/Property.*:*/LongPlan.*:*/Pairs.*:*/Vectors.*:TwoDevices.*:*Locale")
-clfft_add_suite(behaviour SECONDS 35 COMMAND clfft-device-tests
+clfft_add_shards(behaviour SHARDS 2 SAMPLE 1 SECONDS 18 COMMAND clfft-device-tests
   FILTER "-${elsewhere}:${any_compiler}:${buffers}:${fusion}:${layouts}")
-clfft_add_suite(api SECONDS 20 COMMAND clfft-api-tests FILTER "-Fuzz.*:Tuning.*")
+clfft_add_shards(api SHARDS 2 SAMPLE 1 SECONDS 12 COMMAND clfft-api-tests FILTER "-Fuzz.*:Tuning.*")
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   # It cannot see PoCL's locks, and would report PoCL's workers as racing with one another.
   set(one_worker POCL_MAX_PTHREAD_COUNT=1)
@@ -93,10 +93,7 @@ clfft_add_shards(planner SHARDS 2 SECONDS 8 COMMAND clfft-unit-tests FILTER "Pla
 clfft_add_suite(plan-sweep-sample SECONDS 5 COMMAND clfft-plan-sweep lengths=1024 sample=1000 random=1)
 clfft_add_suite(plan-sweep SECONDS 100 COMMAND clfft-plan-sweep sample=1000 random=24 LABELS slow)
 set(searches "Chains.*:Scheduler.TheQuickSearch*")
-if(CMAKE_CXX_FLAGS MATCHES "sanitize")
-  set(slow_if_sanitized slow)
-endif()
-clfft_add_suite(searches COMMAND clfft-unit-tests FILTER "${searches}" LABELS asan no-driver ${slow_if_sanitized})
+clfft_add_suite(searches COMMAND clfft-unit-tests FILTER "${searches}" LABELS asan no-driver)
 clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*:FusedPlans.*:Blocks.*:${searches}" LABELS asan no-driver)
 
 clfft_add_suite(locale COMMAND clfft-device-tests FILTER "*Locale"
@@ -116,7 +113,7 @@ if(OCLGRIND_DRIVER)
   set(complaint "Kernel: clfft")
   # A device that poses as NVIDIA's gets several builds at once, which would crash Oclgrind.
   set(simulated COMMAND clfft-device-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator} SHIM_ONE_CALL_AT_A_TIME=1)
-  clfft_add_suite(oclgrind-kernels SECONDS 35 FILTER "${any_compiler}" ${simulated})
+  clfft_add_shards(oclgrind-kernels SHARDS 2 SAMPLE 1 SECONDS 15 FILTER "${any_compiler}" ${simulated})
   clfft_add_suite(oclgrind-property SECONDS 30 FILTER "*/Property.*" ${simulated})
   clfft_add_shards(oclgrind-accuracy SHARDS 4 SECONDS 100 FILTER "*/Property.*" ${simulated} CLFFT_TEST_EFFORT=10
     LABELS slow)
@@ -161,9 +158,9 @@ if(TARGET clfft_python)
   set(folder "${CMAKE_CURRENT_SOURCE_DIR}/python")
   set(pytest Python::Interpreter -m pytest --quiet -rsf --capture=sys -p no:cacheprovider)
   set(python_environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python" PYTHONDONTWRITEBYTECODE=1)
-  clfft_add_suite(python-results SECONDS 30 COMMAND ${pytest} "${folder}/results"
+  clfft_add_shards(python-results SHARDS 2 SAMPLE 1 SECONDS 18 COMMAND ${pytest} "${folder}/results"
     ENVIRONMENT ${python_environment} ${simulator} FAILS_ON "${complaint}")
-  clfft_add_suite(python-device SECONDS 35 COMMAND ${pytest} "${folder}/device"
+  clfft_add_shards(python-device SHARDS 3 SAMPLE 1 SECONDS 13 COMMAND ${pytest} "${folder}/device"
     ENVIRONMENT ${python_environment} FAILS_ON "${skipped}")
 endif()
 
@@ -183,7 +180,7 @@ if(Python3_FOUND AND CLFFT_BUILD_CLIENT AND NOT WIN32 AND NOT CMAKE_CROSSCOMPILI
   set(environment "CLFFT_BUILD_DIR=${PROJECT_BINARY_DIR}" ${one_machine}
     "CLFFT_OCLGRIND=$<$<BOOL:${OCLGRIND_DRIVER}>:${OCLGRIND_DRIVER}>"
     "$<IF:$<BOOL:${CLFFT_TEST_REQUIRE_ALL}>,CLFFT_TEST_REQUIRE_ALL,CLFFT_TEST_MAY_SKIP>=1")
-  set(sharded SHARDS 2 SAMPLE 1 SECONDS 22 COMMAND Python3::Interpreter -B "${folder}/run_shard.py")
+  set(sharded SHARDS 3 SAMPLE 1 SECONDS 22 COMMAND Python3::Interpreter -B "${folder}/run_shard.py")
   clfft_add_shards(installed ${sharded} test_installed ENVIRONMENT ${environment})
   set(scripts manual sources)
   if(CLFFT_LIBRARY_TYPE STREQUAL "SHARED")

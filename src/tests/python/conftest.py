@@ -14,6 +14,12 @@ def pytest_report_header():
     return f"{clfft.__file__} on {clfft.get_queue().device.name}"
 
 
+def pytest_collection_modifyitems(items):
+    """Keeps the shard that GoogleTest's variables choose."""
+    first = int(os.environ.get("GTEST_SHARD_INDEX", 0))
+    items[:] = items[first :: int(os.environ.get("GTEST_TOTAL_SHARDS", 1))]
+
+
 @pytest.fixture(autouse=True, scope="session")
 def files_of_its_own(tmp_path_factory):
     """The tests neither depend on the user's caches and tuning, nor add to them."""
