@@ -32,14 +32,15 @@ void requireAdjoint(const Problem& problem) {
 
 }  // namespace
 
-BakedPlan::BakedPlan(Problem problem, bool inPlace, cl_context context, cl_device_id device)
-    : problem_(std::move(problem)),
-      inPlace_(inPlace),
+BakedPlan::BakedPlan(const Settings& settings, cl_context context, cl_device_id device)
+    : problem_(toProblem(settings)),
+      inPlace_(settings.location == CLFFT_INPLACE),
       device_(device),
       environment_(Library::instance().environment()),
       compiler_(Library::instance().compilerFor(context, device, environment_->style)),
-      runner_(routeOf(problem_), usualDemands(), compiler_, environment_) {
+      runner_(routeOf(problem_), usualDemands(settings), compiler_, environment_) {
   if (routine().spectrum) filter_.emplace(problem_, routine(), compiler_, environment_);
+  loadWeights(settings.allWeights());
 }
 
 Runner::Route BakedPlan::routeOf(const Problem& problem) const {
@@ -51,11 +52,16 @@ Runner::Route BakedPlan::routeOf(const Problem& problem) const {
           }};
 }
 
-Demands BakedPlan::usualDemands() const {
+Demands BakedPlan::usualDemands(const Settings& settings) const {
+  // Many programs keep the parameters of both callbacks in one buffer.
+  const Planes& data = settings.pre.data.planes;
+  const bool hasAccessor = problem_.hasAccessor(Side::In) || problem_.hasAccessor(Side::Out);
   return {.overlap = inPlace_ ? Overlap::SameStart : Overlap::None,
           .mayStartOdd = inPlace_ && problem_.kind() != Kind::Complex,
           .avoidScratch = environment_->avoidScratch,
-          .rowsWithoutScratch = kRowsWithoutScratch};
+          .rowsWithoutScratch = kRowsWithoutScratch,
+          .callbacksShareMemory =
+              hasAccessor && data.front() != nullptr && data == settings.post.data.planes};
 }
 
 KernelSet BakedPlan::kernels() const {

@@ -4,13 +4,14 @@
 #include <memory>
 
 #include "api/baked_filter.hpp"
+#include "api/settings.hpp"
 
 namespace clfft {
 
 /// Not thread-safe.
 class BakedPlan {
  public:
-  BakedPlan(Problem problem, bool inPlace, cl_context context, cl_device_id device);
+  BakedPlan(const Settings& settings, cl_context context, cl_device_id device);
 
   [[nodiscard]] cl_device_id device() const { return device_; }
   [[nodiscard]] const Problem& problem() const { return problem_; }
@@ -19,9 +20,6 @@ class BakedPlan {
 
   /// All the device memory that it keeps.
   [[nodiscard]] std::uint64_t heldBytes() const;
-
-  /// Uploads the weights of all axes, as Settings::allWeights() gives them, before the first run.
-  void loadWeights(std::vector<double> weights);
 
   /// Logs the passes and writes their source, if the user asked for that.
   void report(std::size_t handle) const;
@@ -40,8 +38,9 @@ class BakedPlan {
 
  private:
   [[nodiscard]] Runner::Route routeOf(const Problem& problem) const;
-  [[nodiscard]] Demands usualDemands() const;
+  [[nodiscard]] Demands usualDemands(const Settings& settings) const;
   [[nodiscard]] KernelSet kernels() const;
+  void loadWeights(std::vector<double> weights);
 
   Problem problem_;
   bool inPlace_;

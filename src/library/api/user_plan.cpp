@@ -4,7 +4,6 @@
 
 #include "api/boundary.hpp"
 #include "api/to_case_name.hpp"
-#include "api/to_problem.hpp"
 #include "model/text.hpp"
 #include "opencl/query.hpp"
 
@@ -65,9 +64,7 @@ cl_device_id UserPlan::deviceOf(cl_command_queue queue) const {
 void UserPlan::bakeFor(clfftPlanHandle handle, cl_device_id device) {
   if (baked_ && (tiedToDevice_ || baked_->device() == device)) return;
   const double start = hostSeconds();
-  auto baked = std::make_unique<BakedPlan>(toProblem(settings_),
-                                           settings_.location == CLFFT_INPLACE, context(), device);
-  baked->loadWeights(settings_.allWeights());
+  auto baked = std::make_unique<BakedPlan>(settings_, context(), device);
   if (baked->wantsProfile()) baked->profileAs(toCaseName(settings_), start);
   baked->report(handle);
   settings_.dropUnitAxes();
@@ -87,7 +84,7 @@ void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
 void UserPlan::tune(clfftPlanHandle handle, cl_command_queue queue) {
   cl_device_id device = deviceOf(queue);
   const std::lock_guard lock(mutex_);
-  BakedPlan(toProblem(settings_), settings_.location == CLFFT_INPLACE, context(), device).tune();
+  BakedPlan(settings_, context(), device).tune();
   baked_.reset();
   bakeFor(handle, device);
   tiedToDevice_ = true;

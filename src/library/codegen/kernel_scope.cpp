@@ -37,6 +37,10 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role) const {
     }
     throw std::logic_error("a kernel asked for a buffer that none of its views is in");
   };
+  const auto usersData = [&](const View& view, const char* name) -> Parameter {
+    const bool isOwn = view.format.accessor && view.format.accessor->hasOwnData;
+    return {isOwn ? "__global void* restrict" : "__global void*", name};
+  };
   // clang-format off
   switch (role.buffer) {
     case Buffer::Input:    return data("input");
@@ -44,8 +48,8 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role) const {
     case Buffer::Scratch:  return data("scratch");
     case Buffer::Filter:   return {kConstants, "filter"};
     case Buffer::Weights:  return {"__global const clfft_real* restrict", "weights"};
-    case Buffer::PreData:  return {"__global void*", "pre_data"};
-    case Buffer::PostData: return {"__global void*", "post_data"};
+    case Buffer::PreData:  return usersData(passes_.front().pass.source, "pre_data");
+    case Buffer::PostData: return usersData(passes_.back().pass.sink, "post_data");
     case Buffer::Counters: break;
   }
   // clang-format on

@@ -24,6 +24,10 @@ struct Accessor : UserCode {
 
   Count localBytes = 0;
 
+  /// Nothing else in the kernel reaches its data. Loads from there then need not wait for the
+  /// stores of earlier calls.
+  bool hasOwnData = false;
+
   bool operator==(const Accessor&) const = default;
 };
 

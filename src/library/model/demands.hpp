@@ -14,8 +14,8 @@ struct Demands {
   Count rowsWithoutScratch = 0;     ///< the same, for packed rows of up to this many points
   bool separateCallbacks = false;   ///< no kernel may contain both callbacks
 
-  /// One callback's data is in memory that the other side uses. So no item's stores may overtake
-  /// another item's loads, as they do in fused passes.
+  /// An accessor's data is in memory that something else writes or reads. So no item's stores may
+  /// overtake another item's loads, as they do in fused passes.
   bool callbacksShareMemory = false;
 
   /// An axis with a map or weights gets a pass to itself, as the lines of a tuning file may expect.

@@ -14,6 +14,8 @@ Request withDemandedViews(Request request) {
   for (const ArrayId id : {Program::kInput, Program::kOutput}) {
     View& view = request.program.arrays[id].view;
     view.mayStartOdd = view.mayStartOdd || request.demands.mayStartOdd;
+    if (auto& accessor = view.format.accessor)
+      accessor->hasOwnData = !request.demands.callbacksShareMemory;
     view.writeOnly = id == Program::kOutput && request.demands.writeOnlyOutput;
   }
   return request;

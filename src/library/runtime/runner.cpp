@@ -17,23 +17,13 @@ bool allAre(bool Region::*property, const Regions& regions) {
   return regions[0].*property && regions[1].*property;
 }
 
-template <class Test>
-bool anyPass(const Routine& routine, const Test& test) {
-  return std::any_of(routine.launches.begin(), routine.launches.end(), [&](const Launch& launch) {
-    return std::any_of(launch.passes.begin(), launch.passes.end(),
-                       [&](const ScheduledPass& each) { return test(each.pass); });
-  });
-}
-
 /// Whether data waits in the output between passes. In place, that is the input too.
 bool worksInOutput(const Routine& routine) {
-  return anyPass(routine, [](const Pass& pass) {
-    return pass.source.buffer == Buffer::Output || pass.sink.buffer == Buffer::Input;
+  return std::any_of(routine.launches.begin(), routine.launches.end(), [](const Launch& launch) {
+    return std::any_of(launch.passes.begin(), launch.passes.end(), [](const ScheduledPass& each) {
+      return each.pass.source.buffer == Buffer::Output || each.pass.sink.buffer == Buffer::Input;
+    });
   });
-}
-
-bool hasBlocks(const Routine& routine) {
-  return anyPass(routine, [](const Pass& pass) { return pass.blockLoops > 0; });
 }
 
 /// Copies between buffers and their stand-ins, which hold each byte at the same offset. `events` is
@@ -62,7 +52,9 @@ Runner::Runner(Route forward, Demands usual, std::shared_ptr<Compiler> compiler,
       demands_(std::move(usual)),
       compiler_(std::move(compiler)),
       environment_(std::move(environment)),
-      usual_{{.overlap = demands_.overlap, .scratchLimit = compiler_->facts().largestBuffer}},
+      usual_{{.overlap = demands_.overlap,
+              .scratchLimit = compiler_->facts().largestBuffer,
+              .callbacksShareMemory = demands_.callbacksShareMemory}},
       baked_(executorWithin(usual_).routine()),
       scratchLimit_(usual_.variant.scratchLimit) {
   demands_.spectrum = baked_->spectrum;
@@ -105,18 +97,17 @@ Runner::Detour Runner::detourFor(const RunRegions& regions, bool isAdjoint) cons
       (!allAre(&Region::writable, input) || input[0].overlaps(input[1]))) {
     variant.overlap = Overlap::Arbitrary;
   }
-  // A callback may read in its data what the output held before the run.
   const auto& [preData, postData] = data;
-  const bool keepsOutput = !allAre(&Region::readable, output) || preData.overlapsAny(output) ||
-                           postData.overlapsAny(output);
-  variant.writeOnlyOutput =
-      !detour.copiesOutput && keepsOutput && (variant != usual_.variant || worksInOutput(*baked_));
-  const bool hasAccessor =
-      forward_.checks.hasAccessor(Side::In) || forward_.checks.hasAccessor(Side::Out);
+  const bool dataIsOutput = preData.overlapsAny(output) || postData.overlapsAny(output);
   variant.callbacksShareMemory =
-      hasAccessor &&
-      (preData.overlaps(postData) || preData.overlapsAny(output) || postData.overlapsAny(input)) &&
-      (variant != usual_.variant || hasBlocks(*baked_));
+      usual_.variant.callbacksShareMemory ||
+      ((forward_.checks.hasAccessor(Side::In) || forward_.checks.hasAccessor(Side::Out)) &&
+       (dataIsOutput || preData.overlaps(postData) || preData.overlapsAny(input) ||
+        postData.overlapsAny(input)));
+  // A callback may read in its data what the output held before the run.
+  variant.writeOnlyOutput = !detour.copiesOutput &&
+                            (dataIsOutput || !allAre(&Region::readable, output)) &&
+                            (variant != usual_.variant || worksInOutput(*baked_));
   return detour;
 }
 

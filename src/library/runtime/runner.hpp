@@ -20,7 +20,7 @@ namespace clfft {
 ///   the output overlaps the input               a routine that is planned for that
 ///   the output is write-only                    a routine that never reads it
 ///   a callback's data is in the output          the same
-///   an accessor's data is in the other side's   a routine that does not fuse its passes
+///   an accessor's data is in another buffer     a routine that keeps its loads and stores in order
 ///   the scratch is missing or unusable          a stand-in
 ///   the device has no room for that stand-in    a routine of smaller slices
 ///   kernels may not use the input or output     a stand-in, and a copy

@@ -175,9 +175,10 @@ TEST_F(Fusion, CallbacksThatShareTheirDataKeepAllLoadsBeforeAnyStore) {
                          "void store(__global void* out, uint i, __global void* user, float2 x) {\n"
                          "  *(__global float*)user = 1;\n"
                          "  if (i % 1024 == 0) ((__global float*)out)[i / 1024] = x.x;\n}",
-                         0, POSTCALLBACK, &data, 1);
+                         0, POSTCALLBACK, nullptr, 0);
     plan.bake(queue());
     ASSERT_TRUE(contains(plan.description(), "fused"));
+    clfftSetPlanCallbackData(plan.get(), CLFFT_OUTPUT, data, 0, nullptr);
     const BufferHandle input = buffer(4);
     const BufferHandle output = buffer(4 * kItems);
     std::array buffers{input.get(), output.get()};

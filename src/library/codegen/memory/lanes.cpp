@@ -59,13 +59,7 @@ std::vector<Deck> roundsFor(const Source& source, Count lanes) {
   return rounds;
 }
 
-/// `low` and `high` hold interleaved complex numbers, in the order of the lines.
-Complex parted(Source& source, const Real& low, const Real& high, LaneOrder order) {
-  return {shuffle(source, low, high, order.lanes, [&](Count lane) { return 2 * order(lane); }),
-          shuffle(source, low, high, order.lanes, [&](Count lane) { return 2 * order(lane) + 1; })};
-}
-
-/// The reverse: `low` for half 0, and `high` for half 1.
+/// The first half of the interleaved numbers, or the second.
 Real interleavedHalf(Source& source, const Complex& value, Count half, LaneOrder order) {
   return shuffle(source, value.re, value.im, order.lanes, [&](Count lane) {
     return order((half * order.lanes + lane) / 2) + lane % 2 * order.lanes;
@@ -73,6 +67,16 @@ Real interleavedHalf(Source& source, const Complex& value, Count half, LaneOrder
 }
 
 }  // namespace
+
+Complex parted(Source& source, const Real& low, const Real& high, LaneOrder order) {
+  return {shuffle(source, low, high, order.lanes, [&](Count lane) { return 2 * order(lane); }),
+          shuffle(source, low, high, order.lanes, [&](Count lane) { return 2 * order(lane) + 1; })};
+}
+
+Complex interleaved(Source& source, const Complex& value, LaneOrder order) {
+  const Real low = interleavedHalf(source, value, 0, order);
+  return {low, interleavedHalf(source, value, 1, order)};
+}
 
 Complex loadComplexLanes(Source& source, const Address& address, LaneOrder order,
                          const Condition& wanted) {

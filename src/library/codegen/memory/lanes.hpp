@@ -8,6 +8,12 @@
 
 namespace clfft {
 
+/// `low` and `high` hold interleaved complex numbers, in the order of the lines.
+Complex parted(Source& source, const Real& low, const Real& high, LaneOrder order);
+
+/// The reverse, with `low` as the real part and `high` as the imaginary one.
+Complex interleaved(Source& source, const Complex& value, LaneOrder order);
+
 /// Consecutive interleaved complex numbers, one for each line.
 Complex loadComplexLanes(Source& source, const Address& address, LaneOrder order,
                          const Condition& wanted = {});

@@ -78,31 +78,95 @@ Complex called(Emitter& emitter, const Call& call, const Element& element, const
   return call.side == Side::In ? realIfDue(result) : result;
 }
 
-/// A loop over the lanes keeps the code as short as on a GPU, and compilers can vectorise it.
+/// A task's elements in a private array, where a loop can take them one lane at a time. That keeps
+/// the code as short as on a GPU.
+///
+/// Compilers vectorise such a loop for real numbers, but not for a float2. So complex numbers lie
+/// interleaved, and each is loaded and stored whole. Without `volatile`, compilers would replace
+/// that by several shuffles for each.
+class LaneArray {
+ public:
+  LaneArray(Emitter& emitter, Side side, const Task& task)
+      : emitter_(emitter),
+        source_(emitter.source()),
+        name_(side == Side::In ? "called_in" : "called_out"),
+        interleaves_(emitter.pass().view(side).format.layout != Layout::Real) {
+    source_.declareArray(typeName(Width::Lanes), name_, 2 * std::ssize(task.elements));
+    for (Count i = 0; const Element& element : task.elements) {
+      const Complex held =
+          interleaves_ ? interleaved(source_, element.value, emitter.laneOrder()) : element.value;
+      for (const Real& vector : {held.re, held.im})
+        source_.effect(splice(name_, "[", i++, "] = ", vector.code(source_, Width::Lanes), ";"));
+    }
+    source_.flush();
+  }
+
+  [[nodiscard]] Complex read(Count element, const Index& lane) const {
+    if (interleaves_) return loadComplex(source_, pair(element, lane));
+    return {loadReal(source_, scalar(element, 0, lane)),
+            loadReal(source_, scalar(element, 1, lane))};
+  }
+
+  void write(Count element, const Index& lane, const Complex& value) const {
+    if (interleaves_)
+      return source_.effect(splice(pair(element, lane), " = ", packed(value, source_), ";"));
+    source_.effect(splice(scalar(element, 0, lane), " = ", value.re.code(source_), ";"));
+    source_.effect(splice(scalar(element, 1, lane), " = ", value.im.code(source_), ";"));
+  }
+
+  /// All lanes of an element.
+  [[nodiscard]] Complex result(Count element) const {
+    const auto vector = [&](Count half) {
+      return loadReal(source_, splice(name_, "[", 2 * element + half, "]"), {}, Width::Lanes);
+    };
+    const Real low = vector(0);
+    const Real high = vector(1);
+    return interleaves_ ? parted(source_, low, high, emitter_.laneOrder()) : Complex{low, high};
+  }
+
+ private:
+  [[nodiscard]] Code pair(Count element, const Index& lane) const {
+    return (lane + element * emitter_.lanes())
+        .subscript(splice("((volatile clfft_complex*)", name_, ")"));
+  }
+  [[nodiscard]] Code scalar(Count element, Count part, const Index& lane) const {
+    return (lane + (2 * element + part) * emitter_.lanes())
+        .subscript(splice("((clfft_real*)", name_, ")"));
+  }
+
+  Emitter& emitter_;
+  Source& source_;
+  std::string_view name_;
+  bool interleaves_;
+};
+
 void applyToLanes(Emitter& emitter, const Call& call, Task& task) {
   Source& source = emitter.source();
-  std::vector<Value> vectors;
-  for (const Element& element : task.elements) {
-    for (const Real& part : {element.value.re, element.value.im}) {
-      vectors.push_back(source.declare(typeName(Width::Lanes)));
-      source.effect(splice(vectors.back(), " = ", part.code(source, Width::Lanes), ";"));
+  if (task.elements.empty()) return;
+  const LaneArray array(emitter, call.side, task);
+  const auto callFor = [&](Count i, const Index& lane, const Line& line) {
+    Element element = task.elements[i];
+    element.value = array.read(i, lane);
+    array.write(i, lane, called(emitter, call, element, line, {}));
+  };
+  const auto forWholeVector = [&] {
+    for (Count i = 0; i < std::ssize(task.elements); ++i) {
+      forEach(source, emitter.lanes(), [&](const Index& lane) {
+        Line line = emitter.lineInLane(task.at, lane);
+        line.exists = {};
+        callFor(i, lane, line);
+      });
     }
-  }
-  for (std::size_t i = 0; i < task.elements.size(); ++i) {
-    Element& element = task.elements[i];
+  };
+  const auto forSomeLanes = [&] {
     forEach(source, emitter.lanes(), [&](const Index& lane) {
-      const auto scalar = [&](std::size_t part) {
-        return lane.subscript(splice("((clfft_real*)&", vectors[2 * i + part], ")"));
-      };
-      element.value = {loadReal(source, scalar(0)), loadReal(source, scalar(1))};
-      const Line line = emitter.lineInLane(task.at, lane);
-      const Complex result = called(emitter, call, element, line, {});
-      source.effect(splice(scalar(0), " = ", result.re.code(source), ";"));
-      source.effect(splice(scalar(1), " = ", result.im.code(source), ";"));
+      for (Count i = 0; i < std::ssize(task.elements); ++i)
+        callFor(i, lane, emitter.lineInLane(task.at, lane));
     });
-    element.value = {{source, vectors[2 * i], Width::Lanes},
-                     {source, vectors[2 * i + 1], Width::Lanes}};
-  }
+  };
+  branch(source, task.lines.back().exists, forWholeVector, forSomeLanes);
+  source.flush();
+  for (Count i = 0; i < std::ssize(task.elements); ++i) task.elements[i].value = array.result(i);
 }
 
 }  // namespace
