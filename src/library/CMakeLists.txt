@@ -13,7 +13,7 @@ clfft_add_layer(plan
           cost/occupancy.cpp cost/workload.cpp
           fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp
           rules/convolution.cpp rules/cooley_tukey.cpp rules/copy.cpp rules/cosine.cpp
-          rules/cyclic_convolution.cpp
+          rules/cyclic_convolution.cpp rules/fixed.cpp
           rules/filter_bank.cpp rules/filter_spectrum.cpp rules/one_tile.cpp rules/overlap_save.cpp
           rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp rules/shared_axis.cpp
           rules/slices.cpp rules/transform.cpp rules/whole_spectrum.cpp
@@ -23,9 +23,9 @@ clfft_add_layer(plan
           tuning/keys.cpp tuning/table.cpp tuning/tuned_choice.cpp
   LINKS clfft_model)
 clfft_add_layer(codegen
-  SOURCES emitter.cpp kernel.cpp kernel_scope.cpp
+  SOURCES emitter.cpp fixed.cpp kernel.cpp kernel_scope.cpp
           cpu/body.cpp cpu/columns.cpp cpu/groups.cpp cpu/local_tile.cpp cpu/nest.cpp cpu/prefetch.cpp
-          cpu/stage_rows.cpp cpu/stage_runs.cpp cpu/staging.cpp cpu/unstaged.cpp
+          cpu/staging_rows.cpp cpu/staging_runs.cpp cpu/staging.cpp cpu/unstaged.cpp
           gpu/body.cpp gpu/exchanges.cpp gpu/fused.cpp gpu/tile_layout.cpp
           memory/callbacks.cpp memory/elements.cpp memory/encodings.cpp memory/lanes.cpp memory/locations.cpp
           memory/scalars.cpp

@@ -60,6 +60,9 @@ target_compile_definitions(clfft-unit-tests PRIVATE CLFFT_TEST_DATA="${CMAKE_CUR
 target_link_libraries(clfft-unit-tests PRIVATE
   clfft_profile clfft_test_planning GTest::gtest_main nlohmann_json::nlohmann_json)
 
+add_executable(clfft-program-tests device/program_test.cpp)
+target_link_libraries(clfft-program-tests PRIVATE clfft_runtime clfft_tools GTest::gtest_main)
+
 add_executable(clfft-device-tests
   device/accuracy_test.cpp device/cache_test.cpp device/callback_test.cpp device/cpp_interface_test.cpp
   device/cpu_kernel_test.cpp device/device_limits_test.cpp device/execution_test.cpp

@@ -70,7 +70,7 @@ Line Emitter::line(const Index& number, bool clamps) {
   // The outermost length stays out of the source, so that one kernel serves every batch count.
   // But butterflies that move vectors of lines themselves are faster if they know that all exist.
   const bool movesColumns =
-      loops.size() == 1 && lanes() > 1 && !(tiling_.stageLoad && tiling_.stageStore);
+      loops.size() == 1 && lanes() > 1 && !(tiling_.stagedLoad && tiling_.stagedStore);
   const std::size_t fixed = loops.size() - (loops.back().isPartOfLine() || movesColumns ? 0 : 1);
   const Count fixedLines = elementCount(std::span(loops).first(std::min(inner, fixed)));
   Line line{.loops = pass_.loops};

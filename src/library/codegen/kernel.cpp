@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codegen/cpu/groups.hpp"
+#include "codegen/fixed.hpp"
 #include "codegen/gpu/body.hpp"
 #include "codegen/gpu/fused.hpp"
 #include "codegen/memory/callbacks.hpp"
@@ -45,6 +46,7 @@ std::string prelude(const LaunchPlan& launch) {
                    "\n#define CLFFT_PTX_REGISTER ", single ? R"("f")" : R"("d")", "\n",
                    kernels::kStreaming);
   }
+  if (const auto& kernel = passes.front().pass.kernel) text += kernel->source;
   return helpsCaches ? concat(text, kernels::kCaches) : text;
 }
 
@@ -70,7 +72,9 @@ void emitGpuPass(KernelScope& scope) {
 KernelSource generateKernel(const LaunchPlan& launch) {
   const std::span passes(launch.passes);
   KernelScope scope(passes);
-  if (std::holds_alternative<CpuSchedule>(passes.front().schedule)) {
+  if (passes.front().pass.kernel) {
+    emitFixedCall(scope);
+  } else if (std::holds_alternative<CpuSchedule>(passes.front().schedule)) {
     emitCpuPasses(scope, passes);
   } else if (launch.isFused()) {
     emitFusedPasses(scope, launch);

@@ -15,11 +15,11 @@ void transformStage(std::span<const std::complex<T>> from, std::span<std::comple
   std::vector<std::complex<T>> inputs(radix);
   for (Count r = 0; r < radix; ++r) rotations[r] = std::complex<T>(unitRoot(r, radix));
 
-  for (Count block = 0; block < span; block += done) {
+  for (Count start = 0; start < span; start += done) {
     for (Count k = 0; k < done; ++k) {
-      inputs[0] = from[block + k];
+      inputs[0] = from[start + k];
       for (Count r = 1; r < radix; ++r) {
-        inputs[r] = times(from[block + k + r * span], std::complex<T>(roots[r * k]));
+        inputs[r] = times(from[start + k + r * span], std::complex<T>(roots[r * k]));
       }
       for (Count bin = 0; bin < radix; ++bin) {
         std::complex<T> sum = inputs[0];
@@ -27,7 +27,7 @@ void transformStage(std::span<const std::complex<T>> from, std::span<std::comple
           power += power + bin < radix ? bin : bin - radix;
           sum += times(inputs[r], rotations[power]);
         }
-        to[block * radix + k + bin * done] = sum;
+        to[start * radix + k + bin * done] = sum;
       }
     }
   }

@@ -36,11 +36,11 @@ Count extentBefore(std::span<const Axis> axes, Side side) {
   return before;
 }
 
-bool isNested(std::span<const Axis> axes, Side side, Count blockSize) {
+bool isNested(std::span<const Axis> axes, Side side, Count runLength) {
   std::vector<Axis> sorted(axes.begin(), axes.end());
   std::sort(sorted.begin(), sorted.end(),
             [&](const Axis& a, const Axis& b) { return a.spacing(side) < b.spacing(side); });
-  Count covered = blockSize;
+  Count covered = runLength;
   for (const Axis& axis : sorted) {
     if (axis.length > 1 && axis.spacing(side) < covered) return false;
     covered += (axis.length - 1) * axis.spacing(side);

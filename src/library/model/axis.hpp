@@ -140,8 +140,8 @@ Count extent(std::span<const Axis> axes, Side side);
 /// How much of that lies before offset 0, because of negative strides.
 Count extentBefore(std::span<const Axis> axes, Side side);
 
-/// True if each axis steps over all that the faster ones cover, starting from blocks of
-/// `blockSize`. That proves that no two blocks overlap.
-bool isNested(std::span<const Axis> axes, Side side, Count blockSize = 1);
+/// True if each axis steps over all that the faster ones cover, starting from runs of
+/// `runLength`. That proves that no two runs overlap.
+bool isNested(std::span<const Axis> axes, Side side, Count runLength = 1);
 
 }  // namespace clfft

@@ -29,8 +29,8 @@ std::string describe(const Pass& pass, Side side) {
 
 std::string particulars(const GpuSchedule& schedule) {
   return concat(", threads ", schedule.threads, schedule.alignsLines ? ", aligned" : "",
-                schedule.stageLoad ? ", staged load" : "",
-                schedule.stageStore ? ", staged store" : "",
+                schedule.stagedLoad ? ", staged load" : "",
+                schedule.stagedStore ? ", staged store" : "",
                 schedule.splitExchange ? ", split exchange" : "");
 }
 
@@ -44,6 +44,7 @@ std::string particulars(const CpuSchedule& schedule) {
 }  // namespace
 
 std::string shortName(const Pass& pass) {
+  if (pass.kernel) return pass.kernel->name;
   std::string_view kind = "fft";
   Extents extents = tileExtents(pass, Side::In);
   const auto isComplexResult = [](const Step& step) {
@@ -76,7 +77,7 @@ std::string shortName(std::span<const ScheduledPass> passes) {
 }
 
 std::string describeSteps(const Pass& pass) {
-  const std::string labels = labelsOf(pass.steps);
+  const std::string labels = pass.kernel ? "a fixed kernel" : labelsOf(pass.steps);
   return labels.empty() ? "copy" : labels;
 }
 

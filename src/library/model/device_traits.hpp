@@ -48,8 +48,8 @@ struct LocalAllocation {
 /// How a GPU's compiler treats registers.
 enum class RegisterUse {
   Unknown,
-  Frugal,  ///< it reuses them well, and a short butterfly that spills still beats a convolution
-  Lavish,  ///< it keeps a butterfly's inputs and outputs side by side, and its spills are slow
+  Reused,      ///< it reuses them well, and a short butterfly that spills still beats a convolution
+  SideBySide,  ///< it keeps a butterfly's inputs and outputs side by side, and its spills are slow
 };
 
 /// The resources of a compute unit: the part of a device in which a whole work-group runs. They

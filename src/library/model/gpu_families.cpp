@@ -83,7 +83,7 @@ GpuModel nvidia(const DeviceFacts& facts) {
   GpuModel model{"nvidia", row.unit, facts.computeUnits, row.unreported};
   model.unit.groups = row.groups;
   model.unit.allocation = {.reserved = facts.nvidiaCapability >= 80 ? kKiB : 0, .granule = 1};
-  model.unit.registerUse = RegisterUse::Frugal;
+  model.unit.registerUse = RegisterUse::Reused;
   // The row is an H200's, which has the same chip and faster memory.
   if (hasWord(facts.name, {"h100 ", "h800 "})) model.unit.memoryBytesPerCycle = 11.5;
   // A partition of the GPU has the same share of the cache as of the compute units.
@@ -106,7 +106,7 @@ const ComputeUnit& amdUnit(const DeviceFacts& facts) {
 GpuModel amd(const DeviceFacts& facts) {
   ComputeUnit unit = amdUnit(facts);
   unit.allocation = {.granule = 512};
-  unit.registerUse = RegisterUse::Lavish;
+  unit.registerUse = RegisterUse::SideBySide;
   // On RDNA a group runs on a work-group processor: two compute units, with four SIMDs in all.
   // ROCm counts those processors, and Mesa counts compute units.
   const bool countsHalves = unit.waveWidth == 32 && facts.amdSimdsPerUnit != 4;
@@ -135,7 +135,7 @@ GpuModel intel(const DeviceFacts& facts) {
                   .doubleOpsPerCycle = lanes / 4,
                   .localBytesPerCycle = lanes,
                   .allocation = {.powersOfTwo = true},
-                  .registerUse = RegisterUse::Lavish},
+                  .registerUse = RegisterUse::SideBySide},
                  facts.computeUnits / known(facts.intelEusPerSubslice, 1));
 }
 

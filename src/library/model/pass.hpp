@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/fixed_kernel.hpp"
 #include "model/step.hpp"
 
 namespace clfft {
@@ -15,7 +16,8 @@ struct Pass {
   View source;
   View sink;
   std::vector<Step> steps;
-  bool inPlace = false;  ///< the sink is the source's memory
+  std::optional<FixedKernel> kernel;  ///< which then does the loads, the work and the stores
+  bool inPlace = false;               ///< the sink is the source's memory
 
   bool isLaterSlice = false;  ///< it repeats the work of an earlier pass, on other data
 

@@ -151,8 +151,8 @@ std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling) {
                step);
     advance(phases.back().after, step);
   }
-  if (tiling.stageLoad) phases.insert(phases.begin(), elementwisePhase(phases.front().before));
-  if (tiling.stageStore) phases.push_back(elementwisePhase(phases.back().after));
+  if (tiling.stagedLoad) phases.insert(phases.begin(), elementwisePhase(phases.front().before));
+  if (tiling.stagedStore) phases.push_back(elementwisePhase(phases.back().after));
   markReals(phases);
   return phases;
 }

@@ -11,6 +11,7 @@
 #include <variant>
 
 #include "model/array.hpp"
+#include "model/fixed_kernel.hpp"
 #include "model/step.hpp"
 
 namespace clfft {
@@ -66,7 +67,15 @@ struct Copy {
   bool operator==(const Copy&) const = default;
 };
 
-using Action = std::variant<Transform, Convolution, Pointwise, Copy>;
+/// Gives whole lines to a fixed kernel. The maps of its axes say only how much is stored.
+struct Fixed {
+  std::vector<Along> axes;
+  FixedKernel kernel;
+
+  bool operator==(const Fixed&) const = default;
+};
+
+using Action = std::variant<Transform, Convolution, Pointwise, Copy, Fixed>;
 
 struct Node {
   Action action;

@@ -53,6 +53,7 @@ Count tileCount(const Pass& pass, const Tiling& tiling) {
 
 Count groupCount(const Pass& pass, const Schedule& schedule) {
   const Count tiles = tileCount(pass, tilingOf(schedule));
+  if (pass.kernel) return tiles * pass.kernel->groups;
   return std::holds_alternative<CpuSchedule>(schedule) ? std::min(tiles, kMostCpuGroups) : tiles;
 }
 

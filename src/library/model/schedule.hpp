@@ -17,8 +17,8 @@ struct Tiling {
   Radices radices;
   Count lines = 1;           ///< in a tile
   bool alignsLines = false;  ///< tiles do not wrap around the first loop
-  bool stageLoad = false;    ///< copy the tile to local memory before the first step
-  bool stageStore = false;   ///< and from it after the last
+  bool stagedLoad = false;   ///< copy the tile to local memory before the first step
+  bool stagedStore = false;  ///< and from it after the last
   Count twiddleBase = 64;  ///< w^r is a product of one table entry for each digit of r in this base
   bool wideIndices = false;  ///< 64-bit index arithmetic
 

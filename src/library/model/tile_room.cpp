@@ -37,7 +37,7 @@ TileRoom roomFor(const std::vector<Phase>& phases, const CpuSchedule& schedule,
   // The first stage cuts a line into `radix` parts, and neighbouring bins end in different ones. A
   // staged store reads those together, so a cache line between the parts keeps them apart.
   const Stage* stage = firstStage(phases);
-  if (stage == nullptr || extents.size() > 1 || !schedule.stageStore || schedule.lanes == 1)
+  if (stage == nullptr || extents.size() > 1 || !schedule.stagedStore || schedule.lanes == 1)
     return room;
   const Count vectorBytes = schedule.lanes * scalarBytes(precision);
   const Digit within{stage->span(), 2 * lineVectors};

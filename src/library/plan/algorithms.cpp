@@ -99,7 +99,7 @@ bool hasButterflies(Count length, Precision precision, const DeviceTraits& devic
   const Count prime = largestPrimeFactor(length);
   if (prime <= kAlwaysButterfly || prime > kLargestButterflyPrime) return prime <= kAlwaysButterfly;
   return device.kind == DeviceKind::Cpu ||
-         (prime <= kShortPrime && device.unit.registerUse == RegisterUse::Frugal) ||
+         (prime <= kShortPrime && device.unit.registerUse == RegisterUse::Reused) ||
          butterflyFits(precision, prime, device.unit);
 }
 

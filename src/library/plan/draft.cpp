@@ -83,6 +83,7 @@ Pass passOf(PassDraft draft, Precision precision, Overlap overlap) {
             .loops = std::move(draft.loops),
             .source = draft.source.view(),
             .sink = draft.sink.view(),
+            .kernel = std::move(draft.kernel),
             .inPlace = overlapOf(draft.source, draft.sink, overlap) != Overlap::None};
   for (const std::vector<Step>* steps : {&draft.source.steps, &draft.steps, &draft.sink.steps})
     pass.steps.insert(pass.steps.end(), steps->begin(), steps->end());

@@ -1,6 +1,7 @@
 // A pass as a rule writes it down, and what the planner makes of that.
 #pragma once
 
+#include "model/fixed_kernel.hpp"
 #include "plan/subproblem.hpp"
 
 namespace clfft {
@@ -11,6 +12,7 @@ struct PassDraft {
   Endpoint source;
   Endpoint sink;
   std::vector<Step> steps;
+  std::optional<FixedKernel> kernel;
 };
 
 /// Adds the endpoints' steps, and brings the pass to a normal form, so that equal work gives equal

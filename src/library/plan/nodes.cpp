@@ -6,6 +6,7 @@
 #include "model/overloaded.hpp"
 #include "plan/rules/convolution.hpp"
 #include "plan/rules/copy.hpp"
+#include "plan/rules/fixed.hpp"
 #include "plan/rules/transform.hpp"
 
 namespace clfft {
@@ -63,6 +64,7 @@ Candidate solveStretch(Planner& planner, const Stretch& stretch, const Program& 
                  },
                  [&](const Convolution& node) { return solveConvolution(planner, own, node); },
                  [&](const Copy& node) { return solveCopy(planner, own, node); },
+                 [&](const Fixed& node) { return solveFixed(planner, own, node); },
                  [](const Pointwise&) { return Candidate::impossible(); }},
       *actions.front());
 }

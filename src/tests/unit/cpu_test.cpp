@@ -123,7 +123,7 @@ TEST(CpuSchedules, LongButterfliesGiveWayToAConvolution) {
 
 TEST(TileRoom, PartsOfALineStartInDifferentSetsOfTheCache) {
   const CpuSchedule schedule{
-      {.radices = {{8, 8, 8}}, .lines = 8, .stageLoad = true, .stageStore = true}, 8};
+      {.radices = {{8, 8, 8}}, .lines = 8, .stagedLoad = true, .stagedStore = true}, 8};
   const Pass pass{.tile = {{512, 1, 1}}, .loops = {{8, 512, 512}}, .steps = {Dft{.length = 512}}};
   const TileRoom room = roomFor(phasesOf(pass, schedule), schedule, Precision::Single);
   constexpr Count kVectorsInPage = 128;

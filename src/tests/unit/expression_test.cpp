@@ -18,7 +18,7 @@ std::string interleavedTask(bool withBlock) {
     const Value a = source.load("T", splice("a"));
     const Value b = source.load("T", splice("b"));
     const Value c = source.load("T", splice("c"));
-    if (withBlock) source.block(splice("if (x)"), [] {});
+    if (withBlock) source.scope(splice("if (x)"), [] {});
     std::vector<Value> results;
     source.butterfly([&] {
       const Value sum = source.define("T", splice(a, " + ", b));

@@ -133,7 +133,7 @@ TEST(GpuFamilies, CosinesStageTheirScatteredStores) {
     problem.axes.front().basis = Basis::Cosine;
     problem.axes.front().type = type;
     const Pass pass = planPasses(problem, h100).value().passes.at(0);
-    EXPECT_TRUE(tilingOf(bestSchedule(pass, h100).value().schedule).stageStore);
+    EXPECT_TRUE(tilingOf(bestSchedule(pass, h100).value().schedule).stagedStore);
   }
 }
 

@@ -41,7 +41,7 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 TEST(TuningTable, Version1OpensAndServesSimilarBatches) {
   TuningTable table(released(), kDevice);
   const auto schedule = std::get<GpuSchedule>(table.find(rows(50), {}).value());
-  GpuSchedule expected{{.radices = {{8, 8, 4}}, .lines = 3, .stageStore = true, .twiddleBase = 2}};
+  GpuSchedule expected{{.radices = {{8, 8, 4}}, .lines = 3, .stagedStore = true, .twiddleBase = 2}};
   expected.threads = 96;
   expected.splitExchange = true;
   expected.localBudget = schedule.localBudget;

@@ -38,13 +38,13 @@ void emitCpuTile(Emitter& emitter, const CpuSchedule& schedule,
   const LocalTile first = declareTile(emitter, roomFor(phases, schedule, emitter.pass().precision));
   LocalTile last = first;
   std::vector<Nest> nests;
-  for (std::size_t i = schedule.stageLoad ? 1 : 0;
-       i + (schedule.stageStore ? 1 : 0) < phases.size(); ++i) {
+  for (std::size_t i = schedule.stagedLoad ? 1 : 0;
+       i + (schedule.stagedStore ? 1 : 0) < phases.size(); ++i) {
     nests.push_back(nestOf(phases, i, last));
     last = last.after(phases[i]);
   }
 
-  if (schedule.stageLoad) {
+  if (schedule.stagedLoad) {
     emitter.source().comment(describePhase(phases, 0));
     emitStaging(emitter, schedule, Side::In, first);
   }
@@ -53,7 +53,7 @@ void emitCpuTile(Emitter& emitter, const CpuSchedule& schedule,
       nests[i].prefetches.push_back(prefetch.share(static_cast<Count>(i), std::ssize(nests)));
   }
   emitNests(emitter, nests);
-  if (schedule.stageStore) {
+  if (schedule.stagedStore) {
     emitter.source().comment(describePhase(phases, phases.size() - 1));
     emitStaging(emitter, schedule, Side::Out, last);
   }

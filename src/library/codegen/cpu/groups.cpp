@@ -18,7 +18,7 @@ void forShare(Source& source, const std::string& counter, const Value& count, co
   };
   const Code first = bound("get_group_id(0)");
   const Code end = bound("(get_group_id(0) + 1)");
-  source.block(splice("for (clfft_index ", counter, " = ", first, "; ", counter, " < ", end, "; ++",
+  source.scope(splice("for (clfft_index ", counter, " = ", first, "; ", counter, " < ", end, "; ++",
                       counter, ")"),
                [&] { body(Index::variable(source, {counter})); });
 }
@@ -38,7 +38,7 @@ void emitLonePass(Emitter& emitter, const CpuSchedule& schedule) {
     emitter.setTile(nextAfter(emitter.source(), tile, tiles));
     if (schedule.sourceUse == CacheUse::Prefetched)
       prefetches.emplace_back(emitter, Side::In, Prefetch::Extent::Tile);
-    if (schedule.stageStore) emitter.setTile(tile);
+    if (schedule.stagedStore) emitter.setTile(tile);
     if (schedule.sinkUse == CacheUse::Prefetched)
       prefetches.emplace_back(emitter, Side::Out, Prefetch::Extent::Tile);
     emitter.setTile(tile);
@@ -64,7 +64,7 @@ void emitChain(std::span<Emitter> emitters, std::span<const CpuSchedule> schedul
     for (std::size_t i = 0; i < emitters.size(); ++i) {
       const Count tiles = tilesInBlock[i];
       source.comment(concat("pass ", i + 1));
-      source.block({}, [&] {
+      source.scope({}, [&] {
         forEach(source, tiles, [&](const Index& tile) {
           std::vector<Prefetch> prefetches;
           for (const Prefetch& whole : nextBlock) {

@@ -53,9 +53,9 @@ void emitLoop(Source& source, const Nest& nest, std::size_t depth,
   const auto* mirror = std::get_if<Mirror>(nest.phase->opening());
   if (mirror == nullptr || mirror->axis != loop.dimension || loop.length < 3)
     return forEach(source, loop.length, body);
-  source.block({}, [&] { body(0); });
-  source.block({}, [&] { forEach(source, loop.length - 2, [&](const Index& i) { body(i + 1); }); });
-  source.block({}, [&] { body(loop.length - 1); });
+  source.scope({}, [&] { body(0); });
+  source.scope({}, [&] { forEach(source, loop.length - 2, [&](const Index& i) { body(i + 1); }); });
+  source.scope({}, [&] { body(loop.length - 1); });
 }
 
 /// `counters` are those of the loops that are open.

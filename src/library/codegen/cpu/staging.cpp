@@ -76,8 +76,8 @@ void Staging::copyColumns() {
 void emitStaging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile) {
   Staging staging(emitter, schedule, side, tile);
   if (movesRuns(emitter.access(side), schedule, side)) {
-    stageRuns(staging);
-  } else if (!stageRows(staging)) {
+    copyRuns(staging);
+  } else if (!copyRows(staging)) {
     staging.copyColumns();
   }
   emitter.source().flush();

@@ -43,9 +43,9 @@ class Staging {
 };
 
 /// For a side that movesRuns().
-void stageRuns(const Staging& staging);
+void copyRuns(const Staging& staging);
 
 /// For lines that are contiguous. False, having emitted nothing, if they are not.
-bool stageRows(const Staging& staging);
+bool copyRows(const Staging& staging);
 
 }  // namespace clfft

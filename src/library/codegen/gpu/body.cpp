@@ -27,7 +27,7 @@ class GpuBody {
       source_.comment(describePhase(phases_, phase));
       for (Task& task : tasks) applyOperations(emitter_, phases_[phase], task);
       if (phase + 1 == phases_.size()) break;
-      if (phase + 2 == phases_.size() && schedule_.stageStore &&
+      if (phase + 2 == phases_.size() && schedule_.stagedStore &&
           emitter_.access(Side::Out).scatters)
         return storeInMemoryOrder(phase, tasks);
       source_.comment("exchange through local memory");

@@ -7,13 +7,13 @@
 namespace clfft {
 namespace {
 
-std::vector<Part> roundsBefore(const Phase& phase, bool split) {
+std::vector<Part> partsBefore(const Phase& phase, bool split) {
   if (phase.takesReals) return {Part::Re};
   return split ? std::vector{Part::Re, Part::Im} : std::vector{Part::Whole};
 }
 
-Count scalarsIn(Part round) {
-  return round == Part::Whole ? 2 : 1;
+Count scalarsIn(Part held) {
+  return held == Part::Whole ? 2 : 1;
 }
 
 bool movesPairs(const Permute* permute) {
@@ -31,10 +31,10 @@ Exchanges::Exchanges(Emitter& emitter, const GpuSchedule& schedule,
   for (std::size_t i = 0; i + 1 < arrangements.size(); ++i) {
     const Phase& writer = *arrangements[i].phase;
     const Phase& reader = *arrangements[i + 1].phase;
-    const std::vector<Part> rounds = roundsBefore(reader, split_);
-    const Count bytes = scalarsIn(rounds.front()) * scalar;
+    const std::vector<Part> parts = partsBefore(reader, split_);
+    const Count bytes = scalarsIn(parts.front()) * scalar;
     exchanges_.push_back({chooseLayout(arrangements[i], arrangements[i + 1], schedule, bytes),
-                          rounds, writer.permute(Permute::Direction::Scatter),
+                          parts, writer.permute(Permute::Direction::Scatter),
                           reader.permute(Permute::Direction::Gather)});
     bareBytes = std::max(bareBytes, product(writer.after) * schedule.lines * bytes);
     paddedBytes = std::max(paddedBytes, exchanges_.back().layout.size() * bytes);
@@ -48,35 +48,35 @@ Exchanges::Exchanges(Emitter& emitter, const GpuSchedule& schedule,
 }
 
 void Exchanges::run(std::size_t i, const std::vector<Task>& from, std::vector<Task>& to) {
-  for (const Part round : exchanges_[i].rounds) {
-    write(i, from, round);
+  for (const Part held : exchanges_[i].parts) {
+    write(i, from, held);
     for (Task& task : to) {
-      for (Element& element : task.elements) read(i, element, round);
+      for (Element& element : task.elements) read(i, element, held);
     }
   }
 }
 
 void Exchanges::publish(std::size_t i, const std::vector<Task>& from) {
-  write(i, from, exchanges_[i].rounds.front());
+  write(i, from, exchanges_[i].parts.front());
 }
 
 Index Exchanges::scalarAt(std::size_t i, const Coordinates& at, const Index& part) const {
   const Index element = exchanges_[i].layout.address(at, source_);
-  return exchanges_[i].rounds.front() == Part::Whole ? element * 2 + part : element;
+  return exchanges_[i].parts.front() == Part::Whole ? element * 2 + part : element;
 }
 
 Real Exchanges::loadScalar(const Index& index, const Condition& wanted) const {
   return loadReal(source_, index.subscript(arrayOf(Part::Re)), wanted);
 }
 
-Exchanges::Half Exchanges::halfAt(std::size_t i, const Coordinates& at, Part round) const {
+Exchanges::Half Exchanges::halfAt(std::size_t i, const Coordinates& at, Part held) const {
   const auto [pair, part] = at.front().divide(2);
   return {scalarAt(i, along(at, 0, pair), part),
-          round == Part::Whole ? Condition() : differs(part, round == Part::Re ? 1 : 0)};
+          held == Part::Whole ? Condition() : differs(part, held == Part::Re ? 1 : 0)};
 }
 
-Code Exchanges::arrayOf(Part round) const {
-  return round == Part::Whole || split_ ? array_ : splice("((__local clfft_real*)", array_, ")");
+Code Exchanges::arrayOf(Part held) const {
+  return held == Part::Whole || split_ ? array_ : splice("((__local clfft_real*)", array_, ")");
 }
 
 void Exchanges::barrier() {
@@ -87,40 +87,40 @@ void Exchanges::barrier() {
   inUse_ = true;
 }
 
-void Exchanges::write(std::size_t i, const std::vector<Task>& tasks, Part round) {
+void Exchanges::write(std::size_t i, const std::vector<Task>& tasks, Part held) {
   if (inUse_) barrier();
   for (const Task& task : tasks) {
     for (const auto& [at, used, value] : task.elements) {
       if (movesPairs(exchanges_[i].scatter)) {
-        const auto [index, inRound] = halfAt(i, at, round);
-        runIf(source_, task.active && used && inRound,
+        const auto [index, isHeld] = halfAt(i, at, held);
+        runIf(source_, task.active && used && isHeld,
               splice(index.subscript(arrayOf(Part::Re)), " = ", value.re.code(source_), ";"));
         continue;
       }
-      const Code code = round == Part::Whole
+      const Code code = held == Part::Whole
                             ? packed(value, source_)
-                            : (round == Part::Re ? value.re : value.im).code(source_);
-      const Code slot = exchanges_[i].layout.address(at, source_).subscript(arrayOf(round));
+                            : (held == Part::Re ? value.re : value.im).code(source_);
+      const Code slot = exchanges_[i].layout.address(at, source_).subscript(arrayOf(held));
       runIf(source_, task.active && used, splice(slot, " = ", code, ";"));
     }
   }
   barrier();
 }
 
-void Exchanges::read(std::size_t i, Element& element, Part round) {
+void Exchanges::read(std::size_t i, Element& element, Part held) {
   auto& [at, used, value] = element;
   const Permute* gather = exchanges_[i].gather;
   const Coordinates from = gather != nullptr ? permuted(emitter_, *gather, at) : at;
   if (movesPairs(gather)) {
-    const auto [index, inRound] = halfAt(i, from, round);
-    value.re = value.re + loadScalar(index, used && inRound);
+    const auto [index, isHeld] = halfAt(i, from, held);
+    value.re = value.re + loadScalar(index, used && isHeld);
     return;
   }
-  const Code slot = exchanges_[i].layout.address(from, source_).subscript(arrayOf(round));
-  if (round == Part::Whole) {
+  const Code slot = exchanges_[i].layout.address(from, source_).subscript(arrayOf(held));
+  if (held == Part::Whole) {
     value = loadComplex(source_, slot, used);
   } else {
-    (round == Part::Re ? value.re : value.im) = loadReal(source_, slot, used);
+    (held == Part::Re ? value.re : value.im) = loadReal(source_, slot, used);
   }
 }
 

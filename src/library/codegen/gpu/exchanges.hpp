@@ -19,7 +19,7 @@ class Exchanges {
   /// Only writes the tile, so that loadScalar() can read it. The exchange must not be split.
   void publish(std::size_t i, const std::vector<Task>& from);
 
-  /// Where a part of an element lies in a round of exchange i: 0 is the real part.
+  /// Where a part of an element lies in exchange i: 0 is the real part.
   [[nodiscard]] Index scalarAt(std::size_t i, const Coordinates& at, const Index& part) const;
 
   [[nodiscard]] Real loadScalar(const Index& index, const Condition& wanted = {}) const;
@@ -27,22 +27,22 @@ class Exchanges {
  private:
   struct Exchange {
     TileLayout layout;
-    std::vector<Part> rounds;  ///< what local memory holds in each
+    std::vector<Part> parts;  ///< that local memory holds, one after another
     const Permute* scatter = nullptr;
     const Permute* gather = nullptr;
   };
 
-  /// The place of a real number that a Permute moves in pairs, and whether this round has it.
+  /// The place of a real number that a Permute moves in pairs, and whether `held` has it.
   struct Half {
     Index index;
-    Condition inRound;
+    Condition isHeld;
   };
 
-  [[nodiscard]] Half halfAt(std::size_t i, const Coordinates& at, Part round) const;
-  [[nodiscard]] Code arrayOf(Part round) const;
+  [[nodiscard]] Half halfAt(std::size_t i, const Coordinates& at, Part held) const;
+  [[nodiscard]] Code arrayOf(Part held) const;
   void barrier();
-  void write(std::size_t i, const std::vector<Task>& tasks, Part round);
-  void read(std::size_t i, Element& element, Part round);
+  void write(std::size_t i, const std::vector<Task>& tasks, Part held);
+  void read(std::size_t i, Element& element, Part held);
 
   Emitter& emitter_;
   Source& source_;

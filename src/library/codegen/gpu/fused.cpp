@@ -60,7 +60,7 @@ void emitFusedPasses(KernelScope& scope, const LaunchPlan& launch) {
   for (std::size_t pass = 0; pass < order.passCount(); ++pass)
     turns.push_back(turnOf(scope, order, pass));
   for (std::size_t pass = 0; pass < order.passCount(); ++pass) {
-    scope.source().block(splice(pass == 0 ? "if (" : "else if (", turns[pass].taken.code(), ")"),
+    scope.source().scope(splice(pass == 0 ? "if (" : "else if (", turns[pass].taken.code(), ")"),
                          [&] {
                            scope.source().comment(concat("pass ", pass + 1));
                            emitTurn(scope, order, pass, turns[pass], launch.streams());

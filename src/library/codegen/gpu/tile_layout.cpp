@@ -54,7 +54,7 @@ Count cyclesFor(const std::vector<WaveAccess>& accesses, const TileLayout& layou
 
 /// The stage, if any, whose butterflies meet this exchange at several long spectra. Those
 /// work-items are a whole spectrum apart.
-const Stage* stageWithBlocks(const Phase& writer, const Phase& reader) {
+const Stage* stageWithSpans(const Phase& writer, const Phase& reader) {
   for (const auto& [operation, backwards] :
        {std::pair(writer.closing(), false), std::pair(reader.opening(), true)}) {
     const auto* stage = std::get_if<Stage>(operation);
@@ -67,12 +67,12 @@ const Stage* stageWithBlocks(const Phase& writer, const Phase& reader) {
 
 std::vector<TileLayout::Padding> paddingsFor(const Phase& writer, const Phase& reader,
                                              Count banks) {
-  const Stage* stage = stageWithBlocks(writer, reader);
+  const Stage* stage = stageWithSpans(writer, reader);
   std::vector<TileLayout::Padding> paddings;
-  for (Count afterBlock = 0; afterBlock < (stage != nullptr ? banks : 1); ++afterBlock) {
+  for (Count afterSpan = 0; afterSpan < (stage != nullptr ? banks : 1); ++afterSpan) {
     for (Count afterRow = 0; afterRow < banks; ++afterRow) {
       TileLayout::Padding padding{.afterRow = afterRow};
-      if (stage != nullptr) padding = {stage->axis, stage->longSpectrum(), afterBlock, afterRow};
+      if (stage != nullptr) padding = {stage->axis, stage->longSpectrum(), afterSpan, afterRow};
       paddings.push_back(padding);
     }
   }
@@ -87,7 +87,7 @@ TileLayout::TileLayout(const Extents& box, std::span<const std::size_t> order,
   for (const std::size_t dimension : order) {
     strides_[dimension] = size_;
     size_ *= box[dimension];
-    if (dimension == padding.axis) size_ += box[dimension] / padding.block * padding.afterBlock;
+    if (dimension == padding.axis) size_ += box[dimension] / padding.span * padding.afterSpan;
     if (dimension == order.front()) size_ += padding.afterRow;
   }
 }
@@ -101,8 +101,7 @@ TileLayout::TileLayout(const Extents& box, std::span<const std::size_t> order,
 
 template <class T>
 T TileLayout::unswizzled(const std::vector<T>& at) const {
-  T sum =
-      padding_.afterBlock == 0 ? T(0) : at[padding_.axis] / padding_.block * padding_.afterBlock;
+  T sum = padding_.afterSpan == 0 ? T(0) : at[padding_.axis] / padding_.span * padding_.afterSpan;
   for (std::size_t i = 0; i < strides_.size(); ++i) sum = sum + at[i] * strides_[i];
   return sum;
 }

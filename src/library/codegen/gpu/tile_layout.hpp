@@ -12,8 +12,8 @@ class TileLayout {
   /// Unused space that shifts elements to other banks.
   struct Padding {
     std::size_t axis = 0;
-    Count block = kUnbounded;  ///< along `axis`; each such block is followed by `afterBlock`
-    Count afterBlock = 0;
+    Count span = kUnbounded;  ///< along `axis`; each such span is followed by `afterSpan`
+    Count afterSpan = 0;
     Count afterRow = 0;  ///< follows each run of the fastest dimension
   };
 

@@ -31,12 +31,12 @@ Real shuffle(Source& source, const Real& a, const Real& b, Count lanes,
                               "), ", vectorOf(components), ")"));
 }
 
-/// Shuffles that stay within blocks of 16 bytes, or move whole ones, are single instructions.
-Count blockLanes(const Source& source, Count lanes) {
+/// Shuffles that stay within packets of 16 bytes, or move whole ones, are single instructions.
+Count packetLanes(const Source& source, Count lanes) {
   return std::min(lanes, 16 / scalarBytes(source.precision()));
 }
 
-/// A round of shuffles sees a vector as groups of `cards` cards. No card leaves its group.
+/// A layer of shuffles sees a vector as groups of `cards` cards. No card leaves its group.
 struct Deck {
   Count cardLanes = 1;
   Count cards = 1;
@@ -49,14 +49,14 @@ struct Deck {
   }
 };
 
-/// One round for each bit of the lane number: first with blocks as cards, then within blocks.
-std::vector<Deck> roundsFor(const Source& source, Count lanes) {
-  const Count block = blockLanes(source, lanes);
-  std::vector<Deck> rounds;
-  for (const Deck deck : {Deck{block, lanes / block}, Deck{1, block}}) {
-    for (Count bit = 1; bit < deck.cards; bit *= 2) rounds.push_back(deck);
+/// One layer for each bit of the lane number: first with packets as cards, then within packets.
+std::vector<Deck> decksFor(const Source& source, Count lanes) {
+  const Count packet = packetLanes(source, lanes);
+  std::vector<Deck> decks;
+  for (const Deck deck : {Deck{packet, lanes / packet}, Deck{1, packet}}) {
+    for (Count bit = 1; bit < deck.cards; bit *= 2) decks.push_back(deck);
   }
-  return rounds;
+  return decks;
 }
 
 /// The first half of the interleaved numbers, or the second.
@@ -131,15 +131,15 @@ std::vector<Complex> scatterPairs(Source& source, const Complex& value, LaneOrde
 }
 
 std::vector<Real> transposeLanes(Source& source, std::vector<Real> rows) {
-  // Each round moves one bit of the lane number into the row number. The first rounds stay within
-  // blocks, and the rest move whole ones.
+  // Each layer moves one bit of the lane number into the row number. The first layers stay within
+  // packets, and the rest move whole ones.
   const Count lanes = std::ssize(rows);
-  const Count block = blockLanes(source, lanes);
+  const Count packet = packetLanes(source, lanes);
   for (Count bit = 1; bit < lanes; bit *= 2) {
     const auto pick = [&](Count half, Count lane) {
-      if (bit >= block) return (lane & ~bit) + half * bit + ((lane & bit) != 0 ? lanes : 0);
-      const Count within = 2 * (lane % block) + half;
-      return lane / block * block + within % block + within / block * lanes;
+      if (bit >= packet) return (lane & ~bit) + half * bit + ((lane & bit) != 0 ? lanes : 0);
+      const Count within = 2 * (lane % packet) + half;
+      return lane / packet * packet + within % packet + within / packet * lanes;
     };
     for (Count row = 0; row < lanes; ++row) {
       if ((row & bit) != 0) continue;
@@ -156,7 +156,7 @@ std::vector<Real> linesToLanes(Source& source, std::vector<Real> run, Count lane
   // Riffling n cards moves card i to 2i mod (n - 1), and a transposition of 2^k lines moves it to
   // 2^k i mod (n - 1). So k riffles transpose lines of any length.
   const Count count = std::ssize(run);
-  for (const Deck& deck : roundsFor(source, lanes)) {
+  for (const Deck& deck : decksFor(source, lanes)) {
     const std::vector<Real> before = run;
     for (Count i = 0; i < count; ++i) {
       run[i] = shuffle(source, before[i / 2], before[(i + count) / 2], lanes, [&](Count lane) {
@@ -170,10 +170,10 @@ std::vector<Real> linesToLanes(Source& source, std::vector<Real> run, Count lane
 }
 
 std::vector<Real> lanesToLines(Source& source, std::vector<Real> run, Count lanes) {
-  // Each round undoes a riffle: the cards at even places go first, and then those at odd ones.
+  // Each layer undoes a riffle: the cards at even places go first, and then those at odd ones.
   const Count count = std::ssize(run);
-  const std::vector<Deck> rounds = roundsFor(source, lanes);
-  for (auto deck = rounds.rbegin(); deck != rounds.rend(); ++deck) {
+  const std::vector<Deck> decks = decksFor(source, lanes);
+  for (auto deck = decks.rbegin(); deck != decks.rend(); ++deck) {
     const std::vector<Real> before = run;
     for (Count i = 0; i < count; ++i) {
       const auto pick = [&](Count lane) {

@@ -51,8 +51,8 @@ inline void branch(Source& source, const Condition& condition, const std::functi
                    const std::function<void()>& otherwise) {
   if (condition.always()) return then();
   if (condition.never()) return otherwise();
-  source.block(splice("if (", condition.code(), ")"), then);
-  source.block(splice("else"), otherwise);
+  source.scope(splice("if (", condition.code(), ")"), then);
+  source.scope(splice("else"), otherwise);
 }
 
 }  // namespace clfft

@@ -174,7 +174,7 @@ Index exclusiveOr(const Index& a, const Index& b, Count bound, Source& source) {
 void forEach(Source& source, Count count, const std::function<void(const Index&)>& body) {
   if (count == 1) return body(0);
   const Value i = source.counter();
-  source.block(splice("for (", kIndexType, " ", i, " = 0; ", i, " < ", count, "; ++", i, ")"),
+  source.scope(splice("for (", kIndexType, " ", i, " = 0; ", i, " < ", count, "; ++", i, ")"),
                [&] { body(Index::variable(source, i, count - 1)); });
 }
 

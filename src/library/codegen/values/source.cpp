@@ -57,7 +57,7 @@ void Source::barrier(Code statement) {
   statements_.back().isBarrier = true;
 }
 
-void Source::block(const Code& header, const std::function<void()>& body) {
+void Source::scope(const Code& header, const std::function<void()>& body) {
   barrier(header.text.empty() ? splice("{") : splice(header, " {"));
   scopes_.emplace_back();
   body();

@@ -37,7 +37,7 @@ class Source {
   void comment(std::string_view text);
 
   /// Emits `header { body }`.
-  void block(const Code& header, const std::function<void()>& body);
+  void scope(const Code& header, const std::function<void()>& body);
 
   /// Declares a private array.
   void declareArray(std::string_view type, std::string_view name, Count count);

@@ -6,7 +6,7 @@
 namespace clfft {
 namespace {
 
-/// For a run of statements without blocks, of which [first, last] are in butterflies or between.
+/// For a run of statements without scopes, of which [first, last] are in butterflies or between.
 class Interleaver {
  public:
   Interleaver(std::span<const Statement> run, std::size_t first, std::size_t last)

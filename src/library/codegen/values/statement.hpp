@@ -13,7 +13,7 @@ struct Statement {
   std::size_t depth = 0;
   std::optional<ValueId> defines;
   bool isLoad = false;
-  bool isBarrier = false;  ///< it opens or closes a block, or declares an array
+  bool isBarrier = false;  ///< it opens or closes a scope, or declares an array
   bool inButterfly = false;
 };
 
@@ -24,7 +24,7 @@ struct Statement {
 ///   load a, load b, load c, [s = a + b, t = s + c, u = s - c], store t, store u
 ///   load a, load b, [s = a + b], load c, [t = s + c], store t, [u = s - c], store u
 ///
-/// Nothing crosses a block. The later effects must not depend on each other.
+/// Nothing crosses a scope. The later effects must not depend on each other.
 void interleave(std::span<Statement> statements);
 
 }  // namespace clfft

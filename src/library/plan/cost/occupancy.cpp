@@ -21,7 +21,7 @@ Count fewestRegisters(Precision precision, const Workload& work) {
 /// What AMD's and Intel's compilers must have, or they spill: two copies of each value, and the
 /// addresses that permutations look up. The platform targets amd-offline and intel-offline check
 /// it.
-Count lavishRegisters(Precision precision, const Workload& work) {
+Count sideBySideRegisters(Precision precision, const Workload& work) {
   const Count addresses = work.permuted > 0 ? work.tasks * (work.in.stride == 0 ? 2 : 4) : 0;
   return (2 * work.points + 6) * complexBytes(precision) / 4 + addresses;
 }
@@ -73,21 +73,22 @@ Count registersWith(Count groups, const GpuSchedule& schedule, const ComputeUnit
 
 bool spillsNeedlessly(Precision precision, const GpuSchedule& schedule, const Workload& work,
                       const ComputeUnit& unit) {
-  const bool lavish = unit.registerUse == RegisterUse::Lavish;
-  const Count needed = lavish ? lavishRegisters(precision, work) : fewestRegisters(precision, work);
+  const bool sideBySide = unit.registerUse == RegisterUse::SideBySide;
+  const Count needed =
+      sideBySide ? sideBySideRegisters(precision, work) : fewestRegisters(precision, work);
   if (needed <= availableRegisters(schedule, unit)) return false;
   // A prime butterfly cannot be made smaller, so it is allowed to spill. Where spills are slow,
   // Bluestein's algorithm is better than Rader's with such a butterfly.
   const bool onePrime =
       work.points == work.largestTask && work.points == largestPrimeFactor(work.points);
-  return !onePrime || schedule.threads > unit.waveWidth || (work.permuted > 0 && lavish);
+  return !onePrime || schedule.threads > unit.waveWidth || (work.permuted > 0 && sideBySide);
 }
 
 bool butterflyFits(Precision precision, Count prime, const ComputeUnit& unit) {
-  constexpr Count kForStaging = 16;  // lavishRegisters() includes them
+  constexpr Count kForStaging = 16;  // sideBySideRegisters() includes them
   const Workload work{.points = prime, .largestTask = prime};
-  return unit.threadRegisters >= (unit.registerUse == RegisterUse::Lavish
-                                      ? lavishRegisters(precision, work)
+  return unit.threadRegisters >= (unit.registerUse == RegisterUse::SideBySide
+                                      ? sideBySideRegisters(precision, work)
                                       : fewestRegisters(precision, work) + kForStaging);
 }
 
@@ -125,15 +126,19 @@ Count paddedBytes(Precision precision, const GpuSchedule& schedule, const Worklo
   // for a compiler that needs even fewer registers than we think it must have.
   const double margin = unit.allocation.powersOfTwo ? kRegisterSpread : 1;
   const auto fewest = static_cast<Count>(toDouble(fewestRegisters(precision, work)) / margin);
-  // Leave room for the groups that are expected. A compiler may need fewer registers than expected,
-  // so also for more than half of what it could fit at best: of the groups, and of the waves in the
-  // busiest quarter.
   const Count atBest = std::min(groupsByRegisters(fewest, schedule, unit),
                                 groupsFitting(work.localBytes + otherBytes, unit));
+
+  // Padding leaves room for the groups that are expected. In case the compiler does better than
+  // that, it may also cost less than half of the groups that would fit at best,
+  const Count overHalfOfTheGroups = atBest / 2 + 1;
+  // and less than half of their waves in the busiest quarter. For 7 groups of 3 waves, that quarter
+  // has 6 waves. It has more than 3 from 13 waves on, which takes 5 groups.
   const Count waves = ceilDiv(schedule.threads, unit.waveWidth);
-  const Count halfOfTheWaves = ceilDiv(atBest * waves, kQuarters) / 2 * kQuarters;
-  const Count groups = std::max({residentGroups(precision, schedule, work, unit), atBest / 2 + 1,
-                                 halfOfTheWaves / waves + 1});
+  const Count inBusiestQuarter = ceilDiv(atBest * waves, kQuarters);
+  const Count overHalfOfTheWaves = inBusiestQuarter / 2 * kQuarters / waves + 1;
+  const Count groups = std::max(
+      {residentGroups(precision, schedule, work, unit), overHalfOfTheGroups, overHalfOfTheWaves});
   // Take little even where there is room: on many GPUs, what local memory leaves is the cache.
   return std::min(unit.allocation.mostWithin(unit.localBytes / groups) - otherBytes,
                   work.localBytes * 5 / 4 + 256);

@@ -152,7 +152,7 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
     alignment = std::gcd(alignment, step * first.stride(side) * strideBytes);
   }
   // Scattered stores fill a part of each sector at a time, which holds up memory as well.
-  const Count repeats = side == Side::Out && memory.scatters && !tiling.stageStore ? 3 : 1;
+  const Count repeats = side == Side::Out && memory.scatters && !tiling.stagedStore ? 3 : 1;
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
   const auto ofTile = [&](Count all) { return repeats * all / pass_.lineCount() * tiling.lines; };
   return {.bytes = ofTile(memory.bytes),

@@ -159,6 +159,9 @@ bool mayShareLaunch(std::span<const Pass> passes, const Demands& demands) {
     return std::any_of(passes.begin(), passes.end(),
                        [&](const Pass& pass) { return userCodeOf(pass, side) != nullptr; });
   };
+  if (std::any_of(passes.begin(), passes.end(),
+                  [](const Pass& pass) { return pass.kernel.has_value(); }))
+    return false;
   if (demands.separateCallbacks && hasCode(Side::In) && hasCode(Side::Out)) return false;
   if (demands.callbacksShareMemory && (hasCode(Side::In) || hasCode(Side::Out))) return false;
   return std::adjacent_find(passes.begin(), passes.end(), [](const Pass& a, const Pass& b) {

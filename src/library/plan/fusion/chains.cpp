@@ -66,6 +66,7 @@ std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, const De
 /// Until the busiest core has finished.
 double cyclesOf(const LaunchPlan& launch, const DeviceTraits& device) {
   double cycles = launchCycles(device);
+  if (launch.passes.front().pass.kernel) return cycles;  // the same in every division
   const std::vector<Count> tilesInBlock = tilesInBlockOf(launch.passes);
   for (std::size_t i = 0; i < launch.passes.size(); ++i) {
     const Pass& pass = launch.passes[i].pass;

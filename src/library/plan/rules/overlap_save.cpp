@@ -163,7 +163,7 @@ bool allowsSections(const Planner& planner, const Filtering& filtering) {
     return axis.basis == Basis::LinearFilter && startsAtZero(Side::In) && startsAtZero(Side::Out);
   };
   // AMD's and Intel's compilers spill registers over the many phases of a 2D section.
-  const std::size_t mostAxes = planner.device().unit.registerUse == RegisterUse::Lavish ? 1 : 2;
+  const std::size_t mostAxes = planner.device().unit.registerUse == RegisterUse::SideBySide ? 1 : 2;
   // An accessor must not see the overlap twice.
   return order.size() <= mostAxes && !filtering.job.from.view.format.accessor &&
          std::all_of(order.begin(), order.end(), isPlain);

@@ -33,9 +33,9 @@ void enumerateForCpu(const Pass& pass, const DeviceTraits& device, const Schedul
       const bool staged = lanes > 1 || mustStage;
       const std::pair stages(staged && !skipsLoad, staged && !skipsStore);
       const bool samePhases =
-          counter && stages == std::pair(schedule.stageLoad, schedule.stageStore);
+          counter && stages == std::pair(schedule.stagedLoad, schedule.stagedStore);
       schedule.lanes = lanes;
-      std::tie(schedule.stageLoad, schedule.stageStore) = stages;
+      std::tie(schedule.stagedLoad, schedule.stagedStore) = stages;
       if (!samePhases) counter.emplace(pass, schedule);
       for (Count lines = lanes; lines < 2 * available && lines <= kMostVectors * lanes;
            lines *= 2) {

@@ -55,8 +55,8 @@ class GpuEnumerator {
         const bool needless = (load && !gainsByStaging(plain.front(), Side::In)) ||
                               (store && !gainsByStaging(plain.back(), Side::Out));
         if (mustStage ? !load && !store : needless) continue;
-        schedule.stageLoad = load;
-        schedule.stageStore = store;
+        schedule.stagedLoad = load;
+        schedule.stagedStore = store;
         varyGroupShape(schedule);
       }
     }

@@ -33,8 +33,8 @@ std::string textOf(const Schedule& schedule) {
   for (const auto& radices : tiling.radices) text += concat(" radices=", join(radices, "x"));
   return concat(text, " lines=", tiling.lines, " threads=", groupSize(schedule),
                 " lanes=", laneCount(schedule), " twiddle-base=", tiling.twiddleBase,
-                tiling.alignsLines ? " aligned" : "", tiling.stageLoad ? " staged-load" : "",
-                tiling.stageStore ? " staged-store" : "",
+                tiling.alignsLines ? " aligned" : "", tiling.stagedLoad ? " staged-load" : "",
+                tiling.stagedStore ? " staged-store" : "",
                 gpu != nullptr && gpu->splitExchange ? " split-exchange" : "");
 }
 
@@ -49,8 +49,8 @@ std::optional<Schedule> scheduleIn(std::string_view text) {
                                                    {"lanes", &lanes},
                                                    {"twiddle-base", &tiling.twiddleBase}};
   const std::map<std::string_view, bool*> flags{{"aligned", &tiling.alignsLines},
-                                                {"staged-load", &tiling.stageLoad},
-                                                {"staged-store", &tiling.stageStore},
+                                                {"staged-load", &tiling.stagedLoad},
+                                                {"staged-store", &tiling.stagedStore},
                                                 {"split-exchange", &splitExchange}};
   for (const std::string_view word : pieces(text, " ")) {
     const std::string_view name = word.substr(0, word.find('='));

@@ -67,11 +67,21 @@ bool outgrowsEveryTile(const Pass& pass, const DeviceTraits& device) {
   });
 }
 
+/// A fixed kernel has one schedule. It is taken to run at the speed of memory.
+std::vector<RatedSchedule> scheduleOfFixed(const Pass& pass, const DeviceTraits& device) {
+  GpuSchedule schedule;
+  schedule.threads = std::min(pass.kernel.value().threads, device.limits.threads);
+  if (faultOf(pass, schedule, device)) return {};
+  const Count bytes = accessOf(pass, Side::In).bytes + accessOf(pass, Side::Out).bytes;
+  return {{schedule, leastPassCycles(bytes, device)}};
+}
+
 enum class Keep { Best, All };
 
 /// Valid schedules in the order of their enumeration. They spill only if all must.
 std::vector<RatedSchedule> search(const Pass& whole, const DeviceTraits& device, Spills spills,
                                   Keep keep) {
+  if (whole.kernel) return scheduleOfFixed(whole, device);
   if (outgrowsEveryTile(whole, device)) return {};
   const Pass pass = asRated(whole, device);
   std::vector<RatedSchedule> kept;
@@ -116,6 +126,7 @@ Pass asRated(const Pass& pass, const DeviceTraits& device) {
 
 Schedule completed(Schedule schedule, const Pass& pass, const DeviceTraits& device) {
   tilingOf(schedule).wideIndices = needsWideIndices(pass);
+  if (pass.kernel) return schedule;
   if (auto* cpu = std::get_if<CpuSchedule>(&schedule)) return withCacheUse(*cpu, pass, device);
   auto& gpu = std::get<GpuSchedule>(schedule);
   const Pass rated = asRated(pass, device);

@@ -23,7 +23,7 @@ Fault faultOfOwn(const Pass& pass, const GpuSchedule& schedule, const WorkCounte
   }
   if (schedule.alignsLines && pass.innerLoops().size() < 2)
     return "there are no rows to align tiles with";
-  if (schedule.splitExchange && schedule.stageStore && counter.access(Side::Out).scatters)
+  if (schedule.splitExchange && schedule.stagedStore && counter.access(Side::Out).scatters)
     return "a scattering store cannot be staged through a split exchange";
   return std::nullopt;
 }
@@ -41,14 +41,25 @@ Fault faultOfOwn(const Pass& pass, const CpuSchedule& schedule, const WorkCounte
   const auto lacksStaging = [&](Side side, bool staged) {
     return lanes > 1 && !staged && !maySkipStaging(pass, counter, side);
   };
-  if (lacksStaging(Side::In, schedule.stageLoad) || lacksStaging(Side::Out, schedule.stageStore))
+  if (lacksStaging(Side::In, schedule.stagedLoad) || lacksStaging(Side::Out, schedule.stagedStore))
     return "vectors of these lines need a staged load or a staged store";
+  return std::nullopt;
+}
+
+Fault faultOfFixed(const FixedKernel& kernel, Precision precision, const Schedule& schedule,
+                   const DeviceTraits& device) {
+  if (!std::holds_alternative<GpuSchedule>(schedule) || tilingOf(schedule).lines != 1)
+    return "a fixed kernel takes a threaded schedule of one line";
+  if (groupSize(schedule) > device.limits.threads) return "the device allows fewer threads";
+  if (kernel.localScalars * scalarBytes(precision) > device.limits.localBytes - kHeadroom)
+    return "the kernel does not fit in local memory";
   return std::nullopt;
 }
 
 }  // namespace
 
 Fault faultOf(const Pass& pass, const Schedule& schedule, const DeviceTraits& device) {
+  if (pass.kernel) return faultOfFixed(*pass.kernel, pass.precision, schedule, device);
   const Tiling& tiling = tilingOf(schedule);
   if (!areRadicesOf(pass, tiling.radices)) return "the radices do not make up the transforms";
   if (tiling.twiddleBase < 2) return "the twiddle base is below 2";

@@ -38,23 +38,25 @@ std::string wordFor(const Dimension& axis) {
 
 /// Beside its axes.
 std::string wordsFor(const Action& action) {
-  return std::visit(Overloaded{[](const Transform& node) {
-                                 return concat(node.kind != Kind::Complex ? "halved " : "",
-                                               node.addsImages ? "whole" : "");
-                               },
-                               [](const Convolution& node) {
-                                 return concat(node.correlates ? "correlates " : "",
-                                               node.filterIndices.empty() ? "" : "filters");
-                               },
-                               [](const Pointwise& node) {
-                                 const Call* call = findStep<Call>(node.steps);
-                                 return concat(hasStep<Magnitude>(node.steps) ? "magnitude " : "",
-                                               call == nullptr          ? ""
-                                               : call->side == Side::In ? "indexed-in"
-                                                                        : "indexed-out");
-                               },
-                               [](const Copy&) { return concat("copy"); }},
-                    action);
+  return std::visit(
+      Overloaded{[](const Transform& node) {
+                   return concat(node.kind != Kind::Complex ? "halved " : "",
+                                 node.addsImages ? "whole" : "");
+                 },
+                 [](const Convolution& node) {
+                   return concat(node.correlates ? "correlates " : "",
+                                 node.filterIndices.empty() ? "" : "filters");
+                 },
+                 [](const Pointwise& node) {
+                   const Call* call = findStep<Call>(node.steps);
+                   return concat(hasStep<Magnitude>(node.steps) ? "magnitude " : "",
+                                 call == nullptr          ? ""
+                                 : call->side == Side::In ? "indexed-in"
+                                                          : "indexed-out");
+                 },
+                 [](const Copy&) { return concat("copy"); },
+                 [](const Fixed& node) { return concat("kernel=", node.kernel.name); }},
+      action);
 }
 
 bool isPlaced(const Pass& pass, Side side) {

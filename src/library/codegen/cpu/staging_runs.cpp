@@ -72,7 +72,7 @@ class Runs : Staging {
 
 }  // namespace
 
-void stageRuns(const Staging& staging) {
+void copyRuns(const Staging& staging) {
   Runs(staging).emit();
 }
 

@@ -1,4 +1,4 @@
-// Staging along lines: square blocks of whole vectors, transposed in registers.
+// Staging along lines: squares of whole vectors, transposed in registers.
 #include <algorithm>
 
 #include "codegen/cpu/staging.hpp"
@@ -32,10 +32,10 @@ class Rows : Staging {
   [[nodiscard]] bool isReordered() const { return rowMap_ != nullptr; }
 
   /// How many elements of a row one vector holds.
-  [[nodiscard]] Count blockLength() const { return lanes_ / access_.scalarsInRow; }
+  [[nodiscard]] Count squareLength() const { return lanes_ / access_.scalarsInRow; }
 
-  /// The blocks that are moved together: a stream needs whole cache lines.
-  [[nodiscard]] Count blocksInStep() const {
+  /// The squares that are moved together: a stream needs whole cache lines.
+  [[nodiscard]] Count squaresInStep() const {
     return mayStream_ ? ceilDiv(kCpuCacheLineBytes, lanes_ * scalarBytes(source_.precision())) : 1;
   }
 
@@ -51,7 +51,7 @@ class Rows : Staging {
       return std::nullopt;
     for (std::size_t axis = 0; axis < access_.box.size(); ++axis) {
       const Axis& row = access_.box[axis];
-      if (row.stride(side_) == access_.denseStride && row.length >= blockLength()) return axis;
+      if (row.stride(side_) == access_.denseStride && row.length >= squareLength()) return axis;
     }
     return std::nullopt;
   }
@@ -87,7 +87,7 @@ class Rows : Staging {
   }
 
   void copyRows(std::size_t axis) {
-    tile_ = tile_.inRunsOf(axis, blockLength() * blocksInStep());
+    tile_ = tile_.inRunsOf(axis, squareLength() * squaresInStep());
     Extents rows = box_;
     rows[axis] = 1;
     forEachIn(source_, rows, access_.order, [&](const Coordinates& at) {
@@ -98,7 +98,7 @@ class Rows : Staging {
       const auto copy = [&] {
         branch(
             source_, emitter_.lineInLane(at, lanes_ - 1).exists && liesWithinData(at, axis),
-            [&] { copyByBlock(at, axis); }, byElement);
+            [&] { copyBySquare(at, axis); }, byElement);
       };
       const auto clear = [&] {
         if (side_ == Side::Out) return;
@@ -109,17 +109,17 @@ class Rows : Staging {
     });
   }
 
-  /// The last block overlaps its neighbour rather than the end of the row.
-  void copyByBlock(const Coordinates& row, std::size_t axis) {
+  /// The last square overlaps its neighbour rather than the end of the row.
+  void copyBySquare(const Coordinates& row, std::size_t axis) {
     const Count length = access_.box[axis].length;
-    const Count last = length - blockLength();
-    const auto copy = [&](const Index& start, Count blocks, bool streamed) {
-      side_ == Side::In ? loadBlock(row, axis, start)
-                        : storeBlocks(row, axis, start, blocks, streamed);
+    const Count last = length - squareLength();
+    const auto copy = [&](const Index& start, Count squares, bool streamed) {
+      side_ == Side::In ? loadSquare(row, axis, start)
+                        : storeSquares(row, axis, start, squares, streamed);
     };
     if (side_ == Side::In && isReordered()) clearPadding(row, axis);
-    const Count blocks = blocksInStep();
-    const Count step = blocks * blockLength();
+    const Count squares = squaresInStep();
+    const Count step = squares * squareLength();
     const Count gathered = streamsCollide() ? length / step / kGatheredLines * kGatheredLines : 0;
     if (gathered > 0) {
       forEach(source_, gathered / kGatheredLines,
@@ -127,9 +127,9 @@ class Rows : Staging {
     }
     if (const Count rest = length / step - gathered; rest > 0) {
       forEach(source_, rest,
-              [&](const Index& i) { copy((i + gathered) * step, blocks, mayStream_); });
+              [&](const Index& i) { copy((i + gathered) * step, squares, mayStream_); });
     }
-    for (Count start = length / step * step; start < length; start += blockLength())
+    for (Count start = length / step * step; start < length; start += squareLength())
       copy(std::min(start, last), 1, false);
   }
 
@@ -159,7 +159,7 @@ class Rows : Staging {
     }
   }
 
-  /// Where the tile holds scalar `scalar` of one plane of the block at `start`.
+  /// Where the tile holds scalar `scalar` of one plane of the square at `start`.
   [[nodiscard]] std::vector<Preimage> preimages(const Index& start, Count plane,
                                                 Count scalar) const {
     const Index stored = start + scalar / access_.scalarsInRow;
@@ -170,7 +170,7 @@ class Rows : Staging {
     return found;
   }
 
-  /// For each plane, where the block at `start` lies in one lane's row.
+  /// For each plane, where the square at `start` lies in one lane's row.
   std::vector<Address> planesInLane(const Coordinates& row, const Index& lane, const Index& start,
                                     bool streamed) {
     const bool singly = isReordered() && rowMap_->spread > 1;
@@ -192,7 +192,7 @@ class Rows : Staging {
     return planes;
   }
 
-  void loadBlock(const Coordinates& row, std::size_t axis, const Index& start) {
+  void loadSquare(const Coordinates& row, std::size_t axis, const Index& start) {
     const auto planes = planesOf(row, start, false);
     const bool lacksImaginary = !isReordered() && std::ssize(planes) * access_.scalarsInRow == 1;
     for (Count plane = 0; plane < std::ssize(planes); ++plane) {
@@ -210,9 +210,9 @@ class Rows : Staging {
     }
   }
 
-  /// One plane of a block, with a vector for each lane's row.
-  std::vector<Real> readBlock(const Coordinates& row, std::size_t axis, const Index& start,
-                              Count plane) {
+  /// One plane of a square, with a vector for each lane's row.
+  std::vector<Real> readSquare(const Coordinates& row, std::size_t axis, const Index& start,
+                               Count plane) {
     std::vector<Real> vectors(lanes_);
     for (Count i = 0; i < lanes_; ++i) {
       for (const auto& [applies, coordinate, part, negated] : preimages(start, plane, i)) {
@@ -223,39 +223,40 @@ class Rows : Staging {
     return transposeLanes(source_, vectors);
   }
 
-  /// Neighbouring blocks, one row after another: a core combines only a few streams of stores.
-  void storeBlocks(const Coordinates& row, std::size_t axis, const Index& start, Count count,
-                   bool streamed) {
+  /// Neighbouring squares, one row after another: a core combines only a few streams of stores.
+  void storeSquares(const Coordinates& row, std::size_t axis, const Index& start, Count count,
+                    bool streamed) {
     const auto planes = planesOf(row, start, streamed);
     for (Count plane = 0; plane < std::ssize(planes); ++plane) {
-      std::vector<std::vector<Real>> blocks;
+      std::vector<std::vector<Real>> squares;
       for (Count i = 0; i < count; ++i)
-        blocks.push_back(readBlock(row, axis, start + i * blockLength(), plane));
+        squares.push_back(readSquare(row, axis, start + i * squareLength(), plane));
       for (Count lane = 0; lane < lanes_; ++lane) {
         for (Count i = 0; i < count; ++i)
-          storeLanes(source_, planes[plane][lane] + i * lanes_, blocks[i][lane], lanes_);
+          storeLanes(source_, planes[plane][lane] + i * lanes_, squares[i][lane], lanes_);
       }
     }
   }
 
   /// A longer piece of each row, transposed into a private array and streamed row by row.
   void storeGathered(const Coordinates& row, std::size_t axis, const Index& start) {
-    const Count blocks = kGatheredLines * blocksInStep();
+    const Count squares = kGatheredLines * squaresInStep();
     const Code array = splice("gathered");
-    source_.declareArray(typeName(Width::Lanes), array.text, lanes_ * blocks);
+    source_.declareArray(typeName(Width::Lanes), array.text, lanes_ * squares);
     for (Count plane = 0; plane < std::ssize(planesOf(row, start, true)); ++plane) {
-      forEach(source_, blocks, [&](const Index& block) {
-        const std::vector<Real> rows = readBlock(row, axis, start + block * blockLength(), plane);
+      forEach(source_, squares, [&](const Index& square) {
+        const std::vector<Real> rows =
+            readSquare(row, axis, start + square * squareLength(), plane);
         for (Count lane = 0; lane < lanes_; ++lane) {
-          source_.effect(splice((block + lane * blocks).subscript(array), " = ",
+          source_.effect(splice((square + lane * squares).subscript(array), " = ",
                                 rows[lane].code(source_, Width::Lanes), ";"));
         }
       });
       forEach(source_, lanes_, [&](const Index& lane) {
         const Address first = planesInLane(row, lane, start, true)[plane];
-        for (Count block = 0; block < blocks; ++block) {
-          const Code vector = (lane * blocks + block).subscript(array);
-          storeLanes(source_, first + block * lanes_, loadReal(source_, vector, {}, Width::Lanes),
+        for (Count square = 0; square < squares; ++square) {
+          const Code vector = (lane * squares + square).subscript(array);
+          storeLanes(source_, first + square * lanes_, loadReal(source_, vector, {}, Width::Lanes),
                      lanes_);
         }
       });
@@ -267,7 +268,7 @@ class Rows : Staging {
 
 }  // namespace
 
-bool stageRows(const Staging& staging) {
+bool copyRows(const Staging& staging) {
   return Rows(staging).emit();
 }
 
