@@ -26,7 +26,9 @@ Pointwise entryOf(const Problem& problem) {
 
 Pointwise exitOf(const Problem& problem) {
   std::vector<Step> steps;
-  if (problem.conjugatesBins && problem.output != Layout::Real) steps.emplace_back(Conjugate{});
+  if (isOrientedAtItsEnds(problem) && problem.kind() == Kind::RealToComplex &&
+      problem.conjugatesBins)
+    steps.emplace_back(Conjugate{});
   steps.emplace_back(
       Scale{.orient = problem.storesWholeSpectrum ||
                       (isOrientedAtItsEnds(problem) && problem.kind() == Kind::Complex)});

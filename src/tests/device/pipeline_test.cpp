@@ -208,6 +208,14 @@ TEST_F(Pipelines, AShortFilterTakesOnePassInEitherDirection) {
   }
 }
 
+TEST_F(Pipelines, TheOppositeSignHoldsBesideCosines) {
+  for (const char* name : {"r2cxdst1:8x6:s", "r2cxc2cxdct2:6x4x5:s", "c2rxdct3:8x6:s"}) {
+    Case test = caseOf(name);
+    test.transform.exponentSign = 1;
+    expectRight(test);
+  }
+}
+
 TEST_F(Pipelines, ABankTransformsItsSignalOnce) {
   pretend(gpu(16, 1024));
   for (const char* name :

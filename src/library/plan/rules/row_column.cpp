@@ -11,12 +11,23 @@ namespace {
 
 constexpr std::size_t kMostTileAxes = 3;
 
-/// For Fourier axes of a mixed problem, whose endpoints leave the direction to them.
-void orient(Subproblem& sub, Kind whole, bool conjugatesInput) {
-  if (whole == Kind::ComplexToReal && conjugatesInput) sub.source.steps.emplace_back(Conjugate{});
-  if (whole != Kind::Complex) return;
-  sub.source.steps.emplace_back(Orient{});
-  sub.sink.steps.emplace(sub.sink.steps.begin(), Orient{});
+/// For the Fourier axes [begin, end) of a mixed problem, whose endpoints leave the direction to
+/// them.
+void orient(Subproblem& sub, const RowColumn& whole, std::size_t begin, std::size_t end) {
+  const auto areCosines = [](std::span<const Dimension> axes) {
+    return std::all_of(axes.begin(), axes.end(), std::mem_fn(&Dimension::isCosine));
+  };
+  const std::span axes(whole.axes);
+  std::vector<Step>& after = sub.sink.steps;
+  if (whole.kind == Kind::Complex) {
+    sub.source.steps.emplace_back(Orient{});
+    after.emplace(after.begin(), Orient{});
+  } else if (whole.kind == Kind::RealToComplex) {
+    if (whole.conjugatesBins && areCosines(axes.subspan(end)))
+      after.emplace(after.begin(), Conjugate{});
+  } else if (!whole.conjugatesBins && areCosines(axes.first(begin))) {
+    sub.source.steps.emplace_back(Conjugate{});
+  }
 }
 
 /// The axes in [begin, end), as one subproblem.
@@ -50,10 +61,7 @@ Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& 
     if (!parts) return Candidate::impossible();
     sub = std::move(*parts);
   } else if (whole.isMixed()) {
-    const std::span earlier = std::span(whole.axes).first(begin);
-    const bool isFirstFourier =
-        std::all_of(earlier.begin(), earlier.end(), std::mem_fn(&Dimension::isCosine));
-    orient(sub, whole.kind, isFirstFourier && !whole.conjugatesBins);
+    orient(sub, whole, begin, end);
   }
 
   LineAccesses lines{sub.source.view(), sub.sink.view(), sub.axes, sub.axes, sub.loops};
