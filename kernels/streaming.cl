@@ -37,7 +37,17 @@ static inline void clfft_stream_pair_out(__global clfft_complex* address, clfft_
                : "l"(address), CLFFT_PTX_REGISTER(z.x), CLFFT_PTX_REGISTER(z.y)
                : "memory");
 }
+
+// Drops the 128 bytes that start here from the cache, without writing them back.
+static inline void clfft_discard(__global clfft_real* line) {
+  if ((size_t)line % 128 == 0) asm volatile("discard.global.L2 [%0], 128;" ::"l"(line) : "memory");
+}
 #else
+// The tests see a line that was still needed.
+static inline void clfft_discard(__global clfft_real* line) {
+  for (int i = 0; (size_t)line % 128 == 0 && i < 128 / sizeof(clfft_real); ++i) line[i] = NAN;
+}
+
 #define clfft_stream_in(address) (*(address))
 #define clfft_stream_pair_in clfft_stream_in
 #define clfft_stream_out(address, value) (*(address) = (value))

@@ -26,7 +26,7 @@ clfft_add_layer(codegen
   SOURCES emitter.cpp fixed.cpp kernel.cpp kernel_scope.cpp
           cpu/body.cpp cpu/columns.cpp cpu/groups.cpp cpu/local_tile.cpp cpu/nest.cpp cpu/prefetch.cpp
           cpu/staging_rows.cpp cpu/staging_runs.cpp cpu/staging.cpp cpu/unstaged.cpp
-          gpu/body.cpp gpu/exchanges.cpp gpu/fused.cpp gpu/tile_layout.cpp
+          gpu/body.cpp gpu/discard.cpp gpu/exchanges.cpp gpu/fused.cpp gpu/tile_layout.cpp
           memory/callbacks.cpp memory/elements.cpp memory/encodings.cpp memory/lanes.cpp memory/locations.cpp
           memory/scalars.cpp
           steps/butterfly.cpp steps/constants.cpp steps/geometry.cpp steps/operations.cpp

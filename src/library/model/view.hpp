@@ -97,6 +97,7 @@ struct View {
   bool isSection = false;
 
   bool writeOnly = false;
+  bool isReadAgain = false;  ///< by a later node, so a pass that reads it may not discard it
   bool mayStartOdd = false;  ///< at an odd scalar of the buffer, so that pairs are not aligned
   Count firstOrdinal = 0;    ///< of the element at `offset`; a kernel argument
 

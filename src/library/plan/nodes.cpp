@@ -84,6 +84,15 @@ Array resultOf(const Stretch& stretch) {
   return result;
 }
 
+/// Whether one of the later nodes reads what these read.
+bool isReadAgain(std::span<const Node> nodes, std::span<const Node> later) {
+  const std::optional<ArrayId> source = nodes.front().from;
+  const auto next = std::find_if(later.begin(), later.end(), [&](const Node& node) {
+    return node.from == source || node.to == source;
+  });
+  return nodes.back().to != source && next != later.end() && next->from == source;
+}
+
 }  // namespace
 
 Candidate solveProgram(Planner& planner, Program program, Count scratchStart) {
@@ -97,6 +106,7 @@ Candidate solveProgram(Planner& planner, Program program, Count scratchStart) {
     rest = rest.subspan(nodes.size());
 
     Stretch stretch = stretchOf(nodes, program, held.at(nodes.front().from.value()));
+    stretch.job.from.view.isReadAgain |= isReadAgain(nodes, rest);
     candidate.scratchEnd = std::max(candidate.scratchEnd, scratchEndOf(stretch.job.to));
     stretch.job.scratchStart = scratchStart = std::max(scratchStart, scratchEndOf(stretch.job.to));
     candidate += solveStretch(planner, stretch, program);

@@ -1,6 +1,7 @@
 #include "codegen/gpu/fused.hpp"
 
 #include "codegen/gpu/body.hpp"
+#include "codegen/gpu/discard.hpp"
 #include "codegen/memory/callbacks.hpp"
 #include "codegen/memory/elements.hpp"
 
@@ -48,7 +49,9 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
   if (pass > 0) meet("CLFFT_WAIT", pass - 1);
   declareCallbackMemory(emitter);
   openViews(emitter);
-  emitGpuTile(emitter, std::get<GpuSchedule>(scope.pass(pass).schedule));
+  const auto& schedule = std::get<GpuSchedule>(scope.pass(pass).schedule);
+  emitGpuTile(emitter, schedule);
+  if (streams && pass > 0) discardSource(emitter, schedule);
   if (pass + 1 < order.passCount()) meet("CLFFT_SIGNAL", pass);
 }
 

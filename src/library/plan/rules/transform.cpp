@@ -121,7 +121,7 @@ Candidate solveTransform(Planner& planner, const Job& job, Transform node) {
 Candidate solveInOrder(Planner& planner, const Job& job, const Transform& node, const Array& work) {
   RowColumn whole = rowColumnOf(job, node);
   if (hasStep<Product>(job.before)) {
-    whole.source.liesAsFilter = true;
+    whole.source.liesAsFilter = whole.source.isReadAgain = true;
     for (Axis& loop : whole.loops) loop.filter -= loop.in;
   }
   WorkArray array{.endpoint = {work.view}, .scratchEnd = scratchEndOf(work)};

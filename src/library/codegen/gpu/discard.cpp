@@ -1,0 +1,65 @@
+#include "codegen/gpu/discard.hpp"
+
+#include <algorithm>
+
+#include "codegen/memory/locations.hpp"
+
+namespace clfft {
+namespace {
+
+constexpr Count kLineBytes = 128;
+
+/// Whether the pass reads each element once, and no later pass reads it.
+bool spendsSource(const Pass& pass) {
+  const View& view = pass.source;
+  const auto staysPut = [](const Axis& loop) { return loop.in == 0; };
+  return view.buffer == Buffer::Scratch && !view.isReadAgain && !pass.inPlace &&
+         view.maps.empty() && std::none_of(pass.loops.begin(), pass.loops.end(), staysPut);
+}
+
+}  // namespace
+
+// A run is a row of the tile along its smallest stride. Each work-item takes a piece of a run, as
+// long as a cache line, and moves on to where the next cache line starts.
+void discardSource(Emitter& emitter, const GpuSchedule& schedule) {
+  const Pass& pass = emitter.pass();
+  const Access& access = emitter.access(Side::In);
+  const std::size_t fastest = access.order.front();
+  const bool acrossLines = fastest == pass.tile.size();
+  const Count stride = acrossLines ? access.lineStride : pass.tile[fastest].in;
+  const Count elementBytes = access.denseStride * access.strideBytes;
+  const Count inCacheLine = kLineBytes / elementBytes;
+  Extents box = withLines(tileExtents(pass, Side::In), schedule.lines);
+  const Count run = box[fastest];
+  if (!spendsSource(pass) || stride != access.denseStride || run < inCacheLine) return;
+
+  Source& source = emitter.source();
+  source.comment("discard the source");
+  source.effect(splice("barrier(CLK_GLOBAL_MEM_FENCE);"));
+  box[fastest] = run / inCacheLine;
+  const Count pieces = product(box);
+  const Index thread =
+      Index::computed(source, splice("(clfft_index)get_local_id(0)"), schedule.threads - 1);
+  const auto pointerTo = [&](const Coordinates& at, const Line& line) {
+    const Index offset = plainOffset(emitter, Side::In, at, line);
+    return (offset * scalarsPerStride(pass.source.format.layout))
+        .pointerInto(emitter.dataPointers(Side::In).front());
+  };
+  for (Count first = 0; first < pieces; first += schedule.threads) {
+    Coordinates at = unflatten(minimum(thread + first, pieces - 1, source), box, access.order);
+    at[fastest] = at[fastest] * inCacheLine;
+    const Code start = pointerTo(at, emitter.line(at.back()));
+    const Code skip =
+        splice("(clfft_index)(-(size_t)(", start, ") % ", kLineBytes, " / ", elementBytes, ")");
+    at[fastest] = at[fastest] + Index::computed(source, skip, inCacheLine - 1);
+
+    const Line line = emitter.line(at.back());
+    Condition isWhole =
+        less(thread + first, pieces) && line.exists && less(at[fastest] + inCacheLine - 1, run);
+    if (acrossLines)
+      isWhole = isWhole && less(line.indices.front() + inCacheLine - 1, pass.loops.front().length);
+    runIf(source, isWhole, splice("clfft_discard(", pointerTo(at, line), ");"));
+  }
+}
+
+}  // namespace clfft
