@@ -3,10 +3,18 @@ find_package(nlohmann_json 3.9 REQUIRED)
 option(CLFFT_CLIENT_VERIFY "Link the client with FFTW (GPL) for --verify" ${FFTW3_FOUND})
 
 add_executable(clfft-client
-  bare_size.cpp baseline.cpp bounded_json.cpp checks.cpp commands.cpp device_choice.cpp doctor.cpp
-  doctor_probe.cpp flags.cpp known_signals.cpp main.cpp options.cpp padding.cpp plot.cpp records.cpp
-  rounds.cpp self_test.cpp self_test_cases.cpp separate_files.cpp spelling.cpp sweep.cpp text_output.cpp
-  timed_plan.cpp timing.cpp tuning.cpp typed_values.cpp verdict.cpp workbench.cpp)
+  main.cpp
+  command_line/bare_size.cpp command_line/flags.cpp command_line/options.cpp
+  command_line/separate_files.cpp command_line/spelling.cpp command_line/sweep.cpp
+  command_line/typed_values.cpp
+  common/checks.cpp common/device_choice.cpp common/known_signals.cpp common/text_output.cpp
+  common/timed_plan.cpp common/timing.cpp common/workbench.cpp
+  compare/baseline.cpp compare/bounded_json.cpp compare/rounds.cpp compare/verdict.cpp
+  doctor/doctor.cpp doctor/probe.cpp
+  padding/padding.cpp
+  run/plot.cpp run/records.cpp run/run.cpp
+  self_test/cases.cpp self_test/self_test.cpp
+  tuning/tuning.cpp)
 target_link_libraries(clfft-client PRIVATE
   clfft_tools clfft_kernels StatTimer Threads::Threads Boost::program_options nlohmann_json::nlohmann_json)
 if(CLFFT_CLIENT_VERIFY)

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <iostream>
 
-#include "client/commands.hpp"
-#include "client/device_choice.hpp"
-#include "client/flags.hpp"
-#include "client/self_test.hpp"
-#include "client/separate_files.hpp"
+#include "client/command_line/flags.hpp"
+#include "client/command_line/separate_files.hpp"
+#include "client/common/device_choice.hpp"
+#include "client/run/run.hpp"
+#include "client/self_test/self_test.hpp"
 #include "tools/plan.hpp"
 
 namespace {

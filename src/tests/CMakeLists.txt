@@ -81,7 +81,7 @@ set_property(SOURCE device/cpp_interface_test.cpp PROPERTY SKIP_UNITY_BUILD_INCL
 add_executable(clfft-api-tests
   device/api_fuzz_test.cpp device/profile_test.cpp device/timer_test.cpp device/tuning_test.cpp
   device/validation_test.cpp)
-target_sources(clfft-api-tests PRIVATE unit/verdict_test.cpp ../client/verdict.cpp)
+target_sources(clfft-api-tests PRIVATE unit/verdict_test.cpp ../client/compare/verdict.cpp)
 add_executable(clfft-thread-tests device/thread_test.cpp)
 foreach(target clfft-api-tests clfft-thread-tests)
   target_link_libraries(${target} PRIVATE clfft_test_main StatTimer)

@@ -1,5 +1,5 @@
 // The statistics behind clfft-client --compare, on made-up times.
-#include "client/verdict.hpp"
+#include "client/compare/verdict.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,24 @@
+// Results for people to read, with the lines that scripts have always parsed.
+#pragma once
+
+#include <ostream>
+
+#include "client/common/result.hpp"
+
+namespace clfft::client {
+
+void printHeading(std::ostream& out, const Report& report);
+
+/// Everything about one transform.
+void printDetails(std::ostream& out, const Result& result, bool explain);
+
+/// One row for each transform of a sweep.
+void printTable(std::ostream& out, const std::vector<Result>& results, bool explain);
+
+void printTiming(std::ostream& out, const tools::Transform& transform, const Timing& timing);
+
+void printTuning(std::ostream& out, const Tuning& tuning);
+
+void printVerdict(std::ostream& out, bool passed);
+
+}  // namespace clfft::client
