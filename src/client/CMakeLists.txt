@@ -4,12 +4,14 @@ option(CLFFT_CLIENT_VERIFY "Link the client with FFTW (GPL) for --verify" ${FFTW
 
 add_executable(clfft-client
   main.cpp
+  cache/cache.cpp
   command_line/bare_size.cpp command_line/flags.cpp command_line/options.cpp
   command_line/separate_files.cpp command_line/spelling.cpp command_line/sweep.cpp
   command_line/typed_values.cpp
   common/checks.cpp common/device_choice.cpp common/known_signals.cpp common/text_output.cpp
   common/timed_plan.cpp common/timing.cpp common/workbench.cpp
-  compare/baseline.cpp compare/bounded_json.cpp compare/rounds.cpp compare/verdict.cpp
+  compare/baseline.cpp compare/bounded_json.cpp compare/compare.cpp compare/rounds.cpp
+  compare/verdict.cpp
   doctor/doctor.cpp doctor/probe.cpp
   padding/padding.cpp
   run/plot.cpp run/records.cpp run/run.cpp

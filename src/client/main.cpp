@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <iostream>
 
+#include "client/cache/cache.hpp"
 #include "client/command_line/flags.hpp"
 #include "client/command_line/separate_files.hpp"
 #include "client/common/device_choice.hpp"
+#include "client/common/text_output.hpp"
+#include "client/doctor/doctor.hpp"
 #include "client/run/run.hpp"
 #include "client/self_test/self_test.hpp"
 #include "tools/plan.hpp"

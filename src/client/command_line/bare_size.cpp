@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "client/command_line/typed_values.hpp"
-#include "client/compare/bounded_json.hpp"
+#include "client/common/excerpt.hpp"
 #include "tools/notation.hpp"
 
 namespace clfft::client {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "client/compare/bounded_json.hpp"
+#include "client/common/excerpt.hpp"
 #include "tools/parsing.hpp"
 
 namespace clfft::client {

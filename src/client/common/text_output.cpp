@@ -2,8 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iostream>
 
+#include "client/common/device_choice.hpp"
+#include "opencl/query.hpp"
 #include "report/numbers.hpp"
+#include "tools/devices.hpp"
+#include "tools/plan.hpp"
 
 namespace clfft::client {
 namespace {
@@ -181,6 +186,22 @@ void printTuning(std::ostream& out, const Tuning& tuning) {
 
 void printVerdict(std::ostream& out, bool passed) {
   out << "\n\n\t\tInternal Client Test *****" << (passed ? "PASS" : "FAIL") << "*****\n";
+}
+
+std::ostream& remarks(const Options& options) {
+  return options.format == Format::Text ? std::cout : std::cerr;
+}
+
+Report beginReport(const Options& options, cl_device_id device) {
+  if (options.printChosen) describeDevice(remarks(options), device);
+  Report report{
+      .device = tools::deviceName(device),
+      .driver = queryText(device, CL_DRIVER_VERSION),
+      .platform = queryText(query<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME),
+      .libraryVersion = tools::loadedLibraryVersion(),
+      .libraryPath = tools::loadedLibraryPath()};
+  if (options.format == Format::Text) printHeading(std::cout, report);
+  return report;
 }
 
 }  // namespace clfft::client

@@ -3,6 +3,7 @@
 
 #include <ostream>
 
+#include "client/command_line/options.hpp"
 #include "client/common/result.hpp"
 
 namespace clfft::client {
@@ -20,5 +21,11 @@ void printTiming(std::ostream& out, const tools::Transform& transform, const Tim
 void printTuning(std::ostream& out, const Tuning& tuning);
 
 void printVerdict(std::ostream& out, bool passed);
+
+/// Where text for people goes: stdout, unless that is kept for JSON or CSV.
+std::ostream& remarks(const Options& options);
+
+/// Says which device and library are in use.
+Report beginReport(const Options& options, cl_device_id device);
 
 }  // namespace clfft::client

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "client/common/excerpt.hpp"
 #include "client/compare/bounded_json.hpp"
 #include "client/run/records.hpp"
 

@@ -1,8 +1,9 @@
 #include "client/compare/bounded_json.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <vector>
+
+#include "client/common/excerpt.hpp"
 
 namespace clfft::client {
 namespace {
@@ -140,17 +141,6 @@ nlohmann::json readBoundedJson(std::istream& in, const std::string& list, const 
   BoundedBuilder builder(root, input, list, take);
   nlohmann::json::sax_parse(metered, &builder);
   return root;
-}
-
-std::string excerpt(const std::string& text) {
-  constexpr size_t kMostBytes = 80;
-  size_t end = std::min(text.size(), kMostBytes);
-  // A UTF-8 character is not cut in two: its later bytes are 10xxxxxx.
-  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;
-  std::string start = text.substr(0, end);
-  std::replace_if(
-      start.begin(), start.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
-  return end < text.size() ? start + "..." : start;
 }
 
 }  // namespace clfft::client

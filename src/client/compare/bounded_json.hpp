@@ -15,7 +15,4 @@ using TakeItem = std::function<void(const nlohmann::json& before, const nlohmann
 /// `take` and is not kept. Throws one short line for bad syntax, or at a limit of doc/client.md.
 nlohmann::json readBoundedJson(std::istream& in, const std::string& list, const TakeItem& take);
 
-/// A file's text, fit to be quoted: short, on one line, and without control characters.
-std::string excerpt(const std::string& text);
-
 }  // namespace clfft::client

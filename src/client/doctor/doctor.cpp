@@ -1,9 +1,10 @@
 // Tries each OpenCL driver alone, and then the loader as the user has it.
+#include "client/doctor/doctor.hpp"
+
 #include <iostream>
 #include <set>
 
 #include "client/doctor/probe.hpp"
-#include "client/run/run.hpp"
 
 namespace clfft::client {
 namespace {

@@ -8,11 +8,9 @@
 #include "client/common/device_choice.hpp"
 #include "client/common/progress.hpp"
 #include "client/common/session.hpp"
-#include "client/common/summary.hpp"
 #include "client/common/text_output.hpp"
 #include "client/common/timing.hpp"
-#include "client/compare/baseline.hpp"
-#include "client/compare/bounded_json.hpp"
+#include "client/compare/compare.hpp"
 #include "client/compare/rounds.hpp"
 #include "client/padding/padding.hpp"
 #include "client/run/plot.hpp"
@@ -26,34 +24,6 @@ namespace clfft::client {
 namespace {
 
 using tools::Transform;
-
-/// Says which device and library are in use.
-Report begin(const Options& options, cl_device_id device) {
-  if (options.printChosen) describeDevice(remarks(options), device);
-  Report report{
-      .device = tools::deviceName(device),
-      .driver = queryText(device, CL_DRIVER_VERSION),
-      .platform = queryText(query<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME),
-      .libraryVersion = tools::loadedLibraryVersion(),
-      .libraryPath = tools::loadedLibraryPath()};
-  if (options.format == Format::Text) printHeading(std::cout, report);
-  return report;
-}
-
-Tuning tuneAloud(const Options& options, const tools::Session& session, const Transform& transform,
-                 size_t number, size_t count) {
-  std::ostream& out = remarks(options);
-  out << "Tuning:     " << caseName(transform) << ", " << number << " of " << count << " "
-      << std::flush;
-  try {
-    Tuning tuning = tuneAndMeasure(session, transform, out);
-    printTuning(out << "\n", tuning);
-    return tuning;
-  } catch (const std::exception&) {
-    out << "\n";
-    throw;
-  }
-}
 
 /// Only a trace needs the samples.
 Timing keptOf(const Options& options, Timing timing) {
@@ -115,46 +85,6 @@ std::exception_ptr examineAll(const Options& options, cl_device_id device, Repor
   return std::current_exception();
 }
 
-/// The verdicts leave out what slows every kernel, though that may be what the user is after.
-void remarkOnPace(const Options& options, const std::vector<Result>& results) {
-  constexpr double kNotable = 1.25;
-  std::vector<double> ratios;
-  bool lacksRounds = false;
-  for (const Result& result : results) {
-    if (!result.comparison) continue;
-    const std::optional<double> ratio = result.comparison->yardstickRatio;
-    if (ratio) ratios.push_back(*ratio);
-    lacksRounds = lacksRounds || !ratio;
-  }
-  if (lacksRounds) {
-    remarks(options) << "Note:       without rounds on both sides the verdicts are coarse; "
-                        "--json writes them\n";
-  }
-  if (ratios.empty()) return;
-  const double usual = summarize(ratios).median;
-  if (usual < kNotable && usual > 1 / kNotable) return;
-  remarks(options) << "Note:       a fixed kernel took " << fixed(usual, 2)
-                   << " times as long as before (load, clocks or driver), which is left out\n";
-}
-
-void compareAll(const Options& options, const Baseline& baseline, cl_device_id device,
-                Report& report) {
-  if (baseline.device() != report.device) {
-    remarks(options) << "Note:       " << options.comparePath << " was measured on "
-                     << excerpt(baseline.device()) << "\n";
-  }
-  const Circumstances circumstances{.comparisons = report.results.size(),
-                                    .onCpu = isCpu(device),
-                                    .sameDevice = baseline.device() == report.device};
-  for (Result& result : report.results) {
-    result.comparison = baseline.compare(result, circumstances);
-    if (result.comparison) continue;
-    remarks(options) << "Note:       " << options.comparePath << " has no "
-                     << caseName(result.transform) << " with these settings\n";
-  }
-  if (circumstances.sameDevice) remarkOnPace(options, report.results);
-}
-
 void publish(const Options& options, const Report& report) {
   if (options.format == Format::Json) {
     writeJson(std::cout, report);
@@ -207,10 +137,6 @@ std::vector<Transform> transformsFor(const Options& options, cl_device_id device
   return transforms;
 }
 
-std::ostream& remarks(const Options& options) {
-  return options.format == Format::Text ? std::cout : std::cerr;
-}
-
 void runTransforms(const Options& options) {
   for (const std::string& path : {options.tracePath, options.plotPath}) {
     if (!path.empty()) tools::requireWritable(path);
@@ -220,7 +146,7 @@ void runTransforms(const Options& options) {
 
   cl_device_id device = chooseDevice(options.device);
   requireTuningFileSpared(options, device);
-  Report report = begin(options, device);
+  Report report = beginReport(options, device);
   const std::exception_ptr stopped = examineAll(options, device, report);
   if (options.pad && !report.results.empty()) rankPaddings(report.results);
   if (baseline) compareAll(options, *baseline, device, report);
@@ -235,43 +161,6 @@ void runTransforms(const Options& options) {
         caseName(wrong->transform) + " gave a wrong result, with a relative error of " +
         scientific(std::max(wrong->checkError, wrong->verifyError.value_or(0)), 1));
   }
-}
-
-void precompile(const Options& options) {
-  if (tools::textFrom(clfftGetCachePath).empty()) {
-    throw std::runtime_error("the kernel cache is off, so there is nothing to precompile into");
-  }
-  cl_device_id device = chooseDevice(options.device);
-  begin(options, device);
-  const std::vector<Transform> transforms = transformsFor(options, device);
-  const ClientSession session(device);
-  {
-    Progress progress(options.tune ? 1 : transforms.size());
-    size_t number = 0;
-    for (const Transform& transform : transforms) {
-      progress.begin(caseName(transform));
-      if (options.tune) tuneAloud(options, session, transform, ++number, transforms.size());
-      tools::Plan(session.context(), transform).bake(session.queue());
-    }
-  }
-  std::cout << "Plans:      " << transforms.size() << " baked\n";
-  showCache();
-}
-
-void showCache() {
-  const std::string path = tools::textFrom(clfftGetCachePath);
-  cl_ulong entries = 0;
-  cl_ulong bytes = 0;
-  cl_ulong limit = 0;
-  tools::require(clfftGetCacheUsage(&entries, &bytes, &limit));
-  std::cout << "Cache:      " << (path.empty() ? "off" : path) << "\nEntries:    " << entries
-            << ", " << fixed(static_cast<double>(bytes) / (1 << 20), 1) << " of " << (limit >> 20)
-            << " MiB\n";
-}
-
-void clearCache() {
-  tools::require(clfftClearCache());
-  showCache();
 }
 
 }  // namespace clfft::client

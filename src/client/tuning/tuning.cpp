@@ -4,6 +4,7 @@
 #include <functional>
 #include <future>
 
+#include "client/common/text_output.hpp"
 #include "client/common/timed_plan.hpp"
 #include "tools/stopwatch.hpp"
 
@@ -27,8 +28,6 @@ double speedupOver(TimedPlan& before, TimedPlan& after) {
   return before.timer().runs().median / after.timer().runs().median;
 }
 
-}  // namespace
-
 Tuning tuneAndMeasure(const tools::Session& session, const tools::Transform& transform,
                       std::ostream& progress) {
   Workbench bench(session, transform);
@@ -51,6 +50,23 @@ Tuning tuneAndMeasure(const tools::Session& session, const tools::Transform& tra
     tuning.speedup = speedupOver(before, after);
   }
   return tuning;
+}
+
+}  // namespace
+
+Tuning tuneAloud(const Options& options, const tools::Session& session,
+                 const tools::Transform& transform, size_t number, size_t count) {
+  std::ostream& out = remarks(options);
+  out << "Tuning:     " << caseName(transform) << ", " << number << " of " << count << " "
+      << std::flush;
+  try {
+    Tuning tuning = tuneAndMeasure(session, transform, out);
+    printTuning(out << "\n", tuning);
+    return tuning;
+  } catch (const std::exception&) {
+    out << "\n";
+    throw;
+  }
 }
 
 }  // namespace clfft::client
