@@ -4,11 +4,9 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/join.hpp>
 #include <map>
-#include <numeric>
 #include <optional>
 #include <set>
 #include <stdexcept>
-#include <utility>
 
 #include "client/command_line/typed_values.hpp"
 
@@ -54,56 +52,28 @@ std::map<std::string, std::string> spellingsOf(const Flags& known) {
   return spellings;
 }
 
-/// An abbreviation goes to the oldest flag that it fits, so a new flag never takes one away.
-int generationOf(const std::string& name) {
-  static const std::set<std::string> kClfft{
+bool isFlagOfClfft(const std::string& name) {
+  static const std::set<std::string> kNames{
       "all", "batchSize", "clinfo",   "cpu",      "device",      "double",  "dumpKernels",
       "gpu", "help",      "iD",       "inLayout", "inv",         "isX",     "isY",
       "isZ", "lenX",      "lenY",     "lenZ",     "oD",          "osX",     "osY",
       "osZ", "outLayout", "outPlace", "platform", "printChosen", "profile", "version"};
-  static const std::set<std::string> kThird{"forward", "inPlace", "pad", "precision", "rounds"};
-  static const std::set<std::string> kFourth{"form",      "reverse-in", "reverse-out", "start-in",
-                                             "start-out", "weigh-in",   "weigh-out"};
-  if (kClfft.contains(name)) return 0;
-  if (name == "spectrum") return 4;
-  if (kFourth.contains(name)) return 3;
-  return kThird.contains(name) ? 2 : 1;
+  return kNames.contains(name);
 }
 
 std::vector<std::string> abbreviatedBy(const std::string& start, const Flags& known) {
-  std::map<int, std::vector<std::string>> byGeneration;
+  std::vector<std::string> names;
   for (const auto& flag : known.options()) {
-    const std::string& name = flag->long_name();
-    if (!start.empty() && name.starts_with(start)) byGeneration[generationOf(name)].push_back(name);
+    if (!start.empty() && flag->long_name().starts_with(start)) names.push_back(flag->long_name());
   }
-  return byGeneration.empty() ? std::vector<std::string>() : byGeneration.begin()->second;
+  // Scripts for clFFT 2.12.2's client may use any abbreviation that was unique there.
+  if (std::ranges::count_if(names, isFlagOfClfft) == 1)
+    return {*std::ranges::find_if(names, isFlagOfClfft)};
+  return names;
 }
 
-/// How many letters must be added, dropped or replaced.
-size_t editDistance(const std::string& a, const std::string& b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), size_t{0});
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-std::invalid_argument unknownFlag(const std::string& word, const Flags& known) {
-  const std::string typed = folded(word.substr(0, std::min<size_t>(word.find('='), 64)));
-  std::string advice = "--help lists them";
-  size_t least = typed.size() < 4 ? 1 : typed.size() / 4 + 2;
-  for (const auto& [spelling, flag] : spellingsOf(known)) {
-    if (const size_t distance = editDistance(typed, spelling); distance < least) {
-      least = distance;
-      advice = "did you mean --" + flag + "?";
-    }
-  }
-  return std::invalid_argument(inQuotes(word) + " is not a flag; " + advice);
+std::invalid_argument unknownFlag(const std::string& word) {
+  return std::invalid_argument(inQuotes(word) + " is not a flag; --help lists them");
 }
 
 const Flag* withLetter(char letter, const Flags& known) {
@@ -122,7 +92,7 @@ std::string longForm(const std::string& word, const Flags& known) {
   if (names.size() == 1) return names.front() + value;
   if (const Flag* flag = name.size() == 1 ? withLetter(name[0], known) : nullptr)
     return flag->long_name() + value;
-  if (names.empty()) throw unknownFlag(word, known);
+  if (names.empty()) throw unknownFlag(word);
   throw std::invalid_argument(inQuotes(word) + " could be --" + boost::join(names, " or --"));
 }
 
@@ -133,7 +103,7 @@ std::vector<std::string> longFormsOfLetters(const std::string& word, const Flags
     const Flag* flag = withLetter(word[i], known);
     const bool isAxis = word[i] >= 'X' && word[i] <= 'Z';
     if (isAxis) flag = known.find_nothrow(std::string("len") + word[i], false);
-    if (flag == nullptr) throw unknownFlag(word, known);
+    if (flag == nullptr) throw unknownFlag(word);
     forms.push_back(flag->long_name());
     if (flag->semantic()->max_tokens() == 0 || i + 1 == word.size()) continue;
     forms.back().append(word[i + 1] == '=' ? "" : "=").append(word, i + 1);

@@ -13,7 +13,7 @@ struct Words {
 };
 
 /// A long flag may be abbreviated, have one dash, any case, other dashes inside, or be a synonym.
-/// Throws for an unknown flag, naming the nearest, and for one that lacks its value.
+/// Throws for an unknown or ambiguous flag, and for one that lacks its value.
 Words spellOut(const std::vector<std::string>& arguments,
                const boost::program_options::options_description& known);
 

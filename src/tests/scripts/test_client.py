@@ -252,11 +252,21 @@ class TypedInput(ProgramTest):
     def test_a_bare_size_is_timed(self):
         self.assertIn("Execution wall time", self.client("4x2", **ON_SIMULATOR).stdout)
 
-    def test_newer_flags_take_no_abbreviation_away(self):
-        self.assert_refused("--r r.txt", "--report needs --self-test")
-        self.assert_refused("--st quarter --stored-in 1", "could be --stored-in or --stored-out or")
-        self.assert_refused("--for --inv", "--inv and --forward")
-        self.assert_refused("--pre", "nothing to precompile")
+    def test_clffts_flags_win_a_tie_between_abbreviations(self):
+        self.assert_refused("--pl 99", "no platform 99")
+        self.assert_refused("--do --precision single", "--double")
+        self.assertIn("clFFT client API version", self.client("--ver --help").stdout)
+
+    def test_other_ambiguous_abbreviations_name_the_candidates(self):
+        for typed, candidates in {
+            "--re": "--reverse-in or --reverse-out or --report",
+            "--sto": "--stored-in or --stored-out or --storage",
+            "--for": "--forward or --form",
+            "--pre": "--precision or --precompile",
+            "--in": "--inLayout or --inPlace or --inv",
+        }.items():
+            self.assert_refused(typed, f'"{typed}" could be {candidates}\n')
+        self.assert_refused("--rep r.txt", "--report needs --self-test")
 
     def test_ranges_of_several_axes(self):
         for sweep, sizes in {
@@ -275,7 +285,7 @@ class TypedInput(ProgramTest):
             "1,024": ('"1,024"', "write 1024"),
             "--shape 8xeight": ('"eight"', "64x32"),
             "64 32": ('"32"', "write 64x32"),
-            "--sahpe 8": ('"--sahpe"', "--shape?"),
+            "--sahpe 8": ('"--sahpe"', "is not a flag; --help lists them"),
             "\u2013x 8": ('"\u2013x"', "plain hyphens"),
             "--json out.json": ('"out.json"', "--json > out.json"),
             "--double=yes": ('"--double=yes"', "just --double"),
