@@ -81,14 +81,17 @@ Baseline::Baseline(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file || std::filesystem::is_directory(path)) throw std::runtime_error("cannot read " + path);
   try {
-    const nlohmann::json head = readBoundedJson(
-        file, "results", [&](const nlohmann::json& before, const nlohmann::json& result) {
-          // Another format's results would give a misleading message.
-          if (before.contains("format") && before.contains("format_version"))
-            requireKnownFormat(before);
-          add(result);
-        });
+    // Another format's results would give a misleading message, so their faults wait for its name.
+    std::exception_ptr fault;
+    const nlohmann::json head = readBoundedJson(file, "results", [&](const nlohmann::json& result) {
+      try {
+        if (!fault) add(result);
+      } catch (const std::exception&) {
+        fault = std::current_exception();
+      }
+    });
     requireKnownFormat(head);
+    if (fault) std::rethrow_exception(fault);
     device_ = fieldOf(head, "device", &nlohmann::json::is_string);
     if (timings_.empty()) throw std::runtime_error("it has no timings; write it with -p");
   } catch (const std::exception& error) {

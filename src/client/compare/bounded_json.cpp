@@ -1,6 +1,7 @@
 #include "client/compare/bounded_json.hpp"
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <vector>
 
 #include "client/common/excerpt.hpp"
@@ -8,11 +9,15 @@
 namespace clfft::client {
 namespace {
 
-constexpr size_t kMostLevels = 32;
-constexpr std::streamoff kMostFileBytes = std::streamoff{1} << 30;
-
-/// What is held at once: the current item, and all that lies outside the list.
+/// Copying, comparing and printing a value all recurse.
+constexpr int kMostLevels = 32;
 constexpr size_t kMostValues = 100'000;
+
+/// The parser looks through an object's siblings whenever one ends.
+constexpr size_t kMostObjects = 10'000;
+
+/// Leaves room for the longest sweep.
+constexpr std::streamoff kMostFileBytes = std::streamoff{1} << 30;
 
 /// From the end of one item to the end of the next.
 constexpr std::streamoff kMostItemBytes = std::streamoff{16} << 20;
@@ -49,98 +54,53 @@ class MeteredInput : public std::streambuf {
   std::streamoff itemStart_ = 0;
 };
 
-class BoundedBuilder : public nlohmann::json::json_sax_t {
- public:
-  BoundedBuilder(nlohmann::json& root, MeteredInput& input, const std::string& list,
-                 const TakeItem& take)
-      : root_(root), input_(input), list_(list), take_(take) {}
+using Event = nlohmann::json::parse_event_t;
 
-  bool null() override { return scalar(nullptr); }
-  bool boolean(bool value) override { return scalar(value); }
-  bool number_integer(number_integer_t value) override { return scalar(value); }
-  bool number_unsigned(number_unsigned_t value) override { return scalar(value); }
-  bool number_float(number_float_t value, const string_t&) override { return scalar(value); }
-  bool string(string_t& value) override { return scalar(std::move(value)); }
-  bool binary(binary_t&) override { return scalar(nullptr); }
-  bool start_object(size_t) override { return open(nlohmann::json::object()); }
-  bool start_array(size_t) override { return open(nlohmann::json::array()); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
+/// What the parser holds at once: the current item, and all that lies outside the list.
+struct Held {
+  size_t values = 0;
+  size_t objects = 0;
 
-  bool key(string_t& name) override {
-    if (open_.size() == 1) underList_ = name == list_;
-    key_ = std::move(name);
-    return true;
-  }
-
-  bool parse_error(size_t, const std::string&, const nlohmann::json::exception& error) override {
-    // Such as "[json.exception.parse_error.101] parse error at line 1, column 3: syntax error ...".
-    const std::string text = error.what();
-    const size_t start = text.find("] ") + 2;
-    throw std::runtime_error("it is not JSON in UTF-8: " +
-                             excerpt(text.substr(start, text.find(':') - start)));
-  }
-
- private:
-  [[nodiscard]] bool atItem() const {
-    return underList_ && open_.size() == 2 && open_.back()->is_array();
-  }
-
-  nlohmann::json& place(nlohmann::json value) {
-    if (atItem()) valuesOutside_ = values_;
-    if (++values_ > kMostValues)
+  void add(Event event) {
+    if (++values > kMostValues)
       throw std::runtime_error("it has more than 100,000 values in one result or beside them");
-    if (open_.empty()) return root_ = std::move(value);
-    nlohmann::json& parent = *open_.back();
-    if (parent.is_array()) return parent.emplace_back(std::move(value));
-    return parent[key_] = std::move(value);
+    if (event == Event::object_start && ++objects > kMostObjects)
+      throw std::runtime_error("it has more than 10,000 objects in one result or beside them");
   }
-
-  bool scalar(nlohmann::json value) {
-    place(std::move(value));
-    return endValue();
-  }
-
-  bool open(nlohmann::json container) {
-    if (open_.size() == kMostLevels) throw std::runtime_error("it nests more than 32 levels deep");
-    open_.push_back(&place(std::move(container)));
-    return true;
-  }
-
-  bool close() {
-    open_.pop_back();
-    return endValue();
-  }
-
-  bool endValue() {
-    if (!atItem()) return true;
-    take_(root_, open_.back()->back());
-    open_.back()->clear();
-    values_ = valuesOutside_;
-    input_.beginItem();
-    return true;
-  }
-
-  nlohmann::json& root_;
-  MeteredInput& input_;
-  const std::string& list_;
-  const TakeItem& take_;
-  std::vector<nlohmann::json*> open_;  ///< the containers that have not ended, outermost first
-  std::string key_;
-  bool underList_ = false;
-  size_t values_ = 0;
-  size_t valuesOutside_ = 0;
 };
 
 }  // namespace
 
-nlohmann::json readBoundedJson(std::istream& in, const std::string& list, const TakeItem& take) {
+nlohmann::json readBoundedJson(std::istream& in, const std::string& list,
+                               const TakeItem& take) try {
   MeteredInput input(*in.rdbuf());
   std::istream metered(&input);
-  nlohmann::json root;
-  BoundedBuilder builder(root, input, list, take);
-  nlohmann::json::sax_parse(metered, &builder);
-  return root;
+  Held held;
+  std::optional<Held> outsideList;  // set while the parser is in the list
+  bool isListsKey = false;
+  const auto keep = [&](int depth, Event event, const nlohmann::json& value) {
+    const bool opens = event == Event::object_start || event == Event::array_start;
+    if (opens && depth == kMostLevels)
+      throw std::runtime_error("it nests more than 32 levels deep");
+    if (opens || event == Event::value) held.add(event);
+    if (depth == 1) {
+      if (event == Event::key) isListsKey = value == list;
+      outsideList = isListsKey && event == Event::array_start ? std::optional(held) : std::nullopt;
+    }
+    const bool endsItem = outsideList && depth == 2 && !opens;
+    if (!endsItem) return true;
+    take(value);
+    held = *outsideList;
+    input.beginItem();
+    return false;
+  };
+  return nlohmann::json::parse(metered, keep);
+} catch (const nlohmann::json::exception& error) {
+  // Such as "[json.exception.parse_error.101] parse error at line 1, column 3: syntax error ...".
+  const std::string text = error.what();
+  const size_t start = text.find("] ") + 2;
+  throw std::runtime_error("it is not JSON in UTF-8: " +
+                           excerpt(text.substr(start, text.find(':') - start)));
 }
 
 }  // namespace clfft::client

@@ -1,4 +1,4 @@
-// Reads JSON in time that is linear in its size, and in bounded memory, whatever a file holds.
+// Reads JSON in bounded memory, whatever a file holds.
 #pragma once
 
 #include <functional>
@@ -8,8 +8,7 @@
 
 namespace clfft::client {
 
-/// Takes the document as far as it has been read, and one item of its list.
-using TakeItem = std::function<void(const nlohmann::json& before, const nlohmann::json& item)>;
+using TakeItem = std::function<void(const nlohmann::json& item)>;
 
 /// Reads a document whose top-level field `list` may be long. Each item of that array goes to
 /// `take` and is not kept. Throws one short line for bad syntax, or at a limit of doc/client.md.

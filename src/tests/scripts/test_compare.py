@@ -87,6 +87,8 @@ class Comparison(ProgramTest):
             "": "parse error",
             "[1]": "not usable",
             '{"format": "clfft-client", "format_version": 2}': "newer client",
+            '{"results": [{}], "format": "clfft-client", "format_version": 2}': "newer client",
+            '{"results": [1], "format": "clfft-client", "format_version": 1}': "timing is missing",
         }.items():
             (self.folder / "old.json").write_text(text)
             self.assert_refused("--compare old.json", words)
@@ -103,6 +105,8 @@ class Comparison(ProgramTest):
             (with_field("lengths", '{"a":' * 100_000), "32 levels"),
             (json.dumps({str(key): 0 for key in range(200_000)}), "100,000 values"),
             (with_field("batch", [0] * 200_000), "100,000 values"),
+            (with_field("batch", [{}] * 20_000), "10,000 objects"),
+            (with_field("format", "[" * 31 + "]" * 31), "format is [[["),
             (" " * (17 << 20) + good, "16 MiB"),
             (with_field("format", long_text), "its format is"),
             (with_field("median_us", long_text), "median_us is"),
