@@ -89,12 +89,6 @@ std::string medianChangeText(const Result& result) {
 
 }  // namespace
 
-void printHeading(std::ostream& out, const Report& report) {
-  out << "Device:     " << report.device << " (" << report.platform << ", driver " << report.driver
-      << ")"
-      << "\nLibrary:    " << report.libraryVersion << ", " << report.libraryPath << std::endl;
-}
-
 void printTiming(std::ostream& out, const tools::Transform& transform, const Timing& timing) {
   std::vector<Row> rows{
       {"time in us", "median", "min", "mean", "stddev", "p95", "GB/s", "of copy"}};
@@ -200,7 +194,11 @@ Report beginReport(const Options& options, cl_device_id device) {
       .platform = queryText(query<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME),
       .libraryVersion = tools::loadedLibraryVersion(),
       .libraryPath = tools::loadedLibraryPath()};
-  if (options.format == Format::Text) printHeading(std::cout, report);
+  if (options.format == Format::Text) {
+    std::cout << "Device:     " << report.device << " (" << report.platform << ", driver "
+              << report.driver << ")\nLibrary:    " << report.libraryVersion << ", "
+              << report.libraryPath << std::endl;
+  }
   return report;
 }
 

@@ -8,8 +8,6 @@
 
 namespace clfft::client {
 
-void printHeading(std::ostream& out, const Report& report);
-
 /// Everything about one transform.
 void printDetails(std::ostream& out, const Result& result, bool explain);
 
