@@ -255,7 +255,7 @@ class TypedInput(ProgramTest):
     def test_clffts_flags_win_a_tie_between_abbreviations(self):
         self.assert_refused("--pl 99", "no platform 99")
         self.assert_refused("--do --precision single", "--double")
-        self.assertIn("clFFT client API version", self.client("--ver --help").stdout)
+        self.assertIn("clFFT client API version", self.client("--ver --cache-info").stdout)
 
     def test_other_ambiguous_abbreviations_name_the_candidates(self):
         for typed, candidates in {
