@@ -12,10 +12,11 @@ int main(void) {
   Device device = openDevice();
   cl_mem buffer = upload(device, data, sizeof data);
 
-  const clfftAxis axes[] = {
-      {.kind = CLFFT_AXIS_BATCH, .length = 10, .inStride = 1, .outStride = 1},
-      {.kind = CLFFT_AXIS_FOURIER, .length = 20, .inStride = 10, .outStride = 10},
-      {.kind = CLFFT_AXIS_BATCH, .length = 30, .inStride = 200, .outStride = 200}};
+  clfftAxis axes[] = {{.kind = CLFFT_AXIS_BATCH, .length = 10},
+                      {.kind = CLFFT_AXIS_FOURIER, .length = 20},
+                      {.kind = CLFFT_AXIS_BATCH, .length = 30}};
+  require(clfftPackStrides(3, axes, CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_INTERLEAVED,
+                           CLFFT_INPLACE)); /* 1, 10 and 200 */
   clfftPlanHandle plan = 0;
   require(clfftCreatePlan(&plan, device.context, 3, axes));
   require(clfftEnqueueTransformAt(plan, CLFFT_FORWARD, device.queue, 0, NULL, NULL, &buffer,

@@ -43,9 +43,9 @@ int main(void) {
   cl_mem signal = upload(device, samples, sizeof samples);
   cl_mem result = upload(device, NULL, sizeof power);
 
-  const clfftAxis axes[] = {
-      {.kind = CLFFT_AXIS_FOURIER, .length = kFrame, .inStride = 1, .outStride = 1},
-      {.kind = CLFFT_AXIS_BATCH, .length = kFrames, .inStride = kHop, .outStride = kBins}};
+  clfftAxis axes[] = {{.kind = CLFFT_AXIS_FOURIER, .length = kFrame},
+                      {.kind = CLFFT_AXIS_BATCH, .length = kFrames, .inStride = kHop}};
+  require(clfftPackStrides(2, axes, CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED, CLFFT_OUTOFPLACE));
   clfftPlanHandle plan = 0;
   require(clfftCreatePlan(&plan, device.context, 2, axes));
   require(clfftSetLayout(plan, CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED));

@@ -50,6 +50,12 @@ typedef struct clfftAxis_ {
   size_t filterOrigin;
 } clfftAxis;
 
+/* Replaces each stride of 0 by that of packed data with these layouts, first axis fastest. Other
+ * strides stay, and later axes go on from them. Out of place, an axis has room for its stored
+ * elements. In place it has room for all, and real rows are padded to the size of their bins. */
+CLFFTAPI clfftStatus clfftPackStrides(size_t axisCount, clfftAxis* axes, clfftLayout in,
+                                      clfftLayout out, clfftResultLocation location);
+
 /* A plan with 1 to 32 axes, in any order. If it becomes a real one, its first transformed axis is
  * the halved one. Plans of only cosines and sines start with real layouts; all else is as after
  * clfftCreateDefaultPlan. Such a plan may also have a real input and a complex output, which gets

@@ -166,33 +166,34 @@ struct Data {
 
 // NOLINTEND(*-explicit-*)
 
-/// The axes with each stride of 0 replaced by the packed one, first axis fastest. In place, real
-/// rows are padded to the size of their bins, and windows leave room for the whole axis.
+namespace detail {
+
+inline std::pair<clfftLayout, clfftLayout> layoutsOf(Domain domain) {
+  switch (domain) {
+    case Domain::Complex:
+      return {CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_INTERLEAVED};
+    case Domain::Planar:
+      return {CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_PLANAR};
+    case Domain::RealToComplex:
+      return {CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED};
+    case Domain::ComplexToReal:
+      return {CLFFT_HERMITIAN_INTERLEAVED, CLFFT_REAL};
+    case Domain::Real:
+      return {CLFFT_REAL, CLFFT_REAL};
+    case Domain::RealToWholeSpectrum:
+      return {CLFFT_REAL, CLFFT_COMPLEX_INTERLEAVED};
+  }
+  throw Error(CLFFT_INVALID_ARG_VALUE, "the domain is not valid");
+}
+
+}  // namespace detail
+
+/// The axes that a plan would take: the batch is added, and clfftPackStrides fills in the strides.
 inline std::vector<clfftAxis> packed(const std::vector<Axis>& given, const Options& options) {
   std::vector<clfftAxis> axes(given.begin(), given.end());
   if (options.batch != 1) axes.push_back(Axis(options.batch, CLFFT_AXIS_BATCH));
-  const bool inPlace = options.location == CLFFT_INPLACE;
-  const bool halves =
-      options.domain == Domain::RealToComplex || options.domain == Domain::ComplexToReal;
-  const auto first = std::find_if(axes.begin(), axes.end(), [](const clfftAxis& axis) {
-    return axis.kind != CLFFT_AXIS_BATCH;
-  });
-  for (const bool in : {true, false}) {
-    const bool bins = options.domain == (in ? Domain::ComplexToReal : Domain::RealToComplex);
-    std::size_t next = 1;
-    for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
-      std::size_t room = axis->length;
-      if (halves && axis == first && (bins || inPlace)) room = (room / 2 + 1) * (bins ? 1 : 2);
-      if (options.domain == Domain::RealToWholeSpectrum && axis == first && in && inPlace)
-        room *= 2;
-      if (const std::size_t window = in ? axis->inLength : axis->outLength; window != 0 && !inPlace)
-        room = window;
-      std::size_t& stride = in ? axis->inStride : axis->outStride;
-      if (stride == 0) stride = next;
-      const bool isNegative = stride > SIZE_MAX / 2;
-      next = (isNegative ? 0 - stride : stride) * room;
-    }
-  }
+  const auto [in, out] = detail::layoutsOf(options.domain);
+  check(clfftPackStrides(axes.size(), axes.data(), in, out, options.location));
   return axes;
 }
 
@@ -488,12 +489,10 @@ class Plan {
     check(clfftSetPlanPrecision(handle_, options.precision));
     check(clfftSetPlanStorage(handle_, options.inStorage, options.outStorage));
     check(clfftSetResultLocation(handle_, options.location));
-    if (options.domain == Domain::Planar) setLayout(CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_PLANAR);
-    if (options.domain == Domain::RealToComplex) setLayout(CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED);
-    if (options.domain == Domain::ComplexToReal) setLayout(CLFFT_HERMITIAN_INTERLEAVED, CLFFT_REAL);
-    if (options.domain == Domain::Real) setLayout(CLFFT_REAL, CLFFT_REAL);
-    if (options.domain == Domain::RealToWholeSpectrum)
-      setLayout(CLFFT_REAL, CLFFT_COMPLEX_INTERLEAVED);
+    // By default the plan keeps its own layouts, which for cosines and sines are real.
+    if (options.domain == Domain::Complex) return;
+    const auto [in, out] = detail::layoutsOf(options.domain);
+    check(clfftSetLayout(handle_, in, out));
   }
 
   Plan(const Plan&) = delete;
@@ -598,8 +597,6 @@ class Plan {
 
  private:
   Plan() = default;
-
-  void setLayout(clfftLayout in, clfftLayout out) { check(clfftSetLayout(handle_, in, out)); }
 
   void swap(Plan& other) noexcept {
     std::swap(queue_, other.queue_);

@@ -58,7 +58,8 @@ endif()
 
 clfft_add_public_library(clFFT ALIAS clFFT EXPORT clFFTTargets
   SOURCES api/arguments.cpp api/baked_filter.cpp api/baked_plan.cpp api/boundary.cpp api/idle_callbacks.cpp
-          api/library.cpp api/lifetime_api.cpp api/pipeline_api.cpp api/plan_api.cpp api/settings.cpp api/settings_api.cpp
+          api/library.cpp api/lifetime_api.cpp api/packing_api.cpp api/pipeline_api.cpp api/plan_api.cpp
+          api/settings.cpp api/settings_api.cpp
           api/status_text.cpp api/to_case_name.cpp api/to_problem.cpp api/user_plan.cpp
           api/compat/callback_faults.cpp api/compat/callback_forms.cpp api/compat/classic_api.cpp
           api/compat/declarations.cpp api/compat/routines.cpp api/compat/transposition.cpp

@@ -79,8 +79,8 @@ set_property(SOURCE device/cpp_interface_test.cpp PROPERTY SKIP_UNITY_BUILD_INCL
 
 # These two are apart so that each sanitizer builds only what it runs.
 add_executable(clfft-api-tests
-  device/api_fuzz_test.cpp device/profile_test.cpp device/timer_test.cpp device/tuning_test.cpp
-  device/validation_test.cpp)
+  device/api_fuzz_test.cpp device/packing_test.cpp device/profile_test.cpp device/timer_test.cpp
+  device/tuning_test.cpp device/validation_test.cpp)
 target_sources(clfft-api-tests PRIVATE unit/verdict_test.cpp ../client/compare/verdict.cpp)
 add_executable(clfft-thread-tests device/thread_test.cpp)
 foreach(target clfft-api-tests clfft-thread-tests)

@@ -8,6 +8,8 @@
 #include <span>
 #include <stdexcept>
 
+#include "tools/plan.hpp"
+
 namespace clfft::tools {
 namespace {
 
@@ -194,20 +196,24 @@ double Transform::operations() const {
 }
 
 void packUnsetStrides(Transform& transform) {
-  const bool halved = transform.in.isHermitian() || transform.out.isHermitian();
-  for (DataLayout* side : {&transform.in, &transform.out}) {
-    std::vector<size_t> room =
-        transform.inPlace ? transform.wholeLengths(*side) : transform.storedLengths(*side);
-    if (side->isReal() && transform.inPlace && (halved || transform.hasWholeSpectrum()))
-      room.at(0) = halved ? multiplyAdd(room.at(0) / 2, 2, 2) : multiplyAdd(room.at(0), 2);
-    side->strides.resize(room.size());
-    size_t next = 1;
-    for (size_t i = 0; i < room.size(); ++i) {
-      if (side->strides[i] == 0) side->strides[i] = next;
-      next = multiplyAdd(side->strides[i], room[i]);
+  const size_t rank = transform.lengths.size();
+  transform.in.strides.resize(rank);
+  transform.out.strides.resize(rank);
+  std::vector<clfftAxis> axes;
+  for (size_t i = 0; i < rank; ++i) axes.push_back(transform.axis(i));
+  // The batch may not be chosen yet, and no stride depends on it.
+  axes.push_back({CLFFT_AXIS_BATCH, 1, transform.in.distance, transform.out.distance});
+  require(clfftPackStrides(axes.size(), axes.data(), transform.in.layout, transform.out.layout,
+                           transform.inPlace ? CLFFT_INPLACE : CLFFT_OUTOFPLACE));
+  // A side keeps its signs apart, in `reversed`, so only the new strides are taken.
+  const auto fill = [&](DataLayout& side, size_t clfftAxis::*packed) {
+    for (size_t i = 0; i <= rank; ++i) {
+      size_t& stride = i < rank ? side.strides[i] : side.distance;
+      if (stride == 0) stride = axes[i].*packed;
     }
-    if (side->distance == 0) side->distance = next;
-  }
+  };
+  fill(transform.in, &clfftAxis::inStride);
+  fill(transform.out, &clfftAxis::outStride);
 }
 
 }  // namespace clfft::tools

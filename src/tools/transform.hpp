@@ -125,8 +125,7 @@ struct Transform {
   [[nodiscard]] double operations() const;
 };
 
-/// Replaces strides and distances that are missing or 0 by packed ones. In place, real rows are
-/// padded to the size of their bins.
+/// Replaces strides and distances that are missing or 0 by those of clfftPackStrides.
 void packUnsetStrides(Transform& transform);
 
 /// 0 beyond the end of the list.

@@ -20,14 +20,6 @@ void requireSizeable(std::span<const size_t> lengths) {
   }
 }
 
-void requireKnownKind(const clfftAxis& axis, size_t index) {
-  const int kind = valueOf(axis.kind);
-  if (kind < 0 || kind >= std::ssize(kAxisKinds)) {
-    throw Error(CLFFT_INVALID_ARG_VALUE,
-                concat("the ", nth(index), " axis has the kind ", kind, ", which is not valid"));
-  }
-}
-
 void requireMeaningfulMembers(const clfftAxis& axis, size_t index, bool planFilters) {
   const auto refuse = [&](std::string_view fault) {
     throw Error(CLFFT_INVALID_ARG_VALUE, concat("the ", nth(index), " axis ", fault));
@@ -57,6 +49,14 @@ std::span<const size_t> lengthsArgument(const clfftDim& dim, const size_t* lengt
   const std::span<const size_t> list(lengths, dimensionCount(dim));
   requireSizeable(list);
   return list;
+}
+
+void requireKnownKind(const clfftAxis& axis, size_t index) {
+  const int kind = valueOf(axis.kind);
+  if (kind < 0 || kind >= std::ssize(kAxisKinds)) {
+    throw Error(CLFFT_INVALID_ARG_VALUE,
+                concat("the ", nth(index), " axis has the kind ", kind, ", which is not valid"));
+  }
 }
 
 std::span<const clfftAxis> axesArgument(size_t count, const clfftAxis* axes) {

@@ -14,6 +14,9 @@ size_t dimensionCount(const clfftDim& dim);
 /// A lengths argument, checked.
 std::span<const size_t> lengthsArgument(const clfftDim& dim, const size_t* lengths);
 
+/// `index` is the axis's place in its list, for the message.
+void requireKnownKind(const clfftAxis& axis, size_t index);
+
 /// An axes argument, checked.
 std::span<const clfftAxis> axesArgument(size_t count, const clfftAxis* axes);
 

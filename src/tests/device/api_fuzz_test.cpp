@@ -87,7 +87,20 @@ class Fuzzer {
               rarely(),
               rarely()};
     }
+    if (oneIn(4)) {
+      if (const clfftStatus status = pack(axes); status != CLFFT_SUCCESS) return status;
+    }
     return clfftCreatePlan(&plan, session_.context(), axes.size(), axes.data());
+  }
+
+  clfftStatus pack(std::vector<clfftAxis>& axes) {
+    for (clfftAxis& axis : axes) {
+      if (!oneIn(4)) axis.inStride = axis.outStride = 0;
+    }
+    const RawEnum<clfftLayout> in(enumerator(5));
+    const RawEnum<clfftLayout> out(enumerator(5));
+    const RawEnum<clfftResultLocation> location(enumerator(2));
+    return clfftPackStrides(axes.size(), oneIn(20) ? nullptr : axes.data(), in, out, location);
   }
 
   size_t below(size_t end) { return random_() % end; }
