@@ -47,10 +47,6 @@ inline std::size_t fastLength(std::size_t least) {
   return length;
 }
 
-// Renamed whenever a class below changes its layout, so that object files which were compiled with
-// different headers never share its inline functions.
-inline namespace layout2 {
-
 namespace detail {
 
 template <class T, class... Listed>
@@ -116,21 +112,6 @@ class BatchSize {
 
   constexpr operator std::size_t() const noexcept { return count_; }
   constexpr operator std::size_t&() noexcept { return count_; }
-  constexpr std::size_t* operator&() noexcept { return &count_; }
-  constexpr const std::size_t* operator&() const noexcept { return &count_; }
-
-  // clang-format off
-  template <class T> constexpr auto& operator+=(const T& x) { return count_ += x; }
-  template <class T> constexpr auto& operator-=(const T& x) { return count_ -= x; }
-  template <class T> constexpr auto& operator*=(const T& x) { return count_ *= x; }
-  template <class T> constexpr auto& operator/=(const T& x) { return count_ /= x; }
-  template <class T> constexpr auto& operator%=(const T& x) { return count_ %= x; }
-  template <class T> constexpr auto& operator&=(const T& x) { return count_ &= x; }
-  template <class T> constexpr auto& operator|=(const T& x) { return count_ |= x; }
-  template <class T> constexpr auto& operator^=(const T& x) { return count_ ^= x; }
-  template <class T> constexpr auto& operator<<=(const T& x) { return count_ <<= x; }
-  template <class T> constexpr auto& operator>>=(const T& x) { return count_ >>= x; }
-  // clang-format on
 
  private:
   std::size_t count_ = 0;
@@ -209,17 +190,8 @@ struct DestroyPlan {
 using OwnedPlan = std::unique_ptr<clfftPlanHandle, DestroyPlan>;
 
 inline OwnedPlan createPlan(cl_context context, const std::vector<clfftAxis>& axes) {
-  // A batch on top of the most axes that clfftCreatePlan takes has to go through clFFT's setters.
-  constexpr std::size_t kMostAxes = 32;
-  const auto isBatch = [](const clfftAxis& axis) { return axis.kind == CLFFT_AXIS_BATCH; };
-  const bool batchApart = axes.size() == kMostAxes + 1 &&
-                          std::find_if(axes.begin(), axes.end(), isBatch) == axes.end() - 1;
   OwnedPlan plan(new clfftPlanHandle());
-  check(clfftCreatePlan(plan.get(), context, batchApart ? kMostAxes : axes.size(), axes.data()));
-  if (batchApart) {
-    check(clfftSetPlanBatchSize(*plan, axes.back().length));
-    check(clfftSetPlanDistance(*plan, axes.back().inStride, axes.back().outStride));
-  }
+  check(clfftCreatePlan(plan.get(), context, axes.size(), axes.data()));
   return plan;
 }
 
@@ -308,6 +280,8 @@ struct Settings {
   /// A new plan with these settings, but with the input and the output swapped.
   [[nodiscard]] OwnedPlan createSwapped(cl_context context) const {
     std::vector<clfftAxis> swapped = axes;
+    // The getter adds a batch axis to a plan that has none, and there may be no room for it.
+    if (swapped.back().length == 1) swapped.pop_back();
     for (clfftAxis& axis : swapped) {
       std::swap(axis.inStride, axis.outStride);
       std::swap(axis.inLength, axis.outLength);
@@ -345,11 +319,36 @@ inline bool hasCallback(clfftPlanHandle plan, cl_command_queue queue) {
   return text.find("(callback)") != std::string::npos;
 }
 
-inline bool hasAxisOfKind(const std::vector<clfftAxis>& axes, clfftAxisKind first,
-                          clfftAxisKind last) {
-  return std::any_of(axes.begin(), axes.end(), [&](const clfftAxis& axis) {
-    return axis.kind >= first && axis.kind <= last;
-  });
+enum class Family { Batch, Fourier, Cosine, Filter };
+
+/// There is no default, so that the compiler points here when a kind is added.
+inline Family familyOf(clfftAxisKind kind) {
+  switch (kind) {
+    case CLFFT_AXIS_BATCH:
+      return Family::Batch;
+    case CLFFT_AXIS_FOURIER:
+      return Family::Fourier;
+    case CLFFT_AXIS_DCT1:
+    case CLFFT_AXIS_DCT2:
+    case CLFFT_AXIS_DCT3:
+    case CLFFT_AXIS_DCT4:
+    case CLFFT_AXIS_DST1:
+    case CLFFT_AXIS_DST2:
+    case CLFFT_AXIS_DST3:
+    case CLFFT_AXIS_DST4:
+      return Family::Cosine;
+    case CLFFT_AXIS_CIRCULAR_CONVOLUTION:
+    case CLFFT_AXIS_LINEAR_CONVOLUTION:
+    case CLFFT_AXIS_CIRCULAR_CORRELATION:
+    case CLFFT_AXIS_LINEAR_CORRELATION:
+      return Family::Filter;
+  }
+  throw Error(CLFFT_NOTIMPLEMENTED, "the plan has a kind of axis that is newer than clFFT.hpp");
+}
+
+inline bool hasAxisOf(const std::vector<clfftAxis>& axes, Family family) {
+  return std::any_of(axes.begin(), axes.end(),
+                     [&](const clfftAxis& axis) { return familyOf(axis.kind) == family; });
 }
 
 /// The transformed axes come first.
@@ -363,7 +362,7 @@ inline std::size_t transformedCount(const std::vector<clfftAxis>& axes) {
 inline void requireInvertible(clfftPlanHandle plan, const std::vector<clfftAxis>& axes) {
   clfftResultForm form = CLFFT_RESULT_PLAIN;
   check(clfftGetPlanResultForm(plan, &form));
-  bool oneWay = form != CLFFT_RESULT_PLAIN || hasAxisOfKind(axes, CLFFT_AXIS_DCT1, CLFFT_AXIS_DST4);
+  bool oneWay = form != CLFFT_RESULT_PLAIN || hasAxisOf(axes, Family::Cosine);
   for (std::size_t axis = 0; axis < transformedCount(axes); ++axis) {
     for (const clfftSide side : {CLFFT_INPUT, CLFFT_OUTPUT}) {
       std::size_t weights = 0;
@@ -391,8 +390,7 @@ inline void swapStarts(clfftPlanHandle plan, clfftPlanHandle swapped, std::size_
 /// Whether a run is a filter's adjoint, and so has the plan's two layouts the other way round.
 inline bool swapsLayouts(clfftPlanHandle plan, const Sides& sides, clfftDirection direction) {
   return direction == CLFFT_BACKWARD && sides.in != sides.out &&
-         hasAxisOfKind(Settings(plan).axes, CLFFT_AXIS_CIRCULAR_CONVOLUTION,
-                       CLFFT_AXIS_LINEAR_CORRELATION);
+         hasAxisOf(Settings(plan).axes, Family::Filter);
 }
 
 inline cl_ulong memoryUsageOf(clfftPlanHandle plan) {
@@ -609,7 +607,6 @@ class Plan {
   std::unique_ptr<detail::Inverse> inverse_;
 };
 
-}  // namespace layout2
 }  // namespace v1
 }  // namespace clfft
 

@@ -275,16 +275,16 @@ TEST_F(CppInterface, AnAdjointTakesItsPlanesWhereTheOutputHasThem) {
   expectHolds(a, {3, -2});
 }
 
-TEST_F(CppInterface, ABatchComesOnTopOf32Axes) {
+TEST_F(CppInterface, APlanOf32AxesRunsBothWaysAndHasNoRoomForABatch) {
   std::vector<v1::Axis> axes(32, 1);
   axes.front() = 2;
-  v1::Plan plan(queue(), axes, {Domain::RealToComplex, 2});
-  const BufferHandle a = holding({1, 2, 0, 0, 3, 4, 0, 0});
+  v1::Plan plan(queue(), axes, {Domain::RealToComplex});
+  const BufferHandle a = holding({1, 2, 0, 0});
   plan.forward(a.get());
-  expectHolds(a, {3, 0, -1, 0, 7, 0, -1, 0});
+  expectHolds(a, {3, 0, -1, 0});
   plan.backward(a.get());
-  plan.forward(a.get());
-  expectHolds(a, {3, 0, -1, 0, 7, 0, -1, 0});
+  expectHolds(a, {1, 2});
+  EXPECT_TRUE(throws([&] { v1::Plan(queue(), axes, {.batch = 2}); }, "1 to 32 axes, not 33"));
 }
 
 }  // namespace

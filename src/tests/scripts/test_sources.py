@@ -31,7 +31,7 @@ void uses(cl_command_queue queue, cl_mem a, cl_mem b, int number, std::size_t si
   Options options;
   options.batch = number;
   options.batch = size;
-  options.batch *= 2;
+  options.batch = options.batch * 2;
   options.batch++;
   std::cin >> options.batch;
   std::cout << options.batch << std::to_string(options.batch) << 1.0 / options.batch;
@@ -42,7 +42,7 @@ void uses(cl_command_queue queue, cl_mem a, cl_mem b, int number, std::size_t si
   for (std::size_t i = 0; i < options.batch && options.batch != 1; ++i) values[options.batch] = 0;
 
   v1::Plan plan(queue, {size, options.batch}, options);
-  check(clfftGetPlanBatchSize(plan.handle(), &options.batch));
+  check(clfftGetPlanBatchSize(plan.handle(), &batch));
   plan.enqueue(CLFFT_FORWARD, {a, options.batch}, {}, {}, nullptr, {b, {}});
 }
 """
