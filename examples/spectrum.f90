@@ -10,6 +10,7 @@ program spectrum
   complex(c_float_complex), target :: modes(bins, ny) = 0
   complex(c_double_complex) :: expected(bins, ny)
   type(c_ptr) :: context, queue, input, output
+  type(clfftAxis) :: axes(2)
   integer(clfftPlanHandle) :: plan
   real(c_double) :: error
 
@@ -19,9 +20,10 @@ program spectrum
   output = upload(context, c_loc(modes), c_sizeof(modes))
 
   ! The first axis is the fastest, as in a Fortran array. It is the one that the spectrum halves.
-  call require(clfftCreatePlan(plan, context, 2_c_size_t, &
-      [clfftAxis(length=nx, inStride=1, outStride=1), &
-       clfftAxis(length=ny, inStride=nx, outStride=bins)]))
+  axes = [clfftAxis(length=nx), clfftAxis(length=ny)]
+  call require(clfftPackStrides(2_c_size_t, axes, CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED, &
+      CLFFT_OUTOFPLACE))
+  call require(clfftCreatePlan(plan, context, 2_c_size_t, axes))
   call require(clfftSetLayout(plan, CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED))
   call require(clfftSetResultLocation(plan, CLFFT_OUTOFPLACE))
   call require(clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, [queue], 0, inputs=[input], &
