@@ -8,8 +8,6 @@
 #include <span>
 #include <stdexcept>
 
-#include "tools/plan.hpp"
-
 namespace clfft::tools {
 namespace {
 
@@ -203,8 +201,10 @@ void packUnsetStrides(Transform& transform) {
   for (size_t i = 0; i < rank; ++i) axes.push_back(transform.axis(i));
   // The batch may not be chosen yet, and no stride depends on it.
   axes.push_back({CLFFT_AXIS_BATCH, 1, transform.in.distance, transform.out.distance});
-  require(clfftPackStrides(axes.size(), axes.data(), transform.in.layout, transform.out.layout,
-                           transform.inPlace ? CLFFT_INPLACE : CLFFT_OUTOFPLACE));
+  if (clfftPackStrides(axes.size(), axes.data(), transform.in.layout, transform.out.layout,
+                       transform.inPlace ? CLFFT_INPLACE : CLFFT_OUTOFPLACE) != CLFFT_SUCCESS) {
+    throw std::invalid_argument(clfftGetLastErrorMessage());
+  }
   // A side keeps its signs apart, in `reversed`, so only the new strides are taken.
   const auto fill = [&](DataLayout& side, size_t clfftAxis::*packed) {
     for (size_t i = 0; i <= rank; ++i) {
