@@ -132,7 +132,7 @@ clfftDirection Transform::effectiveDirection() const {
 long double Transform::defaultScale() const {
   long double count = 1;
   for (size_t i = 0; i < lengths.size(); ++i)
-    count *= axis(i).kind == CLFFT_AXIS_FOURIER ? lengths[i] : 1;
+    count *= familyOf(axis(i).kind) == Family::Fourier ? lengths[i] : 1;
   return effectiveDirection() == CLFFT_FORWARD ? 1 : 1 / count;
 }
 

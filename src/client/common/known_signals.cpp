@@ -91,7 +91,7 @@ Contribution contributionOf(const Transform& t, size_t index, size_t n, size_t k
   const clfftAxis axis = t.axis(index);
   if (axis.kind == CLFFT_AXIS_BATCH)
     return {k == n || axis.inLength == 1 ? 1.0 : 0.0, axis.filterLength > 1 ? k : 0};
-  if (axis.kind == CLFFT_AXIS_FOURIER) {
+  if (familyOf(axis.kind) == Family::Fourier) {
     const bool mirrored =
         index == 0 && t.kind() == Kind::ComplexToReal && n != 0 && 2 * n != axis.length;
     return {(mirrored ? 2.0 : 1.0) *

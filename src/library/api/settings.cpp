@@ -30,7 +30,7 @@ Settings::Settings(std::span<const clfftAxis> axes) {
     shape_.inStrides.push_back(axis.inStride);
     shape_.outStrides.push_back(axis.outStride);
     points *= saturated(axis.length);
-    if (axis.kind == CLFFT_AXIS_FOURIER) fourierPoints *= saturated(axis.length);
+    if (familyOf(axis.kind) == Family::Fourier) fourierPoints *= saturated(axis.length);
   }
   inDistance = outDistance = points;
   if (!moreBatches_.empty()) {

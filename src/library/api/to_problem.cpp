@@ -21,9 +21,10 @@ Encoding encodingOf(clfftStorage storage) {
 }
 
 Basis basisOf(clfftAxisKind kind) {
-  if (kind == CLFFT_AXIS_FOURIER) return Basis::Fourier;
-  if (familyOf(kind) == Family::Cosine) return kindOf(kind).isSine ? Basis::Sine : Basis::Cosine;
-  return kindOf(kind).isLinear ? Basis::LinearFilter : Basis::CircularFilter;
+  const AxisKind& row = kindOf(kind);
+  if (hasFilter(row.family)) return row.isLinear ? Basis::LinearFilter : Basis::CircularFilter;
+  if (row.family == Family::Cosine) return row.isSine ? Basis::Sine : Basis::Cosine;
+  return Basis::Fourier;
 }
 
 [[noreturn]] void refuseAxis(std::size_t index, const std::string& fault) {

@@ -1,6 +1,7 @@
 #include "plan/nodes.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "model/overloaded.hpp"
@@ -53,7 +54,8 @@ Candidate solveStretch(Planner& planner, const Stretch& stretch, const Program& 
   if (actions.size() > 1) {
     const auto* there = std::get_if<Transform>(actions.front());
     const auto* back = std::get_if<Transform>(actions.back());
-    if (actions.size() > 2 || there == nullptr || back == nullptr) return Candidate::impossible();
+    if (actions.size() > 2 || there == nullptr || back == nullptr)
+      throw std::logic_error("two nodes of a program need an array between them");
     return solveThereAndBack(planner, job, *there, between, *back);
   }
   const Job& own = job;  // Clang 14 cannot capture a structured binding.

@@ -121,7 +121,7 @@ class Flags(ProgramTest):
             r"Gain: +(none|[\d.]+ times as fast).*, after [\d.]+ s of tuning\n",
         )
         file = re.findall(r"Saved in: +(.*)", text)[0]
-        self.assertIn("dft=4 => ", (self.folder / file).read_text())
+        self.assertIn(" dft=4:1:1 => cut=1 ; ", (self.folder / file).read_text())
 
     def test_tuning_measures_its_gain_and_names_the_librarys_file(self):
         def tune(**places):

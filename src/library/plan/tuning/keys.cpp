@@ -22,11 +22,22 @@ std::string wordFor(const View& view, Precision precision) {
                 view.format.accessor ? "+callback" : "", encoding.empty() ? "" : "+", encoding);
 }
 
+std::string_view wordFor(Basis basis) {
+  // clang-format off
+  switch (basis) {
+    case Basis::Fourier:        return "dft";
+    case Basis::Cosine:         return "dct";
+    case Basis::Sine:           return "dst";
+    case Basis::CircularFilter: return "conv";
+    case Basis::LinearFilter:   break;
+  }
+  // clang-format on
+  return "lconv";
+}
+
 std::string wordFor(const Dimension& axis) {
-  constexpr std::array kBases{"dft", "dct", "dst", "conv", "lconv"};
-  std::string word = concat(kBases.at(static_cast<std::size_t>(axis.basis)),
-                            axis.isCosine() ? concat(axis.type) : "", "=", axis.length, ":",
-                            axis.in, ":", axis.out);
+  std::string word = concat(wordFor(axis.basis), axis.isCosine() ? concat(axis.type) : "", "=",
+                            axis.length, ":", axis.in, ":", axis.out);
   if (axis.isFiltered()) word += concat("+taps:", axis.taps, ":", axis.origin);
   for (const Side side : {Side::In, Side::Out}) {
     const char* name = side == Side::In ? "+in" : "+out";
