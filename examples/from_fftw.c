@@ -45,18 +45,11 @@ static clfftPlanHandle realPlan(Device device, clfftDirection direction) {
 
 static void withClfft(Results* results) {
   Device device = openDevice();
-  cl_mem samples = upload(device, image, sizeof image);
-  cl_mem bins = upload(device, NULL, sizeof results->spectrum);
   const clfftPlanHandle forward = realPlan(device, CLFFT_FORWARD);
   const clfftPlanHandle backward = realPlan(device, CLFFT_BACKWARD);
-  require(clfftEnqueueTransform(forward, CLFFT_FORWARD, 1, &device.queue, 0, NULL, NULL, &samples,
-                                &bins, NULL));
-  require(clfftEnqueueTransform(backward, CLFFT_BACKWARD, 1, &device.queue, 0, NULL, NULL, &bins,
-                                &samples, NULL));
-  download(device, bins, results->spectrum, sizeof results->spectrum);
-  download(device, samples, results->back, sizeof results->back);
-  clReleaseMemObject(bins);
-  clReleaseMemObject(samples);
+  require(clfftTransformHost(forward, CLFFT_FORWARD, 1, &device.queue, image, results->spectrum));
+  require(clfftTransformHost(backward, CLFFT_BACKWARD, 1, &device.queue, results->spectrum,
+                             results->back));
   closeDevice(device);
 }
 

@@ -157,6 +157,23 @@ CLFFTAPI clfftStatus clfftEnqueueFilterSpectrum(clfftPlanHandle plan, cl_command
                                                 cl_uint waitCount, const cl_event* waitList,
                                                 cl_event* done, cl_mem spectrum, size_t offset);
 
+/* Runs the plan on arrays in the host's memory, and waits. The pointers are those of element 0, and
+ * in place they are equal. The arrays may be larger than a device. The queues name the devices,
+ * which may be of any contexts, and which share the work. */
+CLFFTAPI clfftStatus clfftTransformHost(clfftPlanHandle plan, clfftDirection direction,
+                                        cl_uint queueCount, const cl_command_queue* queues,
+                                        const void* input, void* output);
+
+/* The same for planar layouts. A side that is not planar has NULL for its imaginary plane. */
+CLFFTAPI clfftStatus clfftTransformHostPlanar(clfftPlanHandle plan, clfftDirection direction,
+                                              cl_uint queueCount, const cl_command_queue* queues,
+                                              const void* inputReal, const void* inputImaginary,
+                                              void* outputReal, void* outputImaginary);
+
+/* Copies the filter for those two functions. It lies as for clfftEnqueueFilter, and lasts as long.
+ */
+CLFFTAPI clfftStatus clfftSetHostFilter(clfftPlanHandle plan, const void* filter);
+
 /* The shortest length from `least` on that is a product of 2, 3, 5 and 7. */
 CLFFTAPI clfftStatus clfftGetFastLength(size_t least, size_t* length);
 

@@ -593,8 +593,20 @@ class Plan {
                                   scratch.planes[0], scratch.offset));
   }
 
+  /// The same for arrays on the host. These wait for the result. See clfftTransformHost.
+  void forwardOnHost(const void* input, void* output) { runOnHost(CLFFT_FORWARD, input, output); }
+  void backwardOnHost(const void* input, void* output) { runOnHost(CLFFT_BACKWARD, input, output); }
+  void setHostFilter(const void* filter) { check(clfftSetHostFilter(handle_, filter)); }
+
  private:
   Plan() = default;
+
+  void runOnHost(clfftDirection direction, const void* input, void* output) {
+    const detail::Sides sides(handle_);
+    const bool inverts = sides.halves() && inverse_->isMeant(handle_, sides, direction);
+    const auto swapped = inverts ? inverse_->of(handle_, queue_) : nullptr;
+    check(clfftTransformHost(swapped ? *swapped : handle_, direction, 1, &queue_, input, output));
+  }
 
   void swap(Plan& other) noexcept {
     std::swap(queue_, other.queue_);

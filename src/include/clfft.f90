@@ -28,9 +28,10 @@ module clfft
       clfftSetPlanAxisStart, clfftGetPlanWeights, clfftSetPlanWeights, clfftGetPlanResultForm, &
       clfftSetPlanResultForm, clfftSetPlanIndexedCallback, clfftSetPlanCallbackData, &
       clfftSetPlanCallbackDataAt, clfftEnqueueTransformAt, clfftEnqueueFilter, &
-      clfftEnqueueFilterSpectrum, clfftGetFastLength, clfftGetPlanMemoryUsage, &
-      clfftGetPlanDescription, clfftSetPlanObserver, clfftTunePlan, clfftGetTuningPath, &
-      clfftGetCachePath, clfftGetCacheUsage, clfftClearCache
+      clfftEnqueueFilterSpectrum, clfftTransformHost, clfftTransformHostPlanar, &
+      clfftSetHostFilter, clfftGetFastLength, clfftGetPlanMemoryUsage, clfftGetPlanDescription, &
+      clfftSetPlanObserver, clfftTunePlan, clfftGetTuningPath, clfftGetCachePath, &
+      clfftGetCacheUsage, clfftClearCache
 
   integer(c_int), parameter, public :: clfftVersionMajor = 2
   integer(c_int), parameter, public :: clfftVersionMinor = 15
@@ -659,6 +660,30 @@ module clfft
       integer(c_size_t), value :: offset
     end function
 
+    integer(c_int) function cTransformHost(plan, direction, queueCount, queues, input, output) &
+        bind(c, name='clfftTransformHost')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: direction, queueCount
+      type(c_ptr), intent(in) :: queues(*)
+      type(c_ptr), value :: input, output
+    end function
+
+    integer(c_int) function cTransformHostPlanar(plan, direction, queueCount, queues, inputReal, &
+        inputImaginary, outputReal, outputImaginary) bind(c, name='clfftTransformHostPlanar')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: direction, queueCount
+      type(c_ptr), intent(in) :: queues(*)
+      type(c_ptr), value :: inputReal, inputImaginary, outputReal, outputImaginary
+    end function
+
+    integer(c_int) function cSetHostFilter(plan, filter) bind(c, name='clfftSetHostFilter')
+      import
+      integer(clfftPlanHandle), value :: plan
+      type(c_ptr), value :: filter
+    end function
+
     integer(c_int) function cGetPlanDescription(plan, capacity, text, needed) &
         bind(c, name='clfftGetPlanDescription')
       import
@@ -930,6 +955,51 @@ contains
     doneAt = c_null_ptr
     if (present(done)) doneAt = c_loc(done)
     status = cEnqueueFilterSpectrum(plan, queue, waitCount, waitListAt, doneAt, spectrum, offset)
+  end function
+
+  integer(c_int) function clfftTransformHost(plan, direction, queueCount, queues, input, output) &
+      result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    integer(c_int), intent(in) :: direction, queueCount
+    type(c_ptr), intent(in) :: queues(*)
+    type(c_ptr), intent(in), optional :: input, output
+    type(c_ptr) :: inputAt, outputAt
+
+    inputAt = c_null_ptr
+    if (present(input)) inputAt = input
+    outputAt = c_null_ptr
+    if (present(output)) outputAt = output
+    status = cTransformHost(plan, direction, queueCount, queues, inputAt, outputAt)
+  end function
+
+  integer(c_int) function clfftTransformHostPlanar(plan, direction, queueCount, queues, inputReal, &
+      inputImaginary, outputReal, outputImaginary) result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    integer(c_int), intent(in) :: direction, queueCount
+    type(c_ptr), intent(in) :: queues(*)
+    type(c_ptr), intent(in), optional :: inputReal, inputImaginary, outputReal, outputImaginary
+    type(c_ptr) :: inputRealAt, inputImaginaryAt, outputRealAt, outputImaginaryAt
+
+    inputRealAt = c_null_ptr
+    if (present(inputReal)) inputRealAt = inputReal
+    inputImaginaryAt = c_null_ptr
+    if (present(inputImaginary)) inputImaginaryAt = inputImaginary
+    outputRealAt = c_null_ptr
+    if (present(outputReal)) outputRealAt = outputReal
+    outputImaginaryAt = c_null_ptr
+    if (present(outputImaginary)) outputImaginaryAt = outputImaginary
+    status = cTransformHostPlanar(plan, direction, queueCount, queues, inputRealAt, &
+        inputImaginaryAt, outputRealAt, outputImaginaryAt)
+  end function
+
+  integer(c_int) function clfftSetHostFilter(plan, filter) result(status)
+    integer(clfftPlanHandle), intent(in) :: plan
+    type(c_ptr), intent(in), optional :: filter
+    type(c_ptr) :: filterAt
+
+    filterAt = c_null_ptr
+    if (present(filter)) filterAt = filter
+    status = cSetHostFilter(plan, filterAt)
   end function
 
   integer(c_int) function clfftGetPlanDescription(plan, text) result(status)

@@ -8,7 +8,7 @@ clfft_add_layer(model
   LINKS clfft_math)
 clfft_add_layer(plan
   SOURCES algorithms.cpp aliasing.cpp choices.cpp draft.cpp job.cpp nodes.cpp plan.cpp planner.cpp
-          selector.cpp shortlist.cpp subproblem.cpp
+          selector.cpp shortlist.cpp subproblem.cpp trips.cpp
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
           cost/occupancy.cpp cost/workload.cpp
           fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp
@@ -34,8 +34,9 @@ clfft_add_layer(codegen
           values/index.cpp values/numbers.cpp values/source.cpp values/statement.cpp
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
-  SOURCES buffer_checks.cpp buffer_pool.cpp compiler.cpp device.cpp disk_cache.cpp environment.cpp executor.cpp
-          filter_spectra.cpp launch_timer.cpp routine.cpp runner.cpp sha256.cpp trials.cpp tuner.cpp
+  SOURCES buffer_checks.cpp buffer_pool.cpp channels.cpp compiler.cpp device.cpp disk_cache.cpp environment.cpp
+          executor.cpp filter_spectra.cpp host_box.cpp
+          launch_timer.cpp routine.cpp runner.cpp sha256.cpp trials.cpp tuner.cpp
           tuning_file.cpp ${CLFFT_SYSTEM_SOURCES}
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
 target_include_directories(clfft_runtime PRIVATE "${CLFFT_HEADER_DIR}")  # for the statuses
@@ -59,7 +60,7 @@ endif()
 clfft_add_public_library(clFFT ALIAS clFFT EXPORT clFFTTargets
   SOURCES api/arguments.cpp api/baked_filter.cpp api/baked_plan.cpp api/boundary.cpp api/idle_callbacks.cpp
           api/library.cpp api/lifetime_api.cpp api/packing_api.cpp api/pipeline_api.cpp api/plan_api.cpp
-          api/settings.cpp api/settings_api.cpp
+          api/host_api.cpp api/host_arrays.cpp api/host_plan.cpp api/settings.cpp api/settings_api.cpp
           api/status_text.cpp api/to_case_name.cpp api/to_problem.cpp api/user_plan.cpp
           api/compat/callback_faults.cpp api/compat/callback_forms.cpp api/compat/classic_api.cpp
           api/compat/declarations.cpp api/compat/routines.cpp api/compat/transposition.cpp

@@ -68,16 +68,24 @@ using BufferHandle = Handle<cl_mem, clRetainMemObject, clReleaseMemObject>;
 using EventHandle = Handle<cl_event, clRetainEvent, clReleaseEvent>;
 
 /// A buffer, filled from `contents` unless that is null.
-inline BufferHandle createBuffer(cl_context context, std::size_t bytes, void* contents = nullptr,
+inline BufferHandle createBuffer(cl_context context, std::size_t bytes,
+                                 const void* contents = nullptr,
                                  cl_mem_flags access = CL_MEM_READ_WRITE) {
   const cl_mem_flags flags = access | (contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0);
-  return BufferHandle::create("clCreateBuffer", clCreateBuffer, context, flags, bytes, contents);
+  // NOLINTNEXTLINE(*-const-cast): with this flag, OpenCL only reads it
+  void* const host = const_cast<void*>(contents);
+  return BufferHandle::create("clCreateBuffer", clCreateBuffer, context, flags, bytes, host);
 }
 
 inline QueueHandle createQueue(cl_context context, cl_device_id device,
                                cl_command_queue_properties properties = 0) {
   return QueueHandle::create("clCreateCommandQueue", clCreateCommandQueue, context, device,
                              properties);
+}
+
+inline void waitFor(const EventHandle& event) {
+  cl_event own = event.get();
+  check(clWaitForEvents(1, &own), "clWaitForEvents");
 }
 
 template <class T>

@@ -17,6 +17,7 @@ typedef void(CL_CALLBACK* EventCallback)(cl_event, cl_int, void*);
 #define PARAMETERS_7(A, B, C, D, E, F, G) PARAMETERS_6(A, B, C, D, E, F), G p7
 #define PARAMETERS_8(A, B, C, D, E, F, G, H) PARAMETERS_7(A, B, C, D, E, F, G), H p8
 #define PARAMETERS_9(A, B, C, D, E, F, G, H, I) PARAMETERS_8(A, B, C, D, E, F, G, H), I p9
+#define PARAMETERS_10(A, B, C, D, E, F, G, H, I, J) PARAMETERS_9(A, B, C, D, E, F, G, H, I), J p10
 #define ARGUMENTS_1 p1
 #define ARGUMENTS_2 ARGUMENTS_1, p2
 #define ARGUMENTS_3 ARGUMENTS_2, p3
@@ -26,6 +27,7 @@ typedef void(CL_CALLBACK* EventCallback)(cl_event, cl_int, void*);
 #define ARGUMENTS_7 ARGUMENTS_6, p7
 #define ARGUMENTS_8 ARGUMENTS_7, p8
 #define ARGUMENTS_9 ARGUMENTS_8, p9
+#define ARGUMENTS_10 ARGUMENTS_9, p10
 
 #define FORWARD(Result, name, count, types)                                 \
   static Function name##InLoader;                                           \

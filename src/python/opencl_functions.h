@@ -57,3 +57,10 @@ FORWARD(cl_int, clRetainEvent, 1, (cl_event))
 FORWARD(cl_int, clRetainMemObject, 1, (cl_mem))
 FORWARD(cl_int, clSetEventCallback, 4, (cl_event, cl_int, EventCallback, void*))
 FORWARD(cl_int, clSetKernelArg, 4, (cl_kernel, cl_uint, size_t, const void*))
+FORWARD(void*, clEnqueueMapBuffer, 10,
+        (cl_command_queue, cl_mem, cl_bool, cl_map_flags, size_t, size_t, cl_uint, const cl_event*,
+         cl_event*, cl_int*))
+FORWARD(cl_int, clEnqueueUnmapMemObject, 6,
+        (cl_command_queue, cl_mem, void*, cl_uint, const cl_event*, cl_event*))
+FORWARD(void*, clGetExtensionFunctionAddressForPlatform, 2, (cl_platform_id, const char*))
+FORWARD(cl_int, clWaitForEvents, 2, (cl_uint, const cl_event*))

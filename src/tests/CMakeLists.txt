@@ -66,7 +66,7 @@ target_link_libraries(clfft-program-tests PRIVATE clfft_runtime clfft_tools GTes
 add_executable(clfft-device-tests
   device/accuracy_test.cpp device/cache_test.cpp device/callback_test.cpp device/cpp_interface_test.cpp
   device/cpu_kernel_test.cpp device/device_limits_test.cpp device/execution_test.cpp
-  device/extension_test.cpp device/layout_test.cpp device/lifetime_test.cpp device/pipeline_test.cpp
+  device/extension_test.cpp device/host_test.cpp device/layout_test.cpp device/lifetime_test.cpp device/pipeline_test.cpp
   device/settings_test.cpp
   device/buffer_test.cpp device/fusion_test.cpp device/memory_test.cpp device/memory_usage_test.cpp
   device/pairs_test.cpp device/spectrum_test.cpp)

@@ -9,32 +9,15 @@
 #include "runtime/tuner.hpp"
 
 namespace clfft {
-namespace {
-
-void requireAdjoint(const Problem& problem) {
-  if (problem.form != ResultForm::Plain)
-    throw Error(CLFFT_NOTIMPLEMENTED, "a plan that stores magnitudes or powers has no adjoint");
-  const bool sidesDiffer =
-      problem.input != problem.output || problem.inputEncoding != problem.outputEncoding;
-  if (sidesDiffer && (problem.hasAccessor(Side::In) || problem.hasAccessor(Side::Out))) {
-    throw Error(
-        CLFFT_NOTIMPLEMENTED,
-        "the adjoint swaps the input's and the output's layout and storage, so with a callback "
-        "of clfftSetPlanCallback they must be equal");
-  }
-  if (std::any_of(problem.loops.begin(), problem.loops.end(),
-                  [](const Axis& loop) { return loop.in == 0; })) {
-    throw Error(
-        CLFFT_NOTIMPLEMENTED,
-        "a plan whose items share their input has no adjoint: that would have to add them up");
-  }
-}
-
-}  // namespace
 
 BakedPlan::BakedPlan(const Settings& settings, cl_context context, cl_device_id device)
-    : problem_(toProblem(settings)),
-      inPlace_(settings.location == CLFFT_INPLACE),
+    : BakedPlan(toProblem(settings), settings.location == CLFFT_INPLACE, settings, context,
+                device) {}
+
+BakedPlan::BakedPlan(Problem problem, bool inPlace, const Settings& settings, cl_context context,
+                     cl_device_id device)
+    : problem_(std::move(problem)),
+      inPlace_(inPlace),
       device_(device),
       environment_(Library::instance().environment()),
       compiler_(Library::instance().compilerFor(context, device, environment_->style)),

@@ -13,6 +13,10 @@ class BakedPlan {
  public:
   BakedPlan(const Settings& settings, cl_context context, cl_device_id device);
 
+  /// For a part of the settings' problem, or for the same work on other arrays.
+  BakedPlan(Problem problem, bool inPlace, const Settings& settings, cl_context context,
+            cl_device_id device);
+
   [[nodiscard]] cl_device_id device() const { return device_; }
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Routine& routine() const { return *runner_.routine(); }

@@ -18,7 +18,7 @@ Error unknownHandle(clfftPlanHandle handle) {
 
 }  // namespace
 
-Library::Library() noexcept : compilers_(kRecentCompilers) {}
+Library::Library() noexcept : compilers_(kRecentCompilers), channels_(kRecentCompilers) {}
 
 Library& Library::instance() noexcept {
   alignas(Library) static std::array<std::byte, sizeof(Library)> storage;
@@ -42,6 +42,7 @@ void Library::tearDown() {
   }
   plans.clear();
   forgetCompilers();
+  channels_.clear();
   forgetKernelsInUse();
   if (const std::shared_ptr<Profiler> profiler = ownProfiler()) profiler->tearDown();
 }
@@ -76,6 +77,11 @@ std::shared_ptr<Compiler> Library::compilerFor(cl_context context, cl_device_id 
                                                KernelStyle style) {
   return compilers_.get({context, device, style},
                         [&] { return std::make_shared<Compiler>(context, device, style); });
+}
+
+std::shared_ptr<Channels> Library::channelsFor(cl_context context, cl_device_id device) {
+  return channels_.get({context, device, KernelStyle()},
+                       [&] { return std::make_shared<Channels>(context, device); });
 }
 
 std::shared_ptr<Profiler> Library::ownProfiler() {

@@ -7,6 +7,7 @@
 
 #include "clFFT.h"
 #include "profile/profiler.hpp"
+#include "runtime/channels.hpp"
 #include "runtime/compiler.hpp"
 
 namespace clfft {
@@ -33,6 +34,8 @@ class Library {
   void remove(clfftPlanHandle handle);
 
   std::shared_ptr<Compiler> compilerFor(cl_context context, cl_device_id device, KernelStyle style);
+
+  std::shared_ptr<Channels> channelsFor(cl_context context, cl_device_id device);
 
   /// Made at the first bake that asks for it, and kept across Teardowns so that its figures add up.
   /// A different request ends it, and starts another.
@@ -69,6 +72,7 @@ class Library {
   std::mutex profilerMutex_;
   std::shared_ptr<Profiler> profiler_;
   SharedCache<Target, Compiler, TargetHash> compilers_;
+  SharedCache<Target, Channels, TargetHash> channels_;
 };
 
 }  // namespace clfft

@@ -216,6 +216,25 @@ Problem toProblem(const Settings& settings) {
   return problem;
 }
 
+void requireAdjoint(const Problem& problem) {
+  if (problem.form != ResultForm::Plain)
+    throw Error(CLFFT_NOTIMPLEMENTED, "a plan that stores magnitudes or powers has no adjoint");
+  const bool sidesDiffer =
+      problem.input != problem.output || problem.inputEncoding != problem.outputEncoding;
+  if (sidesDiffer && (problem.hasAccessor(Side::In) || problem.hasAccessor(Side::Out))) {
+    throw Error(
+        CLFFT_NOTIMPLEMENTED,
+        "the adjoint swaps the input's and the output's layout and storage, so with a callback "
+        "of clfftSetPlanCallback they must be equal");
+  }
+  if (std::any_of(problem.loops.begin(), problem.loops.end(),
+                  [](const Axis& loop) { return loop.in == 0; })) {
+    throw Error(
+        CLFFT_NOTIMPLEMENTED,
+        "a plan whose items share their input has no adjoint: that would have to add them up");
+  }
+}
+
 void requireDeviceCanRun(const Problem& problem, const Device& device) {
   const DeviceFacts& facts = device.facts();
   if (problem.precision == Precision::Double && !facts.hasDouble) {

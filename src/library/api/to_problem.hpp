@@ -12,4 +12,7 @@ Problem toProblem(const Settings& settings);
 /// Throws if the device cannot hold or compute the problem. It is cheap whatever the sizes.
 void requireDeviceCanRun(const Problem& problem, const Device& device);
 
+/// Throws unless this convolution has an adjoint.
+void requireAdjoint(const Problem& problem);
+
 }  // namespace clfft

@@ -4,6 +4,7 @@
 
 #include "api/boundary.hpp"
 #include "api/to_case_name.hpp"
+#include "api/to_problem.hpp"
 #include "model/text.hpp"
 #include "opencl/query.hpp"
 
@@ -38,6 +39,22 @@ void tell(clfftObserver observer, void* userData, const Routine& routine,
   }
 }
 
+void requireFilterKind(const Settings& settings) {
+  if (settings.hasFilter()) return;
+  throw Error(CLFFT_INVALID_OPERATION,
+              "the plan is no convolution or correlation, so it takes no filter");
+}
+
+void requirePlanes(const HostPlanes& planes, Layout layout, std::string_view name) {
+  requirePointer(planes[0], name);
+  if ((planes[1] != nullptr) == (layout == Layout::Planar)) return;
+  throw Error(
+      CLFFT_INVALID_ARG_VALUE,
+      concat(name, layout == Layout::Planar
+                       ? " is planar, and has no imaginary plane: see clfftTransformHostPlanar"
+                       : " is not planar, but has an imaginary plane"));
+}
+
 }  // namespace
 
 UserPlan::UserPlan(cl_context context, Settings settings)
@@ -45,7 +62,13 @@ UserPlan::UserPlan(cl_context context, Settings settings)
 
 std::uint64_t UserPlan::heldBytes() {
   const std::lock_guard lock(mutex_);
-  return baked_ ? baked_->heldBytes() : 0;
+  return (baked_ ? baked_->heldBytes() : 0) + (host_ ? host_->heldBytes() : 0);
+}
+
+void UserPlan::unbake() {
+  baked_.reset();
+  host_.reset();
+  hostFilter_.reset();
 }
 
 void UserPlan::observe(clfftObserver observer, void* userData) {
@@ -85,7 +108,7 @@ void UserPlan::tune(clfftPlanHandle handle, cl_command_queue queue) {
   cl_device_id device = deviceOf(queue);
   const std::lock_guard lock(mutex_);
   BakedPlan(settings_, context(), device).tune();
-  baked_.reset();
+  unbake();
   bakeFor(handle, device);
   tiedToDevice_ = true;
 }
@@ -98,40 +121,43 @@ void UserPlan::claim(clfftPlanHandle handle, cl_device_id device) {
   }
 }
 
-int UserPlan::directionOf(const EnqueueRequest& request) const {
+int UserPlan::directionOf(int asked) const {
   if (settings_.family() == Family::Fourier && settings_.isHalved())
     return settings_.inLayout == CLFFT_REAL ? CLFFT_FORWARD : CLFFT_BACKWARD;
-  if (request.direction != CLFFT_FORWARD && request.direction != CLFFT_BACKWARD) {
-    throw Error(CLFFT_INVALID_ARG_VALUE, concat(request.direction, " is not a valid direction"));
-  }
-  if (settings_.family() == Family::Cosine && request.direction == CLFFT_BACKWARD) {
+  if (asked != CLFFT_FORWARD && asked != CLFFT_BACKWARD)
+    throw Error(CLFFT_INVALID_ARG_VALUE, concat(asked, " is not a valid direction"));
+  if (settings_.family() == Family::Cosine && asked == CLFFT_BACKWARD) {
     throw Error(CLFFT_NOTIMPLEMENTED,
                 "cosine and sine transforms do not run backward: their inverses have axis kinds of "
                 "their own");
   }
-  return request.direction;
+  return asked;
+}
+
+Run UserPlan::runFor(int asked) const {
+  const bool isForward = directionOf(asked) == CLFFT_FORWARD;
+  Run run{.preScalars = settings_.pre.scalars,
+          .postScalars = settings_.post.scalars,
+          .orientation = isForward == (settings_.exponentSign < 0) ? 1.0 : -1.0,
+          .scale = isForward ? settings_.forwardScale : settings_.backwardScale,
+          .isAdjoint = settings_.hasFilter() && !isForward};
+  run[Buffer::PreData] = settings_.pre.data;
+  run[Buffer::PostData] = settings_.post.data;
+  return run;
 }
 
 Run UserPlan::runFor(const EnqueueRequest& request) const {
-  const int direction = directionOf(request);
+  Run run = runFor(request.direction);
+  run.queue = request.queue;
+  run.wait = request.wait;
   const bool inPlace = settings_.location == CLFFT_INPLACE;
-  const bool isAdjoint = settings_.hasFilter() && direction == CLFFT_BACKWARD;
-  const Layout from = baked_->problem().layout(isAdjoint ? Side::Out : Side::In);
-  const Layout to = baked_->problem().layout(isAdjoint ? Side::In : Side::Out);
-  Run run{.queue = request.queue,
-          .wait = request.wait,
-          .preScalars = settings_.pre.scalars,
-          .postScalars = settings_.post.scalars,
-          .orientation = (direction == CLFFT_FORWARD) == (settings_.exponentSign < 0) ? 1.0 : -1.0,
-          .scale = direction == CLFFT_FORWARD ? settings_.forwardScale : settings_.backwardScale,
-          .isAdjoint = isAdjoint};
+  const Layout from = baked_->problem().layout(run.isAdjoint ? Side::Out : Side::In);
+  const Layout to = baked_->problem().layout(run.isAdjoint ? Side::In : Side::Out);
   run[Buffer::Input] = memoryOf(request.inputs, request.inputOffset, from, "the input buffers");
   run[Buffer::Output] =
       inPlace ? run[Buffer::Input]
               : memoryOf(request.outputs, request.outputOffset, to, "the output buffers");
   run[Buffer::Scratch] = memoryOf(&request.scratch, request.scratchOffset, Layout::Interleaved);
-  run[Buffer::PreData] = settings_.pre.data;
-  run[Buffer::PostData] = settings_.post.data;
   return run;
 }
 
@@ -148,14 +174,40 @@ void UserPlan::enqueue(clfftPlanHandle handle, const EnqueueRequest& request) {
   tell(observer, userData, *routine, events);
 }
 
+void UserPlan::runOnHost(clfftPlanHandle handle, int direction, HostRun request) {
+  std::unique_lock lock(mutex_);
+  if (!host_) host_ = std::make_shared<HostPlan>(handle, settings_);
+  const std::shared_ptr<HostPlan> host = host_;
+  request.run = runFor(direction);
+  request.filter = hostFilter_;
+  if (settings_.hasFilter() && !hostFilter_)
+    throw Error(CLFFT_INVALID_OPERATION, "the plan has no filter: call clfftSetHostFilter");
+  if (settings_.location == CLFFT_INPLACE && request.output != request.input)
+    throw Error(CLFFT_INVALID_ARG_VALUE, "the plan is in place, but the output is not the input");
+  lock.unlock();
+  const bool swaps = request.run.isAdjoint;
+  requirePlanes(request.input, host->problem().layout(swaps ? Side::Out : Side::In), "the input");
+  requirePlanes(request.output, host->problem().layout(swaps ? Side::In : Side::Out), "the output");
+  host->run(request);
+}
+
+void UserPlan::setHostFilter(const std::byte* taps) {
+  const std::lock_guard lock(mutex_);
+  requireFilterKind(settings_);
+  requirePointer(taps, "the filter");
+  const Problem problem = toProblem(settings_);
+  const Count bytes = filterOf(problem, FilterForm::Taps).bytes(problem.precision);
+  if (bytes > HostPlan::kMostBytes)
+    throw Error(CLFFT_INVALID_BUFFER_SIZE, "the filter is beyond the host's addresses");
+  hostFilter_ = std::make_shared<const std::vector<std::byte>>(
+      taps, std::next(taps, static_cast<std::ptrdiff_t>(bytes)));
+}
+
 void UserPlan::enqueueFilter(clfftPlanHandle handle, FilterForm form,
                              const EnqueueRequest& request) {
   cl_device_id device = deviceOf(request.queue);
   const std::lock_guard lock(mutex_);
-  if (!settings_.hasFilter()) {
-    throw Error(CLFFT_INVALID_OPERATION,
-                "the plan is no convolution or correlation, so it takes no filter");
-  }
+  requireFilterKind(settings_);
   claim(handle, device);
   const Layout layout =
       settings_.isReal() && form == FilterForm::Taps ? Layout::Real : Layout::Interleaved;

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "api/baked_plan.hpp"
+#include "api/host_plan.hpp"
 #include "api/settings.hpp"
 #include "clFFT.ext.h"
 
@@ -53,7 +53,7 @@ class UserPlan {
     settings_ = std::move(edited);
     if (change == Change::CallbackData) return;
     tiedToDevice_ = false;
-    if (change == Change::Problem || !settings_.hasFilter()) baked_.reset();
+    if (change == Change::Problem || !settings_.hasFilter()) unbake();
   }
 
   /// Throws unless the plan is baked.
@@ -74,19 +74,29 @@ class UserPlan {
   void enqueue(clfftPlanHandle handle, const EnqueueRequest& request);
   void enqueueFilter(clfftPlanHandle handle, FilterForm form, const EnqueueRequest& request);
 
+  /// The planes of a side that has only one end in null.
+  void runOnHost(clfftPlanHandle handle, int direction, HostRun request);
+  void setHostFilter(const std::byte* taps);
+
  private:
+  void unbake();
   [[nodiscard]] cl_device_id deviceOf(cl_command_queue queue) const;
   void bakeFor(clfftPlanHandle handle, cl_device_id device);
 
   /// Bakes if need be, and ties the plan to the device.
   void claim(clfftPlanHandle handle, cl_device_id device);
-  [[nodiscard]] int directionOf(const EnqueueRequest& request) const;
+  [[nodiscard]] int directionOf(int asked) const;
+
+  /// With all but its queue and its data.
+  [[nodiscard]] Run runFor(int asked) const;
   [[nodiscard]] Run runFor(const EnqueueRequest& request) const;
 
   ContextHandle context_;
   std::mutex mutex_;
   Settings settings_;
   std::unique_ptr<BakedPlan> baked_;
+  std::shared_ptr<HostPlan> host_;
+  HostFilter hostFilter_;
   bool tiedToDevice_ = false;
   clfftObserver observer_ = nullptr;
   void* observerData_ = nullptr;

@@ -1,6 +1,6 @@
 # The only code that uses MPI. It sees libclFFT through its public headers alone.
 add_library(clfft_distributed STATIC
-  distributed_plan.cpp exchange.cpp geometry.cpp local_transform.cpp pinned_memory.cpp program.cpp
+  distributed_plan.cpp exchange.cpp geometry.cpp local_transform.cpp program.cpp
   team.cpp)
 target_include_directories(clfft_distributed PUBLIC .)
 target_compile_definitions(clfft_distributed PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)

@@ -6,7 +6,7 @@
 
 #include "exchange.hpp"
 #include "local_transform.hpp"
-#include "pinned_memory.hpp"
+#include "opencl/pinned_memory.hpp"
 
 namespace clfft::distributed {
 

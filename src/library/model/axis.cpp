@@ -1,6 +1,7 @@
 #include "model/axis.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace clfft {
 
@@ -13,7 +14,8 @@ Axis Dimension::stored(Side side, bool halved) const {
   return axis;
 }
 
-Dimension oneSided(Dimension axis, Side side) {
+Dimension oneSided(const Dimension& whole, Side side) {
+  Dimension axis = whole;
   (side == Side::In ? axis.output : axis.input).clear();
   (side == Side::In ? axis.outWeights : axis.inWeights).reset();
   return axis;
@@ -34,6 +36,15 @@ Count extentBefore(std::span<const Axis> axes, Side side) {
       before = saturatingSum(before, saturatingProduct(axis.length - 1, axis.spacing(side)));
   }
   return before;
+}
+
+std::vector<std::size_t> orderOfSpacing(std::span<const Axis> axes, Side side) {
+  std::vector<std::size_t> order(axes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair(axes[a].spacing(side), a) < std::pair(axes[b].spacing(side), b);
+  });
+  return order;
 }
 
 bool isNested(std::span<const Axis> axes, Side side, Count runLength) {

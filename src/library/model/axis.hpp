@@ -125,7 +125,7 @@ struct Dimension : Axis {
 };
 
 /// The same axis with its map and its weights on one side only.
-Dimension oneSided(Dimension axis, Side side);
+Dimension oneSided(const Dimension& whole, Side side);
 
 template <class Axes>
 Count elementCount(const Axes& axes) {
@@ -139,6 +139,9 @@ Count extent(std::span<const Axis> axes, Side side);
 
 /// How much of that lies before offset 0, because of negative strides.
 Count extentBefore(std::span<const Axis> axes, Side side);
+
+/// The places of the axes, from the smallest spacing to the largest.
+std::vector<std::size_t> orderOfSpacing(std::span<const Axis> axes, Side side);
 
 /// True if each axis steps over all that the faster ones cover, starting from runs of
 /// `runLength`. That proves that no two runs overlap.

@@ -65,6 +65,10 @@ bool buildsInParallel(const DeviceFacts& facts) {
   return facts.nvidiaCapability > 0 && !facts.imitatesNvidia;
 }
 
+bool isThreadSafe(const DeviceFacts& facts) {
+  return facts.identity.find("Oclgrind") == std::string::npos;
+}
+
 DeviceTraits plainTraits(DeviceTraits traits) {
   traits.kind = DeviceKind::Cpu;
   traits.limits.threads = 1;

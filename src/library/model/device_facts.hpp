@@ -51,6 +51,9 @@ DeviceTraits fastestTraits(const DeviceFacts& facts);
 /// Others take turns anyway, and some are not safe to ask.
 bool buildsInParallel(const DeviceFacts& facts);
 
+/// Whether several threads may use the device at once. Oclgrind aborts if they do.
+bool isThreadSafe(const DeviceFacts& facts);
+
 /// The same device, with one scalar work-item to a group.
 DeviceTraits plainTraits(DeviceTraits traits);
 

@@ -1,17 +1,12 @@
 #include "plan/subproblem.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace clfft {
 
 WorkArray layOutScratch(std::span<const Axis> axes, Side side, Count start, Pitch pitch,
                         Layout layout) {
-  std::vector<std::size_t> order(axes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return std::pair(axes[a].spacing(side), a) < std::pair(axes[b].spacing(side), b);
-  });
+  const std::vector<std::size_t> order = orderOfSpacing(axes, side);
   WorkArray array{.endpoint = {{.buffer = Buffer::Scratch,
                                 .offset = roundUp(start, kScratchAlignment),
                                 .format = {layout}}},

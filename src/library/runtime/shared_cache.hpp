@@ -73,6 +73,7 @@ class SharedCache {
     Slot(Slot&&) = delete;
     Slot& operator=(const Slot&) = delete;
     Slot& operator=(Slot&&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): comparing variants cannot throw
     ~Slot() {
       // A new slot may have taken the key already.
       const std::lock_guard lock(index->mutex);

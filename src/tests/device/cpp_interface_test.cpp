@@ -155,6 +155,23 @@ TEST_F(CppInterface, NoBufferIsIgnored) {
   expectHolds(b, {1, 0, 2, 0});
 }
 
+TEST_F(CppInterface, RunsBothWaysOnTheHost) {
+  std::vector<float> data{1, 2, 3, 4, 0, 0};
+  v1::Plan plan(queue(), {4}, {Domain::RealToComplex});
+  plan.forwardOnHost(data.data(), data.data());
+  EXPECT_EQ(data, (std::vector<float>{10, 0, -2, 2, -2, 0}));
+  plan.backwardOnHost(data.data(), data.data());
+  data.resize(4);
+  EXPECT_EQ(data, (std::vector<float>{1, 2, 3, 4}));
+
+  v1::Plan filter(queue(), {{4, CLFFT_AXIS_CIRCULAR_CONVOLUTION}}, {Domain::Real});
+  for (const float tap : {1.0F, 2.0F}) {
+    filter.setHostFilter(std::array<float, 4>{0, tap, 0, 0}.data());
+    filter.forwardOnHost(data.data(), data.data());
+  }
+  EXPECT_EQ(data, (std::vector<float>{6, 8, 2, 4}));
+}
+
 TEST_F(CppInterface, BackwardUndoesARealPlanInPlace) {
   const BufferHandle a = holding({9, 9, 1, 2, 3, 4, 0, 0});
   const Data samples{a.get(), 2};

@@ -11,8 +11,9 @@ namespace clfft {
 namespace {
 
 /// Moves element n of a row to (n + 1) % 60. Each of three groups takes 20, through local memory.
-const FixedKernel kRotation{.name = "rotation",
-                            .source = R"(
+FixedKernel rotation() {
+  return {.name = "rotation",
+          .source = R"(
 void rotation(__global const clfft_real* from, const clfft_index* from_strides,
               __global clfft_real* to, const clfft_index* to_strides,
               clfft_index group, __local clfft_real* shared) {
@@ -22,9 +23,10 @@ void rotation(__global const clfft_real* from, const clfft_index* from_strides,
   for (int i = 39 - get_local_id(0); i >= 0; i -= get_local_size(0))
     to[(20 * group + i / 2 + 1) % 60 * to_strides[0] + i % 2] = shared[i];
 })",
-                            .groups = 3,
-                            .threads = 8,
-                            .localScalars = 40};
+          .groups = 3,
+          .threads = 8,
+          .localScalars = 40};
+}
 
 class FixedKernels : public testing::TestWithParam<KernelStyle> {
  protected:
@@ -77,7 +79,7 @@ class FixedKernels : public testing::TestWithParam<KernelStyle> {
 
 TEST_P(FixedKernels, AloneIsOneLaunchWithItsName) {
   Program program{.arrays = {rows(Buffer::Input), rows(Buffer::Output)}};
-  program.append(Fixed{{row()}, kRotation}, Program::kOutput);
+  program.append(Fixed{{row()}, rotation()}, Program::kOutput);
   const std::vector<float> results = run({program});
   for (std::size_t i = 0; i < kScalars; ++i) ASSERT_EQ(results[i], rotated(i, 1)) << i;
   ASSERT_EQ(routine().launches.size(), 1U);
@@ -88,7 +90,7 @@ TEST_P(FixedKernels, AloneIsOneLaunchWithItsName) {
 
 TEST_P(FixedKernels, InPlaceAndBetweenStepsGetsCopies) {
   Program program{.arrays = {rows(Buffer::Input), rows(Buffer::Output)}};
-  program.append(Fixed{{row()}, kRotation});
+  program.append(Fixed{{row()}, rotation()});
   program.append(Pointwise{{Divide{4}}}, Program::kOutput);
   const std::vector<float> results = run({program, {.overlap = Overlap::SameStart}});
   for (std::size_t i = 0; i < kScalars; ++i) ASSERT_EQ(results[i], rotated(i, 1) / 4) << i;
@@ -99,10 +101,10 @@ TEST_P(FixedKernels, IsSlicedWithTheTransformsAroundIt) {
   Program program{.arrays = {rows(Buffer::Input), rows(Buffer::Output)}};
   Array temporary = rows(Buffer::Scratch);
   temporary.isTemporary = true;
-  program.append(Fixed{{row()}, kRotation}, program.add(temporary));
+  program.append(Fixed{{row()}, rotation()}, program.add(temporary));
   program.append(Transform{.axes = {row()}}, program.add(temporary));
   program.append(Transform{.axes = {row()}}, program.add(temporary));
-  program.append(Fixed{{row()}, kRotation}, Program::kOutput);
+  program.append(Fixed{{row()}, rotation()}, Program::kOutput);
   const Count limit = kScalars * sizeof(float) * 2;
   const std::vector<float> results = run({program, {.scratchLimit = limit}});
   EXPECT_LE(routine().scratchBytes, limit);

@@ -114,7 +114,7 @@ std::vector<Example> variantsOf(Example baked, const FilterSpectrum& spectrum) {
   const bool sharesInput = !baked.loops.empty() && baked.loops.front().in == 0;
   baked.demands.spectrum->isForAdjoint = true;
   if (baked.form == ResultForm::Plain && !sharesInput)
-    variants.push_back(Example{{adjointOf(baked)}, baked.demands});
+    variants.push_back(Example{{adjointOf(static_cast<const Problem&>(baked))}, baked.demands});
   return variants;
 }
 

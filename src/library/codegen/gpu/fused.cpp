@@ -51,7 +51,8 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
   openViews(emitter);
   const auto& schedule = std::get<GpuSchedule>(scope.pass(pass).schedule);
   emitGpuTile(emitter, schedule);
-  if (streams && pass > 0) discardSource(emitter, schedule);
+  // After a pass in place, discarding gained nothing on an H100, and lost up to 5%.
+  if (streams && pass > 0 && !scope.pass(pass - 1).pass.inPlace) discardSource(emitter, schedule);
   if (pass + 1 < order.passCount()) meet("CLFFT_SIGNAL", pass);
 }
 

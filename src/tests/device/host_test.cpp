@@ -1,0 +1,148 @@
+// Arrays on the host. Other suites check runs on buffers against FFTW, so those are the reference.
+#include "device/fixture.hpp"
+#include "support/random_case.hpp"
+
+namespace clfft::test {
+namespace {
+
+class HostArrays : public DeviceTest {
+ protected:
+  using Queues = std::vector<cl_command_queue>;
+
+  static clfftStatus runOnHost(const Plan& plan, const Transform& t, const Queues& queues,
+                               tools::HostData& input, tools::HostData& output) {
+    const auto plane = [&](tools::HostData& data, const tools::DataLayout& side, size_t index) {
+      const size_t unit = data.bytes(0).size() / data.scalars();
+      const size_t start = side.start + t.firstOffset(side) * side.scalarsPerStride();
+      return index < side.planes() ? &data.bytes(index)[start * unit] : nullptr;
+    };
+    if (t.kind() == tools::Kind::Filter) {
+      tools::require(clfftSetHostFilter(plan.get(), tools::filterFor(t).bytes(0).data()));
+    }
+    return clfftTransformHostPlanar(plan.get(), t.direction, static_cast<cl_uint>(queues.size()),
+                                    queues.data(), plane(input, t.in, 0), plane(input, t.in, 1),
+                                    plane(output, t.out, 0), plane(output, t.out, 1));
+  }
+
+  /// With a `limit`, the devices allow no larger buffer. False if the plan is refused for that.
+  bool expectAsOnBuffers(const Transform& t, size_t limit, const Queues& queues) {
+    tools::HostData input(t, t.in, t.inPlace ? t.bufferBytes(t.out) : 0);
+    input.randomise(1);
+    const tools::HostData given = input;
+    const tools::HostData expected = [&] {
+      const Plan plan(context(), t);
+      plan.loadFilter(session());
+      GuardedBuffers in(session(), input);
+      GuardedBuffers out(session(), {t, t.out});
+      plan.enqueue(queue(), in.get(), out.get());
+      return (t.inPlace ? in : out).read();
+    }();
+
+    clfftTeardown();
+    shim::limitBuffers(limit);
+    tools::HostData apart(t, t.out);
+    tools::HostData& output = t.inPlace ? input : apart;
+    const clfftStatus status = runOnHost(Plan(context(), t), t, queues, input, output);
+    const std::string message = clfftGetLastErrorMessage();
+    shim::limitBuffers(0);
+    clfftTeardown();
+    if (status != CLFFT_SUCCESS || !t.inPlace) {
+      EXPECT_TRUE(input == given);
+    }
+    if (status != CLFFT_SUCCESS) {
+      EXPECT_TRUE(limit > 0 && contains(message, std::to_string(limit))) << message;
+      return false;
+    }
+
+    tools::ErrorMeter meter;
+    for (size_t item = 0; item < t.batch; ++item)
+      meter.add(output.signal(t, t.out, item), expected.signal(t, t.out, item), 1);
+    EXPECT_LE(meter.relativeError(), 4 * tolerance(t));
+    for (size_t i = 0; !t.inPlace && !t.out.half && i < output.scalars(); ++i) {
+      if (expected.scalar(0, i) == 0 && std::abs(output.scalar(0, i)) > 1e-3)
+        ADD_FAILURE() << "scalar " << i << " of a gap was written";
+    }
+    return true;
+  }
+};
+
+TEST_F(HostArrays, RandomCasesAreRightWholeAndInChunks) {
+  const Session other(session().device());
+  size_t chunked = 0;
+  const unsigned count = rounds(40);
+  for (unsigned seed = 0; seed < count; ++seed) {
+    Case test = seed % 2 == 0 ? randomPipelineCase(seed, 600) : randomExtendedCase(seed, 600);
+    Transform& t = test.transform;
+    t.filterIsSpectrum = false;
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + describe(test));
+    const size_t bytes = std::max(t.bufferBytes(t.in), t.bufferBytes(t.out));
+    const Queues queues = seed % 3 == 0 ? Queues{queue(), other.queue()} : Queues{queue()};
+    if (expectAsOnBuffers(t, seed % 4 == 3 ? 0 : std::max<size_t>(bytes / 2, 512), queues)) {
+      chunked += seed % 4 != 3 && bytes > 512 ? 1 : 0;
+    }
+  }
+  EXPECT_GE(chunked, count / 6);
+}
+
+TEST_F(HostArrays, AnArrayLargerThanABufferGoesInSlabsAndPencils) {
+  for (const char* name : {"c2c:8x6x10:s", "r2c:16x6x10:d", "c2r:16x40:s:2", "dct2xdst3:32x24:s"}) {
+    for (const bool inPlace : {false, true}) {
+      SCOPED_TRACE(name);
+      Transform t = caseOf(name, inPlace).transform;
+      t.exponentSign = inPlace && t.kinds.empty() ? 1 : -1;
+      EXPECT_TRUE(expectAsOnBuffers(t, 1024, {queue()}));
+    }
+  }
+}
+
+TEST_F(HostArrays, ALongFilteredSignalGoesInSections) {
+  for (const char* name :
+       {"rlconv:1000:s:2:filter=9:origin=3", "lcorr:700:s:in=692:filter=9:origin=8"}) {
+    for (const bool inPlace : {false, true}) {
+      SCOPED_TRACE(name);
+      Transform t = caseOf(name, inPlace).transform;
+      t.direction = inPlace && t.in.isReal() ? CLFFT_BACKWARD : CLFFT_FORWARD;
+      EXPECT_TRUE(expectAsOnBuffers(t, 2048, {queue()}));
+    }
+  }
+}
+
+TEST_F(HostArrays, ALineLargerThanTheDeviceIsRefusedWithTheSizes) {
+  const Transform t = caseOf("c2c:512:s").transform;
+  EXPECT_FALSE(expectAsOnBuffers(t, 1024, {queue()}));
+  EXPECT_TRUE(contains(clfftGetLastErrorMessage(), "up to 4096 bytes"));
+}
+
+TEST_F(HostArrays, BadArgumentsAreNamed) {
+  std::array<float, 8> data{};
+  cl_command_queue one = queue();
+  const auto run = [&](const Plan& plan, cl_uint count, float* output) {
+    return clfftTransformHost(plan.get(), CLFFT_FORWARD, count, &one, data.data(), output);
+  };
+  EXPECT_TRUE(
+      refused(run(planFor("c2c:2:s"), 0, &data[4]), CLFFT_INVALID_COMMAND_QUEUE, "no queue"));
+  EXPECT_TRUE(refused(run(planFor("c2c:2:s"), 1, nullptr), CLFFT_INVALID_HOST_PTR, "the output"));
+  EXPECT_TRUE(
+      refused(run(planFor("c2c:2:s", true), 1, &data[4]), CLFFT_INVALID_ARG_VALUE, "in place"));
+  EXPECT_TRUE(refused(run(planFor("conv:2:s"), 1, &data[4]), CLFFT_INVALID_OPERATION,
+                      "clfftSetHostFilter"));
+  EXPECT_TRUE(refused(clfftSetHostFilter(planFor("c2c:2:s").get(), data.data()),
+                      CLFFT_INVALID_OPERATION, "takes no filter"));
+  const Plan planar = planFor("c2c:2:s");
+  clfftSetLayout(planar.get(), CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_PLANAR);
+  EXPECT_TRUE(refused(run(planar, 1, &data[4]), CLFFT_INVALID_ARG_VALUE, "imaginary plane"));
+}
+
+// These take the threads and several pieces of pinned memory, so they are too large for a
+// simulator.
+using LargeHostArrays = HostArrays;
+
+TEST_F(LargeHostArrays, GoThroughSeveralThreadsAndQueues) {
+  const Session other(session().device());
+  EXPECT_TRUE(
+      expectAsOnBuffers(caseOf("c2c:4:s:600001", true).transform, 0, {queue(), other.queue()}));
+  EXPECT_TRUE(expectAsOnBuffers(caseOf("c2cxbatch:2x2:d:300000").transform, 12 << 20, {queue()}));
+}
+
+}  // namespace
+}  // namespace clfft::test
