@@ -47,14 +47,20 @@ def test_insisting_on_the_device_raises_the_reason(call, reason):
             BEYOND_THE_DEVICE[call]()
 
 
-def test_another_backend_comes_before_scipys_and_the_next_call_is_ours_again():
+def test_another_backend_gets_its_arrays_and_plans_and_the_next_call_is_ours_again():
+    class Foreign:
+        __dlpack__ = None
+
     class Other:
         __ua_domain__ = clfft.__ua_domain__
         __ua_function__ = staticmethod(lambda *call: "other")
 
     with scipy.fft.set_backend(Other), scipy.fft.set_backend(clfft):
+        assert scipy.fft.fft(Foreign()) == scipy.fft.fft(X, plan="its plan") == "other"
+        plan = clfft.Plan(clfft.fft, X)
+        np.testing.assert_array_equal(scipy.fft.fft(X, plan=plan), clfft.fft(X))
+    with scipy.fft.set_backend(Other), scipy.fft.set_backend(Wrapper):
         assert scipy.fft.fft(widened(X)) == "other"
-        np.testing.assert_array_equal(scipy.fft.fft(X), clfft.fft(X))
 
 
 def test_scipy_computes_an_array_that_is_too_large(python):
@@ -67,6 +73,7 @@ def test_scipy_computes_an_array_that_is_too_large(python):
                 raise MemoryError
             clfft._core.Plan = refuse
         scipy.fft.set_global_backend(clfft)
+        clfft._backend._ledger.bake_seconds = 0  # so it tries the device at once
         print(scipy.fft.fft(x)[-1, 0])
         scipy.fft.set_global_backend(clfft.device_only)
         try:

@@ -21,8 +21,9 @@ WITHOUT_A_DEVICE = """
     except RuntimeError as error:
         print(clfft.next_fast_len(13), error)
     scipy.fft.set_global_backend(clfft)
+    clfft._backend.SMALL, clfft._backend._ledger.bake_seconds = 0, 1e-12  # so it tries the device
     with warnings.catch_warnings(record=True) as caught:
-        assert [scipy.fft.fft([1, 2])[0] for _ in range(2)] == [3, 3]
+        assert [scipy.fft.fft([1, 2])[0] for _ in range(3)] == [3, 3, 3]
     assert len(caught) == 1 and "apt install" in str(caught[0].message)
 """
 

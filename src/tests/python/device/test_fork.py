@@ -19,6 +19,8 @@ def transform():
     except NotImplementedError as error:
         print("advice" if "'spawn'" in str(error) else error, end=" ")
     scipy.fft.set_global_backend(clfft)
+    clfft._backend.SMALL, clfft._backend._ledger.bake_seconds = 0, 1e-12
+    scipy.fft.fft(host)  # which earns the next call a try on the device
     print(scipy.fft.fft(host)[0, 0], flush=True)
 
 def in_a_thread():
