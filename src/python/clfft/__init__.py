@@ -4,7 +4,7 @@ import clfft
 spectrum = clfft.rfft2(image)    # a NumPy array, or a PyOpenCL one that stays on its device
 
 with scipy.fft.set_backend(clfft):
-    scipy.signal.welch(samples)  # SciPy's own transforms run on the device
+    scipy.signal.welch(samples)  # SciPy's transforms run on the device where that pays
 """
 
 try:
@@ -23,6 +23,7 @@ from ._backend import __ua_function__ as __ua_function__
 from ._backend import device_only
 from ._cache import clear_plans
 from ._convolve import fftconvolve
+from ._frequencies import fftfreq, rfftfreq
 from ._functions import (
     dct,
     dctn,
@@ -48,6 +49,7 @@ from ._functions import (
     irfft2,
     irfftn,
     next_fast_len,
+    prev_fast_len,
     rfft,
     rfft2,
     rfftn,
@@ -55,6 +57,7 @@ from ._functions import (
 from ._pipeline import Pipeline
 from ._plan import Plan
 from ._queues import get_queue, set_queue
+from ._shifts import fftshift, ifftshift
 
 __version__: str = _core.version()
 __all__ = [
@@ -70,7 +73,9 @@ __all__ = [
     "fft",
     "fft2",
     "fftconvolve",
+    "fftfreq",
     "fftn",
+    "fftshift",
     "get_queue",
     "hfft",
     "hfft2",
@@ -82,6 +87,7 @@ __all__ = [
     "ifft",
     "ifft2",
     "ifftn",
+    "ifftshift",
     "ihfft",
     "ihfft2",
     "ihfftn",
@@ -89,8 +95,10 @@ __all__ = [
     "irfft2",
     "irfftn",
     "next_fast_len",
+    "prev_fast_len",
     "rfft",
     "rfft2",
+    "rfftfreq",
     "rfftn",
     "set_queue",
 ]

@@ -169,14 +169,19 @@ dstn = _trigonometric_n("dstn", "The discrete sine transform along several axes.
 idstn = _trigonometric_n("idstn", "The inverse of `dstn` of the same type.")
 
 
+def _checked_target(target: int) -> int:
+    target = operator.index(target)
+    if not 0 <= target < 2**59:
+        raise ValueError(f"the target length must be from 0 to 2**59 - 1, not {target}")
+    return target
+
+
 def next_fast_len(target: int, real: bool = False) -> int:
     """The shortest length from `target` on that has no prime factor above 11, or 5 if `real`.
 
     These are the lengths that scipy.fft.next_fast_len gives.
     """
-    target = operator.index(target)
-    if not 0 <= target < 2**59:
-        raise ValueError(f"the target length must be from 0 to 2**59 - 1, not {target}")
+    target = _checked_target(target)
     if target == 0:
         return 0
     # The library's lengths have the factors 2, 3, 5 and 7.
@@ -188,3 +193,17 @@ def next_fast_len(target: int, real: bool = False) -> int:
         length = min(length, power * _core.fast_length(-(-target // power)))
         power *= 11
     return length
+
+
+def prev_fast_len(target: int, real: bool = False) -> int:
+    """The longest length up to `target` that has no prime factor above 11, or 5 if `real`.
+
+    These are the lengths that scipy.fft.prev_fast_len gives.
+    """
+    target = _checked_target(target)
+    low, high = 0, target
+    while low < high:
+        middle = (low + high + 1) // 2
+        length = next_fast_len(middle, real)
+        low, high = (length, high) if length <= target else (low, middle - 1)
+    return low

@@ -17,6 +17,10 @@ def calls(there: Array, here: NDArray[np.float32]) -> None:
     assert_type(clfft.dctn(there, axes=0, out=there), Array)
     assert_type(clfft.fftconvolve(here, there), Array)
     assert_type(clfft.Plan(clfft.fft, there)(there), Array)
+    assert_type(clfft.fftshift(there, axes=0), Array)
+    assert_type(clfft.ifftshift(here), NDArray[Any])
+    assert_type(clfft.fftfreq(8, queue=clfft.get_queue()), Array)
+    assert_type(clfft.rfftfreq(8, 0.5), NDArray[Any])
 
     # In strict mode, an ignore that is not needed is an error.
     clfft.fft(here, norm="orthogonal")  # type: ignore[call-overload]

@@ -12,6 +12,7 @@ import pyopencl as cl
 import pytest
 import scipy.fft
 import scipy.signal
+from support import NO_TRANSFORMS
 
 import clfft
 
@@ -70,7 +71,7 @@ def fftconvolve(in1, in2, *args, **kwargs):
 def pytest_configure():
     scipy.fft.set_global_backend(Backend, only=True)
     # Some tests import SciPy's own backend directly.
-    names = {*clfft.__all__} & {*scipy.fft.__all__} - {"next_fast_len"}
+    names = {*clfft.__all__} & {*scipy.fft.__all__} - NO_TRANSFORMS
     for module_name, module in list(sys.modules.items()):
         if module_name.startswith("scipy.fft._pocketfft"):
             for name in names & {*vars(module)}:

@@ -9,6 +9,7 @@ from pyopencl.array import Array
 EFFORT = int(os.environ.get("CLFFT_TEST_EFFORT", "1"))
 LAYOUTS = ("c", "fortran", "permuted", "gaps", "reversed", "half-aligned")
 INPUT_LAYOUTS = (*LAYOUTS, "broadcast")
+NO_TRANSFORMS = {"fftfreq", "rfftfreq", "fftshift", "ifftshift", "next_fast_len", "prev_fast_len"}
 
 
 def random_values(shape, dtype, seed=0):

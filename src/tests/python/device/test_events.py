@@ -5,9 +5,13 @@ import sysconfig
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pyopencl as cl
+import pyopencl.array as cl_array
 import pytest
+from support import random_values
 
+import clfft
 from clfft import _core
 
 
@@ -32,6 +36,22 @@ def test_an_event_may_outlive_its_queue(queue):
     opener.join()
     events[0].wait()
     assert _core.waits(events, queue) == events
+
+
+def test_shifts_and_frequencies_follow_events_and_do_not_wait(queue):
+    values, other = random_values((3, 5), "f4"), cl.CommandQueue(queue.context)
+    source, x = cl_array.to_device(queue, values), cl_array.to_device(queue, 0 * values)
+    gate = cl.UserEvent(queue.context)
+    try:
+        x.add_event(cl.enqueue_copy(queue, x.data, source.data, wait_for=[gate]))
+        y = clfft.fftshift(x, queue=other)
+        frequencies = clfft.fftfreq(4, queue=other)
+        assert y.queue == other and y.events[-1] in x.events
+        assert y.events[-1].command_execution_status > cl.command_execution_status.COMPLETE
+    finally:
+        gate.set_status(cl.command_execution_status.COMPLETE)
+    np.testing.assert_array_equal(y.get(), np.fft.fftshift(values))
+    assert frequencies.get().tolist() == [0, 0.25, -0.5, -0.25]
 
 
 def test_a_list_is_never_without_the_latest_event(queue):

@@ -9,11 +9,11 @@ import pyopencl.array as cl_array
 import pytest
 import scipy.fft
 import scipy.signal
-from support import assert_close, on_host, random_values, widened
+from support import NO_TRANSFORMS, assert_close, on_host, random_values, widened
 
 import clfft
 
-SHARED = sorted({*clfft.__all__} & {*scipy.fft.__all__} - {"next_fast_len"})
+SHARED = sorted({*clfft.__all__} & {*scipy.fft.__all__} - NO_TRANSFORMS)
 MATRIX = random_values((2, 4), "f8")
 INPUTS = [np.zeros(shape) for shape in ((), (0,), (0, 4), (4, 0))] + [
     MATRIX[:, :1].copy(),
@@ -84,13 +84,13 @@ def test_odd_convolutions_fare_as_in_scipy(call):
     assert_same_outcome(outcome(clfft.fftconvolve, *call), expected, call)
 
 
-@pytest.mark.parametrize("name", [*SHARED, "next_fast_len", "fftconvolve"])
+@pytest.mark.parametrize("name", [*SHARED, *sorted(NO_TRANSFORMS), "fftconvolve"])
 def test_the_signature_begins_with_scipys(name):
     def parameters(function):
         return [(p.name, p.default) for p in inspect.signature(function).parameters.values()]
 
     function = getattr(clfft, name)
-    if name == "next_fast_len":  # SciPy's is compiled
+    if name.endswith("fast_len"):  # SciPy's is compiled
         expected = [("target", inspect.Parameter.empty), ("real", False)]
     else:
         expected = parameters(getattr(scipy.signal if name == "fftconvolve" else scipy.fft, name))
@@ -107,6 +107,18 @@ def test_fast_lengths_are_scipys():
         assert_same_outcome(
             outcome(clfft.next_fast_len, target), outcome(scipy.fft.next_fast_len, target), target
         )
+
+
+def test_previous_fast_lengths_are_scipys():
+    """Older SciPy has no prev_fast_len, so its next_fast_len says which lengths are fast."""
+    for target in (*range(300), 10**6 - 1, 7**11 + 1, 11**9 - 1, 2**40, 10**17 - 1):
+        for real in (False, True):
+            length = clfft.prev_fast_len(target, real)
+            assert scipy.fft.next_fast_len(length, real) == length
+            assert length <= target < scipy.fft.next_fast_len(length + 1, real)
+    for target, kind in ((-1, ValueError), (2**62, ValueError), (1.5, TypeError)):
+        with pytest.raises(kind, match="target length|integer"):
+            clfft.prev_fast_len(target)
 
 
 def test_a_bad_out_is_refused_and_left_alone(queue):

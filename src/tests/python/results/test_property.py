@@ -12,6 +12,7 @@ from support import (
     EFFORT,
     INPUT_LAYOUTS,
     LAYOUTS,
+    NO_TRANSFORMS,
     assert_close,
     norm,
     random_values,
@@ -181,9 +182,7 @@ def test_a_random_convolution(seed, queue):
 
 def test_the_seeds_draw_every_feature():
     cases = [draw_transform(seed) for seed in range(TRANSFORMS)]
-    assert {case.name for case in cases} == {*clfft.__all__} & {*scipy.fft.__all__} - {
-        "next_fast_len"
-    }
+    assert {case.name for case in cases} == {*clfft.__all__} & {*scipy.fft.__all__} - NO_TRANSFORMS
     assert {case.inputs[0][2] for case in cases} == {"f4", "f8", "c8", "c16", *OTHER_DTYPES}
     for on_device in (False, True):
         some = [case for case in cases if case.on_device == on_device]
