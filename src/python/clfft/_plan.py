@@ -2,20 +2,39 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
+import threading
 from collections.abc import Callable
-from typing import Any, overload
+from functools import cached_property
+from typing import Any, NamedTuple, overload
 
 import pyopencl as cl
 from numpy.typing import ArrayLike
 from pyopencl.array import Array
 
-from ._arrays import HostArray, Layout, as_array, check_out, layout_key
+from ._arrays import DType, HostArray, Layout, LayoutKey, Shape, as_array, check_out, layout_key
 from ._cache import making_room
 from ._problem import Request, check_workers, one_axis, several_axes
 from ._process import calls, watch
 from ._queues import checked, get_queue
-from ._transform import for_device, for_host
+from ._transform import Transform, for_device, for_host
+
+
+class _Call(NamedTuple):
+    """All that a plan is made from but its queue, and so all that is pickled."""
+
+    request: Request
+    shape: Shape
+    strides: Shape
+    dtype: DType
+    layouts: tuple[LayoutKey, LayoutKey | None, bool] | None  # of PyOpenCL arrays; and out is x
+
+    def bake(self, queue: cl.CommandQueue) -> Transform:
+        with calls.lock:
+            if self.layouts is None:
+                return for_host(queue, self.request, self.shape, self.dtype)
+            return for_device(queue, self.request, *self.layouts)
 
 
 def _request_of(name: str, given: dict[str, Any]) -> Request:
@@ -34,7 +53,12 @@ class Plan:
         y = plan(x)
 
     Any number of threads may call a plan, with any queues of its context and device.
+
+    A pickled plan is baked again as it is loaded, for `get_queue()`. If its first call is in
+    another context or on another device, it moves there.
     """
+
+    _moving: threading.Lock | None = None  # from loading until the first call
 
     @making_room
     def __init__(self, function: Callable[..., Any], x: Any, /, *args: Any, **kwargs: Any) -> None:
@@ -47,22 +71,59 @@ class Plan:
             check_workers(given["workers"])
         request = _request_of(function.__name__, given)
         out, queue = given["out"], given["queue"]
-        self._on_device = isinstance(x, Array)
         if out is not None:
-            check_out(out, self._on_device)
+            check_out(out, isinstance(x, Array))
         with calls.lock:
-            if self._on_device:
-                queue = x.queue if queue is None else queue
-                layouts = layout_key(x), None if out is None else layout_key(out)
-                self._transform = for_device(checked(queue), request, *layouts, out is x)
+            if isinstance(x, Array):
+                queue = checked(x.queue if queue is None else queue)
+                layouts = layout_key(x), None if out is None else layout_key(out), out is x
             else:
-                x, queue = as_array(x), get_queue() if queue is None else checked(queue)
-                self._transform = for_host(queue, request, x.shape, x.dtype)
-        self._queue: cl.CommandQueue = queue
-        self._x = x.shape, x.strides, x.dtype
-        self._out = self._transform.out[:3]
+                x, layouts = as_array(x), None
+                queue = get_queue() if queue is None else checked(queue)
+        self._describe(_Call(request, x.shape, x.strides, x.dtype, layouts))
+        self._bake(queue)
         if not self._transform.problem.axes:
             raise ValueError("at least 1 axis must be transformed")
+
+    def _describe(self, call: _Call) -> None:
+        self._call = call
+        self._on_device = call.layouts is not None
+        self._x = call.shape, call.strides, call.dtype
+
+    def _bake(self, queue: cl.CommandQueue) -> Transform:
+        transform = self._call.bake(queue)
+        self._queue, self._out, self._transform = queue, transform.out[:3], transform
+        return transform
+
+    @cached_property
+    def _transform(self) -> Transform:
+        """Only a plan that could not be baked as it was loaded comes here."""
+        return self._bake(get_queue())
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return tuple(self._call)
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._describe(_Call(*state))
+        self._moving = threading.Lock()
+        # The first use raises it instead. An error while loading a task would hang a Pool.
+        with contextlib.suppress(RuntimeError, MemoryError, cl.Error):
+            self._bake(get_queue())
+
+    def _settle(self, moving: threading.Lock, x: Any, queue: Any) -> None:
+        """Where a loaded plan belongs is known only from its first call."""
+        if isinstance(x, Array) != self._on_device:
+            return  # the call is refused
+        if queue is None and self._on_device:
+            queue = x.queue
+        with calls.lock, moving:
+            if self._moving is None:
+                return
+            queue = get_queue() if queue is None else checked(queue)
+            place = queue.context, queue.device
+            if "_transform" not in vars(self) or place != (self._queue.context, self._queue.device):
+                self._bake(queue)
+            self._queue, self._moving = queue, None
 
     @overload
     def __call__(
@@ -77,6 +138,8 @@ class Plan:
     @making_room
     def __call__(self, x: Any, *, out: Any = None, queue: Any = None) -> Any:
         """Transforms `x`. PyOpenCL arrays must have the examples' strides, but may lie anywhere."""
+        if (moving := self._moving) is not None:
+            self._settle(moving, x, queue)
         if not (self._on_device and isinstance(x, Array)):
             return self._on_host(x, out, queue)
         transform = self._transform
