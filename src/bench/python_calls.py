@@ -10,7 +10,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ import pyopencl.array as cl_array
 import pyvkfft.fft
 import scipy.fft
 from numpy.typing import NDArray
+from python_common import noise, print_heading
 from pyvkfft.opencl import VkFFTApp
 
 import clfft
@@ -33,11 +33,6 @@ class Contest(NamedTuple):
     ours: Call
     theirs: Call
     expected: NDArray[Any]
-
-
-def noise(shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
-    real, imaginary = np.random.default_rng(1).uniform(-1, 1, (2, *shape))
-    return np.array(real + 1j * imaginary if dtype[0] == "c" else real, dtype)
 
 
 def small_calls(name: str, shape: tuple[int, ...], dtype: str) -> list[Contest]:
@@ -110,8 +105,7 @@ def medians(contest: Contest, measure: Callable[[Call], float], rounds: int) -> 
 
 
 def main() -> int:
-    peers = ", ".join(f"{name} {version(name)}" for name in ("pyvkfft", "pyopencl", "scipy"))
-    print(f"{queue.device.name}; {peers}\n")
+    print_heading("pyvkfft", "scipy")
     print("| µs for a call | Host: clfft | pyvkfft | Until done: clfft | pyvkfft |")
     print("|---" * 5 + "|")
     slower = []
