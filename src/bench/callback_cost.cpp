@@ -58,7 +58,7 @@ void setCallback(const Plan& plan, const Transform& t, const Column& column, cl_
 /// Prints a row, and gives each column's time over that of the plain transform.
 std::vector<double> measure(const Session& session, const std::string& name) {
   const Transform t = parseCase(name);
-  if (t.batch == 0 || t.kind() == Kind::Filter || t.in.half)
+  if (t.batch == 0 || t.kind() == Kind::Filter || !t.in.isNative())
     throw std::invalid_argument(name + " is not a transform with a batch, such as c2c:1024:s:4096");
   HostData random(t, t.in);
   random.randomise(1);

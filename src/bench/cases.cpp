@@ -63,7 +63,8 @@ std::vector<Case> readCases(std::istream& text, size_t bytes) {
     }
     if (tools::Transform& t = next.transform; t.batch == 0) {
       t.batch = 1;
-      const size_t item = std::min(t.bufferBytes(t.in), t.bufferBytes(t.out)) * (t.in.half ? 2 : 1);
+      const size_t item = t.scalarBytes() * std::min(t.bufferBytes(t.in) / t.scalarBytes(t.in),
+                                                     t.bufferBytes(t.out) / t.scalarBytes(t.out));
       t.batch = std::max<size_t>(bytes / item, 1);
     }
     cases.push_back(std::move(next));

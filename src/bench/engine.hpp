@@ -17,10 +17,11 @@ using tools::Transform;
 /// Starts one run of a planned transform, and owns the plan.
 using Runner = std::function<void()>;
 
-/// Refuses what no peer is asked to do: windows, halves, and axes of several kinds.
+/// Refuses what no peer is asked to do: windows, halves, integers, and axes of several kinds.
 inline void requirePlain(const Transform& t, size_t mostAxes) {
-  if (t.kinds.size() > 1 || t.lengths.size() > mostAxes || t.in.half || !t.in.window.empty() ||
-      !t.out.window.empty() || t.in.isInPipeline() || t.out.isInPipeline()) {
+  if (t.kinds.size() > 1 || t.lengths.size() > mostAxes || !t.in.isNative() ||
+      !t.in.window.empty() || !t.out.window.empty() || t.in.isInPipeline() ||
+      t.out.isInPipeline()) {
     throw std::runtime_error("the case is not measured on this library");
   }
 }

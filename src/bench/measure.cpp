@@ -105,10 +105,10 @@ Bench::Bench(const std::vector<std::unique_ptr<Engine>>& engines, size_t bytes, 
 }
 
 std::vector<Measurement> Bench::measure(const Transform& transform) {
-  // Halves and spectra are inputs of their own, and peers overwrite a spectrum.
+  // Halves, integers and spectra are inputs of their own, and peers overwrite a spectrum.
   HostData& random = transform.precision == CLFFT_DOUBLE ? doubles_ : singles_;
   std::optional<HostData> special;
-  if (transform.in.half) special.emplace(transform, transform.in).randomise(3);
+  if (!transform.in.isNative()) special.emplace(transform, transform.in).randomise(3);
   if (transform.in.isHermitian()) special = validSpectrum(transform, special.value_or(random));
   HostData& input = special ? *special : random;
   const bool stale = special || loaded_ != transform.precision;
@@ -116,7 +116,7 @@ std::vector<Measurement> Bench::measure(const Transform& transform) {
 
   const Sample sample(transform, input);
   const double bound =
-      transform.out.half ? 1e-3 : (transform.precision == CLFFT_DOUBLE ? 1e-12 : 1e-4);
+      transform.out.holdsHalves() ? 1e-3 : (transform.precision == CLFFT_DOUBLE ? 1e-12 : 1e-4);
   std::vector<Measurement> results(engines_.size());
   std::vector<Contender> contenders;
   for (size_t i = 0; i < engines_.size(); ++i) {

@@ -10,6 +10,7 @@ _clfft_client() {
     --inLayout | --outLayout) choices="1 2 3 4 5" ;;
     --precision) choices="single double" ;;
     --storage) choices="full half" ;;
+    --integers) choices=$(echo {,u}int{8,16,32}) ;;
     --form) choices="plain magnitude power" ;;
     --spectrum) choices="half whole" ;;
     --kind) choices=$(echo c2c r2c c2r d{c,s}t{1..4} {,r}{,l}{conv,corr}) ;;

@@ -81,7 +81,14 @@ CLFFTAPI clfftStatus clfftSetPlanExponentSign(clfftPlanHandle plan, cl_int sign)
 /* How the numbers of one side are kept in memory. Arithmetic is in the plan's precision. */
 typedef enum clfftStorage_ {
   CLFFT_STORAGE_FULL = 0,
-  CLFFT_STORAGE_HALF = 1 /* IEEE 754 binary16, for a single-precision plan */
+  CLFFT_STORAGE_HALF = 1, /* IEEE 754 binary16, for a single-precision plan */
+  /* Integers, which keep their values. They are for the input of an out-of-place plan. */
+  CLFFT_STORAGE_INT8 = 2,
+  CLFFT_STORAGE_UINT8 = 3,
+  CLFFT_STORAGE_INT16 = 4,
+  CLFFT_STORAGE_UINT16 = 5,
+  CLFFT_STORAGE_INT32 = 6,
+  CLFFT_STORAGE_UINT32 = 7
 } clfftStorage;
 
 CLFFTAPI clfftStatus clfftGetPlanStorage(clfftPlanHandle plan, clfftStorage* in, clfftStorage* out);

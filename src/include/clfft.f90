@@ -161,6 +161,12 @@ module clfft
   ! clfftStorage
   integer(c_int), parameter, public :: CLFFT_STORAGE_FULL = 0
   integer(c_int), parameter, public :: CLFFT_STORAGE_HALF = 1
+  integer(c_int), parameter, public :: CLFFT_STORAGE_INT8 = 2
+  integer(c_int), parameter, public :: CLFFT_STORAGE_UINT8 = 3
+  integer(c_int), parameter, public :: CLFFT_STORAGE_INT16 = 4
+  integer(c_int), parameter, public :: CLFFT_STORAGE_UINT16 = 5
+  integer(c_int), parameter, public :: CLFFT_STORAGE_INT32 = 6
+  integer(c_int), parameter, public :: CLFFT_STORAGE_UINT32 = 7
 
   ! clfftSide
   integer(c_int), parameter, public :: CLFFT_INPUT = 0

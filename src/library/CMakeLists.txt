@@ -6,6 +6,8 @@ clfft_add_layer(model
           footprint.cpp gpu_families.cpp launch_plan.cpp pass.cpp phase.cpp problem.cpp program.cpp schedule.cpp
           segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)
+clfft_folder_showing(storage "${CLFFT_ROOT}/src/storage")
+target_include_directories(clfft_model PUBLIC "${storage}")
 clfft_add_layer(plan
   SOURCES algorithms.cpp aliasing.cpp choices.cpp draft.cpp job.cpp nodes.cpp plan.cpp planner.cpp
           selector.cpp shortlist.cpp subproblem.cpp trips.cpp

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "report/axis_kinds.hpp"
+#include "storage/encodings.hpp"
 
 namespace clfft {
 
@@ -30,7 +31,8 @@ struct CaseName {
   std::vector<size_t> inWeighted;  ///< 1 for an axis with weights
   std::vector<size_t> outWeighted;
   clfftResultForm form = CLFFT_RESULT_PLAIN;
-  bool wholeSpectrum = false;  ///< of real samples
+  bool wholeSpectrum = false;         ///< of real samples
+  Encoding input = Encoding::Native;  ///< named if it is integers
 
   /// The first field alone.
   [[nodiscard]] std::string kind() const;

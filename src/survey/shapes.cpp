@@ -104,8 +104,8 @@ Problem problemOf(const std::string& shape) {
                   .loops = {{.length = count(t.batch),
                              .in = count(t.in.distance),
                              .out = count(t.out.distance)}},
-                  .inputEncoding = t.in.half ? Encoding::Half : Encoding::Native,
-                  .outputEncoding = t.out.half ? Encoding::Half : Encoding::Native};
+                  .inputEncoding = t.in.encoding,
+                  .outputEncoding = t.out.encoding};
   for (std::size_t i = 0; i < t.lengths.size(); ++i) {
     Dimension axis{{.length = count(t.lengths[i]),
                     .in = count(t.in.strides[i]),

@@ -16,7 +16,7 @@ target_link_libraries(clfft_shim PUBLIC clfft_opencl PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(clfft_shim PRIVATE "LINKER:$<IF:$<BOOL:${WIN32}>,--export-all-symbols,--no-as-needed>")
 
 add_library(clfft_test_posing STATIC support/posing.cpp)
-target_include_directories(clfft_test_posing PRIVATE ../library)
+target_include_directories(clfft_test_posing PRIVATE .. ../library)
 target_link_libraries(clfft_test_posing PUBLIC clfft_shim)
 
 add_library(clfft_test_support STATIC

@@ -40,6 +40,29 @@ std::uint16_t toHalf(double value) {
   return (std::signbit(value) ? 0x8000 : 0) + ((exponent + 14) << 10) + significand;
 }
 
+/// The least integer of an encoding, and how many it has.
+std::pair<double, double> rangeOf(const EncodingRow& row) {
+  const double count = std::ldexp(1, 8 * row.bytes);
+  return {row.isUnsigned ? 0 : -count / 2, count};
+}
+
+double readInteger(const std::vector<std::byte>& bytes, size_t index, const EncodingRow& row) {
+  const double bits = row.bytes == 1   ? readAt<std::uint8_t>(bytes, index)
+                      : row.bytes == 2 ? readAt<std::uint16_t>(bytes, index)
+                                       : readAt<std::uint32_t>(bytes, index);
+  const auto [least, count] = rangeOf(row);
+  return bits < least + count ? bits : bits - count;
+}
+
+void writeInteger(std::vector<std::byte>& bytes, size_t index, const EncodingRow& row,
+                  double value) {
+  const auto [least, count] = rangeOf(row);
+  const long long whole = std::llround(std::max(std::fmin(value, least + count - 1), least));
+  if (row.bytes == 1) writeAt(bytes, index, static_cast<std::uint8_t>(whole));
+  if (row.bytes == 2) writeAt(bytes, index, static_cast<std::uint16_t>(whole));
+  if (row.bytes == 4) writeAt(bytes, index, static_cast<std::uint32_t>(whole));
+}
+
 DataLayout filterLayout(const Transform& transform) {
   const bool real = transform.in.isReal() && !transform.filterIsSpectrum;
   return {real ? CLFFT_REAL : CLFFT_COMPLEX_INTERLEAVED};
@@ -56,15 +79,19 @@ HostData::HostData(const Transform& transform, const DataLayout& side, size_t le
     : HostData(transform.precision, side.planes(),
                std::max(transform.bufferBytes(side), leastBytes)) {
   scalarBytes_ = transform.scalarBytes(side);
+  encoding_ = side.encoding;
 }
 
 double HostData::scalar(size_t plane, size_t index) const {
+  if (rowOf(encoding_).isInteger) return readInteger(planes_[plane], index, rowOf(encoding_));
   if (scalarBytes_ == 2) return fromHalf(readAt<std::uint16_t>(planes_[plane], index));
   return scalarBytes_ == 8 ? readAt<double>(planes_[plane], index)
                            : readAt<float>(planes_[plane], index);
 }
 
 void HostData::setScalar(size_t plane, size_t index, double value) {
+  if (rowOf(encoding_).isInteger)
+    return writeInteger(planes_[plane], index, rowOf(encoding_), value);
   if (scalarBytes_ == 2) writeAt(planes_[plane], index, toHalf(value));
   if (scalarBytes_ == 4) writeAt(planes_[plane], index, static_cast<float>(value));
   if (scalarBytes_ == 8) writeAt(planes_[plane], index, value);
@@ -91,9 +118,12 @@ void HostData::fill(double value) {
 
 void HostData::randomise(unsigned seed) {
   std::mt19937_64 random(seed);
+  const EncodingRow& row = rowOf(encoding_);
+  const auto [least, range] = rangeOf(row);
   for (size_t plane = 0; plane < planes(); ++plane) {
     for (size_t i = 0, count = scalars(); i < count; ++i) {
-      setScalar(plane, i, static_cast<double>(static_cast<std::int64_t>(random())) * 0x1p-63);
+      const double unit = static_cast<double>(static_cast<std::int64_t>(random())) * 0x1p-63;
+      setScalar(plane, i, row.isInteger ? least + std::floor((unit + 1) / 2 * range) : unit);
     }
   }
 }

@@ -25,6 +25,7 @@ class HostData {
   [[nodiscard]] std::span<std::byte> bytes(size_t plane) { return planes_[plane]; }
 
   [[nodiscard]] double scalar(size_t plane, size_t index) const;
+  /// Integers are rounded and saturate, and take their largest value for a NaN.
   void setScalar(size_t plane, size_t index, double value);
 
   [[nodiscard]] std::complex<double> element(const DataLayout& side, size_t offset) const;
@@ -32,7 +33,7 @@ class HostData {
 
   void fill(double value);
 
-  /// Every scalar uniform in [-1, 1), the same for the same seed.
+  /// Every scalar uniform in [-1, 1), or over the range of integers; the same for the same seed.
   void randomise(unsigned seed);
 
   [[nodiscard]] Signal signal(const Transform& transform, const DataLayout& side,
@@ -42,6 +43,7 @@ class HostData {
 
  private:
   size_t scalarBytes_;
+  Encoding encoding_ = Encoding::Native;
   std::vector<std::vector<std::byte>> planes_;
 };
 

@@ -26,6 +26,10 @@ void parseList(const std::string& field, Transform& transform) {
     transform.storeWholeSpectrum();
     return;
   }
+  if (field.starts_with("integers=")) {
+    transform.in.encoding = parseIntegers(field.substr(field.find('=') + 1));
+    return;
+  }
   for (const clfftResultForm form : {CLFFT_RESULT_MAGNITUDE, CLFFT_RESULT_POWER}) {
     if (field != "form=" + std::string(kFormNames.at(form))) continue;
     transform.out.form = form;
@@ -39,12 +43,13 @@ void parseList(const std::string& field, Transform& transform) {
   throw std::invalid_argument(
       "\"" + field +
       "\" is not in=, out=, filter=, origin=, instart=, outstart=, inweights= or outweights= with "
-      "at most one number for each axis, nor form=magnitude or form=power, nor spectrum=whole for "
+      "at most one number for each axis, nor form=magnitude or form=power, nor integers=, nor "
+      "spectrum=whole for "
       "r2c");
 }
 
 CaseName partsOf(const Transform& transform) {
-  const char single = transform.in.half || transform.out.half ? 'h' : 's';
+  const char single = transform.in.holdsHalves() || transform.out.holdsHalves() ? 'h' : 's';
   return {.kinds = transform.kinds,
           .realInput = transform.in.isReal(),
           .realOutput = transform.out.isReal(),
@@ -60,7 +65,8 @@ CaseName partsOf(const Transform& transform) {
           .inWeighted = transform.in.weighted,
           .outWeighted = transform.out.weighted,
           .form = transform.out.form,
-          .wholeSpectrum = transform.hasWholeSpectrum()};
+          .wholeSpectrum = transform.hasWholeSpectrum(),
+          .input = transform.in.encoding};
 }
 
 /// In lower case, without dashes, and with our names for NumPy's.
@@ -89,6 +95,16 @@ std::vector<size_t> parseLengths(const std::string& text, const std::string& wha
   for (const std::string& length : split(text, "x"))
     lengths.push_back(parseCount(length, what, least));
   return lengths;
+}
+
+Encoding parseIntegers(const std::string& text) {
+  std::string names;
+  for (const EncodingRow& row : kEncodings) {
+    if (!row.isInteger) continue;
+    if (row.name == text) return row.value;
+    names.append(names.empty() ? "" : ", ").append(row.name);
+  }
+  throw std::invalid_argument("\"" + text + "\" is not one of the integer types " + names);
 }
 
 void parseKind(const std::string& text, Transform& transform) {
@@ -132,7 +148,7 @@ Transform parseCase(const std::string& text) {
                       .batch = 0,
                       .precision = fields[2] == "d" ? CLFFT_DOUBLE : CLFFT_SINGLE};
   parseKind(fields[0], transform);
-  transform.in.half = transform.out.half = fields[2] == "h";
+  if (fields[2] == "h") transform.in.encoding = transform.out.encoding = Encoding::Half;
   for (size_t i = 3; i < fields.size(); ++i) {
     if (i == 3 && fields[i].find('=') == std::string::npos) {
       transform.batch = parseCount(fields[i], "the batch", 1);

@@ -22,4 +22,7 @@ std::vector<size_t> parseLengths(const std::string& text, const std::string& wha
                                  size_t least = 1);
 using clfft::lengthsName;
 
+/// Such as "int16".
+Encoding parseIntegers(const std::string& text);
+
 }  // namespace clfft::tools

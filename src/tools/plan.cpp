@@ -11,7 +11,7 @@ namespace {
 
 void setFormat(clfftPlanHandle plan, const Transform& transform) {
   const auto storage = [](const DataLayout& side) {
-    return side.half ? CLFFT_STORAGE_HALF : CLFFT_STORAGE_FULL;
+    return static_cast<clfftStorage>(side.encoding);
   };
   require(clfftSetPlanPrecision(plan, transform.precision));
   require(clfftSetPlanStorage(plan, storage(transform.in), storage(transform.out)));

@@ -98,7 +98,7 @@ std::vector<size_t> Transform::axisOrder() const {
 
 bool Transform::isClassic() const {
   const auto isPlain = [](const DataLayout& side) {
-    return side.window.empty() && side.start == 0 && !side.half && !side.isInPipeline();
+    return side.window.empty() && side.start == 0 && side.isNative() && !side.isInPipeline();
   };
   return lengths.size() <= 3 && kinds.empty() && taps.empty() && origins.empty() && isPlain(in) &&
          isPlain(out) && exponentSign < 0;

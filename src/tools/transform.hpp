@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "report/axis_kinds.hpp"
+#include "storage/encodings.hpp"
 
 namespace clfft::tools {
 
@@ -17,12 +18,15 @@ struct DataLayout {
   size_t distance = 0;
   std::vector<size_t> window;  ///< how much of each axis is stored; 0 or missing for all
   size_t start = 0;            ///< in scalars
-  bool half = false;
+  Encoding encoding = Encoding::Native;
   std::vector<size_t> axisStarts;  ///< the first stored element of each axis
   std::vector<size_t> weighted;    ///< not 0 for an axis that has the weights of weightsFor()
   std::vector<size_t> reversed;    ///< not 0 for an axis with a negative stride; the batch is last
   clfftResultForm form = CLFFT_RESULT_PLAIN;
 
+  [[nodiscard]] bool isNative() const { return encoding == Encoding::Native; }
+  [[nodiscard]] bool holdsHalves() const { return encoding == Encoding::Half; }
+  [[nodiscard]] bool holdsIntegers() const { return rowOf(encoding).isInteger; }
   [[nodiscard]] bool isReal() const { return layout == CLFFT_REAL; }
   [[nodiscard]] bool isHermitian() const {
     return layout == CLFFT_HERMITIAN_INTERLEAVED || layout == CLFFT_HERMITIAN_PLANAR;
@@ -90,7 +94,7 @@ struct Transform {
   [[nodiscard]] std::vector<size_t> filterLengths() const;
   [[nodiscard]] size_t scalarBytes() const { return precision == CLFFT_DOUBLE ? 8 : 4; }
   [[nodiscard]] size_t scalarBytes(const DataLayout& side) const {
-    return side.half ? 2 : scalarBytes();
+    return side.isNative() ? scalarBytes() : static_cast<size_t>(rowOf(side.encoding).bytes);
   }
 
   /// A transform with a half spectrum takes its direction from its layouts.

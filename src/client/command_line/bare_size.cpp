@@ -45,7 +45,8 @@ std::vector<std::string> flagsForCase(const std::string& name, const Words& word
   if (t.out.form != CLFFT_RESULT_PLAIN)
     flags.push_back("--form=" + std::string(kFormNames.at(t.out.form)));
   if (t.hasWholeSpectrum()) flags.emplace_back("--spectrum=whole");
-  if (t.in.half) flags.emplace_back("--storage=half");
+  if (t.out.holdsHalves()) flags.emplace_back("--storage=half");
+  if (t.in.holdsIntegers()) flags.push_back("--integers=" + std::string(rowOf(t.in.encoding).name));
   if (t.batch > 0) flags.push_back("--batchSize=" + std::to_string(t.batch));
   for (const auto& [flag, list] :
        {std::pair(sizeFlag.c_str(), t.lengths), std::pair("--stored-in=", t.in.window),

@@ -94,7 +94,8 @@ po::options_description extensionFlags() {
     ("spectrum", value("half|whole"), "which bins an r2c stores")
     ("skip-in", value("N", "0"), "elements before the input")
     ("skip-out", value("N", "0"), "elements before the output, out of place")
-    ("storage", value("full|half"), "how the numbers are kept in memory");
+    ("storage", value("full|half"), "how the numbers are kept in memory")
+    ("integers", value("TYPE"), "the input is [u]int8, [u]int16 or [u]int32");
   return flags;
 }
 

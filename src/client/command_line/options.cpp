@@ -139,7 +139,9 @@ void addExtensions(const FlagValues& values, tools::Transform& t) {
   if (values.given("pad")) t.lengths = values.list("pad", 1);
   t.taps = values.list("filter");
   t.origins = values.list("origin");
-  t.in.half = t.out.half = values.word("storage", {"full", "half"}) == "half";
+  if (values.word("storage", {"full", "half"}) == "half")
+    t.in.encoding = t.out.encoding = Encoding::Half;
+  if (values.given("integers")) t.in.encoding = tools::parseIntegers(values.text("integers"));
   const std::string switches = "1 or 0 for each axis, such as 1x0";
   for (const auto& [side, name] : {std::pair(&t.in, "in"), std::pair(&t.out, "out")}) {
     side->axisStarts = values.list(std::string("start-") + name,
@@ -151,7 +153,7 @@ void addExtensions(const FlagValues& values, tools::Transform& t) {
   if (!form.empty())
     t.out.form =
         static_cast<clfftResultForm>(std::ranges::find(kFormNames, form) - kFormNames.begin());
-  for (const std::string name : {"skip-out", "reverse-out"}) {
+  for (const std::string name : {"skip-out", "reverse-out", "integers"}) {
     if (t.inPlace && values.given(name)) throw std::invalid_argument("--" + name + " needs -o");
   }
   t.in.start = tools::product({values.number("skip-in"), t.in.scalarsPerStride()});

@@ -39,20 +39,21 @@ double builtInCheck(Workbench& bench) {
   });
   const KnownSignal pair = knownSignal(t, overlaps);
 
-  // Signs without a period tell the items apart, and do not change the rounding.
-  const auto sign = [&](size_t item) {
-    return overlaps || std::popcount(item) % 2 == 0 ? 1.0 : -1.0;
+  // Factors without a period tell the items apart, and do not change the rounding.
+  const double other = rowOf(t.in.encoding).isUnsigned ? 2 : -1;
+  const auto factor = [&](size_t item) {
+    return overlaps || std::popcount(item) % 2 == 0 ? 1.0 : other;
   };
   forEachElement(t, t.in, [&](size_t offset, size_t i, size_t item) {
-    input.setElement(t.in, offset, sign(item) * pair.input[i]);
+    input.setElement(t.in, offset, factor(item) * pair.input[i]);
   });
   const HostData output = bench.transformOnce(input);
   tools::ErrorMeter meter;
   meter.expectAtLeast(pair.usualSquare * pair.output.size() * t.batch);
   forEachElement(t, t.out, [&](size_t offset, size_t i, size_t item) {
-    const bool isPlain = t.out.form == CLFFT_RESULT_PLAIN;
+    const std::complex<double> expected = factor(item) * pair.output[i];
     meter.add(withoutSquare(t.out, output.element(t.out, offset)),
-              isPlain ? sign(item) * pair.output[i] : std::abs(pair.output[i]));
+              t.out.form == CLFFT_RESULT_PLAIN ? expected : std::abs(expected));
   });
   return meter.relativeError();
 }
@@ -75,7 +76,7 @@ double verifyAgainstFftw([[maybe_unused]] Workbench& bench) {
 }
 
 bool isAcceptable(double error, const Transform& transform) {
-  if (transform.out.half) return error <= 1e-3;
+  if (transform.out.holdsHalves()) return error <= 1e-3;
   return error <= (transform.precision == CLFFT_DOUBLE ? 4e-15 : 2e-6);
 }
 

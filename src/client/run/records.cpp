@@ -134,14 +134,15 @@ Json settingsOf(const tools::Transform& t) {
           {"filter_origins", t.origins},
           {"in_start", t.in.start},
           {"out_start", t.out.start},
-          {"half", t.out.half},
+          {"half", t.out.holdsHalves()},
           {"in_axis_starts", t.in.axisStarts},
           {"out_axis_starts", t.out.axisStarts},
           {"in_weighted", t.in.weighted},
           {"out_weighted", t.out.weighted},
           {"in_reversed", t.in.reversed},
           {"out_reversed", t.out.reversed},
-          {"form", kFormNames.at(t.out.form)}};
+          {"form", kFormNames.at(t.out.form)},
+          {"integers", t.in.holdsIntegers() ? rowOf(t.in.encoding).name : ""}};
 }
 
 void writeJson(std::ostream& out, const Report& report) {
@@ -209,7 +210,8 @@ void writeCsv(std::ostream& out, const Report& report) {
                                        "/transform/out_weighted",
                                        "/transform/in_reversed",
                                        "/transform/out_reversed",
-                                       "/transform/form"};
+                                       "/transform/form",
+                                       "/transform/integers"};
   const auto after = [&](const std::string& path) { return &path == &paths.back() ? "\n" : ","; };
   for (const std::string& path : paths) out << Json::json_pointer(path).back() << after(path);
   for (const Result& result : report.results) {

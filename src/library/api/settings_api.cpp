@@ -5,6 +5,7 @@
 
 #include "api/settings_access.hpp"
 #include "model/text.hpp"
+#include "storage/encodings.hpp"
 
 using namespace clfft;
 
@@ -112,7 +113,7 @@ clfftStatus clfftGetPlanStorage(clfftPlanHandle plan, clfftStorage* in, clfftSto
 clfftStatus clfftSetPlanStorage(clfftPlanHandle plan, clfftStorage in, clfftStorage out) {
   return set(plan, [&](Settings& settings) {
     for (const int storage : {valueOf(in), valueOf(out)}) {
-      if (storage != CLFFT_STORAGE_FULL && storage != CLFFT_STORAGE_HALF) {
+      if (storage < 0 || storage >= std::ssize(kEncodings)) {
         throw Error(CLFFT_INVALID_ARG_VALUE, concat(storage, " is not a valid storage"));
       }
     }

@@ -11,7 +11,8 @@ CaseName toCaseName(const Settings& settings) {
   CaseName name{.realInput = settings.inLayout == CLFFT_REAL,
                 .realOutput = settings.outLayout == CLFFT_REAL,
                 .form = settings.form,
-                .wholeSpectrum = settings.storesWholeSpectrum()};
+                .wholeSpectrum = settings.storesWholeSpectrum(),
+                .input = static_cast<Encoding>(settings.inStorage)};
   if (!single || half) name.precision = single ? 'h' : 'd';
   for (const clfftAxis& axis : settings.axes()) {
     if (axis.kind == CLFFT_AXIS_BATCH) {

@@ -16,10 +16,6 @@ Layout layoutOf(clfftLayout layout) {
   return planar ? Layout::Planar : Layout::Interleaved;
 }
 
-Encoding encodingOf(clfftStorage storage) {
-  return storage == CLFFT_STORAGE_HALF ? Encoding::Half : Encoding::Native;
-}
-
 Basis basisOf(clfftAxisKind kind) {
   const AxisKind& row = kindOf(kind);
   if (hasFilter(row.family)) return row.isLinear ? Basis::LinearFilter : Basis::CircularFilter;
@@ -140,16 +136,23 @@ void requireCompleteShape(const AxisLists& shape) {
   }
 }
 
-void requireValidHalves(const Settings& settings, const Problem& problem) {
+void requireValidStorage(const Settings& settings, const Problem& problem) {
   for (const Side side : {Side::In, Side::Out}) {
-    if (problem.encoding(side) == Encoding::Native) continue;
-    if (problem.precision == Precision::Double) {
+    const EncodingRow& row = rowOf(problem.encoding(side));
+    if (row.value == Encoding::Native) continue;
+    if (row.isInteger && side == Side::Out) {
+      throw Error(
+          CLFFT_NOTIMPLEMENTED,
+          concat("only the input can be integers, but the output has ", row.name, " storage"));
+    }
+    if (row.value == Encoding::Half && problem.precision == Precision::Double) {
       throw Error(CLFFT_NOTIMPLEMENTED, "half storage needs a single-precision plan");
     }
     if (problem.hasAccessor(side)) {
       throw Error(CLFFT_NOTIMPLEMENTED,
-                  "a side with a callback cannot have half storage: use vload_half or vstore_half "
-                  "in the callback");
+                  concat("a side with a callback cannot have ", row.name, " storage: ",
+                         row.isInteger ? "read the integers" : "use vload_half or vstore_half",
+                         " in the callback"));
     }
   }
   if (settings.location == CLFFT_INPLACE && problem.inputEncoding != problem.outputEncoding) {
@@ -196,8 +199,8 @@ Problem toProblem(const Settings& settings) {
                   .output = layoutOf(settings.outLayout),
                   .pre = settings.pre.code,
                   .post = settings.post.code,
-                  .inputEncoding = encodingOf(settings.inStorage),
-                  .outputEncoding = encodingOf(settings.outStorage),
+                  .inputEncoding = static_cast<Encoding>(settings.inStorage),
+                  .outputEncoding = static_cast<Encoding>(settings.outStorage),
                   .form = static_cast<ResultForm>(settings.form),
                   .correlates = settings.family() == Family::Correlation,
                   .storesWholeSpectrum = settings.storesWholeSpectrum(),
@@ -211,7 +214,7 @@ Problem toProblem(const Settings& settings) {
   if (settings.family() == Family::Cosine && problem.isMixed())
     throw Error(CLFFT_INVALID_PLAN, "cosine and sine transforms need two real layouts");
   if (settings.location == CLFFT_INPLACE) requireValidInPlace(settings, problem);
-  requireValidHalves(settings, problem);
+  requireValidStorage(settings, problem);
   if (settings.transposed == CLFFT_TRANSPOSED) transposeOutput(problem);
   return problem;
 }
@@ -219,6 +222,10 @@ Problem toProblem(const Settings& settings) {
 void requireAdjoint(const Problem& problem) {
   if (problem.form != ResultForm::Plain)
     throw Error(CLFFT_NOTIMPLEMENTED, "a plan that stores magnitudes or powers has no adjoint");
+  if (rowOf(problem.inputEncoding).isInteger) {
+    throw Error(CLFFT_NOTIMPLEMENTED,
+                "a plan whose input is integers has no adjoint: that would have to store integers");
+  }
   const bool sidesDiffer =
       problem.input != problem.output || problem.inputEncoding != problem.outputEncoding;
   if (sidesDiffer && (problem.hasAccessor(Side::In) || problem.hasAccessor(Side::Out))) {

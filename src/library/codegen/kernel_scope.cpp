@@ -4,8 +4,6 @@
 #include <array>
 #include <stdexcept>
 
-#include "codegen/memory/encodings.hpp"
-
 namespace clfft {
 namespace {
 
@@ -19,9 +17,7 @@ std::string nameOfPlane(std::string_view name, Count plane) {
 
 // Not `restrict`: in place, the source and the sink are the same buffer.
 std::string pointerType(const View& view) {
-  const Encoding encoding = view.format.encoding;
-  const bool native = encoding == Encoding::Native;
-  return concat("__global ", native ? "clfft_real" : conversionOf(encoding).type, "*");
+  return concat("__global ", rowOf(view.format.encoding).type, "*");
 }
 
 std::string nameInPass(std::string_view name, std::size_t pass) {

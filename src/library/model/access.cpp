@@ -79,7 +79,7 @@ Access accessOf(const Pass& pass, Side side) {
                 .denseStride = realPairs ? 2 : 1,
                 .scalarsInRow = adjacent ? 2 : 1,
                 .elementSpan = view.format.hasAdjacentPairs() ? 2 : 1,
-                .scalarBytes = factsOf(view.format.encoding, pass.precision).bytes};
+                .scalarBytes = scalarBytes(view.format.encoding, pass.precision)};
   access.order = orderOfStrides(pass, side, access.lineStride);
   access.strideBytes = scalarsPerStride(view.format.layout) * access.scalarBytes;
   access.distinctBytes = access.bytes = scalarCount(pass, side, access.box) * access.scalarBytes;

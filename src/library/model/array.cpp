@@ -11,7 +11,7 @@ std::vector<Axis> Array::axes() const {
 Count Array::bytes(Precision precision) const {
   return saturatingProduct(
       extent(axes(), Side::In),
-      scalarsPerStride(view.format.layout) * factsOf(view.format.encoding, precision).bytes);
+      scalarsPerStride(view.format.layout) * scalarBytes(view.format.encoding, precision));
 }
 
 Shape packedShape(std::span<const Count> lengths) {

@@ -20,7 +20,7 @@ std::string labelsOf(const Steps& steps) {
 std::string describe(const Pass& pass, Side side) {
   const View& view = pass.view(side);
   const char* name = view.buffer == Buffer::Input ? "input" : "output";
-  const std::string_view encoding = factsOf(view.format.encoding, pass.precision).name;
+  const std::string_view encoding = rowOf(view.format.encoding).name;
   return concat(view.buffer == Buffer::Scratch ? "scratch" : name,
                 encoding.empty() ? "" : concat(" (", encoding, ")"),
                 view.isSection ? " (in sections)" : "",

@@ -1,9 +1,8 @@
-// How a real number is stored. codegen/memory/encodings.cpp has the conversions.
+// The sizes of numbers, in arithmetic and in memory.
 #pragma once
 
-#include <string_view>
-
 #include "math/integers.hpp"
+#include "storage/encodings.hpp"
 
 namespace clfft {
 
@@ -18,24 +17,8 @@ constexpr Count complexBytes(Precision precision) {
   return 2 * scalarBytes(precision);
 }
 
-enum class Encoding {
-  Native,  ///< in the precision of the arithmetic
-  Half,    ///< IEEE 754 binary16
-};
-
-struct EncodingFacts {
-  std::string_view name;  ///< in descriptions and in tuning files; Native has none
-  Count bytes = 0;
-};
-
-constexpr EncodingFacts factsOf(Encoding encoding, Precision precision) {
-  switch (encoding) {
-    case Encoding::Half:
-      return {.name = "half", .bytes = 2};
-    case Encoding::Native:
-      break;
-  }
-  return {.bytes = scalarBytes(precision)};
+constexpr Count scalarBytes(Encoding encoding, Precision precision) {
+  return encoding == Encoding::Native ? scalarBytes(precision) : rowOf(encoding).bytes;
 }
 
 }  // namespace clfft

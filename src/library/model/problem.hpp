@@ -30,7 +30,7 @@ struct Problem {
     return side == Side::In ? inputEncoding : outputEncoding;
   }
   [[nodiscard]] Count storedBytes(Side side) const {
-    return factsOf(encoding(side), precision).bytes;
+    return scalarBytes(encoding(side), precision);
   }
   [[nodiscard]] bool isHalved(Side side) const {
     return !storesWholeSpectrum &&

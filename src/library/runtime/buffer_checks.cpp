@@ -63,7 +63,7 @@ BufferChecks::BufferChecks(const Program& program, const char* inputName, const 
     Needs& needs = side == Side::In ? in_ : out_;
     needs.buffers = static_cast<std::size_t>(bufferCount(format.layout));
     if (!format.accessor) needs.bytes = array.bytes(program.precision);
-    needs.scalarBytes = factsOf(format.encoding, program.precision).bytes;
+    needs.scalarBytes = scalarBytes(format.encoding, program.precision);
     // Kernels move real samples in pairs too.
     needs.alignment = needs.scalarBytes * (format.layout == Layout::Planar ? 1 : 2);
     needs.scalarsPerStride = scalarsPerStride(format.layout);

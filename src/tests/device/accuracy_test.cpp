@@ -27,7 +27,7 @@ INSTANTIATE_TEST_SUITE_P(
                     "r2c:945:s:9", "r2c:1048576:s", "c2r:177147:s:2", "r2c:53146:d:2",
                     "c2r:65242:s:2", "c2r:1920x270:s", "r2c:30x20x18:d:2", "dct2xdst3:256x100:s",
                     "dct4:1000:d:9", "conv:64x50:s:2", "c2c:1024:h:9",
-                    "r2c:128x30:s:3:in=61x15:out=40"),
+                    "r2c:1024:s:9:integers=int16", "r2c:128x30:s:3:in=61x15:out=40"),
     [](const auto& test) {
       std::string name = test.param;
       std::replace_if(
@@ -172,7 +172,7 @@ TEST_F(ShortLines, MoveAsRunsOfWholeVectors) {
           << describe(test);
     };
     for (const char* name : {"c2c:3:s:250", "c2c:5x3:s:125", "r2c:7:d:125", "c2r:10:s:250",
-                             "c2r:5:s:250", "c2c:3:h:250"}) {
+                             "c2r:5:s:250", "c2c:3:h:250", "r2c:7:d:125:integers=uint8"}) {
       expectWholeVectors(caseOf(name));
     }
     Case planes = caseOf("c2c:5:s:250", true);

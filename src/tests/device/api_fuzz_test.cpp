@@ -39,7 +39,7 @@ class Fuzzer {
       case 13: return oneIn(2) ? clfftGetPlanLength(plan, dim, list) : clfftGetPlanOutStride(plan, dim, list);
       case 14: return oneIn(2) ? clfftGetTmpBufSize(plan, list) : clfftGetPlanDescription(plan, 0, nullptr, list);
       case 16: case 17: return createWithAxes(plan);
-      case 18: return clfftSetPlanStorage(plan, RawEnum<clfftStorage>(enumerator(2) - 1), RawEnum<clfftStorage>(enumerator(2) - 1));
+      case 18: return clfftSetPlanStorage(plan, RawEnum<clfftStorage>(enumerator(8) - 1), RawEnum<clfftStorage>(enumerator(2) - 1));
       case 19: return clfftEnqueueFilter(plan, queue, 0, nullptr, nullptr, buffer(), sizes[0]);
       case 20: return clfftEnqueueTransformAt(plan, CLFFT_FORWARD, queue, 0, nullptr, nullptr, &data.at(0), sizes[0], &data.at(2), sizes[1], buffer(), sizes[2]);
       case 21: case 22: return setPipeline(plan, queue);

@@ -225,7 +225,7 @@ TEST_F(Extensions, UnsupportedCombinationsSaySo) {
   cl_uint count = 0;
   EXPECT_TRUE(
       refused(clfftGetPlanDim(plan(), &dim, &count), CLFFT_INVALID_OPERATION, "clfftGetPlanAxes"));
-  EXPECT_TRUE(refused(clfftSetPlanStorage(plan(), RawEnum<clfftStorage>(2), CLFFT_STORAGE_FULL),
+  EXPECT_TRUE(refused(clfftSetPlanStorage(plan(), RawEnum<clfftStorage>(8), CLFFT_STORAGE_FULL),
                       CLFFT_INVALID_ARG_VALUE, "storage"));
   clfftSetPlanStorage(plan(), CLFFT_STORAGE_HALF, CLFFT_STORAGE_FULL);
   EXPECT_TRUE(refused(bake(), CLFFT_INVALID_PLAN, "same storage"));
@@ -233,6 +233,48 @@ TEST_F(Extensions, UnsupportedCombinationsSaySo) {
   EXPECT_TRUE(refused(bake(), CLFFT_NOTIMPLEMENTED, "vload_half"));
   clfftSetPlanPrecision(plan(), CLFFT_DOUBLE);
   EXPECT_TRUE(refused(bake(), CLFFT_NOTIMPLEMENTED, "single-precision"));
+}
+
+TEST_F(Extensions, EachIntegerTypeKeepsItsValues) {
+  const auto expectKept = [&]<class T>(clfftStorage storage, T /*type*/) {
+    std::array values{T{}, std::numeric_limits<T>::min(), std::numeric_limits<T>::max(), T{3}};
+    ASSERT_EQ(create({{CLFFT_AXIS_FOURIER, 1, 1, 1}, {CLFFT_AXIS_BATCH, 2, 1, 1}}), CLFFT_SUCCESS);
+    clfftSetResultLocation(plan(), CLFFT_OUTOFPLACE);
+    ASSERT_EQ(clfftSetPlanStorage(plan(), storage, CLFFT_STORAGE_FULL), CLFFT_SUCCESS);
+    const BufferHandle input = createBuffer(context(), sizeof values, values.data());
+    const BufferHandle output = holding(Floats(4));
+    std::array buffers{input.get(), output.get()};
+    ASSERT_EQ(clfftEnqueueTransformAt(plan(), CLFFT_FORWARD, queue(), 0, nullptr, nullptr,
+                                      &buffers.front(), 0, &buffers.back(), 0, nullptr, 0),
+              CLFFT_SUCCESS);
+    EXPECT_EQ(contents(output, 4),
+              (Floats{0, static_cast<float>(values[1]), static_cast<float>(values[2]), 3}))
+        << storage;
+  };
+  expectKept(CLFFT_STORAGE_INT8, cl_char{});
+  expectKept(CLFFT_STORAGE_UINT8, cl_uchar{});
+  expectKept(CLFFT_STORAGE_INT16, cl_short{});
+  expectKept(CLFFT_STORAGE_UINT16, cl_ushort{});
+  expectKept(CLFFT_STORAGE_INT32, cl_int{});
+  expectKept(CLFFT_STORAGE_UINT32, cl_uint{});
+}
+
+TEST_F(Extensions, IntegersAreOnlyForTheInputOutOfPlace) {
+  ASSERT_EQ(create({{CLFFT_AXIS_CIRCULAR_CONVOLUTION, 2, 1, 1}}), CLFFT_SUCCESS);
+  clfftSetPlanStorage(plan(), CLFFT_STORAGE_INT16, CLFFT_STORAGE_INT16);
+  EXPECT_TRUE(refused(bake(), CLFFT_NOTIMPLEMENTED, "the output has int16 storage"));
+  clfftSetPlanStorage(plan(), CLFFT_STORAGE_INT16, CLFFT_STORAGE_FULL);
+  EXPECT_TRUE(refused(bake(), CLFFT_INVALID_PLAN, "same storage"));
+
+  clfftSetResultLocation(plan(), CLFFT_OUTOFPLACE);
+  ASSERT_EQ(setFilter(Floats(4)), CLFFT_SUCCESS);
+  const std::array data{holding(Floats(4)), holding(Floats(4))};
+  std::array buffers{data[0].get(), data[1].get()};
+  EXPECT_TRUE(refused(clfftEnqueueTransformAt(plan(), CLFFT_BACKWARD, queue(), 0, nullptr, nullptr,
+                                              &buffers.front(), 0, &buffers.back(), 0, nullptr, 0),
+                      CLFFT_NOTIMPLEMENTED, "integers has no adjoint"));
+  clfftSetPlanCallback(plan(), "f", "", 0, PRECALLBACK, nullptr, 0);
+  EXPECT_TRUE(refused(bake(), CLFFT_NOTIMPLEMENTED, "read the integers in the callback"));
 }
 
 }  // namespace

@@ -127,8 +127,13 @@ TEST_F(Profiling, ApplesPlatformAloneCountsMachTicks) {
 }
 
 TEST_F(Profiling, RowsHaveTheClientsNamesAndComeInOrderOfTime) {
-  std::set<std::string> names{"c2c:6x4:s:3",       "r2c:12:d:1",     "c2r:12:s:2",
-                              "dct2xdst1:4x3:s:1", "c2c:8:s:1:in=5", "c2c:8:h:1"};
+  std::set<std::string> names{"c2c:6x4:s:3",
+                              "r2c:12:d:1",
+                              "c2r:12:s:2",
+                              "dct2xdst1:4x3:s:1",
+                              "c2c:8:s:1:in=5",
+                              "c2c:8:h:1",
+                              "r2c:8:d:1:integers=uint8"};
   for (const std::string& name : names) expectRight(caseOf(name));
   double previous = std::numeric_limits<double>::infinity();
   const json transforms = profiled().summary().at("transforms");

@@ -58,7 +58,7 @@ TEST_F(Tuning, APlanWithScratchAndPlanesStaysRight) {
 }
 
 TEST_F(Tuning, TheAddedKindsStayRight) {
-  for (const char* name : {"rconv:16:h:4", "dct3:16:s:4"}) {
+  for (const char* name : {"rconv:16:h:4", "dct3:16:s:4", "r2c:5:s:3:integers=int8"}) {
     const Case test = caseOf(name);
     const Plan plan(context(), test.transform);
     ASSERT_EQ(clfftTunePlan(plan.get(), queue()), CLFFT_SUCCESS);
@@ -66,6 +66,7 @@ TEST_F(Tuning, TheAddedKindsStayRight) {
   }
   const std::string text = contentsOf(files().at(0));
   EXPECT_TRUE(contains(text, "real+half real+half"));
+  EXPECT_TRUE(contains(text, "real+int8 interleaved"));
   EXPECT_TRUE(contains(text, "real real dct3=16:1:1"));
 }
 

@@ -79,6 +79,8 @@ class Flags(ProgramTest):
             ("--kind rlconv -x 20 --filter 5 --origin 2", "rlconv:20:s:1:filter=5:origin=2"),
             ("--kind corr -x 6 -y 4 --double", "corr:6x4:d:1"),
             ("--kind c2r -x 20 --stored-in 5 --skip-in 3 --storage half", "c2r:20:h:1:in=5"),
+            ("--kind r2c -x 9 -b 3 -o --skip-in 1 --integers uint8", "r2c:9:s:3:integers=uint8"),
+            ("c2c:8:h:2:integers=int16 -o", "c2c:8:h:2:integers=int16"),
             ("--kind r2cxdct2 --shape 6x5 --reverse-in 0x1x1 -b 2", "r2cxdct2:6x5:s:2"),
             ("-x 9 --start-out 5 --weigh-out 1", "c2c:9:s:1:outstart=5:outweights=1"),
             ("r2c:16:s:2:inweights=1:form=power -o", "r2c:16:s:2:inweights=1:form=power"),

@@ -249,7 +249,7 @@ std::string describe(const Case& test) {
   for (const DataLayout* side : {&t.in, &t.out}) {
     text << (side == &t.in ? ", in " : ", out ") << side->layout << " ("
          << tools::lengthsName(side->strides) << ") " << side->distance
-         << (side->half ? " half" : "") << " from " << side->start
+         << (side->isNative() ? "" : " ") << rowOf(side->encoding).name << " from " << side->start
          << (side->reversed.empty() ? "" : " reversed ") << tools::lengthsName(side->reversed);
   }
   for (const auto& [applies, words] :
@@ -279,7 +279,7 @@ std::string describe(const Case& test) {
 }
 
 double tolerance(const Transform& transform) {
-  if (transform.out.half) return 5e-4;
+  if (transform.out.holdsHalves()) return 5e-4;
   if (transform.kind() == tools::Kind::Filter)
     return transform.precision == CLFFT_DOUBLE ? 2e-15 : 8e-7;
   // Type I has lengths of its own, and the other cosine transforms have more roundings.

@@ -60,7 +60,7 @@ size_t longAxes(const Case& test) {
 }
 
 // clang-format off
-constexpr std::array<Feature, 32> kFeatures{{
+constexpr std::array<Feature, 33> kFeatures{{
     {"complex", isOfKind<Kind::Complex>},
     {"real to complex", isOfKind<Kind::RealToComplex>},
     {"complex to real", isOfKind<Kind::ComplexToReal>},
@@ -89,7 +89,8 @@ constexpr std::array<Feature, 32> kFeatures{{
     {"weights", sideHas<&DataLayout::weighted>},
     {"negative strides", sideHas<&DataLayout::reversed>},
     {"magnitudes", [](const Case& c) { return c.transform.out.form != CLFFT_RESULT_PLAIN; }},
-    {"halves", [](const Case& c) { return c.transform.in.half || c.transform.out.half; }},
+    {"halves", [](const Case& c) { return c.transform.in.holdsHalves() || c.transform.out.holdsHalves(); }},
+    {"integers", [](const Case& c) { return c.transform.in.holdsIntegers(); }},
     {"doubles", [](const Case& c) { return c.transform.precision == CLFFT_DOUBLE; }},
     {"planes", [](const Case& c) { return c.transform.in.planes() + c.transform.out.planes() > 2; }},
     {"in place", [](const Case& c) { return c.transform.inPlace; }},

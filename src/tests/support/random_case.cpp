@@ -90,11 +90,11 @@ void chooseStridesAndUse(Dice& dice, Case& test) {
       std::tie(t.out.strides, t.out.distance) = std::tie(t.in.strides, t.in.distance);
   }
   if (!t.inPlace && dice.oneIn(8)) t.in.distance = dice.below(t.in.distance + 1);
-  test.oneBuffer =
-      !t.inPlace && t.in.planes() == t.out.planes() && t.in.half == t.out.half && dice.oneIn(8);
-  if (dice.oneIn(3)) test.scale = 0.375F;
-  test.preCallback = dice.oneIn(5) && !t.in.half;
-  test.postCallback = dice.oneIn(5) && !t.out.half;
+  test.oneBuffer = !t.inPlace && t.in.planes() == t.out.planes() &&
+                   t.in.encoding == t.out.encoding && dice.oneIn(8);
+  if (dice.oneIn(3)) test.scale = 0.375F * test.scale.value_or(1);
+  test.preCallback = dice.oneIn(5) && t.in.isNative();
+  test.postCallback = dice.oneIn(5) && t.out.isNative();
   test.callbackLocalMemory = (test.preCallback || test.postCallback) && dice.oneIn(3);
   if (dice.oneIn(2)) test.scratch = Scratch::Enough;
 }
@@ -140,7 +140,7 @@ void chooseOffsets(Dice& dice, Case& test) {
 /// Adds what takes a run off its usual route. A callback's own loads and stores keep to the flags.
 void chooseAwkwardBuffers(Dice& dice, Case& test) {
   const Transform& t = test.transform;
-  if (!t.inPlace && t.in.planes() == t.out.planes() && t.in.half == t.out.half)
+  if (!t.inPlace && t.in.planes() == t.out.planes() && t.in.encoding == t.out.encoding)
     test.oneBuffer = dice.oneIn(2);
   test.scratch = static_cast<Scratch>(dice.below(static_cast<size_t>(Scratch::TheInput) + 1));
   test.smallBuffers = dice.oneIn(2);
@@ -152,6 +152,17 @@ void chooseAwkwardBuffers(Dice& dice, Case& test) {
   };
   test.inputAccess = access(test.preCallback, shared && test.postCallback);
   if (!shared) test.outputAccess = access(false, test.postCallback);
+}
+
+void chooseIntegers(Case& test) {
+  Transform& t = test.transform;
+  Dice dice(test.seed ^ 0x55555555U);
+  if (t.inPlace || t.isAdjoint() || !dice.oneIn(4)) return;
+  // The sum of unsigned integers may be too large for a half, even with this scale.
+  do {
+    t.in.encoding = kEncodings.at(dice.below(kEncodings.size())).value;
+  } while (!t.in.holdsIntegers() || (t.out.holdsHalves() && rowOf(t.in.encoding).isUnsigned));
+  if (t.out.holdsHalves()) test.scale = std::ldexp(2.0F, -8 * rowOf(t.in.encoding).bytes);
 }
 
 /// With `primeAxis`, one length is a prime that takes a convolution, and so much scratch.
@@ -166,9 +177,10 @@ Case extendedCase(Dice& dice, unsigned seed, size_t mostPoints, bool primeAxis) 
   chooseKinds(dice, t);
   for (DataLayout* side : {&t.in, &t.out}) {
     if (dice.oneIn(3)) chooseWindow(dice, t, *side);
-    side->half = t.precision == CLFFT_SINGLE && dice.oneIn(5);
+    if (t.precision == CLFFT_SINGLE && dice.oneIn(5)) side->encoding = Encoding::Half;
   }
-  if (t.inPlace) t.out.half = t.in.half;
+  if (t.inPlace) t.out.encoding = t.in.encoding;
+  chooseIntegers(test);
   chooseStridesAndUse(dice, test);
   if (dice.oneIn(2)) chooseOffsets(dice, test);
   return test;
@@ -257,13 +269,14 @@ Case randomPipelineCase(unsigned seed, size_t mostPoints) {
   if (!t.isAdjoint() && (!t.inPlace || t.out.isReal()) && dice.oneIn(4))
     t.out.form = dice.oneIn(2) ? CLFFT_RESULT_MAGNITUDE : CLFFT_RESULT_POWER;
   // A power may be too large for a half.
-  t.in.half = t.out.half =
-      t.precision == CLFFT_SINGLE && t.out.form != CLFFT_RESULT_POWER && dice.oneIn(8);
+  if (t.precision == CLFFT_SINGLE && t.out.form != CLFFT_RESULT_POWER && dice.oneIn(8))
+    t.in.encoding = t.out.encoding = Encoding::Half;
+  chooseIntegers(test);
 
   chooseStridesAndUse(dice, test);
   if (t.isAdjoint() && t.in.layout != t.out.layout) test.preCallback = test.postCallback = false;
   test.indexedPre = !test.preCallback && dice.oneIn(5);
-  test.indexedPost = !test.postCallback && !t.out.half && dice.oneIn(4);
+  test.indexedPost = !test.postCallback && t.out.isNative() && dice.oneIn(4);
   if (dice.oneIn(2)) chooseOffsets(dice, test);
   if (dice.oneIn(4)) chooseAwkwardBuffers(dice, test);
   return test;

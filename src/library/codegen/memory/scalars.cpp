@@ -31,12 +31,12 @@ Code stored(const Address& address, const Code& element, const Code& value, cons
                           : splice(element, " = ", value, ";");
 }
 
-Code decoded(const Address& address, Count count, bool aligned = false) {
-  return conversionOf(address.encoding).load({pointerTo(address), count, aligned});
+Code decoded(const Source& source, const Address& address, Count count, bool aligned = false) {
+  return loadConverted({address.encoding, pointerTo(address), count, aligned}, source.precision());
 }
 
 Code encoded(const Address& address, const Code& value, Count count, bool aligned = false) {
-  return conversionOf(address.encoding).store({pointerTo(address), count, aligned}, value);
+  return storeConverted({address.encoding, pointerTo(address), count, aligned}, value);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ Code encoded(const Address& address, const Code& value, Count count, bool aligne
 Real loadScalar(Source& source, const Address& address, const Condition& wanted) {
   return loadReal(source,
                   isNative(address) ? loaded(address, scalarAt(address), "clfft_stream_in")
-                                    : decoded(address, 1),
+                                    : decoded(source, address, 1),
                   wanted);
 }
 
@@ -59,7 +59,7 @@ void storeScalar(Source& source, const Address& address, const Real& value,
 Complex loadPair(Source& source, const Address& address, const Condition& wanted) {
   return loadComplex(source,
                      isNative(address) ? loaded(address, pairAt(address), "clfft_stream_pair_in")
-                                       : decoded(address, 2, true),
+                                       : decoded(source, address, 2, true),
                      wanted);
 }
 
@@ -73,7 +73,7 @@ void storePair(Source& source, const Address& address, const Complex& value,
 
 Real loadLanes(Source& source, const Address& address, Count lanes, const Condition& wanted) {
   const Code load = isNative(address) ? splice("CLFFT_LOAD_LANES(", pointerTo(address), ")")
-                                      : decoded(address, lanes);
+                                      : decoded(source, address, lanes);
   return loadReal(source, load, wanted, Width::Lanes);
 }
 

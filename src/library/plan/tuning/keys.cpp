@@ -15,9 +15,9 @@ std::string wordFor(Precision precision) {
   return precision == Precision::Single ? "single" : "double";
 }
 
-std::string wordFor(const View& view, Precision precision) {
+std::string wordFor(const View& view) {
   constexpr std::array kLayouts{"interleaved", "planar", "real"};
-  const std::string_view encoding = factsOf(view.format.encoding, precision).name;
+  const std::string_view encoding = rowOf(view.format.encoding).name;
   return concat(kLayouts.at(static_cast<std::size_t>(view.format.layout)),
                 view.format.accessor ? "+callback" : "", encoding.empty() ? "" : "+", encoding);
 }
@@ -88,8 +88,8 @@ std::string keyOf(const Request& request) {
   constexpr std::array kOverlaps{"", "in-place", "overlapping"};
   std::vector<std::string> words{"problem",
                                  wordFor(program.precision),
-                                 wordFor(job.from.view, program.precision),
-                                 wordFor(job.to.view, program.precision),
+                                 wordFor(job.from.view),
+                                 wordFor(job.to.view),
                                  kOverlaps.at(static_cast<std::size_t>(request.demands.overlap)),
                                  request.demands.writeOnlyOutput ? "write-only" : ""};
   // The batch is rounded as that of a pass is.
@@ -112,8 +112,7 @@ std::string keyOf(const Pass& whole) {
   const Pass pass = representative(whole);
   std::vector<std::string> words{wordFor(pass.precision)};
   for (const Side side : {Side::In, Side::Out})
-    words.push_back(
-        concat(wordFor(pass.view(side), pass.precision), isPlaced(pass, side) ? "+placed" : ""));
+    words.push_back(concat(wordFor(pass.view(side)), isPlaced(pass, side) ? "+placed" : ""));
   for (const Axis& axis : pass.tile)
     words.push_back(concat("tile=", axis.length, ":", axis.in, ":", axis.out));
   for (const Axis& axis : pass.loops)
