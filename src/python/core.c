@@ -80,7 +80,7 @@ static clfftAxis* readAxes(PyObject* tuples) {
 
 typedef struct {
   cl_context context;
-  int inLayout, outLayout, isDouble, halfInput, inPlace, backward;
+  int inLayout, outLayout, isDouble, inStorage, inPlace, backward;
   double scale;
 } Settings;
 
@@ -90,8 +90,8 @@ static clfftStatus create(Plan* self, const Settings* given, size_t count, const
   if (!status)
     status = clfftSetLayout(plan, (clfftLayout)given->inLayout, (clfftLayout)given->outLayout);
   if (!status) status = clfftSetPlanPrecision(plan, given->isDouble ? CLFFT_DOUBLE : CLFFT_SINGLE);
-  if (!status && given->halfInput)
-    status = clfftSetPlanStorage(plan, CLFFT_STORAGE_HALF, CLFFT_STORAGE_FULL);
+  if (!status)
+    status = clfftSetPlanStorage(plan, (clfftStorage)given->inStorage, CLFFT_STORAGE_FULL);
   if (!status && !given->inPlace) status = clfftSetResultLocation(plan, CLFFT_OUTOFPLACE);
   if (!status) status = clfftSetPlanScaleDouble(plan, CLFFT_FORWARD, given->scale);
   return status ? status : clfftSetPlanScaleDouble(plan, CLFFT_BACKWARD, given->scale);
@@ -99,19 +99,20 @@ static clfftStatus create(Plan* self, const Settings* given, size_t count, const
 
 static PyObject* newPlan(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   static char* names[] = {"context",    "axes",     "layouts",  "units", "double",
-                          "half_input", "in_place", "backward", "scale", NULL};
+                          "in_storage", "in_place", "backward", "scale", NULL};
   Plan* self = (Plan*)PyType_GenericAlloc(type, 0);
   if (!self) return NULL;
   Settings given = {0};
   PyObject* tuples = NULL;
   const int parsed = PyArg_ParseTupleAndKeywords(
-      arguments, keywords, "O&O!(ii)(O&O&)ppppd", names, toHandle, &given.context, &PyTuple_Type,
+      arguments, keywords, "O&O!(ii)(O&O&)pippd", names, toHandle, &given.context, &PyTuple_Type,
       &tuples, &given.inLayout, &given.outLayout, toSize, &self->inputUnit, toSize,
-      &self->outputUnit, &given.isDouble, &given.halfInput, &given.inPlace, &given.backward,
+      &self->outputUnit, &given.isDouble, &given.inStorage, &given.inPlace, &given.backward,
       &given.scale);
   clfftAxis* axes = parsed ? readAxes(tuples) : NULL;
   if (axes) {
     self->complexUnit = 2 * (given.isDouble ? sizeof(cl_double) : sizeof(cl_float));
+    self->tapUnit = self->complexUnit / (given.inLayout == CLFFT_REAL ? 2 : 1);
     self->direction = given.backward ? CLFFT_BACKWARD : CLFFT_FORWARD;
     const clfftStatus status = create(self, &given, (size_t)PyTuple_Size(tuples), axes);
     PyMem_Free(axes);
@@ -190,18 +191,24 @@ static PyObject* enqueueAfter(const Plan* self, Command command, cl_command_queu
   return done;
 }
 
+static size_t unitReadBy(Command command, const Plan* self) {
+  if (command == kFilter) return self->tapUnit;
+  if (command == kSpectrum) return self->complexUnit;
+  return command == kAdjoint ? self->outputUnit : self->inputUnit;
+}
+
 static PyObject* enqueueAs(Command command, const Plan* self, PyObject* const* arguments,
                            Py_ssize_t count) {
   const Py_ssize_t expected = command == kRun || command == kAdjoint ? 3 : 2;
   if (count != expected) return PyErr_Format(PyExc_TypeError, "expected %zd arguments", expected);
-  const size_t inputUnit = command == kSpectrum ? self->complexUnit : self->inputUnit;
+  const size_t outputUnit = command == kAdjoint ? self->inputUnit : self->outputUnit;
   cl_command_queue queue = handleOf(arguments[0]);
   Operand in = {0};
   Operand out = {0};
   const Operand* last = count == 3 ? &out : &in;
   PyObject* done = NULL;
-  if (queue && readOperand(arguments[1], inputUnit, &in) == 0 &&
-      (count == 2 || readOperand(arguments[2], self->outputUnit, &out) == 0)) {
+  if (queue && readOperand(arguments[1], unitReadBy(command, self), &in) == 0 &&
+      (count == 2 || readOperand(arguments[2], outputUnit, &out) == 0)) {
     PyObject* awaited = PySequence_Concat(in.events, last->events);
     if (awaited) done = enqueueAfter(self, command, queue, awaited, &in, count == 3 ? &out : NULL);
     if (done &&
@@ -333,7 +340,9 @@ static int addConstants(PyObject* module) {
          ADD(AXIS_CIRCULAR_CONVOLUTION) && ADD(AXIS_LINEAR_CONVOLUTION) &&
          ADD(AXIS_CIRCULAR_CORRELATION) && ADD(AXIS_LINEAR_CORRELATION) && ADD(INPUT) &&
          ADD(OUTPUT) && ADD(RESULT_PLAIN) && ADD(RESULT_MAGNITUDE) && ADD(RESULT_POWER) &&
-         ADD(COMPLEX_INTERLEAVED) && ADD(HERMITIAN_INTERLEAVED) && ADD(REAL);
+         ADD(COMPLEX_INTERLEAVED) && ADD(HERMITIAN_INTERLEAVED) && ADD(REAL) && ADD(STORAGE_FULL) &&
+         ADD(STORAGE_HALF) && ADD(STORAGE_INT8) && ADD(STORAGE_UINT8) && ADD(STORAGE_INT16) &&
+         ADD(STORAGE_UINT16) && ADD(STORAGE_INT32) && ADD(STORAGE_UINT32);
 #undef ADD
 }
 

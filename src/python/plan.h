@@ -13,6 +13,7 @@ typedef struct {
   size_t inputUnit; /* the bytes that an offset of 1 stands for */
   size_t outputUnit;
   size_t complexUnit;
+  size_t tapUnit;
 } Plan;
 
 /* Raises the exception that fits the status, with the library's message. */

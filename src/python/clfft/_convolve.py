@@ -32,7 +32,7 @@ from ._arrays import (
 from ._cache import cached, making_room
 from ._elementwise import assign, scalar_name
 from ._host import round_trip
-from ._library import Axis, create, filter_layout, without_idle
+from ._library import Axis, create, filter_layout, loads_as, without_idle
 from ._problem import distinct_axes, integers
 from ._process import calls, watch
 from ._queues import checked, get_queue
@@ -179,7 +179,7 @@ class _ByFilter:
             return layout.dtype == dtype and layout.suits_library(dtype.itemsize)
 
         self.x_stage = self.out_stage = self.filter_stage = None
-        if not usable(x):
+        if not (loads_as(x.dtype, dtype) and x.suits_library(x.dtype.itemsize)):
             self.x_stage = Stage(x := Layout.packed(x.shape, dtype))
         if not usable(out):
             self.out_stage = Stage(out := Layout.packed(out.shape, dtype))
@@ -200,7 +200,7 @@ class _ByFilter:
                     filter_origin=geometry.starts[a],
                 )
             axes.append(axis)
-        self.plan = create(queue.context, without_idle(axes), dtype, dtype)
+        self.plan = create(queue.context, without_idle(axes), x.dtype, dtype)
         self.plan.bake(queue)
 
     def held_bytes(self) -> int:

@@ -20,6 +20,14 @@ RESULT_POWER: int
 COMPLEX_INTERLEAVED: int
 HERMITIAN_INTERLEAVED: int
 REAL: int
+STORAGE_FULL: int
+STORAGE_HALF: int
+STORAGE_INT8: int
+STORAGE_UINT8: int
+STORAGE_INT16: int
+STORAGE_UINT16: int
+STORAGE_INT32: int
+STORAGE_UINT32: int
 
 class Plan:
     """Each of `axes` has the members of a clfftAxis.
@@ -34,7 +42,7 @@ class Plan:
         layouts: tuple[int, int],
         units: tuple[int, int],
         double: bool,
-        half_input: bool,
+        in_storage: int,
         in_place: bool,
         backward: bool,
         scale: float,

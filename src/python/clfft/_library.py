@@ -5,10 +5,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pyopencl as cl
 
 from . import _core
 from ._arrays import DType, HostArray, Layout, Shape, real_of
+
+# The real types that a plan converts as it loads them.
+STORAGES: dict[DType, int] = {
+    np.dtype(np.float16): _core.STORAGE_HALF,
+    np.dtype(np.bool_): _core.STORAGE_UINT8,
+    np.dtype(np.int8): _core.STORAGE_INT8,
+    np.dtype(np.uint8): _core.STORAGE_UINT8,
+    np.dtype(np.int16): _core.STORAGE_INT16,
+    np.dtype(np.uint16): _core.STORAGE_UINT16,
+    np.dtype(np.int32): _core.STORAGE_INT32,
+    np.dtype(np.uint32): _core.STORAGE_UINT32,
+}
+
+
+def loads_as(stored: DType, computed: DType) -> bool:
+    """Whether a plan that computes with one type can have an input of the other."""
+    if stored == np.float16:
+        return computed == np.float32
+    return stored == computed or (stored in STORAGES and computed.kind == "f")
 
 
 class Axis(NamedTuple):
@@ -62,7 +82,7 @@ def create(
         layouts=(in_layout, out_layout),
         units=(source.itemsize, target.itemsize),
         double=real_of(target).itemsize == 8,
-        half_input=source.itemsize == 2,
+        in_storage=STORAGES.get(source, _core.STORAGE_FULL),
         in_place=in_place,
         backward=backward,
         scale=scale,

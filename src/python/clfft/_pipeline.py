@@ -21,7 +21,7 @@ from ._arrays import DType, Layout, OnDevice, as_array, complex_of, layout_key, 
 from ._cache import making_room
 from ._callbacks import uses_data, with_numpy_indices
 from ._elementwise import assign
-from ._library import Axis, create, filter_layout
+from ._library import STORAGES, Axis, create, filter_layout, loads_as
 from ._plan import require_like
 from ._process import calls, watch
 from ._queues import checked
@@ -50,8 +50,13 @@ def _layout_of(name: str, array: object) -> Layout:
     if not isinstance(array, Array):
         raise TypeError(f"{name} must be a PyOpenCL array, not {type(array).__name__}")
     layout = Layout(*layout_key(array))
-    if layout.dtype.char not in "fdFD" or not layout.dtype.isnative:
-        raise TypeError(f"{name} must be real or complex, in single or double precision")
+    is_floating = layout.dtype.char in "fdFD" and layout.dtype.isnative
+    if not (is_floating or (name == "x" and layout.dtype in STORAGES)):
+        others = ", or else halves or integers of up to 32 bits" if name == "x" else ""
+        raise TypeError(
+            f"{name} must be real or complex, in single or double precision{others}: "
+            f"it has the dtype {layout.dtype}"
+        )
     if 0 in layout.shape or not layout.suits_library(layout.dtype.itemsize):
         raise ValueError(
             f"{name} must have elements, and whole steps between them: it has {layout}"
@@ -70,6 +75,8 @@ class Pipeline:
     x, out
         Examples of the PyOpenCL arrays, which are not touched. If one is real and the results are
         complex, or the reverse, the last "fft" axis is halved, as by `rfftn` and `irfftn`.
+        `x` may hold integers of up to 32 bits, or halves if `out` is in single precision. They
+        are converted to the precision of `out`.
     axes
         What to do along each axis: an `Along`, or only its kind. The others are batch axes.
     inverse
@@ -115,7 +122,10 @@ class Pipeline:
         self._uploads = Uploads()
         self._lock = threading.Lock()  # for the stages; and the plan refers to the arrays in _data
         rank = len(self._x.shape)
-        if len(self._out.shape) != rank or real_of(self._x.dtype) != real_of(self._out.dtype):
+        precision = real_of(self._out.dtype)
+        # The type of x's values once they are loaded.
+        self._loaded = precision if loads_as(self._x.dtype, precision) else self._x.dtype
+        if len(self._out.shape) != rank or real_of(self._loaded) != precision:
             raise ValueError(f"x and out differ in dimensions or precision: {self._x}; {self._out}")
         steps = steps_of(axes, rank)
         fourier = [a for a in steps if steps[a].kind == "fft"]
@@ -127,7 +137,7 @@ class Pipeline:
             if result.kind == "c":
                 raise TypeError(f"a {form} is real, but out has the dtype {result}")
             if not fourier:
-                result = self._x.dtype
+                result = self._loaded
             elif not self._is_hermitian(hermitian_input, steps[self._order[0]]):
                 result = complex_of(result)
         to_real = self._x.dtype.kind == "c" and result.kind != "c"
@@ -136,7 +146,7 @@ class Pipeline:
                 f"hermitian_input={hermitian_input!r} contradicts a transform from "
                 f"{self._x.dtype} to {self._out.dtype} with form={form!r}"
             )
-        halves = self._x.dtype.kind != result.kind
+        halves = self._loaded.kind != result.kind
         kinds = [KINDS[step.kind] for step in steps.values()]
         self._filters = max(kinds) >= _core.AXIS_CIRCULAR_CONVOLUTION
         if self._filters and min(kinds) < _core.AXIS_CIRCULAR_CONVOLUTION:
@@ -159,12 +169,13 @@ class Pipeline:
             raise TypeError(f"scale must be a real number, not {scale!r}")
 
         described = [self._axis(a, steps.get(a), lengths[a]) for a in self._order]
-        types = self._x.dtype, self._out.dtype
+        types = self._loaded, self._out.dtype
         with calls.lock, _naming_axes(self._order):
             self._plan: _core.Plan = create(
                 self._queue.context,
                 described,
-                *types,
+                self._x.dtype,
+                self._out.dtype,
                 result=result,
                 halves=halves,
                 backward=inverse,
@@ -283,7 +294,7 @@ class Pipeline:
 
     def set_filter(self, taps: Array | ArrayLike) -> None:
         """Gives all later runs these taps, which have the `filter_shape`."""
-        self._prepare(self._plan.enqueue_filter, taps, self._taps, self._x.dtype)
+        self._prepare(self._plan.enqueue_filter, taps, self._taps, self._loaded)
 
     def set_spectrum(self, bins: Array | ArrayLike) -> None:
         """The same for circular axes, given the taps' `fftn`, or for real data their `rfftn`."""
@@ -296,7 +307,7 @@ class Pipeline:
         shape = list(self._taps)
         if self._x.dtype.kind != "c":
             shape[self._order[0]] = shape[self._order[0]] // 2 + 1
-        self._prepare(self._plan.enqueue_spectrum, bins, tuple(shape), complex_of(self._x.dtype))
+        self._prepare(self._plan.enqueue_spectrum, bins, tuple(shape), complex_of(self._loaded))
 
     @making_room
     def _prepare(
@@ -356,6 +367,13 @@ class Pipeline:
             if data is not None:
                 self._data[number] = data
                 self._lacks_data = self._lacks_data - {side}
+
+    @making_room
+    def tune(self) -> None:
+        """As `Plan.tune`. It drops the filter, so call it before `set_filter` or `set_spectrum`."""
+        with calls.lock, self._lock:
+            self._plan.tune(self._queue)
+            self._has_filter = False
 
     @property
     def memory_usage(self) -> int:

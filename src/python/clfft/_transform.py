@@ -23,7 +23,7 @@ from ._arrays import (
 )
 from ._elementwise import assign, scalar_name
 from ._host import round_trip, upload
-from ._library import Axis, create, without_idle
+from ._library import Axis, create, loads_as, without_idle
 from ._problem import Family, Problem, Request, problem_of
 from ._stages import Stage
 
@@ -48,9 +48,7 @@ class Transform:
         self.results = Results(self.context, Layout.packed(out.shape, out.dtype, out.is_fortran))
         self._lock = threading.Lock()  # for the stages
 
-        # The library reads halves itself, and takes complex data for cosines as two real arrays.
-        halves = x.dtype == np.float16 and problem.source == np.float32
-        source = x.dtype if halves else problem.source
+        source = x.dtype if loads_as(x.dtype, problem.source) else problem.source
         runs = bool(problem.axes) and 0 not in problem.shape
         self.in_stage = self.out_stage = self._zero = None
         if runs and 0 in problem.read:  # all of the input is padding
@@ -76,6 +74,7 @@ class Transform:
         return sum(part.held_bytes() for part in parts if part is not None)
 
     def _unit(self, dtype: DType) -> DType:
+        """The library takes complex data for cosines as two real arrays."""
         return real_of(dtype) if self.problem.type else dtype
 
     def _bake(self, queue: cl.CommandQueue, x: Layout, out: Layout) -> _core.Plan:
@@ -150,5 +149,7 @@ def for_device(
 def for_host(queue: cl.CommandQueue, request: Request, shape: Shape, dtype: DType) -> Transform:
     """NumPy arrays are packed in C's order, so that their own order changes no bit of a result."""
     problem = problem_of(request, shape, dtype)
-    x = Layout.packed(problem.read, floating(dtype))
+    native = dtype.newbyteorder("=")
+    as_it_is = bool(problem.axes) and loads_as(native, problem.source)
+    x = Layout.packed(problem.read, native if as_it_is else floating(dtype))
     return Transform(queue, problem, x, Layout.packed(problem.shape, problem.dtype))

@@ -90,7 +90,7 @@ def test_a_note_from_the_compiler_is_not_printed(python):
         pyopencl.Program.build = lambda *arguments, build=pyopencl.Program.build: (
             print("built") or pyopencl.compiler_output("a note") or build(*arguments)
         )
-        clfft.fft(pyopencl.array.to_device(clfft.get_queue(), numpy.ones(4, numpy.int32))).get()
+        clfft.fft(pyopencl.array.to_device(clfft.get_queue(), numpy.ones(4, numpy.int64))).get()
     """
     assert python(program) == "built\n"
 

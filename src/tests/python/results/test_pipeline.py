@@ -66,6 +66,51 @@ def test_a_bank_of_filters():
     assert_close(plan(x, out), scipy.signal.fftconvolve(x.get(), taps, axes=0))
 
 
+def test_integers_take_the_precision_of_out():
+    samples = RANDOM.integers(-(2**15), 2**15, (4, 15), np.int16)
+    x, out = on_device(samples)[1:], empty((3, 8))
+    pre = "double pre(double v, const ulong* i, __global void* d, const double* s) { return v/4; }"
+    plan = Pipeline(x, out, {1: "fft"}, form="power", pre=pre)
+    assert_close(plan(x, out), abs(np.fft.rfft(samples[1:] / 4)) ** 2)
+    for given, kind, words in [
+        ((x, x), TypeError, "out must be real or complex.*int16"),
+        ((empty((3, 15), "i8"), out), TypeError, "up to 32 bits.*int64"),
+        ((empty((3, 8), "f2"), out), ValueError, "precision"),
+    ]:
+        with pytest.raises(kind, match=words):
+            Pipeline(*given, {1: "dct2"})
+
+
+def test_a_filter_of_halves_has_an_adjoint_and_one_of_integers_has_none():
+    values, delay = np.arange(9), [0, 1, 0, 0, 0, 0, 0, 0]
+    halves, bytes_, out = (on_device(values.astype(dtype))[1:] for dtype in ("f2", "u1", "f4"))
+    for x in (bytes_, halves):
+        plan = Pipeline(x, out, {0: "circular_convolve"})
+        plan.set_filter(delay)
+        assert np.array_equal(plan(x, out).get().round(5), np.roll(values[1:], 1))
+        if x is bytes_:
+            with pytest.raises(NotImplementedError, match="integers has no adjoint"):
+                plan.adjoint(out, x)
+    back = empty(9, "f2")[1:]
+    assert np.array_equal(plan.adjoint(out, back).get(), values[1:])
+
+
+def test_tuning_shows_in_the_description_and_drops_the_filter(python):
+    program = """
+        import clfft, numpy, pyopencl.array, pytest
+        x = pyopencl.array.to_device(clfft.get_queue(), numpy.float32([1, 2]))
+        plan = clfft.Pipeline(x, x, {0: "circular_convolve"})
+        plan.set_filter([1, 0])
+        print("tuned" in plan.description)
+        plan.tune()
+        with pytest.raises(RuntimeError, match="call set_filter"):
+            plan(x, x)
+        plan.set_filter([0, 1])
+        print("tuned" in plan.description, plan(x, x).get())
+    """
+    assert python(program, CLFFT_TUNING_PATH="tuning") == "False\nTrue [2. 1.]\n"
+
+
 def test_a_spectrum_and_the_adjoint():
     x, spectrum = on_device(noise(4, 6)), np.fft.rfft2(noise(4, 6))
     out = empty((4, 6))

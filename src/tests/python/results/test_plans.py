@@ -124,9 +124,28 @@ def test_only_what_the_library_cannot_express_is_copied(queue):
     assert copies(clfft.rfft, x[::-1]) == copies(clfft.fft, out, out=out[::-1]) == []
     assert copies(clfft.fftn, x) == copies(clfft.hfft, out) == copies(clfft.ihfft, x) == []
     assert copies(clfft.idctn, x, norm="ortho") == []
-    assert copies(clfft.rfft, x.view("i4")) == ["input"]
+    assert copies(clfft.rfft, x.view("i4")) == copies(clfft.dct, x.view("?")[1:, :, 1::3]) == []
+    assert copies(clfft.fft, x.view("u2")) == []
+    assert copies(clfft.rfft, x.view("i8")) == ["input"]
     odd = cl_array.Array(queue, (5, 5, 4), "c8", data=out.data, offset=4)
     assert copies(clfft.fft, out[1:], out=odd) == ["output"]
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "u1", "i2", "u2", "i4", "u4"])
+def test_the_library_itself_loads_the_whole_range_of_integers(queue, dtype):
+    bits = np.random.default_rng(0).integers(0, 2 if dtype == "?" else 256, (3, 32), np.uint8)
+    x = bits.view(dtype)[:, :8]
+    plan = clfft.Plan(clfft.rfft, x)
+    assert f"int{8 * x.itemsize})" in plan.description
+    assert_close(plan(x), scipy.fft.rfft(widened(x)))
+    assert np.array_equal(clfft.rfft(x.astype(x.dtype.newbyteorder())), plan(x))
+
+
+def test_a_convolution_does_not_copy_its_integers(queue, monkeypatch):
+    x, taps = random_values((41,), "i2"), random_values((6,), "f8")
+    monkeypatch.setattr("clfft._convolve.assign", None)
+    result = clfft.fftconvolve(*(cl_array.to_device(queue, each)[1:] for each in (x, taps)))
+    assert_close(result.get(), np.convolve(widened(x[1:]), widened(taps[1:])))
 
 
 def test_a_result_has_the_inputs_order_allocator_and_queue(queue):
