@@ -46,6 +46,11 @@ PyObject* raiseStatus(clfftStatus status) {
   return raiseAs(exceptionFor(status), status);
 }
 
+PyObject* raiseWithoutBuffers(clfftStatus status) {
+  return raiseAs(status == CLFFT_INVALID_BUFFER_SIZE ? PyExc_MemoryError : exceptionFor(status),
+                 status);
+}
+
 int toSize(PyObject* number, void* size) {
   *(size_t*)size = PyLong_AsSize_t(number);
   return PyErr_Occurred() == NULL;
@@ -129,10 +134,7 @@ static PyObject* bake(PyObject* object, PyObject* queueObject) {
   PyThreadState* thread = PyEval_SaveThread();
   const clfftStatus status = clfftBakePlan(((Plan*)object)->handle, 1, &queue, NULL, NULL);
   PyEval_RestoreThread(thread);
-  if (status == CLFFT_SUCCESS) return Py_NewRef(Py_None);
-  /* No buffer has been given yet, so this status means that the device could not make one. */
-  return raiseAs(status == CLFFT_INVALID_BUFFER_SIZE ? PyExc_MemoryError : exceptionFor(status),
-                 status);
+  return status == CLFFT_SUCCESS ? Py_NewRef(Py_None) : raiseWithoutBuffers(status);
 }
 
 static void deletePlan(PyObject* object) {
@@ -311,6 +313,8 @@ static PyMethodDef planMethods[] = {
     {"enqueue_adjoint", (PyCFunction)(void (*)(void))enqueueAdjoint, METH_FASTCALL, NULL},
     {"enqueue_filter", (PyCFunction)(void (*)(void))enqueueFilter, METH_FASTCALL, NULL},
     {"enqueue_spectrum", (PyCFunction)(void (*)(void))enqueueSpectrum, METH_FASTCALL, NULL},
+    {"run_on_host", runOnHost, METH_VARARGS, NULL},
+    {"set_host_filter", setHostFilter, METH_O, NULL},
     {"tune", tune, METH_O, NULL},
     {"held_bytes", heldBytes, METH_NOARGS, NULL},
     {"describe", describe, METH_NOARGS, NULL},

@@ -19,6 +19,12 @@ typedef struct {
 /* Raises the exception that fits the status, with the library's message. */
 PyObject* raiseStatus(clfftStatus status);
 
+/* The same for a call that got no buffer. If one is too small, the device could not make it. */
+PyObject* raiseWithoutBuffers(clfftStatus status);
+
+PyObject* runOnHost(PyObject* object, PyObject* arguments);
+PyObject* setHostFilter(PyObject* plan, PyObject* number);
+
 /* Converters for PyArg_ParseTuple. */
 int toSize(PyObject* number, void* size);
 int toHandle(PyObject* object, void* handle);

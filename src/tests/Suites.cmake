@@ -79,7 +79,7 @@ clfft_add_suite(programs SECONDS 5 COMMAND clfft-program-tests)
 clfft_add_suite(soak-starts COMMAND clfft-soak 20 2 c2c:8x8:s)
 set(layouts "DeviceLimits.*:Layout.*:Extensions.*")
 clfft_add_shards(layouts SHARDS 7 SAMPLE 1 SECONDS 11 COMMAND clfft-device-tests FILTER "${layouts}")
-set(elsewhere "*/Accuracy.*:*/Property.*:*/LongPlan.*:*/Pairs.*:*/Vectors.*:TwoDevices.*:*Locale")
+set(elsewhere "*/Accuracy.*:*/Property.*:*/LongPlan.*:*/Pairs.*:*/Vectors.*:TwoDevices*:*Locale")
 clfft_add_shards(behaviour SHARDS 2 SAMPLE 1 SECONDS 18 COMMAND clfft-device-tests
   FILTER "-${elsewhere}:${any_compiler}:${buffers}:${fusion}:${layouts}")
 clfft_add_shards(api SHARDS 2 SAMPLE 1 SECONDS 12 COMMAND clfft-api-tests FILTER "-Fuzz.*:Tuning.*")
@@ -88,7 +88,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   set(one_worker POCL_MAX_PTHREAD_COUNT=1)
 endif()
 clfft_add_suite(threads COMMAND clfft-thread-tests FILTER "Threads.*" ENVIRONMENT ${one_worker} LABELS tsan)
-clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices.*"
+clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices*"
   ENVIRONMENT "POCL_DEVICES=pthread basic")
 clfft_add_shards(planner SHARDS 2 SECONDS 8 COMMAND clfft-unit-tests FILTER "Planner.*:FusedPlans.*:Blocks.*" LABELS no-driver)
 clfft_add_suite(plan-sweep-sample SECONDS 5 COMMAND clfft-plan-sweep lengths=1024 sample=1000 random=1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,6 +13,8 @@ import pyopencl as cl
 import pyopencl.array as cl_array
 from numpy.typing import NDArray
 from pyopencl.array import Array
+
+from . import _pool
 
 Shape: TypeAlias = tuple[int, ...]
 DType: TypeAlias = np.dtype[Any]
@@ -99,11 +102,18 @@ class Results:
     """Makes new PyOpenCL arrays of one layout."""
 
     def __init__(self, context: cl.Context, layout: Layout) -> None:
+        self._context = context
         # empty_like is much faster than the constructor. With any `data`, nothing is allocated.
         self._model = Array(context, layout.shape, layout.dtype, strides=layout.strides, data=())
 
     def new(self, queue: cl.CommandQueue, like: Array) -> Array:
-        array: Array = cl_array.empty_like(self._model, queue, like.allocator)
+        if like.allocator is not None:
+            array: Array = cl_array.empty_like(self._model, queue, like.allocator)
+        else:
+            array = cl_array.empty_like(
+                self._model, queue, partial(_pool.take, self._context, queue)
+            )
+            array.allocator = None
         return array
 
 

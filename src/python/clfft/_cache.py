@@ -11,7 +11,7 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeVar
 
 import pyopencl as cl
 
-from . import _elementwise
+from . import _elementwise, _pool
 from ._process import calls, let_go_of_queues
 from ._queues import checked
 
@@ -83,7 +83,7 @@ def _drop_plans_with_memory() -> bool:
         keys = [key for key, entry in _entries.items() if entry.held_bytes]
         for key in keys:
             del _entries[key]
-    return bool(keys)
+    return _pool.clear() or bool(keys)
 
 
 def making_room(call: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
@@ -105,8 +105,9 @@ def making_room(call: Callable[_Parameters, _Result]) -> Callable[_Parameters, _
 
 
 def clear_plans() -> None:
-    """Empties the cache of plans, which frees the memory that they hold on the device."""
+    """Empties the cache of plans and the pool of results, which frees their memory."""
     with calls.lock, _changing:
         _entries.clear()
         _elementwise.launcher.cache_clear()
         let_go_of_queues()
+        _pool.clear()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 import threading
 from collections.abc import Sequence
@@ -31,7 +30,7 @@ from ._arrays import (
 )
 from ._cache import cached, making_room
 from ._elementwise import assign, scalar_name
-from ._host import round_trip
+from ._host import delivered, packed, result_for
 from ._library import Axis, create, filter_layout, loads_as, without_idle
 from ._problem import distinct_axes, integers
 from ._process import calls, watch
@@ -94,6 +93,7 @@ class _Convolution:
         out_key: LayoutKey | None,
         mode: str,
         axes: Shape | None,
+        on_device: bool,
     ) -> None:
         self.context = queue.context
         inputs = [Layout(*key) for key in keys]
@@ -115,6 +115,8 @@ class _Convolution:
         first_will_do = all(geometry.starts[a] < inputs[0].shape[a] for a in geometry.axes)
         first = first_will_do and math.prod(inputs[0].shape) < math.prod(inputs[1].shape)
         self.route = _ByFilter(queue, geometry, inputs, 0 if first else 1, out)
+        if on_device:
+            self.route.plan.bake(queue)
 
     def held_bytes(self) -> int:
         return self.route.held_bytes()
@@ -134,6 +136,26 @@ class _Convolution:
         parts = [window(x, *self._part(x.shape)) for x in inputs]
         with self.lock:
             self.route.enqueue(queue, parts, out)
+
+    def compute(
+        self, queue: cl.CommandQueue, inputs: Sequence[HostArray], out: HostArray | None
+    ) -> HostArray:
+        """The inputs have the layouts that it was made for."""
+        parts = [
+            x[(*(slice(a, a + n) for a, n in zip(*self._part(x.shape), strict=True)), ...)]
+            for x in (inputs if 0 not in self.geometry.shape else [])
+        ]
+        if isinstance(self.route, _ByFilter):
+            result = result_for(self.packed, parts[1 - self.route.filter_index], out)
+            with self.lock:
+                self.route.compute(queue, parts, result)
+        else:
+            result = np.empty(self.packed.shape, self.packed.dtype)
+            if out is not None:
+                check_fit(out, result.shape, result.dtype)
+            if parts:
+                np.multiply(parts[0], parts[1], out=result)
+        return delivered(result, out)
 
 
 class _Product:
@@ -184,9 +206,9 @@ class _ByFilter:
         if not usable(out):
             self.out_stage = Stage(out := Layout.packed(out.shape, dtype))
         order = sorted(range(len(x.shape)), key=lambda a: (a not in geometry.axes, -a))
-        packed = filter_layout(taps.shape, dtype, order)
-        if not usable(taps) or taps.steps != packed.steps:
-            self.filter_stage = Stage(packed)
+        wanted = filter_layout(taps.shape, dtype, order)
+        if not usable(taps) or taps.steps != wanted.steps:
+            self.filter_stage = Stage(wanted)
         axes = []
         for a in order:
             axis = Axis(_core.AXIS_BATCH, out.shape[a], x.steps[a], out.steps[a])
@@ -201,7 +223,7 @@ class _ByFilter:
                 )
             axes.append(axis)
         self.plan = create(queue.context, without_idle(axes), x.dtype, dtype)
-        self.plan.bake(queue)
+        self.order = order
 
     def held_bytes(self) -> int:
         parts = self.plan, self.x_stage, self.out_stage, self.filter_stage
@@ -215,6 +237,14 @@ class _ByFilter:
         self.plan.enqueue(queue, x, result)
         if result is not out:
             assign(queue, out, result)
+
+    def compute(self, queue: cl.CommandQueue, inputs: Sequence[HostArray], out: HostArray) -> None:
+        taps = packed(inputs[self.filter_index].transpose(self.order[::-1]), out.dtype)
+        x = inputs[1 - self.filter_index]
+        if self.x_stage is not None:
+            x = packed(x, out.dtype)
+        self.plan.set_host_filter(taps.ctypes.data)
+        self.plan.run_on_host(queue, x.ctypes.data, out.ctypes.data, False)
 
 
 def _layout_on_device(x: Array | HostArray) -> LayoutKey:
@@ -303,14 +333,14 @@ def fftconvolve(
             queue = get_queue() if resident is None else resident.queue
         else:
             queue = checked(queue)
-        entry = cached(_Convolution, queue, keys, out_key, mode, integers(axes, "axes"))
+        chosen = integers(axes, "axes")
+        entry = cached(_Convolution, queue, keys, out_key, mode, chosen, resident is not None)
         convolution = entry.plan
         pairs: list[tuple[Any, Layout]] = [
             (x, Layout(*key)) for x, key in zip(inputs, keys, strict=True)
         ]
         if resident is None:
-            enqueue = functools.partial(convolution.enqueue, queue)
-            host = round_trip(queue, enqueue, pairs, convolution.packed, out)
+            host = convolution.compute(queue, [packed(x, to.dtype) for x, to in pairs], out)
             entry.recount()
             return host[()] if out is None and host.ndim == 0 else host
         upload = convolution.uploads.copy

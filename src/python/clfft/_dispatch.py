@@ -12,7 +12,7 @@ from ._plan import Plan
 from ._problem import Request, problem_of
 from ._process import calls, watch
 from ._queues import checked, get_queue
-from ._transform import for_device, for_host
+from ._transform import HostTransform, for_device
 
 
 @making_room
@@ -56,7 +56,7 @@ def _run_on_host(request: Request, x: HostArray, out: Any, queue: Any) -> HostAr
         return _untransformed(request, x, out)
     with calls.lock:
         queue = get_queue() if queue is None else checked(queue)
-        entry = cached(for_host, queue, request, x.shape, x.dtype)
+        entry = cached(HostTransform, queue, request, x.shape, x.dtype)
         result = entry.plan.compute(queue, x, out)
         entry.recount()
     return result

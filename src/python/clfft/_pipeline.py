@@ -1,4 +1,4 @@
-"""The library's general plan, for PyOpenCL arrays and in NumPy's terms."""
+"""The library's general plan, in NumPy's terms."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numbers
 import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import pyopencl as cl
@@ -17,14 +17,26 @@ from pyopencl.array import Array
 
 from . import _core
 from ._along import KINDS, Along, as_doubles, as_weights, chosen, steps_of, whole_number
-from ._arrays import DType, Layout, OnDevice, as_array, complex_of, layout_key, real_of, window
+from ._arrays import (
+    DType,
+    HostArray,
+    Layout,
+    OnDevice,
+    as_array,
+    check_out,
+    complex_of,
+    layout_key,
+    real_of,
+    window,
+)
 from ._cache import making_room
 from ._callbacks import uses_data, with_numpy_indices
 from ._elementwise import assign
+from ._host import bake_if_it_fits, delivered, host_layout, may_be_one_mapping, packed
 from ._library import STORAGES, Axis, create, filter_layout, loads_as
 from ._plan import require_like
 from ._process import calls, watch
-from ._queues import checked
+from ._queues import checked, get_queue
 from ._stages import Stage, Uploads
 
 _FORMS = {
@@ -32,6 +44,7 @@ _FORMS = {
     "magnitude": _core.RESULT_MAGNITUDE,
     "power": _core.RESULT_POWER,
 }
+_Data = TypeVar("_Data", Array, HostArray)
 _SIDES = {"pre": _core.INPUT, "post": _core.OUTPUT}
 
 
@@ -47,9 +60,9 @@ def _naming_axes(order: Sequence[int]) -> Iterator[None]:
 
 
 def _layout_of(name: str, array: object) -> Layout:
-    if not isinstance(array, Array):
-        raise TypeError(f"{name} must be a PyOpenCL array, not {type(array).__name__}")
-    layout = Layout(*layout_key(array))
+    if not isinstance(array, Array | np.ndarray):
+        raise TypeError(f"{name} must be a PyOpenCL or a NumPy array, not {type(array).__name__}")
+    layout = Layout(*layout_key(array)) if isinstance(array, Array) else host_layout(array)
     is_floating = layout.dtype.char in "fdFD" and layout.dtype.isnative
     if not (is_floating or (name == "x" and layout.dtype in STORAGES)):
         others = ", or else halves or integers of up to 32 bits" if name == "x" else ""
@@ -73,8 +86,9 @@ class Pipeline:
     Parameters
     ----------
     x, out
-        Examples of the PyOpenCL arrays, which are not touched. If one is real and the results are
-        complex, or the reverse, the last "fft" axis is halved, as by `rfftn` and `irfftn`.
+        Examples of two PyOpenCL or two NumPy arrays, which are not touched. If one is real and
+        the results are complex,
+        or the reverse, the last "fft" axis is halved, as by `rfftn` and `irfftn`.
         `x` may hold integers of up to 32 bits, or halves if `out` is in single precision. They
         are converted to the precision of `out`.
     axes
@@ -93,14 +107,14 @@ class Pipeline:
     pre, post
         OpenCL C that defines an indexed callback named `pre` or `post`.
     queue
-        By default that of `x`.
+        By default that of `x`, or `get_queue()` for NumPy arrays.
     """
 
     @making_room
     def __init__(
         self,
-        x: Array,
-        out: Array,
+        x: _Data,
+        out: _Data,
         axes: Mapping[int, Along | str],
         *,
         inverse: bool = False,
@@ -113,7 +127,11 @@ class Pipeline:
         queue: cl.CommandQueue | None = None,
     ) -> None:
         self._x, self._out = _layout_of("x", x), _layout_of("out", out)
-        self._queue = checked(x.queue if queue is None else queue)
+        self._on_device = isinstance(x, Array)
+        check_out(out, self._on_device)
+        if queue is None:
+            queue = x.queue if isinstance(x, Array) else get_queue()
+        self._queue = checked(queue)
         self._has_filter = False
         self._data: dict[int, Array] = {}
         self._scalars: dict[int, bytes] = {}
@@ -188,7 +206,10 @@ class Pipeline:
                     if uses_data(side, source):
                         self._lacks_data.add(side)
                     self._plan.set_callback(_SIDES[side], f"clfft_python_{side}", text)
-            self._plan.bake(self._queue)
+            if self._on_device:
+                self._plan.bake(self._queue)
+            else:
+                bake_if_it_fits(self._plan, self._queue)
 
     def _is_hermitian(self, given: bool | None, step: Along) -> bool:
         """Whether magnitudes are those of real results, which the output's dtype cannot tell."""
@@ -251,36 +272,55 @@ class Pipeline:
             raise ValueError(f"x and out have {stored[0]} and {stored[1]} items along axis {a}")
         return axis
 
-    def __call__(self, x: Array, out: Array, *, queue: cl.CommandQueue | None = None) -> Array:
-        """Queues a run, and returns `out`. The arrays are like the examples, and may overlap."""
-        require_like(x, self._x, "x")
-        require_like(out, self._out, "out")
-        return self._run(self._plan.enqueue, x, out, queue)
+    def __call__(self, x: _Data, out: _Data, *, queue: cl.CommandQueue | None = None) -> _Data:
+        """Queues a run, and returns `out`. The arrays are like the examples, and may overlap.
 
-    def adjoint(self, y: Array, out: Array, *, queue: cl.CommandQueue | None = None) -> Array:
+        It waits for NumPy arrays.
+        """
+        require_like(x, self._x, "x", self._on_device)
+        require_like(out, self._out, "out", self._on_device)
+        self._run(x, out, queue, adjoint=False)
+        return out
+
+    def adjoint(self, y: _Data, out: _Data, *, queue: cl.CommandQueue | None = None) -> _Data:
         """Queues a filter's conjugate transpose, from an array like `out` to one like `x`."""
         self._require_filter_kind()
-        require_like(y, self._out, "y")
-        require_like(out, self._x, "out")
-        return self._run(self._plan.enqueue_adjoint, y, out, queue)
+        require_like(y, self._out, "y", self._on_device)
+        require_like(out, self._x, "out", self._on_device)
+        self._run(y, out, queue, adjoint=True)
+        return out
 
     def _require_filter_kind(self) -> None:
         if not self._filters:
             raise ValueError("only a convolution or a correlation has a filter and an adjoint")
 
     @making_room
-    def _run(
-        self,
-        enqueue: Callable[[cl.CommandQueue, OnDevice, OnDevice], cl.Event],
-        x: Array,
-        out: Array,
-        queue: cl.CommandQueue | None,
-    ) -> Array:
+    def _run(self, x: Any, out: Any, queue: cl.CommandQueue | None, adjoint: bool) -> None:
         if self._filters and not self._has_filter:
             raise RuntimeError("the pipeline has no filter: call set_filter or set_spectrum")
         for side in self._lacks_data:
             raise RuntimeError(f'the callback {side} uses its data: call set_data("{side}", array)')
-        queue = checked(queue or x.queue or self._queue)
+        if self._on_device:
+            self._enqueue(x, out, checked(queue or x.queue or self._queue), adjoint)
+        else:
+            self._compute(x, out, checked(queue or self._queue), adjoint)
+
+    def _compute(self, x: HostArray, out: HostArray, queue: cl.CommandQueue, adjoint: bool) -> None:
+        check_out(out, on_device=False)
+        if not (x.flags.aligned and out.flags.aligned):
+            raise ValueError("the arrays' elements must be aligned")
+        # Its strides are the plan's, but its memory is NumPy's own.
+        target = np.empty_like(out) if may_be_one_mapping(x, out) else out
+        if host_layout(target).steps != host_layout(out).steps:
+            raise ValueError("x and out may be two mappings of one file, so out must have no gaps")
+        with calls.lock, self._lock:
+            for array in self._data.values():
+                array.finish()
+            self._plan.run_on_host(queue, x.ctypes.data, target.ctypes.data, adjoint)
+        delivered(target, out)
+
+    def _enqueue(self, x: Array, out: Array, queue: cl.CommandQueue, adjoint: bool) -> None:
+        enqueue = self._plan.enqueue_adjoint if adjoint else self._plan.enqueue
         with calls.lock, self._lock:
             read = [x, *self._data.values()]
             awaited = [event for array in read for event in array.events]
@@ -290,7 +330,6 @@ class Pipeline:
                 if array.events is not out.events:
                     _core.record(array.events, awaited, done)
             watch(queue)
-        return out
 
     def set_filter(self, taps: Array | ArrayLike) -> None:
         """Gives all later runs these taps, which have the `filter_shape`."""
@@ -299,6 +338,8 @@ class Pipeline:
     def set_spectrum(self, bins: Array | ArrayLike) -> None:
         """The same for circular axes, given the taps' `fftn`, or for real data their `rfftn`."""
         self._require_filter_kind()
+        if not self._on_device:
+            raise NotImplementedError("for NumPy arrays, give the taps to set_filter")
         if not self._takes_spectrum:
             raise ValueError(
                 "a spectrum needs circular axes with no origin, whose filter_shape has their whole "
@@ -326,6 +367,13 @@ class Pipeline:
             )
         if not np.can_cast(array.dtype, dtype, "same_kind"):
             raise TypeError(f"a filter of {array.dtype} does not suit data of {dtype}")
+        if not self._on_device:
+            taps = array.get() if isinstance(array, Array) else array
+            taps = packed(taps.transpose(self._order[::-1]), dtype)
+            with calls.lock, self._lock, _naming_axes(self._order):
+                self._plan.set_host_filter(taps.ctypes.data)
+                self._has_filter = True
+            return
         context = self._queue.context
         with calls.lock, self._lock, _naming_axes(self._order):
             source = (
@@ -336,9 +384,9 @@ class Pipeline:
             stage = self._stages.get(dtype) or Stage(filter_layout(shape, dtype, self._order))
             if self._has_filter:  # most get one filter, and should not keep its copy
                 self._stages[dtype] = stage
-            packed = stage.on(self._queue)
-            assign(self._queue, packed, source)
-            enqueue(self._queue, packed)
+            staged = stage.on(self._queue)
+            assign(self._queue, staged, source)
+            enqueue(self._queue, staged)
             self._has_filter = True
             watch(self._queue)
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, overload
 
+import numpy as np
 import pyopencl as cl
 from numpy.typing import ArrayLike
 from pyopencl.array import Array
@@ -18,7 +19,7 @@ from ._cache import making_room
 from ._problem import Request, check_workers, one_axis, several_axes
 from ._process import calls, watch
 from ._queues import checked, get_queue
-from ._transform import Transform, for_device, for_host
+from ._transform import HostTransform, Transform, for_device
 
 
 class _Call(NamedTuple):
@@ -30,11 +31,13 @@ class _Call(NamedTuple):
     dtype: DType
     layouts: tuple[LayoutKey, LayoutKey | None, bool] | None  # of PyOpenCL arrays; and out is x
 
-    def bake(self, queue: cl.CommandQueue) -> Transform:
+    def bake(self, queue: cl.CommandQueue) -> Transform | HostTransform:
         with calls.lock:
-            if self.layouts is None:
-                return for_host(queue, self.request, self.shape, self.dtype)
-            return for_device(queue, self.request, *self.layouts)
+            if self.layouts is not None:
+                return for_device(queue, self.request, *self.layouts)
+            transform = HostTransform(queue, self.request, self.shape, self.dtype)
+            transform.bake(queue)
+            return transform
 
 
 def _request_of(name: str, given: dict[str, Any]) -> Request:
@@ -90,13 +93,13 @@ class Plan:
         self._on_device = call.layouts is not None
         self._x = call.shape, call.strides, call.dtype
 
-    def _bake(self, queue: cl.CommandQueue) -> Transform:
+    def _bake(self, queue: cl.CommandQueue) -> Transform | HostTransform:
         transform = self._call.bake(queue)
         self._queue, self._out, self._transform = queue, transform.out[:3], transform
         return transform
 
     @cached_property
-    def _transform(self) -> Transform:
+    def _transform(self) -> Transform | HostTransform:
         """Only a plan that could not be baked as it was loaded comes here."""
         return self._bake(get_queue())
 
@@ -140,9 +143,12 @@ class Plan:
         """Transforms `x`. PyOpenCL arrays must have the examples' strides, but may lie anywhere."""
         if (moving := self._moving) is not None:
             self._settle(moving, x, queue)
-        if not (self._on_device and isinstance(x, Array)):
-            return self._on_host(x, out, queue)
+        if isinstance(x, Array) != self._on_device:
+            library = "PyOpenCL" if self._on_device else "NumPy"
+            raise TypeError(f"the plan was made for {library} arrays")
         transform = self._transform
+        if isinstance(transform, HostTransform):
+            return self._on_host(transform, x, out, queue)
         if (x.shape, x.strides, x.dtype) != self._x:
             require_like(x, transform.x, "x")
         if queue is None:
@@ -162,10 +168,7 @@ class Plan:
             watch(queue)
         return out
 
-    def _on_host(self, x: Any, out: Any, queue: Any) -> HostArray:
-        if self._on_device or isinstance(x, Array):
-            library = "PyOpenCL" if self._on_device else "NumPy"
-            raise TypeError(f"the plan was made for {library} arrays")
+    def _on_host(self, transform: HostTransform, x: Any, out: Any, queue: Any) -> HostArray:
         x = as_array(x)
         shape, _, dtype = self._x
         if (x.shape, x.dtype) != (shape, dtype):
@@ -175,7 +178,7 @@ class Plan:
         if out is not None:
             check_out(out, on_device=False)
         with calls.lock:
-            return self._transform.compute(self._queue if queue is None else checked(queue), x, out)
+            return transform.compute(self._queue if queue is None else checked(queue), x, out)
 
     @making_room
     def tune(self) -> None:
@@ -199,16 +202,19 @@ class Plan:
         transform = self._transform
         with calls.lock:
             text = "The result is empty.\n" if transform.plan is None else transform.plan.describe()
+        if isinstance(transform, HostTransform):
+            return text
         for name, stage in (("input", transform.in_stage), ("output", transform.out_stage)):
             if stage is not None:
                 text += f"The {name} goes through a temporary copy.\n"
         return text
 
 
-def require_like(x: Array, layout: Layout, name: str) -> None:
+def require_like(x: object, layout: Layout, name: str, on_device: bool = True) -> None:
     """The strides of axes with one element may differ."""
-    if not isinstance(x, Array):
-        raise TypeError(f"{name} must be a PyOpenCL array, not {type(x).__name__}")
-    given = Layout(*layout_key(x))
+    if not isinstance(x, Array | np.ndarray) or isinstance(x, Array) != on_device:
+        library = "PyOpenCL" if on_device else "NumPy"
+        raise TypeError(f"{name} must be a {library} array, not {type(x).__name__}")
+    given = Layout(x.shape, x.strides, x.dtype)
     if (given.shape, given.steps, given.dtype) != (layout.shape, layout.steps, layout.dtype):
         raise ValueError(f"the plan was made for {name} with {layout}, not {given}")

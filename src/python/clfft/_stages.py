@@ -7,8 +7,8 @@ import threading
 
 import pyopencl as cl
 
-from ._arrays import HostArray, Layout, View, temporary
-from ._host import upload
+from ._arrays import HostArray, Layout, View, packed_view, temporary
+from ._host import packed
 
 _KEPT_QUEUES = 4
 UPLOAD_BYTES = 16 << 20
@@ -17,6 +17,12 @@ UPLOAD_BYTES = 16 << 20
 def _unfinished(events: list[cl.Event]) -> list[cl.Event]:
     complete = cl.command_execution_status.COMPLETE  # failures are below it
     return [event for event in events if event.command_execution_status > complete]
+
+
+def upload(context: cl.Context, x: HostArray, layout: Layout) -> View:
+    """A copy of `x` in C's order."""
+    flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
+    return packed_view(context, layout, flags, packed(x, layout.dtype))
 
 
 class Stage:

@@ -17,15 +17,56 @@ from ._arrays import (
     Results,
     Shape,
     check_fit,
-    floating,
     real_of,
     window,
 )
 from ._elementwise import assign, scalar_name
-from ._host import round_trip, upload
+from ._host import bake_if_it_fits, delivered, host_layout, is_usable, result_for
 from ._library import Axis, create, loads_as, without_idle
 from ._problem import Family, Problem, Request, problem_of
-from ._stages import Stage
+from ._stages import Stage, upload
+
+
+def _unit(problem: Problem, dtype: DType) -> DType:
+    """The library takes complex data for cosines as two real arrays."""
+    return real_of(dtype) if problem.type else dtype
+
+
+def _create(
+    context: cl.Context, problem: Problem, x: Layout, out: Layout, in_place: bool = False
+) -> _core.Plan:
+    kind = _core.AXIS_FOURIER
+    if problem.type:
+        kind = _core.AXIS_DCT1 if problem.family == Family.COSINE else _core.AXIS_DST1
+        kind += problem.type - 1
+    halves = problem.family in (Family.REAL_TO_HERMITIAN, Family.HERMITIAN_TO_REAL)
+    first = problem.axes[-1] if halves else None
+    axes = []
+    for a in sorted(
+        range(len(out.shape)), key=lambda a: (a != first, out.shape[a] == 1, abs(out.steps[a]))
+    ):
+        axis = Axis(_core.AXIS_BATCH, problem.lengths[a], x.steps[a], out.steps[a])
+        if a in problem.axes:
+            axis = axis._replace(
+                kind=kind,
+                in_length=max(problem.read[a], 1),
+                weights=(problem.weights(a, True), problem.weights(a, False)),
+            )
+        axes.append(axis)
+    source, target = _unit(problem, x.dtype), _unit(problem, out.dtype)
+    if target != out.dtype:
+        axes.insert(0, Axis(_core.AXIS_BATCH, 2, source.itemsize, target.itemsize))
+    return create(
+        context,
+        without_idle(axes),
+        source,
+        target,
+        halves=halves,
+        in_place=in_place,
+        backward=problem.inverse and problem.family == Family.COMPLEX,
+        exponent_sign=problem.exponent_sign,
+        scale=problem.scale,
+    )
 
 
 class Transform:
@@ -54,16 +95,18 @@ class Transform:
         if runs and 0 in problem.read:  # all of the input is padding
             self._zero = upload(self.context, np.zeros(1, source), Layout.packed((1,), source))
             x = Layout(x.shape, (0,) * len(x.shape), source)
-        elif runs and not (x.dtype == source and x.suits_library(self._unit(source).itemsize)):
+        elif runs and not (x.dtype == source and x.suits_library(_unit(problem, source).itemsize)):
             x = Layout.packed(problem.read, problem.source, x.is_fortran)
             self.in_stage = Stage(x)
-        if not (runs and out.suits_library(self._unit(out.dtype).itemsize)):
+        if not (runs and out.suits_library(_unit(problem, out.dtype).itemsize)):
             out = Layout.packed(out.shape, out.dtype)
             self.out_stage = Stage(out)
 
         direct = all(part is None for part in (self.in_stage, self.out_stage, self._zero))
         self.in_place = in_place and direct
-        self.plan = self._bake(queue, x, out) if runs else None
+        self.plan = _create(self.context, problem, x, out, self.in_place) if runs else None
+        if self.plan is not None:
+            self.plan.bake(queue)
         # The usual case needs no Python between the caller and the library.
         if self.plan is not None and direct:
             self.enqueue = self.plan.enqueue  # type: ignore[method-assign, assignment]
@@ -72,47 +115,6 @@ class Transform:
     def held_bytes(self) -> int:
         parts = self.plan, self.in_stage, self.out_stage
         return sum(part.held_bytes() for part in parts if part is not None)
-
-    def _unit(self, dtype: DType) -> DType:
-        """The library takes complex data for cosines as two real arrays."""
-        return real_of(dtype) if self.problem.type else dtype
-
-    def _bake(self, queue: cl.CommandQueue, x: Layout, out: Layout) -> _core.Plan:
-        problem = self.problem
-        kind = _core.AXIS_FOURIER
-        if problem.type:
-            kind = _core.AXIS_DCT1 if problem.family == Family.COSINE else _core.AXIS_DST1
-            kind += problem.type - 1
-        halves = problem.family in (Family.REAL_TO_HERMITIAN, Family.HERMITIAN_TO_REAL)
-        first = problem.axes[-1] if halves else None
-        axes = []
-        for a in sorted(
-            range(len(out.shape)), key=lambda a: (a != first, out.shape[a] == 1, abs(out.steps[a]))
-        ):
-            axis = Axis(_core.AXIS_BATCH, problem.lengths[a], x.steps[a], out.steps[a])
-            if a in problem.axes:
-                axis = axis._replace(
-                    kind=kind,
-                    in_length=max(problem.read[a], 1),
-                    weights=(problem.weights(a, True), problem.weights(a, False)),
-                )
-            axes.append(axis)
-        source, target = self._unit(x.dtype), self._unit(out.dtype)
-        if target != out.dtype:
-            axes.insert(0, Axis(_core.AXIS_BATCH, 2, source.itemsize, target.itemsize))
-        plan = create(
-            self.context,
-            without_idle(axes),
-            source,
-            target,
-            halves=halves,
-            in_place=self.in_place,
-            backward=problem.inverse and problem.family == Family.COMPLEX,
-            exponent_sign=problem.exponent_sign,
-            scale=problem.scale,
-        )
-        plan.bake(queue)
-        return plan
 
     def enqueue(self, queue: cl.CommandQueue, x: OnDevice, out: OnDevice, /) -> None:
         with self._lock:
@@ -130,12 +132,54 @@ class Transform:
             if result is not out:
                 assign(queue, out, result)
 
+
+class HostTransform:
+    """The same for NumPy arrays, with a plan for each of the input's latest strides."""
+
+    _MOST_PLANS = 4
+
+    def __init__(
+        self, queue: cl.CommandQueue, request: Request, shape: Shape, dtype: DType
+    ) -> None:
+        problem = self.problem = problem_of(request, shape, dtype)
+        self.context = queue.context
+        self.out = Layout.packed(problem.shape, problem.dtype)
+        self._source = dtype if loads_as(dtype, problem.source) else problem.source
+        self._part = tuple(slice(n) for n in problem.read)
+        self._plans: dict[Shape, _core.Plan] = {}
+        self._lock = threading.Lock()
+        self.plan: _core.Plan | None = None
+
+    def held_bytes(self) -> int:
+        with self._lock:
+            return sum(plan.held_bytes() for plan in self._plans.values())
+
+    def _plan_for(self, x: Layout) -> _core.Plan:
+        with self._lock:
+            plan = self._plans.pop(x.steps, None) or _create(
+                self.context, self.problem, x, self.out
+            )
+            self._plans[x.steps] = plan
+            if len(self._plans) > self._MOST_PLANS:
+                del self._plans[next(iter(self._plans))]
+        return plan
+
+    def bake(self, queue: cl.CommandQueue) -> None:
+        """Ahead of the first call, for an input in C's order."""
+        if self.problem.axes and 0 not in self.problem.shape:
+            self.plan = self._plan_for(Layout.packed(self.problem.read, self._source))
+            bake_if_it_fits(self.plan, queue)
+
     def compute(self, queue: cl.CommandQueue, x: HostArray, out: HostArray | None) -> HostArray:
-        """Takes the part of a NumPy array that counts to the device, and waits for the result."""
-        part = x[tuple(slice(n) for n in self.problem.read)]
-        return round_trip(
-            queue, lambda xs, y: self.enqueue(queue, xs[0], y), [(part, self.x)], self.out, out
-        )
+        result = result_for(self.out, x, out)
+        x = x[self._part]
+        if x.size == 0:  # all of it is padding, or there are no results
+            result[...] = 0
+            return delivered(result, out)
+        if x.dtype != self._source or not is_usable(x):
+            x = x.astype(self._source)
+        self._plan_for(host_layout(x)).run_on_host(queue, x.ctypes.data, result.ctypes.data, False)
+        return delivered(result, out)
 
 
 def for_device(
@@ -144,12 +188,3 @@ def for_device(
     source = Layout(*x)
     problem = problem_of(request, source.shape, source.dtype)
     return Transform(queue, problem, source, None if out is None else Layout(*out), in_place)
-
-
-def for_host(queue: cl.CommandQueue, request: Request, shape: Shape, dtype: DType) -> Transform:
-    """NumPy arrays are packed in C's order, so that their own order changes no bit of a result."""
-    problem = problem_of(request, shape, dtype)
-    native = dtype.newbyteorder("=")
-    as_it_is = bool(problem.axes) and loads_as(native, problem.source)
-    x = Layout.packed(problem.read, native if as_it_is else floating(dtype))
-    return Transform(queue, problem, x, Layout.packed(problem.shape, problem.dtype))

@@ -1,5 +1,6 @@
 // Arrays on the host. Other suites check runs on buffers against FFTW, so those are the reference.
 #include "device/fixture.hpp"
+#include "opencl/query.hpp"
 #include "support/random_case.hpp"
 
 namespace clfft::test {
@@ -58,7 +59,8 @@ class HostArrays : public DeviceTest {
     for (size_t item = 0; item < t.batch; ++item)
       meter.add(output.signal(t, t.out, item), expected.signal(t, t.out, item), 1);
     EXPECT_LE(meter.relativeError(), 4 * tolerance(t));
-    for (size_t i = 0; !t.inPlace && !t.out.half && i < output.scalars(); ++i) {
+    for (size_t i = 0; !t.inPlace && t.out.encoding == Encoding::Native && i < output.scalars();
+         ++i) {
       if (expected.scalar(0, i) == 0 && std::abs(output.scalar(0, i)) > 1e-3)
         ADD_FAILURE() << "scalar " << i << " of a gap was written";
     }
@@ -131,6 +133,16 @@ TEST_F(HostArrays, BadArgumentsAreNamed) {
   const Plan planar = planFor("c2c:2:s");
   clfftSetLayout(planar.get(), CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_PLANAR);
   EXPECT_TRUE(refused(run(planar, 1, &data[4]), CLFFT_INVALID_ARG_VALUE, "imaginary plane"));
+}
+
+using TwoDevicesAndHostArrays = HostArrays;
+
+TEST_F(TwoDevicesAndHostArrays, ShareTheChunks) {
+  const auto devices =
+      tools::listDevices(query<cl_platform_id>(session().device(), CL_DEVICE_PLATFORM));
+  if (devices.size() < 2) GTEST_SKIP() << "the platform has one device";
+  const Session other(devices.at(devices.front() == session().device() ? 1 : 0));
+  EXPECT_TRUE(expectAsOnBuffers(caseOf("r2c:16x40:s:3").transform, 1024, {queue(), other.queue()}));
 }
 
 // These take the threads and several pieces of pinned memory, so they are too large for a

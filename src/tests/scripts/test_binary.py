@@ -18,7 +18,8 @@ ADDED = """
     GetPlanStorage SetPlanStorage EnqueueTransformAt EnqueueFilter GetFastLength
     GetTuningPath GetPlanAxisStart SetPlanAxisStart GetPlanWeights SetPlanWeights GetPlanResultForm
     SetPlanResultForm SetPlanIndexedCallback SetPlanCallbackData EnqueueFilterSpectrum
-    GetPlanExponentSign SetPlanExponentSign GetPlanMemoryUsage SetPlanCallbackDataAt PackStrides"""
+    GetPlanExponentSign SetPlanExponentSign GetPlanMemoryUsage SetPlanCallbackDataAt PackStrides
+    TransformHost TransformHostPlanar SetHostFilter"""
 TIMER = """
     Create Destroy Reset Attach Detach Start Stop AddEvent GetSeriesCount GetSeries GetSamples
     Summarize GetLastErrorMessage"""
