@@ -29,7 +29,7 @@ constexpr const char* kUsage = R"(usage: clfft-sweep [NAME=VALUE]... [CASE]...
               FusingCpu, or a GPU of planning/families.hpp, such as gfx90a or tgllp
   part=I/N    run only part I of N; several processes compile faster than several threads
   threads=N   (1)
-A CASE such as r2c:1024x768:d:3 is run in and out of place.
+A CASE such as r2c:1024x768:d:3 is run out of place, and in place unless it has integers.
 )";
 
 using Options = std::map<std::string, std::string>;
@@ -41,7 +41,8 @@ size_t number(const Options& options, const std::string& name) {
 std::vector<Case> casesFor(const Options& options, const std::vector<std::string>& named) {
   std::vector<Case> cases;
   for (const std::string& text : named) {
-    for (const bool inPlace : {false, true}) cases.push_back(test::caseOf(text, inPlace));
+    cases.push_back(test::caseOf(text, false));
+    if (!cases.back().transform.in.holdsIntegers()) cases.push_back(test::caseOf(text, true));
   }
   for (size_t length = 1; length <= number(options, "lengths"); ++length) {
     size_t turn = length;

@@ -69,6 +69,19 @@ class Flags(ProgramTest):
         ):
             self.assertIn(PASS_LINE, self.client(flags).stdout)
 
+    def test_runs_checks_and_times_integers_over_their_whole_range(self):
+        for flags, case in (
+            ("--kind r2c -x 9 -b 3 --skip-in 1 --integers uint8", "r2c:9:s:3:integers=uint8"),
+            ("c2c:8:h:2:integers=int8", "c2c:8:h:2:integers=int8"),
+        ):
+            done = self.client(f"--json --verify -o -p 9 --rounds 1 {flags}", **ON_SIMULATOR)
+            result = json.loads(done.stdout)["results"][0]
+            self.assertEqual((result["case"], result["passed"]), (case, True))
+            self.assertEqual(result["transform"]["integers"], case.split("=")[1])
+            self.assertTrue(100 < result["timing"]["output_rms"] < 1000)
+        self.assert_refused("8 --integers int8", "--integers needs -o")
+        self.assert_refused("8 -o --integers int64", '"int64" is not one of the integer types')
+
     def test_runs_checks_and_times_the_added_kinds(self):
         for flags, case in (
             ("--kind dct1xdst1xdct3 --shape 5x6x7", "dct1xdst1xdct3:5x6x7:s:1"),
@@ -79,8 +92,6 @@ class Flags(ProgramTest):
             ("--kind rlconv -x 20 --filter 5 --origin 2", "rlconv:20:s:1:filter=5:origin=2"),
             ("--kind corr -x 6 -y 4 --double", "corr:6x4:d:1"),
             ("--kind c2r -x 20 --stored-in 5 --skip-in 3 --storage half", "c2r:20:h:1:in=5"),
-            ("--kind r2c -x 9 -b 3 -o --skip-in 1 --integers uint8", "r2c:9:s:3:integers=uint8"),
-            ("c2c:8:h:2:integers=int16 -o", "c2c:8:h:2:integers=int16"),
             ("--kind r2cxdct2 --shape 6x5 --reverse-in 0x1x1 -b 2", "r2cxdct2:6x5:s:2"),
             ("-x 9 --start-out 5 --weigh-out 1", "c2c:9:s:1:outstart=5:outweights=1"),
             ("r2c:16:s:2:inweights=1:form=power -o", "r2c:16:s:2:inweights=1:form=power"),
@@ -265,7 +276,7 @@ class TypedInput(ProgramTest):
             "--sto": "--stored-in or --stored-out or --storage",
             "--for": "--forward or --form",
             "--pre": "--precision or --precompile",
-            "--in": "--inLayout or --inPlace or --inv",
+            "--in": "--inLayout or --inPlace or --inv or --integers",
         }.items():
             self.assert_refused(typed, f'"{typed}" could be {candidates}\n')
         self.assert_refused("--rep r.txt", "--report needs --self-test")
