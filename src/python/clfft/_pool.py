@@ -54,6 +54,16 @@ class _Slot:
 _ALONE = _Slot(object()).references()
 
 
+def _with_subclasses(base: type) -> list[type]:
+    return [base, *(each for child in base.__subclasses__() for each in _with_subclasses(child))]
+
+
+def _references_to_classes() -> int:
+    if not cl.CommandQueue.__subclasses__():
+        return sys.getrefcount(cl.CommandQueue)
+    return sum(map(sys.getrefcount, _with_subclasses(cl.CommandQueue)))
+
+
 class _Queues:
     """All queues of the process. Each adds a reference to its class, which is cheap to watch."""
 
@@ -63,7 +73,7 @@ class _Queues:
         self._by_context: dict[int, list[tuple[int, bool, cl.CommandQueue]]] = {}
 
     def have_changed(self) -> bool:
-        if sys.getrefcount(cl.CommandQueue) == self._count:
+        if _references_to_classes() == self._count:
             return False
         self.forget()
         return True
@@ -71,7 +81,7 @@ class _Queues:
     def forget(self) -> None:
         self._found = None
         self._by_context.clear()
-        self._count = sys.getrefcount(cl.CommandQueue)
+        self._count = _references_to_classes()
 
     def of(self, context: int) -> list[tuple[int, bool, cl.CommandQueue]]:
         """Each with its address, and whether it is in order."""
@@ -80,15 +90,15 @@ class _Queues:
             # caller's own object once its `with` has ended, so each gets a second one.
             self._found = [
                 (queue, cl.CommandQueue.from_int_ptr(queue.int_ptr))
-                for queue in gc.get_objects()
-                if cl.CommandQueue in type(queue).__mro__
+                for queue in gc.get_referrers(*_with_subclasses(cl.CommandQueue))
+                if isinstance(queue, cl.CommandQueue)
             ]
             any_order = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
             for address, queue in {own.int_ptr: own for _, own in self._found}.items():
                 with contextlib.suppress(cl.LogicError):  # its context is gone: see _queues.py
                     entry = address, not queue.properties & any_order, queue
                     self._by_context.setdefault(queue.context.int_ptr, []).append(entry)
-            self._count = sys.getrefcount(cl.CommandQueue)
+            self._count = _references_to_classes()
         return self._by_context.get(context, [])
 
 

@@ -63,9 +63,14 @@ def test_memory_that_is_still_held_is_not(x, holder):
     assert kept.get()[0] == 4
 
 
-def test_a_queue_that_the_package_never_saw_may_still_read_a_result(x, monkeypatch):
+class OwnQueue(cl.CommandQueue):
+    pass
+
+
+@pytest.mark.parametrize("kind", [cl.CommandQueue, OwnQueue])
+def test_a_queue_that_the_package_never_saw_may_still_read_a_result(x, kind, monkeypatch):
     monkeypatch.setattr(_pool._Buffer, "reference_count", 1, raising=False)  # as on NVIDIA's driver
-    other = cl.CommandQueue(x.context)
+    other = kind(x.context)
     for _ in range(3):
         settled(x)
     y = clfft.fft(x)

@@ -155,13 +155,13 @@ def test_what_a_device_cannot_do_is_refused(queue):
         with pytest.raises(TypeError, match="queue must be a pyopencl.CommandQueue"):
             clfft.fft(given, queue=queue.context)
         for function in (clfft.fft, clfft.irfft, clfft.dct):
-            with pytest.raises(MemoryError, match="bytes"):
+            with pytest.raises(MemoryError, match=r" (bytes|[TP]iB)"):
                 function(given, n=2**45)
         with pytest.raises(ValueError, match="too big"):
             clfft.fft(given, n=2**70)
-    with pytest.raises(MemoryError, match="bytes"):
+    with pytest.raises(MemoryError, match=r" (bytes|[TP]iB)"):
         clfft.fft(np.broadcast_to(np.float32(1), (2**40, 4)))
-    with pytest.raises(MemoryError, match="bytes"):
+    with pytest.raises(MemoryError, match=r" (bytes|[TP]iB)"):
         clfft.fftconvolve(np.broadcast_to(np.float32(1), 2**40), [1, 2])
     with pytest.raises(TypeError, match="cannot compute with the dtype"):
         clfft.fft(x.view("S4"))

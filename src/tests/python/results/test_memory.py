@@ -26,10 +26,16 @@ def overlapping(queue, n):
     clfft.fft(x[:-1].reshape(-1, 4), out=x[1:].reshape(-1, 4))
 
 
+def misaligned(queue, rows):
+    memory = np.ones(4 * rows + 1, "f4")[1:]
+    buffer = cl.Buffer(queue.context, cl.mem_flags.USE_HOST_PTR, hostbuf=memory)
+    clfft.rfft(cl_array.Array(queue, (rows, 4), "f4", data=buffer)).get()
+
+
 GROWING = {
     "tables": lambda queue, i: clfft.rfft(np.ones((67, 71, 73, 79, 83, 89)[i], "f4")),
     "scratch of a detour": lambda queue, i: overlapping(queue, 256 + 4 * i),
-    "stand-ins": lambda queue, i: clfft.rfft(np.ones(513 + 4 * i, "f4")[1:].reshape(-1, 4)),
+    "stand-ins": lambda queue, i: misaligned(queue, 128 + i),
     "stages": lambda queue, i: clfft.rfft(cl_array.zeros(queue, (64 + i, 4), "i8")),
     "filters": lambda queue, i: clfft.fftconvolve(np.ones((8 + i, 8)), np.ones((8 + i, 4)), axes=1),
 }
@@ -37,7 +43,6 @@ GROWING = {
 
 @pytest.mark.parametrize("kind", GROWING)
 def test_the_cache_holds_at_most_its_share_of_memory(kind, queue, monkeypatch):
-    monkeypatch.setattr(clfft._host, "works_in_host_memory", lambda device: True)
     GROWING[kind](queue, 5)
     (largest,) = cached_bytes()
     assert largest >= 1024
@@ -88,7 +93,7 @@ def test_queued_calls_make_no_buffers(name, queue, monkeypatch):
     for _ in range(2):
         call(x, out=out)
     held, made, make = cached_bytes(), [], clfft._arrays.packed_view
-    for module in (clfft._arrays, clfft._host):
+    for module in (clfft._arrays, _stages):
         monkeypatch.setattr(module, "packed_view", lambda *a: made.append(a) or make(*a))
     for _ in range(20):
         call(x, out=out)

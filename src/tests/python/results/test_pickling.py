@@ -22,7 +22,9 @@ def reloaded(plan):
 def test_a_loaded_plan_keeps_its_arguments_and_is_baked_once(monkeypatch):
     plan = clfft.Plan(clfft.dct, X.real, 3, n=8, axis=0, norm="ortho")
     loaded, expected = reloaded(reloaded(plan)), plan(X.real)
-    monkeypatch.setattr(_plan, "for_host", lambda *call: pytest.fail("it was baked again"))
+    monkeypatch.setattr(
+        _plan.HostTransform, "bake", lambda *call: pytest.fail("it was baked again")
+    )
     assert loaded.description == plan.description
     assert np.array_equal(loaded(X.real), expected)
     assert np.array_equal(clfft.dct(X.real, 3, 8, 0, "ortho", plan=loaded), expected)

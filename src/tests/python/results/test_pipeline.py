@@ -248,3 +248,19 @@ def test_messages_name_the_cause_in_numpys_terms():
             call(x.data)
         with pytest.raises(TypeError, match="not Tensor: .* numpy.from_dlpack"):
             call(foreign)
+
+
+def test_numpy_arrays_with_a_window_a_filter_and_its_adjoint():
+    signal, window = (100 * noise(40)).astype("i2"), np.hanning(8)
+    frames = np.lib.stride_tricks.sliding_window_view(signal, 8)[::4]
+    power = np.empty((len(frames), 5))
+    spectrogram = Pipeline(frames, power, {1: Along("fft", in_weights=window)}, form="power")
+    assert np.allclose(spectrogram(frames, power), abs(scipy.fft.rfft(frames * window)) ** 2)
+
+    x, y, taps = noise(2, 12), np.empty((2, 12)), noise(2, 3)
+    filters = Pipeline(x, y, {1: "convolve"}, filter_shape=taps.shape)
+    filters.set_filter(taps)
+    assert np.allclose(filters(x, y), scipy.signal.fftconvolve(x, taps, axes=1)[:, :12])
+    assert np.isclose(np.vdot(y, y), np.vdot(x, filters.adjoint(y, np.empty_like(x))))
+    with pytest.raises(TypeError, match="x must be a NumPy array"):
+        filters(on_device(x), y)

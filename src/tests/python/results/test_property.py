@@ -139,12 +139,6 @@ def expected_of(case, x):
     return signs * cosines(np.flip(x, axes))
 
 
-@pytest.fixture(autouse=True)
-def either_way_to_the_device(monkeypatch, request):
-    shared = random.Random(request.node.name).random() < 0.5
-    monkeypatch.setattr(clfft._host, "works_in_host_memory", lambda device: shared)
-
-
 def run(case, seed, queue):
     print(case)
     call = functools.partial(getattr(clfft, case.name), **case.arguments)
@@ -209,8 +203,7 @@ def test_the_spectrum_of_real_samples_is_exactly_hermitian(function, shape):
     assert np.array_equal(bins[np.ix_(*(-np.arange(n) for n in shape))], bins.conj())
 
 
-def test_two_mappings_of_one_file_overlap(tmp_path, monkeypatch):
-    monkeypatch.setattr(clfft._host, "works_in_host_memory", lambda device: True)
+def test_two_mappings_of_one_file_overlap(tmp_path):
     values = random_values((64, 48), "c8")
     np.save(tmp_path / "x.npy", values)
     x, y = (np.load(tmp_path / "x.npy", mmap_mode="r+") for _ in range(2))
