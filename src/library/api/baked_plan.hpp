@@ -31,6 +31,11 @@ class BakedPlan {
   /// Enters the bake, which began at this time, and all later runs in the profile.
   void profileAs(CaseName name, double start);
 
+  /// Thread-safe.
+  void recordTransfer(double seconds) const {
+    if (probe_) probe_->recordTransfer(seconds);
+  }
+
   /// Updates the tuning file, but not this plan.
   void tune() const;
 

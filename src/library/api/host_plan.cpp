@@ -47,8 +47,10 @@ Trips tripsOrThrow(const Problem& problem, Count mostBytes) {
 }
 
 /// Takes a chunk's planes through the pinned memory of several channels, which share its pieces.
-void move(Side side, std::span<const HostBox> boxes, const Planes& buffers,
-          std::span<Channel* const> channels) {
+/// Gives the seconds that this took.
+double move(Side side, std::span<const HostBox> boxes, const Planes& buffers,
+            std::span<Channel* const> channels) {
+  const double start = hostSeconds();
   for (std::size_t plane = 0; plane < boxes.size(); ++plane) {
     const HostBox& box = boxes[plane];
     const Count threads =
@@ -62,6 +64,7 @@ void move(Side side, std::span<const HostBox> boxes, const Planes& buffers,
       }
     });
   }
+  return hostSeconds() - start;
 }
 
 }  // namespace
@@ -188,9 +191,11 @@ void HostPlan::runChunks(const Trip& trip, const HostArrays& arrays, const HostR
       for (std::size_t plane = 0; plane < out.size(); ++plane)
         run[Buffer::Output].planes.at(plane) =
             channels[0]->buffer(Side::Out, plane, out[0].bytes());
-      move(Side::In, in, run[Buffer::Input].planes, channels);
-      enqueue(*baked[trip.chunks[i].form], run, request.filter);
-      move(Side::Out, out, run[Buffer::Output].planes, channels);
+      Baked& own = *baked[trip.chunks[i].form];
+      const double sending = move(Side::In, in, run[Buffer::Input].planes, channels);
+      enqueue(own, run, request.filter);
+      own.plan->recordTransfer(sending +
+                               move(Side::Out, out, run[Buffer::Output].planes, channels));
     }
   });
 }

@@ -11,7 +11,7 @@
 namespace clfft {
 namespace {
 
-/// Of the time in kernels and in repeated bakes, the least that advice must save.
+/// Of the time in kernels, on the host and in repeated bakes, the least that advice must save.
 constexpr double kWorthwhileShare = 0.05;
 
 constexpr std::uint64_t kManyRebakes = 4;
@@ -20,6 +20,9 @@ constexpr std::uint64_t kManyRuns = 50;
 /// The least speed-ups that the cost model is trusted to foresee.
 constexpr double kPaddingGain = 1.3;
 constexpr double kBatchingGain = 2;
+
+/// A run that takes less than this is mostly its launch.
+constexpr double kTinyRunSeconds = 20e-6;
 
 /// Larger batches gain little more, and need memory that the program may not have.
 constexpr std::uint64_t kLargestBatch = 256;
@@ -80,6 +83,10 @@ double expectedGain(const TransformFigures& transform, const Lengths& lengths, C
   return before && after ? *before * static_cast<double>(runs) / *after : 1;
 }
 
+double secondsOf(const TransformFigures& transform) {
+  return transform.work.times.total() + transform.hostSeconds;
+}
+
 double savedBy(double gain, const TransformFigures& transform) {
   return transform.work.times.total() * (1 - 1 / gain);
 }
@@ -120,11 +127,30 @@ std::optional<Advice> adviseBatching(const TransformFigures& transform) {
       expectedGain(transform, lengthsOf(transform.subject.problem), static_cast<Count>(together));
   if (gain < kBatchingGain) return std::nullopt;
   return Advice{.kind = Advice::Kind::Batch,
-                .savedSeconds = savedBy(gain, transform),
+                .savedSeconds = secondsOf(transform) * (1 - 1 / gain),
                 .text = concat("ran ", transform.runs, " times, for ", fixed(run->median * 1e6, 1),
                                " us each, which is too little work to keep the device busy. If "
                                "the runs do not depend on each other, do ",
                                together, " of them at once with clfftSetPlanBatchSize.")};
+}
+
+/// For tiny runs that are spread over many transforms, none of which has enough by itself.
+std::optional<Advice> adviseGathering(std::span<const TransformFigures* const> transforms) {
+  Advice advice{.kind = Advice::Kind::Batch};
+  std::uint64_t runs = 0;
+  std::size_t count = 0;
+  for (const TransformFigures* transform : transforms) {
+    const std::optional<clfftStatistics> run = transform->work.times.statistics();
+    if (!run || run->median >= kTinyRunSeconds) continue;
+    if (++count == 1) advice.transform = transform->subject.name.text();
+    runs += transform->runs;
+    advice.savedSeconds += secondsOf(*transform) * (1 - 1 / kBatchingGain);
+  }
+  if (count < 2 || runs < kManyRuns) return std::nullopt;
+  advice.text = concat(advice.transform, " and ", count - 1, " other transforms ran ", runs,
+                       " times, each time with too little work to keep the device busy. If you "
+                       "can, pad them to a few sizes, and run each size as a batch.");
+  return advice;
 }
 
 }  // namespace
@@ -132,22 +158,27 @@ std::optional<Advice> adviseBatching(const TransformFigures& transform) {
 std::vector<Advice> advise(const Figures& figures) {
   double allSeconds = 0;
   for (const TransformFigures& transform : figures.transforms)
-    allSeconds += transform.work.times.total() + transform.rebakeSeconds;
+    allSeconds += secondsOf(transform) + transform.rebakeSeconds;
   const double worthwhile = kWorthwhileShare * allSeconds;
 
   std::vector<Advice> all;
+  std::vector<const TransformFigures*> unbatched;
   for (const TransformFigures& transform : figures.transforms) {
     const auto consider = [&](std::optional<Advice> advice) {
-      if (!advice || advice->savedSeconds <= worthwhile) return;
+      if (!advice || advice->savedSeconds <= worthwhile) return false;
       advice->transform = transform.subject.name.text();
       advice->text = concat(advice->transform, " ", advice->text);
       all.push_back(std::move(*advice));
+      return true;
     };
     consider(adviseKeeping(transform));
-    if (transform.subject.preparesFilter || transform.work.times.total() <= worthwhile) continue;
-    consider(advisePadding(transform));
-    consider(adviseBatching(transform));
+    if (transform.subject.preparesFilter) continue;
+    const bool matters = secondsOf(transform) > worthwhile;
+    if (matters) consider(advisePadding(transform));
+    if (!matters || !consider(adviseBatching(transform))) unbatched.push_back(&transform);
   }
+  if (auto advice = adviseGathering(unbatched); advice && advice->savedSeconds > worthwhile)
+    all.push_back(std::move(*advice));
   std::stable_sort(all.begin(), all.end(), [](const Advice& a, const Advice& b) {
     return a.savedSeconds > b.savedSeconds;
   });

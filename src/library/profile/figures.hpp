@@ -86,6 +86,7 @@ struct TransformFigures {
   std::uint64_t runs = 0;  ///< that were queued; `work` has those that were timed
   Work work;               ///< a run's time is the sum of its kernels' times
   std::vector<KernelFigures> kernels;
+  double hostSeconds = 0;          ///< to queue the runs, and to move arrays that lie on the host
   std::uint64_t scratchBytes = 0;  ///< the most that a run needed
 
   std::uint64_t bakes = 0;

@@ -77,6 +77,10 @@ void Probe::recordBake(const KernelSet& kernels, std::size_t scratchBytes, Span 
   wasBaked_ = true;
 }
 
+void Probe::recordTransfer(double seconds) const {
+  if (!profiler_->isInherited()) profiler_->profile().addTransfer(transform_, seconds);
+}
+
 Probe::Venue Probe::venueFor(const Run& run) const noexcept {
   try {
     std::shared_ptr<TimedQueue> queue =

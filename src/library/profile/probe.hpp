@@ -28,6 +28,9 @@ class Probe {
 
   void recordBake(const KernelSet& kernels, std::size_t scratchBytes, Span span);
 
+  /// Of arrays that lie on the host. Any thread may call it.
+  void recordTransfer(double seconds) const;
+
   /// Does what `enqueue` does, and has the run timed.
   std::shared_ptr<const Routine> time(const Enqueue& enqueue, const Run& run, cl_event* done,
                                       std::vector<EventHandle>* each);

@@ -69,8 +69,14 @@ void Profile::addCall(std::size_t transform, Span call, std::uint64_t scratchByt
   hasNews_ = true;
   TransformFigures& figures = figures_.transforms.at(transform);
   ++figures.runs;
+  figures.hostSeconds += call.seconds;
   figures.scratchBytes = std::max(figures.scratchBytes, scratchBytes);
   if (timeline_) timeline_->addCall(figures.subject.name.text(), call);
+}
+
+void Profile::addTransfer(std::size_t transform, double seconds) {
+  const std::lock_guard lock(mutex_);
+  figures_.transforms.at(transform).hostSeconds += seconds;
 }
 
 void Profile::addRun(const QueuedRun& run, QueueFacts queue, std::span<const Span> kernels) {

@@ -28,6 +28,7 @@ class Profile {
 
   /// A run was queued, whether or not it will be timed.
   void addCall(std::size_t transform, Span call, std::uint64_t scratchBytes);
+  void addTransfer(std::size_t transform, double seconds);
   void addRun(const QueuedRun& run, QueueFacts queue, std::span<const Span> kernels);
   void forget(QueueFacts queue);
 

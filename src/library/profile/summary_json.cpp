@@ -37,6 +37,7 @@ JsonObject jsonOf(const TransformFigures& transform) {
                        .count("runs", transform.runs)
                        .count("timed_runs", transform.work.times.count()),
                    transform.work)
+      .number("host_us", transform.hostSeconds * 1e6)
       .count("bakes", transform.bakes)
       .number("bake_us", transform.bakeSeconds * 1e6)
       .count("kernels_compiled", transform.origins.compiled)

@@ -11,9 +11,9 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-constexpr std::array kHeadings{"transform",  "runs",    "total ms", "median us",
-                               "spread us",  "GB/s",    "bakes",    "bake ms",
-                               "cache hits", "scratch", "layout"};
+constexpr std::array kHeadings{"transform", "runs",       "total ms", "median us",
+                               "spread us", "GB/s",       "host ms",  "bakes",
+                               "bake ms",   "cache hits", "scratch",  "layout"};
 
 std::string sizeText(std::uint64_t bytes) {
   if (bytes == 0) return "0";
@@ -39,7 +39,8 @@ Cells cellsOf(const TransformFigures& transform, bool namesDevice) {
   const std::uint64_t hits = transform.origins.memoryCache + transform.origins.diskCache;
   cells.insert(
       cells.end(),
-      {concat(transform.bakes), fixed(transform.bakeSeconds * 1e3, 1),
+      {fixed(transform.hostSeconds * 1e3, 3), concat(transform.bakes),
+       fixed(transform.bakeSeconds * 1e3, 1),
        concat(hits, " of ", hits + transform.origins.compiled), sizeText(transform.scratchBytes),
        concat(subject.layout(), namesDevice ? concat(", device ", subject.device) : "")});
   return cells;

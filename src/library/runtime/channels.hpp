@@ -14,7 +14,7 @@ namespace clfft {
 /// What one thread needs to move data: a queue, a piece of pinned memory, and buffers for a chunk.
 class Channel {
  public:
-  /// A piece stays in the host's cache between its copy and its transfer.
+  /// Smaller pieces were slower on an H100, for the fixed cost of a transfer.
   static constexpr Count kPieceBytes = 4 * kKiB * kKiB;
 
   Channel(cl_context context, cl_device_id device);
@@ -50,7 +50,7 @@ class Channel {
 /// Keeps the channels of one device between calls, as pinning memory takes longer than using it.
 class Channels {
  public:
-  static constexpr std::size_t kMostKept = 8;
+  static constexpr std::size_t kMostKept = 12;
 
   /// Gives its channels back when it ends.
   class Lease {

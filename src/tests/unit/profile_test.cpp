@@ -73,6 +73,18 @@ TEST(Advice, ManyTinyRunsCouldBeOneBatchButAFewAreLeftAlone) {
   EXPECT_EQ(adviceOn({ranOnGpu(32, 1, 5, 3e-6)}), Kinds{});
 }
 
+TEST(Advice, TinyRunsCountWhenTheyAreSpreadOutOrCostOnlyTheHost) {
+  std::vector<TransformFigures> many;
+  for (Count length = 2; length < 40; ++length) many.push_back(ranOnGpu(length, 1, 2, 3e-6));
+  EXPECT_EQ(adviceOn(many), Kinds{Advice::Kind::Batch});
+
+  TransformFigures tiny = ranOnGpu(32, 1, 500, 3e-6);
+  const TransformFigures large = ranOnGpu(1024, 32, 200, 3e-4);
+  EXPECT_EQ(adviceOn({tiny, large}), Kinds{});
+  tiny.hostSeconds = 500 * 50e-6;
+  EXPECT_EQ(adviceOn({tiny, large}), Kinds{Advice::Kind::Batch});
+}
+
 TEST(Advice, NoneAboutWhatTakesLittleOfTheTime) {
   TransformFigures rebaked = ranOnGpu(1021, 1, 500, 3e-6);
   rebaked.bakes = 500;
@@ -87,14 +99,15 @@ TEST(Summary, TheTableIsSortedByTotalTimeAndSaysWhatIsMissing) {
   small.runs += 2;
   TransformFigures large = ranOnGpu(1000, 10, 2, 1e-3);
   large.origins.diskCache = 2;
+  large.hostSeconds = 5e-4;
   large.scratchBytes = 3 << 19;
   Figures figures = figuresOf({small, large});
   figures.unlistedBakes = 7;
   EXPECT_EQ(summaryText(figures), R"(clFFT profile of process 42 on A GPU
-transform           runs  total ms  median us  spread us   GB/s  bakes  bake ms  cache hits  scratch  layout
-c2c:1000x1000:s:10     2     2.000     1000.0        0.0  160.0      1    250.0      2 of 3  1.5 MiB  out of place
+transform           runs  total ms  median us  spread us   GB/s  host ms  bakes  bake ms  cache hits  scratch  layout
+c2c:1000x1000:s:10     2     2.000     1000.0        0.0  160.0    0.500      1    250.0      2 of 3  1.5 MiB  out of place
   fft                  2     2.000     1000.0        0.0  160.0
-c2c:100x100:s:1        5     0.060       20.0        0.0    8.0      1    250.0      0 of 1        0  out of place
+c2c:100x100:s:1        5     0.060       20.0        0.0    8.0    0.000      1    250.0      0 of 1        0  out of place
   fft                  3     0.060       20.0        0.0    8.0
 Not timed: 2 of the runs of c2c:100x100:s:1. They had not ended, had failed, or could not be followed.
 Not listed: 7 bakes of transforms beyond the first 2, and their runs.

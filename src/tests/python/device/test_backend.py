@@ -63,11 +63,11 @@ def test_another_backend_gets_its_arrays_and_plans_and_the_next_call_is_ours_aga
         assert scipy.fft.fft(widened(X)) == "other"
 
 
-def test_scipy_computes_an_array_that_is_too_large(python):
+def test_scipy_computes_a_line_that_is_too_large(python):
     """The variable limits PoCL. Another driver's limit is its own, so a mock refuses for it."""
     program = """
         import numpy as np, scipy.fft, clfft
-        x = np.broadcast_to(np.complex64(1), (2**22 + 1, 8))
+        x = np.broadcast_to(np.complex128(1), (1, 5 * 2**22))
         if clfft.get_queue().device.max_mem_alloc_size >= x.nbytes:
             def refuse(*arguments, **keywords):
                 raise MemoryError
@@ -81,4 +81,4 @@ def test_scipy_computes_an_array_that_is_too_large(python):
         except MemoryError:
             print("refused")
     """
-    assert python(program, POCL_MEMORY_LIMIT=1) == "(8+0j)\nrefused\n"
+    assert python(program, POCL_MEMORY_LIMIT=1) == "(20971520+0j)\nrefused\n"

@@ -62,10 +62,12 @@ def test_a_plan_is_not_in_the_cache(baked):
     clfft.clear_plans()
     expected = scipy.fft.rfft2(widened(X), norm="ortho")
     assert_close(plan(X), expected)
-    assert np.array_equal(plan(np.asfortranarray(X)), plan(X))
     with scipy.fft.set_backend(clfft, only=True):
         assert_close(scipy.fft.rfft2(X, norm="ortho", plan=plan), expected)
     assert len(baked) == 1
+    for _ in range(2):  # other strides get a plan of their own, once
+        assert_close(plan(np.asfortranarray(X)), expected)
+    assert len(baked) == 2
     del plan
     assert alive(baked) == []
 
