@@ -165,8 +165,8 @@ CLFFTAPI clfftStatus clfftEnqueueFilterSpectrum(clfftPlanHandle plan, cl_command
                                                 cl_event* done, cl_mem spectrum, size_t offset);
 
 /* Runs the plan on arrays in the host's memory, and waits. The pointers are those of element 0, and
- * in place they are equal. The arrays may be larger than a device. The queues name the devices,
- * which may be of any contexts, and which share the work. */
+ * in place the output is the input or NULL. The arrays may be larger than a device. The queues name
+ * the devices, which may be of any contexts, and which share the work. */
 CLFFTAPI clfftStatus clfftTransformHost(clfftPlanHandle plan, clfftDirection direction,
                                         cl_uint queueCount, const cl_command_queue* queues,
                                         const void* input, void* output);

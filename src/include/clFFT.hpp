@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -393,6 +394,23 @@ inline bool swapsLayouts(clfftPlanHandle plan, const Sides& sides, clfftDirectio
          hasAxisOf(Settings(plan).axes, Family::Filter);
 }
 
+/// Throws if a host array of T has another precision than the plan. Integers stand for any storage.
+template <class T>
+void requirePrecision(clfftPlanHandle plan, const std::string& name) {
+  constexpr bool kIsSingle = std::is_same_v<T, float> || std::is_same_v<T, std::complex<float>> ||
+                             std::is_same_v<T, cl_float2>;
+  constexpr bool kIsDouble = std::is_same_v<T, double> || std::is_same_v<T, std::complex<double>> ||
+                             std::is_same_v<T, cl_double2>;
+  static_assert(kIsSingle || kIsDouble || std::is_integral_v<T>, "expected a pointer to numbers");
+  clfftPrecision precision = CLFFT_SINGLE;
+  check(clfftGetPlanPrecision(plan, &precision));
+  if (precision == CLFFT_SINGLE || precision == CLFFT_SINGLE_FAST ? kIsDouble : kIsSingle) {
+    throw Error(CLFFT_INVALID_ARG_VALUE,
+                name + (kIsDouble ? " has doubles, but the plan's precision is single"
+                                  : " has floats, but the plan's precision is double"));
+  }
+}
+
 inline cl_ulong memoryUsageOf(clfftPlanHandle plan) {
   cl_ulong bytes = 0;
   check(clfftGetPlanMemoryUsage(plan, &bytes));
@@ -594,14 +612,35 @@ class Plan {
   }
 
   /// The same for arrays on the host. These wait for the result. See clfftTransformHost.
-  void forwardOnHost(const void* input, void* output) { runOnHost(CLFFT_FORWARD, input, output); }
-  void backwardOnHost(const void* input, void* output) { runOnHost(CLFFT_BACKWARD, input, output); }
-  void setHostFilter(const void* filter) { check(clfftSetHostFilter(handle_, filter)); }
+  template <class In, class Out>
+  void forwardHost(const In* input, Out* output) {
+    runOnHost(CLFFT_FORWARD, input, output);
+  }
+  template <class In, class Out>
+  void backwardHost(const In* input, Out* output) {
+    runOnHost(CLFFT_BACKWARD, input, output);
+  }
+  template <class T>
+  void forwardHost(T* data) {
+    forwardHost(data, data);
+  }
+  template <class T>
+  void backwardHost(T* data) {
+    backwardHost(data, data);
+  }
+  template <class T>
+  void setHostFilter(const T* filter) {
+    detail::requirePrecision<T>(handle_, "the filter");
+    check(clfftSetHostFilter(handle_, filter));
+  }
 
  private:
   Plan() = default;
 
-  void runOnHost(clfftDirection direction, const void* input, void* output) {
+  template <class In, class Out>
+  void runOnHost(clfftDirection direction, const In* input, Out* output) {
+    detail::requirePrecision<In>(handle_, "the input");
+    detail::requirePrecision<Out>(handle_, "the output");
     const detail::Sides sides(handle_);
     const bool inverts = sides.halves() && inverse_->isMeant(handle_, sides, direction);
     const auto swapped = inverts ? inverse_->of(handle_, queue_) : nullptr;

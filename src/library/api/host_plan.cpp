@@ -38,12 +38,25 @@ bool fitsWhereItLies(const DeviceFacts& facts, const Problem& problem, const Hos
   return facts.isCpu && !isPlanar && (inPlace || apart) && fits(Side::In) && fits(Side::Out);
 }
 
+const char* whyUncut(const Problem& problem) {
+  if (problem.pre || problem.post) return "a plan with a callback is not cut";
+  if (problem.axes.front().isFiltered())
+    return "only a linear axis with no start, no weights and a short filter is cut into sections";
+  if (problem.axes.size() == 1) return "one line is too long";
+  if (problem.storesWholeSpectrum)
+    return "the whole spectrum of real samples is not cut: ask for half of it, or give complex "
+           "ones";
+  return problem.isMixed() ? "Fourier and cosine axes together are not cut"
+                           : "one line is too long";
+}
+
 Trips tripsOrThrow(const Problem& problem, Count mostBytes) {
   if (std::optional<Trips> trips = tripsFor(problem, {Channel::kPieceBytes, mostBytes}))
     return std::move(*trips);
-  throw Error(CLFFT_INVALID_BUFFER_SIZE, concat("the arrays take up to ", packedBytes(problem),
-                                                " bytes, and cannot be cut into chunks of the ",
-                                                mostBytes, " bytes that the device has room for"));
+  throw Error(CLFFT_INVALID_BUFFER_SIZE,
+              concat("the arrays take up to ", packedBytes(problem),
+                     " bytes, and cannot be cut into chunks of the ", mostBytes,
+                     " bytes that the device has room for, because ", whyUncut(problem)));
 }
 
 /// Takes a chunk's planes through the pinned memory of several channels, which share its pieces.

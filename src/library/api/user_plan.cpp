@@ -164,6 +164,10 @@ Run UserPlan::runFor(const EnqueueRequest& request) const {
 void UserPlan::enqueue(clfftPlanHandle handle, const EnqueueRequest& request) {
   cl_device_id device = deviceOf(request.queue);
   std::unique_lock lock(mutex_);
+  if (hostFilter_) {
+    throw Error(CLFFT_INVALID_OPERATION,
+                "the plan's filter is for arrays on the host: call clfftEnqueueFilter for buffers");
+  }
   claim(handle, device);
   const auto [observer, userData] = std::pair(observer_, observerData_);
   std::vector<EventHandle> events;
@@ -180,10 +184,19 @@ void UserPlan::runOnHost(clfftPlanHandle handle, int direction, HostRun request)
   const std::shared_ptr<HostPlan> host = host_;
   request.run = runFor(direction);
   request.filter = hostFilter_;
-  if (settings_.hasFilter() && !hostFilter_)
-    throw Error(CLFFT_INVALID_OPERATION, "the plan has no filter: call clfftSetHostFilter");
-  if (settings_.location == CLFFT_INPLACE && request.output != request.input)
-    throw Error(CLFFT_INVALID_ARG_VALUE, "the plan is in place, but the output is not the input");
+  if (settings_.hasFilter() && !hostFilter_) {
+    throw Error(CLFFT_INVALID_OPERATION,
+                "the plan has no filter on the host: call clfftSetHostFilter, after all setters");
+  }
+  const bool inPlace = settings_.location == CLFFT_INPLACE;
+  if (inPlace && request.output == HostPlanes()) request.output = request.input;
+  if (inPlace && request.output != request.input) {
+    throw Error(CLFFT_INVALID_ARG_VALUE,
+                "the plan is in place, as it is by default, but the output is not the input: see "
+                "clfftSetResultLocation");
+  }
+  if (request.output[1] != nullptr && request.output[0] == request.output[1])
+    throw Error(CLFFT_INVALID_ARG_VALUE, "the real and imaginary output planes are one array");
   lock.unlock();
   const bool swaps = request.run.isAdjoint;
   requirePlanes(request.input, host->problem().layout(swaps ? Side::Out : Side::In), "the input");
@@ -214,6 +227,7 @@ void UserPlan::enqueueFilter(clfftPlanHandle handle, FilterForm form,
   Run run{.queue = request.queue, .wait = request.wait};
   run[Buffer::Input] = memoryOf(request.inputs, request.inputOffset, layout);
   baked_->enqueueFilter(form, run, request.done);
+  hostFilter_.reset();
 }
 
 }  // namespace clfft

@@ -40,6 +40,9 @@ def result_for(layout: Layout, x: HostArray, out: HostArray | None) -> HostArray
     """`out` if a plan with this packed layout can store to it, or else a new array."""
     if out is not None:
         check_fit(out, layout.shape, layout.dtype)
+        span = sum(abs(step) * (n - 1) for n, step in zip(out.shape, out.strides, strict=True))
+        if span + out.itemsize < out.nbytes:
+            raise ValueError("the output strides put two results in one place")
         if out.flags.carray and not may_be_one_mapping(out, x):
             return out
     return np.empty(layout.shape, layout.dtype)

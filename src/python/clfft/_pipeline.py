@@ -63,7 +63,9 @@ def _layout_of(name: str, array: object) -> Layout:
     if not isinstance(array, Array | np.ndarray):
         raise TypeError(f"{name} must be a PyOpenCL or a NumPy array, not {type(array).__name__}")
     layout = Layout(*layout_key(array)) if isinstance(array, Array) else host_layout(array)
-    is_floating = layout.dtype.char in "fdFD" and layout.dtype.isnative
+    if not layout.dtype.isnative:
+        raise TypeError(f"{name} must have this machine's byte order, unlike {layout.dtype}")
+    is_floating = layout.dtype.char in "fdFD"
     if not (is_floating or (name == "x" and layout.dtype in STORAGES)):
         others = ", or else halves or integers of up to 32 bits" if name == "x" else ""
         raise TypeError(
@@ -297,7 +299,8 @@ class Pipeline:
     @making_room
     def _run(self, x: Any, out: Any, queue: cl.CommandQueue | None, adjoint: bool) -> None:
         if self._filters and not self._has_filter:
-            raise RuntimeError("the pipeline has no filter: call set_filter or set_spectrum")
+            other = " or set_spectrum" if self._on_device else ""
+            raise RuntimeError(f"the pipeline has no filter: call set_filter{other}")
         for side in self._lacks_data:
             raise RuntimeError(f'the callback {side} uses its data: call set_data("{side}", array)')
         if self._on_device:

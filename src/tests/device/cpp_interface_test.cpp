@@ -158,18 +158,27 @@ TEST_F(CppInterface, NoBufferIsIgnored) {
 TEST_F(CppInterface, RunsBothWaysOnTheHost) {
   std::vector<float> data{1, 2, 3, 4, 0, 0};
   v1::Plan plan(queue(), {4}, {Domain::RealToComplex});
-  plan.forwardOnHost(data.data(), data.data());
+  plan.forwardHost(data.data());
   EXPECT_EQ(data, (std::vector<float>{10, 0, -2, 2, -2, 0}));
-  plan.backwardOnHost(data.data(), data.data());
+  plan.backwardHost(data.data());
   data.resize(4);
   EXPECT_EQ(data, (std::vector<float>{1, 2, 3, 4}));
 
   v1::Plan filter(queue(), {{4, CLFFT_AXIS_CIRCULAR_CONVOLUTION}}, {Domain::Real});
   for (const float tap : {1.0F, 2.0F}) {
     filter.setHostFilter(std::array<float, 4>{0, tap, 0, 0}.data());
-    filter.forwardOnHost(data.data(), data.data());
+    filter.forwardHost(data.data());
   }
   EXPECT_EQ(data, (std::vector<float>{6, 8, 2, 4}));
+
+  std::vector<double> doubles(6);
+  EXPECT_TRUE(throws([&] { plan.forwardHost(doubles.data()); }, "has doubles"));
+  // The latest filter is the only one.
+  const BufferHandle taps = holding({1, 0, 0, 0});
+  EXPECT_TRUE(throws([&] { filter.forward(taps.get()); }, "is for arrays on the host"));
+  filter.setFilter(taps.get());
+  EXPECT_TRUE(throws([&] { filter.forwardHost(data.data()); }, "no filter on the host"));
+  session().finish();
 }
 
 TEST_F(CppInterface, BackwardUndoesARealPlanInPlace) {

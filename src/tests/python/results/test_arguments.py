@@ -207,3 +207,10 @@ def test_the_backend_takes_wrappers_but_not_the_arrays_of_other_libraries():
         assert_close(scipy.fft.fft(Wrapper()), np.fft.fft(MATRIX))
         with pytest.raises(NotImplementedError):
             scipy.fft.fft(Foreign())
+
+
+def test_a_numpy_out_that_overlaps_itself_is_refused():
+    x = np.ones((6, 8), "c16")
+    for strides in ((0, 16), (16, 16)):
+        with pytest.raises(ValueError, match="two results in one place"):
+            clfft.fft(x, out=np.lib.stride_tricks.as_strided(x.copy(), x.shape, strides))
