@@ -103,6 +103,10 @@ class Emitter {
     (side == Side::In ? streamsIn_ : streamsOut_) = streams;
   }
 
+  /// See Address::kept.
+  [[nodiscard]] bool keepsSink() const { return keepsSink_; }
+  void keepSink() { keepsSink_ = true; }
+
  private:
   KernelScope& scope_;
   std::size_t passIndex_;
@@ -116,6 +120,7 @@ class Emitter {
   bool startsEven_ = false;
   bool streamsIn_ = false;
   bool streamsOut_ = false;
+  bool keepsSink_ = false;
 };
 
 }  // namespace clfft

@@ -17,21 +17,49 @@ bool spendsSource(const Pass& pass) {
          view.maps.empty() && std::none_of(pass.loops.begin(), pass.loops.end(), staysPut);
 }
 
+/// A run is a row of the tile along its smallest stride.
+struct TileRuns {
+  Extents box;  ///< the tile's axes, and then its lines
+  std::size_t axis = 0;
+  bool acrossLines = false;
+  Count elementBytes = 0;
+  Count inCacheLine = 0;
+};
+
+/// Nothing unless a run may hold a whole cache line that can be discarded.
+std::optional<TileRuns> runsOf(const Pass& pass, const GpuSchedule& schedule) {
+  const Access access = accessOf(pass, Side::In);
+  TileRuns runs{.box = withLines(tileExtents(pass, Side::In), schedule.lines),
+                .axis = access.order.front(),
+                .acrossLines = access.order.front() == pass.tile.size(),
+                .elementBytes = access.denseStride * access.strideBytes};
+  runs.inCacheLine = kLineBytes / runs.elementBytes;
+  const Count stride = runs.acrossLines ? access.lineStride : pass.tile[runs.axis].in;
+  const bool holdsLine = stride == access.denseStride && runs.box[runs.axis] >= runs.inCacheLine;
+  return holdsLine && spendsSource(pass) ? std::optional(runs) : std::nullopt;
+}
+
 }  // namespace
 
-// A run is a row of the tile along its smallest stride. Each work-item takes a piece of a run, as
-// long as a cache line, and moves on to where the next cache line starts.
+bool discardsAll(const Pass& pass, const GpuSchedule& schedule) {
+  const std::optional<TileRuns> runs = runsOf(pass, schedule);
+  if (!runs || runs->box[runs->axis] % runs->inCacheLine != 0) return false;
+  const Axis& own = runs->acrossLines ? pass.loops.front() : pass.tile[runs->axis];
+  const auto keepsAlignment = [&](const Axis& axis) {
+    return (&axis == &own ? axis.length : axis.in / own.in) % runs->inCacheLine == 0;
+  };
+  return std::all_of(pass.tile.begin(), pass.tile.end(), keepsAlignment) &&
+         std::all_of(pass.loops.begin(), pass.loops.end(), keepsAlignment);
+}
+
+// Each work-item takes a piece of a run, as long as a cache line, and moves on to where the next
+// cache line starts.
 void discardSource(Emitter& emitter, const GpuSchedule& schedule) {
   const Pass& pass = emitter.pass();
-  const Access& access = emitter.access(Side::In);
-  const std::size_t fastest = access.order.front();
-  const bool acrossLines = fastest == pass.tile.size();
-  const Count stride = acrossLines ? access.lineStride : pass.tile[fastest].in;
-  const Count elementBytes = access.denseStride * access.strideBytes;
-  const Count inCacheLine = kLineBytes / elementBytes;
-  Extents box = withLines(tileExtents(pass, Side::In), schedule.lines);
+  const std::optional<TileRuns> runs = runsOf(pass, schedule);
+  if (!runs) return;
+  auto [box, fastest, acrossLines, elementBytes, inCacheLine] = *runs;
   const Count run = box[fastest];
-  if (!spendsSource(pass) || stride != access.denseStride || run < inCacheLine) return;
 
   Source& source = emitter.source();
   source.comment("discard the source");
@@ -46,7 +74,8 @@ void discardSource(Emitter& emitter, const GpuSchedule& schedule) {
         .pointerInto(emitter.dataPointers(Side::In).front());
   };
   for (Count first = 0; first < pieces; first += schedule.threads) {
-    Coordinates at = unflatten(minimum(thread + first, pieces - 1, source), box, access.order);
+    Coordinates at =
+        unflatten(minimum(thread + first, pieces - 1, source), box, emitter.access(Side::In).order);
     at[fastest] = at[fastest] * inCacheLine;
     const Code start = pointerTo(at, emitter.line(at.back()));
     const Code skip =

@@ -31,6 +31,19 @@ Turn turnOf(KernelScope& scope, const TileOrder& order, std::size_t pass) {
           .tile = tile};
 }
 
+/// After a pass in place, discarding gained nothing on an H100, and lost up to 5%.
+bool mayDiscard(const KernelScope& scope, std::size_t pass) {
+  return pass > 0 && !scope.pass(pass - 1).pass.inPlace;
+}
+
+/// An accessor's stores cannot be streamed, and would push the waiting data out of the cache. So
+/// that asks to be kept instead, but only if it will not stay on after the launch.
+bool wantsSourceKept(const KernelScope& scope, std::size_t pass) {
+  const auto& [own, schedule] = scope.pass(pass);
+  return own.sink.format.accessor && mayDiscard(scope, pass) &&
+         discardsAll(own, std::get<GpuSchedule>(schedule));
+}
+
 void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, const Turn& turn,
               bool streams) {
   Source& source = scope.source();
@@ -46,13 +59,14 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
   emitter.setTile(tile, block);
   emitter.setStreams(Side::In, streams && pass == 0);
   emitter.setStreams(Side::Out, streams && pass + 1 == order.passCount());
+  if (streams && pass + 1 < order.passCount() && wantsSourceKept(scope, pass + 1))
+    emitter.keepSink();
   if (pass > 0) meet("CLFFT_WAIT", pass - 1);
   declareCallbackMemory(emitter);
   openViews(emitter);
   const auto& schedule = std::get<GpuSchedule>(scope.pass(pass).schedule);
   emitGpuTile(emitter, schedule);
-  // After a pass in place, discarding gained nothing on an H100, and lost up to 5%.
-  if (streams && pass > 0 && !scope.pass(pass - 1).pass.inPlace) discardSource(emitter, schedule);
+  if (streams && mayDiscard(scope, pass)) discardSource(emitter, schedule);
   if (pass + 1 < order.passCount()) meet("CLFFT_SIGNAL", pass);
 }
 

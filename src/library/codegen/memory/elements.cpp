@@ -86,7 +86,8 @@ std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offse
   const View& view = emitter.pass().view(side);
   const std::vector<Code> pointers = emitter.dataPointers(side);
   const Address first{pointers.front(), offset * scalarsPerStride(view.format.layout),
-                      view.format.encoding, emitter.streams(side)};
+                      view.format.encoding, emitter.streams(side),
+                      side == Side::Out && emitter.keepsSink()};
   if (view.format.layout == Layout::Planar)
     return {first, {pointers.back(), offset, first.encoding, first.streamed}};
   if (view.format.layout == Layout::Interleaved) return {first, first + 1};

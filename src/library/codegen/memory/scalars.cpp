@@ -66,6 +66,8 @@ Complex loadPair(Source& source, const Address& address, const Condition& wanted
 void storePair(Source& source, const Address& address, const Complex& value,
                const Condition& wanted) {
   const Code code = packed(value, source);
+  if (address.kept)
+    return runIf(source, wanted, splice("clfft_keep_pair(&", pairAt(address), ", ", code, ");"));
   runIf(source, wanted,
         isNative(address) ? stored(address, pairAt(address), code, "clfft_stream_pair_out")
                           : encoded(address, code, 2, true));

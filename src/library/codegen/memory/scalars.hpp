@@ -14,9 +14,10 @@ struct Address {
   /// The data is not needed again soon. A GPU's cache then drops it first. A CPU's stores of
   /// vectors bypass the caches, so they must fill whole lines.
   bool streamed = false;
+  bool kept = false;  ///< a store of a pair asks the cache to drop it last
 
   [[nodiscard]] Address operator+(const Index& scalars) const {
-    return {pointer, offset + scalars, encoding, streamed};
+    return {pointer, offset + scalars, encoding, streamed, kept};
   }
 };
 

@@ -48,7 +48,12 @@ Candidate solveIn(std::optional<Side> side, Planner& planner, const RowColumn& w
   const std::vector<Axis> workAxes = whole.workAxes();
   if (!side) {
     const auto isLong = [](const Axis& axis) { return axis.length > 1; };
-    const bool ragged = whole.kind != Kind::Complex &&
+    // Short rows gain no whole cache lines from padding, which costs an accessor's pass its merged
+    // loops.
+    constexpr Count kShortRow = 128;
+    const bool staysPacked = whole.kind == Kind::RealToComplex && whole.sink.format.accessor &&
+                             workAxes.front().length <= kShortRow;
+    const bool ragged = whole.kind != Kind::Complex && !staysPacked &&
                         std::count_if(whole.axes.begin(), whole.axes.end(), isLong) > 1;
     return solveByAxes(
         planner, whole,
