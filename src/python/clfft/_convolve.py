@@ -141,10 +141,10 @@ class _Convolution:
         self, queue: cl.CommandQueue, inputs: Sequence[HostArray], out: HostArray | None
     ) -> HostArray:
         """The inputs have the layouts that it was made for."""
-        parts = [
-            x[(*(slice(a, a + n) for a, n in zip(*self._part(x.shape), strict=True)), ...)]
-            for x in (inputs if 0 not in self.geometry.shape else [])
-        ]
+        parts = []
+        for x in inputs if 0 not in self.geometry.shape else []:
+            starts, shape = self._part(x.shape)
+            parts.append(x[tuple(slice(a, a + n) for a, n in zip(starts, shape, strict=True))])
         if isinstance(self.route, _ByFilter):
             result = result_for(self.packed, parts[1 - self.route.filter_index], out)
             with self.lock:

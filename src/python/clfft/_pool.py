@@ -55,7 +55,8 @@ _ALONE = _Slot(object()).references()
 
 
 def _with_subclasses(base: type) -> list[type]:
-    return [base, *(each for child in base.__subclasses__() for each in _with_subclasses(child))]
+    children: list[type] = base.__subclasses__()
+    return [base, *(each for child in children for each in _with_subclasses(child))]
 
 
 def _references_to_classes() -> int:

@@ -15,6 +15,7 @@ struct Scenario {
   bool callback = false;
   bool cached = false;
   bool profiled = false;
+  bool onHost = false;
 };
 
 constexpr std::array<double, 4> kWeights{1, 2, 3, 4};
@@ -52,6 +53,7 @@ class Faults : public DeviceTest, public testing::WithParamInterface<Scenario> {
     cl_command_queue one = queue();
     clfftPlanHandle plan = 0;
     cl_event done = nullptr;
+    tools::HostData onHost = input_;
     int failures = 0;
     int lastingFailures = 0;
     const auto step = [&](const auto& call) {
@@ -97,6 +99,13 @@ class Faults : public DeviceTest, public testing::WithParamInterface<Scenario> {
       return clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, &one, 0, nullptr, &done,
                                    &buffers.front(), &buffers.back(), nullptr);
     });
+    if (GetParam().onHost) {
+      step([&] { return clfftSetHostFilter(plan, &input_.bytes(0)[128]); });
+      step([&] {
+        return clfftTransformHost(plan, CLFFT_FORWARD, 1, &one, input_.bytes(0).data(),
+                                  onHost.bytes(0).data());
+      });
+    }
     step([&] { return clfftDestroyPlan(&plan); });
     step([&] { return clfftTeardown(); });
     allocations().watching = false;
@@ -111,7 +120,7 @@ class Faults : public DeviceTest, public testing::WithParamInterface<Scenario> {
     EXPECT_EQ(shim::tally().liveObjects, objects);
     tools::HostData output = input_;
     session().read(t.inPlace ? data_.get() : result_.get(), output.bytes(0));
-    output_ = output.signal(t, t.out, 0);
+    output_ = (GetParam().onHost ? onHost : output).signal(t, t.out, 0);
     return failures == 0;
   }
 
@@ -169,6 +178,7 @@ INSTANTIATE_TEST_SUITE_P(
         Scenario{"OnePass", "c2c:16:s"}, Scenario{"MultiPass", "c2c:144:s", true},
         Scenario{"Real", "r2c:12:s"}, Scenario{"Prime", "c2c:67:s"}, Scenario{"Filter", "conv:4:s"},
         Scenario{"WeightsAndSpectrum", "conv:4:s:inweights=1"},
+        Scenario{.name = "OnHost", .transform = "conv:4:s", .onHost = true},
         Scenario{"Callback", "c2c:4:s", false, true},
         Scenario{"Cached", "c2c:16:s", false, false, true},
         Scenario{.name = "Profiled", .transform = "c2c:144:s", .inPlace = true, .profiled = true}),

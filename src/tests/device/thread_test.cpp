@@ -41,6 +41,19 @@ TEST_F(Threads, EachOf32WithItsOwnContext) {
   });
 }
 
+TEST_F(Threads, ShareAPlanForHostArraysInChunks) {
+  constexpr size_t kItems = 256;
+  shim::limitBuffers(1024);
+  const Plan plan = planFor("c2c:2:s:" + std::to_string(kItems), true);
+  cl_command_queue one = queue();
+  together(4, [&](size_t thread) {
+    const auto value = static_cast<float>(thread + 1);
+    std::vector<float> data(4 * kItems, value);
+    tools::require(clfftTransformHost(plan.get(), CLFFT_FORWARD, 1, &one, data.data(), nullptr));
+    for (size_t i = 0; i < data.size(); ++i) ASSERT_EQ(data[i], i % 4 < 2 ? 2 * value : 0);
+  });
+}
+
 TEST_F(Threads, EqualPlansShareOneBuild) {
   const size_t before = shim::tally().sourceBuilds;
   together(5, [&](size_t thread) {

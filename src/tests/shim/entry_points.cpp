@@ -1,5 +1,5 @@
 // The OpenCL functions that the shim stands in for: all that the project calls, but for
-// clReleaseDevice and clEnqueueUnmapMemObject, which only give something back.
+// clReleaseDevice. That and clEnqueueUnmapMemObject only give something back, and never fail here.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 #pragma GCC visibility push(default)
 #include <CL/cl.h>
@@ -455,6 +455,12 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, 
                                                 wait, event, status);
   if (mapped != nullptr && event != nullptr) ledger().created(*event, queue, true);
   return mapped;
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void* mapped, cl_uint waits,
+                               const cl_event* wait, cl_event* event) {
+  const DriverCall call;
+  return NEXT(clEnqueueUnmapMemObject)(queue, buffer, mapped, waits, wait, event);
 }
 
 cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
