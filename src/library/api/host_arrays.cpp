@@ -12,8 +12,7 @@ std::span<std::byte* const> planesOf(const Problem& problem, Side side, const Ho
 }
 
 std::byte* advanced(std::byte* origin, Count strides, const Problem& problem, Side side) {
-  const Count unit = scalarsPerStride(problem.layout(side)) * problem.storedBytes(side);
-  return std::next(origin, static_cast<std::ptrdiff_t>(strides * unit));
+  return std::next(origin, static_cast<std::ptrdiff_t>(strides * problem.strideBytes(side)));
 }
 
 }  // namespace

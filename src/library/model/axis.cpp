@@ -14,6 +14,13 @@ Axis Dimension::stored(Side side, bool halved) const {
   return axis;
 }
 
+bool Dimension::allowsSections() const {
+  const auto startsAtZero = [&](Side side) {
+    return segments(side).empty() || segments(side) == prefix(storedEnd(side));
+  };
+  return basis == Basis::LinearFilter && startsAtZero(Side::In) && startsAtZero(Side::Out);
+}
+
 Dimension oneSided(const Dimension& whole, Side side) {
   Dimension axis = whole;
   (side == Side::In ? axis.output : axis.input).clear();

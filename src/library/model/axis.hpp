@@ -121,6 +121,10 @@ struct Dimension : Axis {
   [[nodiscard]] Count storedEnd(Side side) const {
     return segments(side).empty() ? length : segments(side).back().end;
   }
+
+  /// Whether it is a linear filter whose two sides are stored from index 0 on. Only such an axis
+  /// can be cut into overlapping sections.
+  [[nodiscard]] bool allowsSections() const;
   bool operator==(const Dimension&) const = default;
 };
 

@@ -32,6 +32,11 @@ struct Problem {
   [[nodiscard]] Count storedBytes(Side side) const {
     return scalarBytes(encoding(side), precision);
   }
+
+  /// What a stride of 1 spans.
+  [[nodiscard]] Count strideBytes(Side side) const {
+    return scalarsPerStride(layout(side)) * storedBytes(side);
+  }
   [[nodiscard]] bool isHalved(Side side) const {
     return !storesWholeSpectrum &&
            kind() == (side == Side::In ? Kind::ComplexToReal : Kind::RealToComplex);

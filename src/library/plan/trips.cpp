@@ -15,10 +15,6 @@ Count& strideOf(Problem& problem, std::size_t index, Side side) {
   return side == Side::In ? axis.in : axis.out;
 }
 
-Count strideBytes(const Problem& problem, Side side) {
-  return scalarsPerStride(problem.layout(side)) * problem.storedBytes(side);
-}
-
 std::size_t formOf(Trip& trip, Problem problem) {
   std::erase_if(problem.loops, [](const Axis& loop) { return loop.length == 1; });
   const auto known = std::find(trip.forms.begin(), trip.forms.end(), problem);
@@ -49,16 +45,12 @@ bool addSections(Trip& trip, const Problem& whole, Chunk at, ChunkBytes bytes) {
   const Count samples = axis.storedEnd(Side::In);
   const Count results = axis.storedEnd(Side::Out);
   const Count before = whole.correlates ? axis.origin : axis.taps - 1 - axis.origin;
-  const auto startsAtZero = [&](Side side) {
-    return axis.segments(side).empty() || axis.segments(side) == prefix(axis.storedEnd(side));
-  };
   const Count bytesOfIndex = ceilDiv(packedBytes(whole), std::max(samples, results));
   // Its spectrum is complex, and padded.
   const Count longest = bytes.most / bytesOfIndex / 4;
   const Count length = std::min(std::max(bytes.usual / bytesOfIndex, 8 * axis.taps), longest);
-  if (axis.basis != Basis::LinearFilter || axis.isWeighted() || whole.pre || whole.post ||
-      !startsAtZero(Side::In) || !startsAtZero(Side::Out) || length < 2 * axis.taps ||
-      results > samples + before) {
+  if (!axis.allowsSections() || axis.isWeighted() || whole.pre || whole.post ||
+      length < 2 * axis.taps || results > samples + before) {
     return false;
   }
 
@@ -87,8 +79,7 @@ bool addChunks(Trip& trip, Problem part, Chunk at, ChunkBytes bytes) {
   if (index && size > bytes.usual) {
     const Axis& loop = part.loops[*index];
     const Count each = ceilDiv(size, loop.length);
-    const Count least =
-        kLeastCopiedBytes / (loop.spacing(Side::Out) * strideBytes(part, Side::Out));
+    const Count least = kLeastCopiedBytes / (loop.spacing(Side::Out) * part.strideBytes(Side::Out));
     count = std::max<Count>(std::min(std::max(bytes.usual / each, least), bytes.most / each), 1);
   }
   if (!index || (count >= part.loops[*index].length && size <= bytes.most)) {
@@ -235,10 +226,9 @@ Count packedBytes(const Problem& problem) {
 }
 
 bool mayRunInPlace(const Trip& trip) {
-  if (trip.chunks.size() == 1) return true;
   const Problem& form = trip.forms.front();
-  const Count in = strideBytes(form, Side::In);
-  const Count out = strideBytes(form, Side::Out);
+  const Count in = form.strideBytes(Side::In);
+  const Count out = form.strideBytes(Side::Out);
   const auto staysPut = [&](const Chunk& chunk) { return chunk.in * in == chunk.out * out; };
   if (!std::all_of(trip.chunks.begin(), trip.chunks.end(), staysPut)) return false;
   // Results are never in one place twice. So if a chunk reads only where it writes, none meet.

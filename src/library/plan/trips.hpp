@@ -45,7 +45,7 @@ Problem packed(Problem problem);
 /// Of one buffer of the larger side, once it is packed.
 Count packedBytes(const Problem& problem);
 
-/// Whether the trip is right if its input and its output start at one address.
+/// Whether a trip of several chunks is right if its input and its output start at one address.
 bool mayRunInPlace(const Trip& trip);
 
 }  // namespace clfft

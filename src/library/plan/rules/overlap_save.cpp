@@ -155,13 +155,7 @@ std::vector<Sections> choicesFor(const Planner& planner, const Filtering& filter
 
 bool allowsSections(const Planner& planner, const Filtering& filtering) {
   const std::vector<std::size_t>& order = filtering.order;
-  const auto isPlain = [&](std::size_t i) {
-    const Dimension& axis = filtering.node.axes[i];
-    const auto startsAtZero = [&](Side side) {
-      return axis.segments(side).empty() || axis.segments(side) == prefix(axis.storedEnd(side));
-    };
-    return axis.basis == Basis::LinearFilter && startsAtZero(Side::In) && startsAtZero(Side::Out);
-  };
+  const auto isPlain = [&](std::size_t i) { return filtering.node.axes[i].allowsSections(); };
   // AMD's and Intel's compilers spill registers over the many phases of a 2D section.
   const std::size_t mostAxes = planner.device().unit.registerUse == RegisterUse::SideBySide ? 1 : 2;
   // An accessor must not see the overlap twice.
