@@ -38,6 +38,11 @@ bool fitsWhereItLies(const DeviceFacts& facts, const Problem& problem, const Hos
   return facts.isCpu && !isPlanar && (inPlace || apart) && fits(Side::In) && fits(Side::Out);
 }
 
+void requireSeparateResults(const Problem& problem) {
+  if (outputCollides(storedAxes(problem, Side::Out)))
+    throw Error(CLFFT_INVALID_PLAN, "the output strides and distance put two results in one place");
+}
+
 const char* whyUncut(const Problem& problem) {
   if (problem.pre || problem.post) return "a plan with a callback is not cut";
   if (problem.axes.front().isFiltered())
@@ -97,8 +102,7 @@ HostPlan::HostPlan(clfftPlanHandle handle, Settings settings)
                   concat("an array of ", bytes, " bytes or more is beyond the host's addresses"));
     }
   }
-  if (outputCollides(storedAxes(problem_, Side::Out)))
-    throw Error(CLFFT_INVALID_PLAN, "the output strides and distance put two results in one place");
+  requireSeparateResults(problem_);
 }
 
 std::uint64_t HostPlan::heldBytes() {
@@ -219,6 +223,7 @@ void HostPlan::run(const HostRun& given) {
   if (given.run.isAdjoint) requireAdjoint(problem_);
   const Problem problem =
       std::exchange(request.run.isAdjoint, false) ? adjointOf(problem_) : problem_;
+  if (given.run.isAdjoint) requireSeparateResults(problem);
   std::vector<Place> places;
   Count mostBytes = kUnbounded;
   bool areThreadSafe = true;

@@ -135,6 +135,18 @@ TEST_F(HostArrays, BadArgumentsAreNamed) {
   EXPECT_TRUE(refused(run(planar, 1, &data[4]), CLFFT_INVALID_ARG_VALUE, "imaginary plane"));
 }
 
+TEST_F(HostArrays, AnAdjointMayNotStoreToFramesThatOverlap) {
+  std::array<float, 8> input{};
+  std::array<float, 8> output{};
+  cl_command_queue one = queue();
+  const Plan plan = planFor("conv:2:s:2");
+  ASSERT_EQ(clfftSetPlanDistance(plan.get(), 1, 2), CLFFT_SUCCESS);
+  ASSERT_EQ(clfftSetHostFilter(plan.get(), input.data()), CLFFT_SUCCESS);
+  EXPECT_TRUE(
+      refused(clfftTransformHost(plan.get(), CLFFT_BACKWARD, 1, &one, input.data(), output.data()),
+              CLFFT_INVALID_PLAN, "two results in one place"));
+}
+
 using TwoDevicesAndHostArrays = HostArrays;
 
 TEST_F(TwoDevicesAndHostArrays, ShareTheChunks) {
