@@ -112,6 +112,27 @@ std::uint64_t HostPlan::heldBytes() {
   return bytes;
 }
 
+// An adjoint is a correlation with the same taps, so its chunks are baked as such.
+const Problem& HostPlan::problemFor(bool isAdjoint) {
+  if (!isAdjoint) return problem_;
+  const std::lock_guard lock(mutex_);
+  if (adjoint_) return *adjoint_;
+  requireAdjoint(problem_);
+  Problem adjoint = adjointOf(problem_);
+  requireSeparateResults(adjoint);
+  return adjoint_.emplace(std::move(adjoint));
+}
+
+const Trips& HostPlan::tripsOf(bool isAdjoint, Count mostBytes) {
+  const Problem& problem = problemFor(isAdjoint);
+  const std::lock_guard lock(mutex_);
+  for (const Itinerary& known : itineraries_) {
+    if (known.isAdjoint == isAdjoint && known.mostBytes == mostBytes) return known.trips;
+  }
+  itineraries_.push_back({isAdjoint, mostBytes, tripsOrThrow(problem, mostBytes)});
+  return itineraries_.back().trips;
+}
+
 HostPlan::Baked& HostPlan::bakedFor(const Problem& problem, bool inPlace, Place place) {
   const std::lock_guard lock(mutex_);
   for (Baked& baked : baked_) {
@@ -191,7 +212,7 @@ void HostPlan::runChunks(const Trip& trip, const HostArrays& arrays, const HostR
   const auto each = static_cast<std::size_t>(std::min(threads / streams, pieces));
 
   std::vector<Baked*> baked;
-  for (const Problem& form : trip.forms) baked.push_back(&bakedFor(packed(form), false, place));
+  for (const Problem& form : trip.packedForms) baked.push_back(&bakedFor(form, false, place));
   Channels::Lease lease(Library::instance().channelsFor(place.context, place.device),
                         static_cast<std::size_t>(streams) * each);
   std::atomic<std::size_t> next = first;
@@ -219,11 +240,7 @@ void HostPlan::runChunks(const Trip& trip, const HostArrays& arrays, const HostR
 
 void HostPlan::run(const HostRun& given) {
   HostRun request = given;
-  // An adjoint is a correlation with the same taps, so its chunks are baked as such.
-  if (given.run.isAdjoint) requireAdjoint(problem_);
-  const Problem problem =
-      std::exchange(request.run.isAdjoint, false) ? adjointOf(problem_) : problem_;
-  if (given.run.isAdjoint) requireSeparateResults(problem);
+  const Problem& problem = problemFor(std::exchange(request.run.isAdjoint, false));
   std::vector<Place> places;
   Count mostBytes = kUnbounded;
   bool areThreadSafe = true;
@@ -242,11 +259,11 @@ void HostPlan::run(const HostRun& given) {
                       settings_.location == CLFFT_INPLACE)) {
     return runWhereItLies(problem, request, places[0]);
   }
-  const Trips trips = tripsOrThrow(problem, mostBytes);
+  const Trips& trips = tripsOf(given.run.isAdjoint, mostBytes);
   // Whatever a bake refuses, it refuses before any array has changed.
   for (const Trip& trip : trips.all) {
     for (std::size_t i = 0; i < std::min(places.size(), trip.chunks.size()); ++i) {
-      for (const Problem& form : trip.forms) bakedFor(packed(form), false, places[i]);
+      for (const Problem& form : trip.packedForms) bakedFor(form, false, places[i]);
     }
   }
   const HostArrays arrays(problem, trips, request.input, request.output);

@@ -50,6 +50,15 @@ class HostPlan {
     HostFilter filter;  ///< that the plan has
   };
 
+  /// The trips for devices that have room for chunks of `mostBytes`.
+  struct Itinerary {
+    bool isAdjoint = false;
+    Count mostBytes = 0;
+    Trips trips;
+  };
+
+  const Problem& problemFor(bool isAdjoint);
+  const Trips& tripsOf(bool isAdjoint, Count mostBytes);
   Baked& bakedFor(const Problem& problem, bool inPlace, Place place);
 
   /// Queues a run, after its filter if the plan has another.
@@ -66,6 +75,8 @@ class HostPlan {
   const Settings settings_;
   const Problem problem_;
   std::mutex mutex_;
+  std::optional<Problem> adjoint_;
+  std::list<Itinerary> itineraries_;
   std::list<Baked> baked_;
 };
 

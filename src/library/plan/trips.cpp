@@ -19,6 +19,7 @@ std::size_t formOf(Trip& trip, Problem problem) {
   std::erase_if(problem.loops, [](const Axis& loop) { return loop.length == 1; });
   const auto known = std::find(trip.forms.begin(), trip.forms.end(), problem);
   if (known != trip.forms.end()) return static_cast<std::size_t>(known - trip.forms.begin());
+  trip.packedForms.push_back(packed(problem));
   trip.forms.push_back(std::move(problem));
   return trip.forms.size() - 1;
 }

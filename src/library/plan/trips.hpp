@@ -22,6 +22,7 @@ struct Trip {
   HostArray from = HostArray::Input;
   HostArray to = HostArray::Output;
   std::vector<Problem> forms;  ///< with the strides of the host's arrays. The first is the largest.
+  std::vector<Problem> packedForms;  ///< the same, as the device has them
   std::vector<Chunk> chunks;
 };
 
