@@ -60,7 +60,7 @@ target_compile_definitions(clfft-unit-tests PRIVATE CLFFT_TEST_DATA="${CMAKE_CUR
 target_link_libraries(clfft-unit-tests PRIVATE
   clfft_profile clfft_test_planning GTest::gtest_main nlohmann_json::nlohmann_json)
 
-add_executable(clfft-program-tests device/program_test.cpp)
+add_executable(clfft-program-tests device/channels_test.cpp device/program_test.cpp)
 target_link_libraries(clfft-program-tests PRIVATE clfft_runtime clfft_tools GTest::gtest_main)
 
 add_executable(clfft-device-tests

@@ -56,7 +56,7 @@ const char* whyUncut(const Problem& problem) {
 }
 
 Trips tripsOrThrow(const Problem& problem, Count mostBytes) {
-  if (std::optional<Trips> trips = tripsFor(problem, {Channel::kPieceBytes, mostBytes}))
+  if (std::optional<Trips> trips = tripsFor(problem, {Channel::kUsualChunkBytes, mostBytes}))
     return std::move(*trips);
   throw Error(CLFFT_INVALID_BUFFER_SIZE,
               concat("the arrays take up to ", packedBytes(problem),
@@ -207,8 +207,10 @@ void HostPlan::runChunks(const Trip& trip, const HostArrays& arrays, const HostR
   const Count threads =
       isThreadSafe(compiler->facts()) ? std::clamp<Count>(cores, 2, Channels::kMostKept) : 1;
   const Count room = mostChunkBytes(compiler->facts(), problem_);
-  const Count streams = std::max<Count>(
-      std::min({chunks, room / bytes, threads, pieces > 2 ? Count{2} : threads}), 1);
+  const Count streams =
+      std::max<Count>(std::min({chunks, room / bytes, threads,
+                                bytes > 2 * Channel::kUsualChunkBytes ? Count{2} : threads}),
+                      1);
   const auto each = static_cast<std::size_t>(std::min(threads / streams, pieces));
 
   std::vector<Baked*> baked;

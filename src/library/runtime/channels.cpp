@@ -48,10 +48,19 @@ void Channel::receive(const HostBox& box, Count first, cl_mem buffer, cl_command
   box.scatter(first, piece);
 }
 
-void Channel::trim() noexcept {
+void Channel::trim(Count& allowance) noexcept {
   for (Sized& own : buffers_) {
-    if (own.bytes > 2 * kPieceBytes) own = {};
+    if (own.bytes <= 2 * kUsualChunkBytes) continue;
+    if (own.bytes > allowance) own = {};
+    allowance -= own.bytes;
   }
+}
+
+Channels::Channels(cl_context context, cl_device_id device)
+    : context_(ContextHandle::retain(context)),
+      device_(DeviceHandle::retain(device)),
+      allowance_(
+          static_cast<Count>(query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE) / kShareOfMemory)) {
 }
 
 Channels::Lease::Lease(std::shared_ptr<Channels> owner, std::size_t count)
@@ -69,11 +78,12 @@ Channels::Lease::~Lease() {
   if (std::uncaught_exceptions() > 0) {
     for (const Channel& channel : held_) clFinish(channel.queue());
   }
-  for (Channel& channel : held_) channel.trim();
   const std::lock_guard lock(owner_->mutex_);
   std::list<Channel>& idle = owner_->idle_;
   while (!held_.empty() && idle.size() < kMostKept)
     idle.splice(idle.begin(), held_, std::prev(held_.end()));
+  Count allowance = owner_->allowance_;
+  for (Channel& channel : idle) channel.trim(allowance);
 }
 
 }  // namespace clfft

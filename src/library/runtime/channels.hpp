@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 
+#include "model/device_traits.hpp"
 #include "opencl/pinned_memory.hpp"
 #include "runtime/host_box.hpp"
 #include "runtime/run.hpp"
@@ -14,8 +15,11 @@ namespace clfft {
 /// What one thread needs to move data: a queue, a piece of pinned memory, and buffers for a chunk.
 class Channel {
  public:
-  /// Smaller pieces were slower on an H100, for the fixed cost of a transfer.
-  static constexpr Count kPieceBytes = 4 * kKiB * kKiB;
+  static constexpr Count kUsualChunkBytes = 4 * kKiB * kKiB;
+
+  /// About a third of that. Nothing overlaps with the copies of a chunk's first and last pieces,
+  /// but smaller ones were slower on an H100, for the fixed cost of a transfer.
+  static constexpr Count kPieceBytes = 1376 * kKiB;
 
   Channel(cl_context context, cl_device_id device);
 
@@ -29,8 +33,8 @@ class Channel {
   void send(const HostBox& box, Count first, cl_mem buffer, cl_command_queue queue);
   void receive(const HostBox& box, Count first, cl_mem buffer, cl_command_queue queue);
 
-  /// Frees the buffers that are too large to keep.
-  void trim() noexcept;
+  /// Keeps buffers of more than two usual chunks only within the allowance, which they reduce.
+  void trim(Count& allowance) noexcept;
 
  private:
   struct Sized {
@@ -52,6 +56,9 @@ class Channels {
  public:
   static constexpr std::size_t kMostKept = 12;
 
+  /// The buffers of large chunks are slow to allocate too, and may keep 1 / this of the memory.
+  static constexpr Count kShareOfMemory = 128;
+
   /// Gives its channels back when it ends.
   class Lease {
    public:
@@ -71,14 +78,14 @@ class Channels {
     std::list<Channel> held_;
   };
 
-  Channels(cl_context context, cl_device_id device)
-      : context_(ContextHandle::retain(context)), device_(DeviceHandle::retain(device)) {}
+  Channels(cl_context context, cl_device_id device);
 
   [[nodiscard]] static std::size_t cachedBytes() { return 0; }
 
  private:
   ContextHandle context_;
   DeviceHandle device_;
+  Count allowance_;
   std::mutex mutex_;
   std::list<Channel> idle_;
 };
