@@ -44,15 +44,21 @@ void requireSeparateResults(const Problem& problem) {
 }
 
 const char* whyUncut(const Problem& problem) {
-  if (problem.pre || problem.post) return "a plan with a callback is not cut";
-  if (problem.axes.front().isFiltered())
-    return "only a linear axis with no start, no weights and a short filter is cut into sections";
-  if (problem.axes.size() == 1) return "one line is too long";
-  if (problem.storesWholeSpectrum)
-    return "the whole spectrum of real samples is not cut: ask for half of it, or give complex "
-           "ones";
-  return problem.isMixed() ? "Fourier and cosine axes together are not cut"
-                           : "one line is too long";
+  return problem.axes.front().isFiltered() ? "only a linear axis with no start, no weights and a "
+                                             "short filter is cut into sections"
+                                           : "one line is too long";
+}
+
+/// A packed copy of the filters of one form, which start at the `first` of all the taps.
+BufferHandle uploadTaps(cl_context context, const Problem& form, const std::vector<std::byte>& all,
+                        Count first) {
+  const Array taps = tapsOf(form);
+  const auto start = static_cast<std::size_t>(first * Array{taps.view}.bytes(form.precision));
+  // NOLINTNEXTLINE(*-const-cast): the box is only read
+  const HostBox box(const_cast<std::byte*>(&all.at(start)), taps, form.precision);
+  std::vector<std::byte> own(static_cast<std::size_t>(box.bytes()));
+  box.gather(0, own);
+  return createBuffer(context, own.size(), own.data());
 }
 
 Trips tripsOrThrow(const Problem& problem, Count mostBytes) {
@@ -88,7 +94,7 @@ double move(Side side, std::span<const HostBox> boxes, const Planes& buffers,
 }  // namespace
 
 HostPlan::HostPlan(clfftPlanHandle handle, Settings settings)
-    : handle_(handle), settings_(std::move(settings)), problem_(toProblem(settings_)) {
+    : handle_(handle), settings_(std::move(settings)), problem_(numbered(toProblem(settings_))) {
   if (problem_.hasAccessor(Side::In) || problem_.hasAccessor(Side::Out)) {
     throw Error(CLFFT_NOTIMPLEMENTED,
                 "a callback of clfftSetPlanCallback may reach any part of its array, so the plan "
@@ -102,7 +108,6 @@ HostPlan::HostPlan(clfftPlanHandle handle, Settings settings)
                   concat("an array of ", bytes, " bytes or more is beyond the host's addresses"));
     }
   }
-  requireSeparateResults(problem_);
 }
 
 std::uint64_t HostPlan::heldBytes() {
@@ -114,13 +119,13 @@ std::uint64_t HostPlan::heldBytes() {
 
 // An adjoint is a correlation with the same taps, so its chunks are baked as such.
 const Problem& HostPlan::problemFor(bool isAdjoint) {
-  if (!isAdjoint) return problem_;
   const std::lock_guard lock(mutex_);
-  if (adjoint_) return *adjoint_;
-  requireAdjoint(problem_);
-  Problem adjoint = adjointOf(problem_);
-  requireSeparateResults(adjoint);
-  return adjoint_.emplace(std::move(adjoint));
+  std::optional<Problem>& known = checked_.at(isAdjoint ? 1 : 0);
+  if (known) return *known;
+  if (isAdjoint) requireAdjoint(problem_);
+  Problem problem = isAdjoint ? adjointOf(problem_) : problem_;
+  requireSeparateResults(problem);
+  return known.emplace(std::move(problem));
 }
 
 const Trips& HostPlan::tripsOf(bool isAdjoint, Count mostBytes) {
@@ -151,14 +156,16 @@ HostPlan::Baked& HostPlan::bakedFor(const Problem& problem, bool inPlace, Place 
   return baked_.emplace_back(Baked{place, inPlace, std::move(plan)});
 }
 
-void HostPlan::enqueue(Baked& baked, const Run& run, const HostFilter& filter) {
+void HostPlan::enqueue(Baked& baked, const Run& run, const Taps& taps) {
   const std::lock_guard lock(mutex_);
-  if (baked.filter != filter) {
-    const BufferHandle taps = createBuffer(baked.place.context, filter->size(), filter->data());
+  if (baked.taps != taps) {
+    const BufferHandle own =
+        uploadTaps(baked.place.context, baked.plan->problem(), *taps.all, taps.first);
     Run preparation{.queue = run.queue};
-    preparation[Buffer::Input].planes = {taps.get()};
+    preparation[Buffer::Input].planes = {own.get()};
+    baked.taps = {};  // a failure may lose the old ones
     baked.plan->enqueueFilter(FilterForm::Taps, preparation, nullptr);
-    baked.filter = filter;
+    baked.taps = taps;
   }
   baked.plan->enqueue(run, nullptr, nullptr);
 }
@@ -186,7 +193,7 @@ void HostPlan::runWhereItLies(const Problem& problem, const HostRun& request, Pl
                         (request.input[0] - read.data()) / problem.storedBytes(Side::In)};
   run[Buffer::Output] = {{output.get()},
                          (request.output[0] - written.data()) / problem.storedBytes(Side::Out)};
-  enqueue(baked, run, request.filter);
+  enqueue(baked, run, {request.filter});
   // If the driver has kept no copy, this only waits.
   check(clEnqueueReadBuffer(run.queue, output.get(), CL_TRUE, 0, written.size(), written.data(), 0,
                             nullptr, nullptr),
@@ -224,16 +231,19 @@ void HostPlan::runChunks(const Trip& trip, const HostArrays& arrays, const HostR
     Run run = request.run;
     run.queue = channels[0]->queue();
     for (std::size_t i = 0; (i = next.fetch_add(stride)) < trip.chunks.size();) {
-      const std::vector<HostBox> in = arrays.boxesOf(trip, trip.chunks[i], Side::In);
-      const std::vector<HostBox> out = arrays.boxesOf(trip, trip.chunks[i], Side::Out);
+      const Chunk& chunk = trip.chunks[i];
+      const std::vector<HostBox> in = arrays.boxesOf(trip, chunk, Side::In);
+      const std::vector<HostBox> out = arrays.boxesOf(trip, chunk, Side::Out);
       for (std::size_t plane = 0; plane < in.size(); ++plane)
         run[Buffer::Input].planes.at(plane) = channels[0]->buffer(Side::In, plane, in[0].bytes());
       for (std::size_t plane = 0; plane < out.size(); ++plane)
         run[Buffer::Output].planes.at(plane) =
             channels[0]->buffer(Side::Out, plane, out[0].bytes());
-      Baked& own = *baked[trip.chunks[i].form];
+      run.preOrdinal = chunk.inOrdinal;
+      run.postOrdinal = chunk.outOrdinal;
+      Baked& own = *baked[chunk.form];
       const double sending = move(Side::In, in, run[Buffer::Input].planes, channels);
-      enqueue(own, run, request.filter);
+      enqueue(own, run, {request.filter, chunk.firstTap});
       own.plan->recordTransfer(sending +
                                move(Side::Out, out, run[Buffer::Output].planes, channels));
     }

@@ -43,11 +43,19 @@ class HostPlan {
     bool operator==(const Place&) const = default;
   };
 
+  /// The filters of one chunk, or of a whole run.
+  struct Taps {
+    HostFilter all;
+    Count first = 0;
+
+    bool operator==(const Taps&) const = default;
+  };
+
   struct Baked {
     Place place;
     bool inPlace = false;
     std::unique_ptr<BakedPlan> plan;
-    HostFilter filter;  ///< that the plan has
+    Taps taps;  ///< that the plan has
   };
 
   /// The trips for devices that have room for chunks of `mostBytes`.
@@ -57,12 +65,13 @@ class HostPlan {
     Trips trips;
   };
 
+  /// Throws if it cannot run in that direction.
   const Problem& problemFor(bool isAdjoint);
   const Trips& tripsOf(bool isAdjoint, Count mostBytes);
   Baked& bakedFor(const Problem& problem, bool inPlace, Place place);
 
   /// Queues a run, after its filter if the plan has another.
-  void enqueue(Baked& baked, const Run& run, const HostFilter& filter);
+  void enqueue(Baked& baked, const Run& run, const Taps& taps);
 
   /// On a CPU, with no copies.
   void runWhereItLies(const Problem& problem, const HostRun& request, Place place);
@@ -75,7 +84,7 @@ class HostPlan {
   const Settings settings_;
   const Problem problem_;
   std::mutex mutex_;
-  std::optional<Problem> adjoint_;
+  std::array<std::optional<Problem>, 2> checked_;  ///< forward, and the adjoint
   std::list<Itinerary> itineraries_;
   std::list<Baked> baked_;
 };

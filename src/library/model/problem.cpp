@@ -93,9 +93,11 @@ Program programOf(const Problem& problem) {
   Program program{problem.precision, {arrayOf(problem, Side::In), arrayOf(problem, Side::Out)}};
   Count ordinal = 1;
   for (std::size_t i = 0; i < program.indexCount(); ++i) {
-    const Count length = i < problem.axes.size() ? problem.axes[i].length
-                                                 : problem.loops[i - problem.axes.size()].length;
-    program.ordinals.push_back(std::exchange(ordinal, saturatingProduct(ordinal, length)));
+    const Axis& axis =
+        i < problem.axes.size() ? problem.axes[i] : problem.loops[i - problem.axes.size()];
+    // A part of a larger problem has that one's numbering.
+    program.ordinals.push_back(axis.ordinal != 0 ? axis.ordinal : ordinal);
+    ordinal = saturatingProduct(ordinal, axis.length);
   }
   program.append(entryOf(problem));
   program.append(workOf(problem));

@@ -1,7 +1,10 @@
 #include "plan/trips.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
+
+#include "model/filter.hpp"
 
 namespace clfft {
 namespace {
@@ -9,9 +12,13 @@ namespace {
 /// A shorter run of memory is slow to copy.
 constexpr Count kLeastCopiedBytes = 512;
 
-Count& strideOf(Problem& problem, std::size_t index, Side side) {
+Axis& indexOf(Problem& problem, std::size_t index) {
   const std::size_t axes = problem.axes.size();
-  Axis& axis = index < axes ? problem.axes[index] : problem.loops[index - axes];
+  return index < axes ? problem.axes[index] : problem.loops[index - axes];
+}
+
+Count& strideOf(Problem& problem, std::size_t index, Side side) {
+  Axis& axis = indexOf(problem, index);
   return side == Side::In ? axis.in : axis.out;
 }
 
@@ -24,16 +31,38 @@ std::size_t formOf(Trip& trip, Problem problem) {
   return trip.forms.size() - 1;
 }
 
-/// The slowest loop that chunks may divide. Each item's own filter, and the indices that a callback
-/// gets, belong to a whole plan.
-std::optional<std::size_t> loopToCut(const Problem& problem) {
+/// A chunk that starts at these indices along an axis of another.
+Chunk movedAlong(const Axis& axis, Count in, Count out, Chunk at) {
+  at.in += in * axis.in;
+  at.out += out * axis.out;
+  at.firstTap += out * axis.filter;
+  at.inOrdinal += in * axis.ordinal;
+  at.outOrdinal += out * axis.ordinal;
+  return at;
+}
+
+/// The slowest loop with several indices, among those that have their own filters or the others.
+std::optional<std::size_t> slowestLoop(const Problem& problem, bool withFilters) {
   std::optional<std::size_t> best;
-  for (std::size_t i = 0; i < problem.loops.size() && !problem.pre && !problem.post; ++i) {
+  for (std::size_t i = 0; i < problem.loops.size(); ++i) {
     const Axis& loop = problem.loops[i];
-    if (loop.length == 1 || loop.filter != 0) continue;
+    if (loop.length == 1 || (loop.filter != 0) != withFilters) continue;
     if (!best || loop.spacing(Side::Out) > problem.loops[*best].spacing(Side::Out)) best = i;
   }
   return best;
+}
+
+/// At most the bytes of all the filters' spectra, or of one item for each. The planner rounds each
+/// cycle up to a fast length, and may pad a circular axis as a linear one.
+Count bytesOfFilters(const Problem& problem) {
+  Count bytes = complexBytes(problem.precision);
+  for (const Dimension& axis : problem.axes) {
+    const Count cycle = saturatingSum(axis.length, axis.taps - 1);
+    bytes = saturatingProduct(bytes, saturatingSum(cycle, cycle / 2));
+  }
+  for (const Axis& loop : problem.loops)
+    bytes = saturatingProduct(bytes, loop.filter != 0 ? loop.length : 1);
+  return bytes;
 }
 
 /// Adds the sections of one item, along its slowest linear axis. With K taps, results
@@ -50,8 +79,8 @@ bool addSections(Trip& trip, const Problem& whole, Chunk at, ChunkBytes bytes) {
   // Its spectrum is complex, and padded.
   const Count longest = bytes.most / bytesOfIndex / 4;
   const Count length = std::min(std::max(bytes.usual / bytesOfIndex, 8 * axis.taps), longest);
-  if (!axis.allowsSections() || axis.isWeighted() || whole.pre || whole.post ||
-      length < 2 * axis.taps || results > samples + before) {
+  if (!axis.allowsSections() || axis.isWeighted() || length < 2 * axis.taps ||
+      results > samples + before) {
     return false;
   }
 
@@ -66,39 +95,50 @@ bool addSections(Trip& trip, const Problem& whole, Chunk at, ChunkBytes bytes) {
     own.input = stored < length ? prefix(stored) : Segments();
     own.output = count < length ? prefix(count) : Segments();
     own.origin += whole.correlates ? begin - first : first - begin;
-    trip.chunks.push_back(
-        {formOf(trip, section), at.in + begin * axis.in, at.out + first * axis.out});
+    at.form = formOf(trip, section);
+    trip.chunks.push_back(movedAlong(axis, begin, first, at));
+  }
+  return true;
+}
+
+bool addChunks(Trip& trip, const Problem& part, Chunk at, ChunkBytes bytes);
+
+/// Cuts a loop into nearly equal parts of at most `count` indices, and adds the chunks of each.
+bool addParts(Trip& trip, Problem part, std::size_t index, Count count, Chunk at,
+              ChunkBytes bytes) {
+  const Axis loop = part.loops[index];
+  count = ceilDiv(loop.length, ceilDiv(loop.length, std::clamp<Count>(count, 1, loop.length - 1)));
+  // A part of several indices fits, and must not be cut again to reach the usual size.
+  if (count > 1 && loop.filter == 0) bytes.usual = bytes.most;
+  for (Count first = 0; first < loop.length; first += count) {
+    part.loops[index].length = std::min(count, loop.length - first);
+    if (!addChunks(trip, part, movedAlong(loop, first, first, at), bytes)) return false;
   }
   return true;
 }
 
 /// Adds the chunks of a part of the batch that starts `at`. False if an item is too large.
-bool addChunks(Trip& trip, Problem part, Chunk at, ChunkBytes bytes) {
+bool addChunks(Trip& trip, const Problem& part, Chunk at, ChunkBytes bytes) {
+  // Filters stay together if they fit, since every run must prepare each group of them anew.
+  if (const std::optional<std::size_t> index = slowestLoop(part, true)) {
+    if (const Count size = bytesOfFilters(part); size > bytes.most) {
+      const Count each = ceilDiv(size, part.loops[*index].length);
+      return addParts(trip, part, *index, bytes.most / each, at, bytes);
+    }
+  }
   const Count size = packedBytes(part);
-  const std::optional<std::size_t> index = loopToCut(part);
-  Count count = kUnbounded;
-  if (index && size > bytes.usual) {
+  if (const std::optional<std::size_t> index = slowestLoop(part, false);
+      index && size > bytes.usual) {
     const Axis& loop = part.loops[*index];
     const Count each = ceilDiv(size, loop.length);
     const Count least = kLeastCopiedBytes / (loop.spacing(Side::Out) * part.strideBytes(Side::Out));
-    count = std::max<Count>(std::min(std::max(bytes.usual / each, least), bytes.most / each), 1);
+    const Count count = std::min(std::max(bytes.usual / each, least), bytes.most / each);
+    if (count < loop.length || size > bytes.most)
+      return addParts(trip, part, *index, count, at, bytes);
   }
-  if (!index || (count >= part.loops[*index].length && size <= bytes.most)) {
-    if (size > bytes.most) return addSections(trip, part, at, bytes);
-    trip.chunks.push_back({formOf(trip, part), at.in, at.out});
-    return true;
-  }
-
-  const Axis loop = part.loops[*index];
-  count = std::min(count, loop.length - 1);
-  count = ceilDiv(loop.length, ceilDiv(loop.length, count));
-  for (Count first = 0; first < loop.length; first += count) {
-    part.loops[*index].length = std::min(count, loop.length - first);
-    const Chunk start{.in = at.in + first * loop.in, .out = at.out + first * loop.out};
-    // A part of several indices fits, and must not be cut again to reach the usual size.
-    const Count usual = count > 1 ? bytes.most : bytes.usual;
-    if (!addChunks(trip, part, start, {usual, bytes.most})) return false;
-  }
+  if (size > bytes.most) return addSections(trip, part, at, bytes);
+  at.form = formOf(trip, part);
+  trip.chunks.push_back(at);
   return true;
 }
 
@@ -163,11 +203,14 @@ class Groups {
     if (begin > 0) {
       part.input = layout_;
       part.inputEncoding = Encoding::Native;
+      part.pre.reset();
+      part.storesWholeSpectrum = false;
     }
     if (end < order_.size()) {
       part.output = layout_;
       part.outputEncoding = Encoding::Native;
       part.form = ResultForm::Plain;
+      part.post.reset();
     }
     part.conjugatesBins = part.conjugatesBins && part.kind() != Kind::Complex;
     for (std::size_t i = 0; i < shape_.size(); ++i) {
@@ -183,9 +226,13 @@ class Groups {
       if (place >= begin && place < end) {
         part.axes.push_back(axes[i]);
       } else {
-        part.loops.push_back({storedAxes(whole_, side)[i].length, axes[i].in, axes[i].out});
+        part.loops.push_back(axes[i].timesWeights(1, storedAxes(whole_, side)[i].length));
       }
     }
+    // Cosines of complex data are planned only beside a Fourier axis, which may have one point.
+    if (part.isMixed() &&
+        std::all_of(part.axes.begin(), part.axes.end(), std::mem_fn(&Dimension::isCosine)))
+      part.axes.emplace_back();
     return part;
   }
 
@@ -199,12 +246,28 @@ class Groups {
 
 }  // namespace
 
+Problem numbered(Problem problem) {
+  const Shape taps = filterOf(problem, FilterForm::Taps).shape;
+  const std::vector<Count> ordinals = programOf(problem).ordinals;
+  for (std::size_t i = 0; i < ordinals.size(); ++i) {
+    Axis& axis = indexOf(problem, i);
+    if (axis.filter != 0) axis.filter = taps[i].stride;
+    if (problem.pre || problem.post) axis.ordinal = ordinals[i];
+  }
+  return problem;
+}
+
 std::optional<Trips> tripsFor(const Problem& problem, ChunkBytes bytes) {
   bytes.usual = std::min(bytes.usual, bytes.most);
   if (Trip trip; addChunks(trip, problem, {}, bytes)) return Trips{{std::move(trip)}};
-  const bool separates = !problem.axes.front().isFiltered() && !problem.isMixed() &&
-                         !problem.storesWholeSpectrum && !problem.pre && !problem.post;
-  return separates ? Groups(problem).trips(bytes) : std::nullopt;
+  return problem.axes.front().isFiltered() ? std::nullopt : Groups(problem).trips(bytes);
+}
+
+Array tapsOf(const Problem& form) {
+  Array taps = filterOf(form, FilterForm::Taps);
+  for (std::size_t i = 0; i < form.loops.size(); ++i)
+    taps.shape[form.axes.size() + i].stride = form.loops[i].filter;
+  return taps;
 }
 
 Problem packed(Problem problem) {

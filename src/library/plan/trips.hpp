@@ -16,6 +16,9 @@ struct Chunk {
   std::size_t form = 0;  ///< its place in Trip::forms
   Count in = 0;          ///< where it starts, in the units of that side's strides
   Count out = 0;
+  Count firstTap = 0;   ///< of its filters, among all. The forms' loops have their strides there.
+  Count inOrdinal = 0;  ///< of its first element, for an indexed callback
+  Count outOrdinal = 0;
 };
 
 struct Trip {
@@ -37,7 +40,10 @@ struct ChunkBytes {
   Count most = 0;
 };
 
-/// Nothing if some part of it cannot be made small enough.
+/// The problem with the weights that give each of its parts its own filters and indices.
+Problem numbered(Problem problem);
+
+/// For a problem that is numbered. Nothing if some part of it cannot be made small enough.
 std::optional<Trips> tripsFor(const Problem& problem, ChunkBytes bytes);
 
 /// The same work on arrays without gaps, whose indices lie in the same order.
@@ -45,6 +51,9 @@ Problem packed(Problem problem);
 
 /// Of one buffer of the larger side, once it is packed.
 Count packedBytes(const Problem& problem);
+
+/// Where the filters of a form lie among all the taps, from its chunk's first on.
+Array tapsOf(const Problem& form);
 
 /// Whether a trip of several chunks is right if its input and its output start at one address.
 bool mayRunInPlace(const Trip& trip);

@@ -33,7 +33,8 @@ struct Binder {
       const View& view = role == CountRole::SourceOffset ? pass.source : pass.sink;
       update<cl_ulong>(view.offset + run[view.buffer].start);
     } else if (role == CountRole::SourceOrdinal || role == CountRole::SinkOrdinal) {
-      update<cl_ulong>((role == CountRole::SourceOrdinal ? pass.source : pass.sink).firstOrdinal);
+      update<cl_ulong>(role == CountRole::SourceOrdinal ? pass.source.firstOrdinal + run.preOrdinal
+                                                        : pass.sink.firstOrdinal + run.postOrdinal);
     } else if (role == CountRole::PreDataOffset || role == CountRole::PostDataOffset) {
       update<cl_ulong>(
           run[role == CountRole::PreDataOffset ? Buffer::PreData : Buffer::PostData].start);

@@ -25,6 +25,8 @@ struct Run {
   std::array<Memory, kBufferCount> buffers{};  ///< no other run may have the counters at once
   Scalars preScalars{};
   Scalars postScalars{};
+  Count preOrdinal = 0;  ///< of the first element, if the data is a part of the user's array
+  Count postOrdinal = 0;
   double orientation = 1;
   double scale = 1;
   bool isAdjoint = false;

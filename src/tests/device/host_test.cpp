@@ -1,6 +1,7 @@
 // Arrays on the host. Other suites check runs on buffers against FFTW, so those are the reference.
 #include "device/fixture.hpp"
 #include "opencl/query.hpp"
+#include "support/indexed_callback.hpp"
 #include "support/random_case.hpp"
 
 namespace clfft::test {
@@ -25,13 +26,29 @@ class HostArrays : public DeviceTest {
                                     plane(output, t.out, 0), plane(output, t.out, 1));
   }
 
+  /// What a case has beyond its transform.
+  struct Extras {
+    std::optional<IndexedCallback> pre;
+    std::optional<IndexedCallback> post;
+
+    Extras(const Session& session, const Case& test, const Plan& plan) {
+      if (test.scale)
+        tools::require(
+            clfftSetPlanScale(plan.get(), test.transform.effectiveDirection(), *test.scale));
+      if (test.indexedPre) pre.emplace(session, test.transform, CLFFT_INPUT, plan);
+      if (test.indexedPost) post.emplace(session, test.transform, CLFFT_OUTPUT, plan);
+    }
+  };
+
   /// With a `limit`, the devices allow no larger buffer. False if the plan is refused for that.
-  bool expectAsOnBuffers(const Transform& t, size_t limit, const Queues& queues) {
+  bool expectAsOnBuffers(const Case& test, size_t limit, const Queues& queues) {
+    const Transform& t = test.transform;
     tools::HostData input(t, t.in, t.inPlace ? t.bufferBytes(t.out) : 0);
     input.randomise(1);
     const tools::HostData given = input;
     const tools::HostData expected = [&] {
       const Plan plan(context(), t);
+      const Extras extras(session(), test, plan);
       plan.loadFilter(session());
       GuardedBuffers in(session(), input);
       GuardedBuffers out(session(), {t, t.out});
@@ -40,12 +57,15 @@ class HostArrays : public DeviceTest {
     }();
 
     clfftTeardown();
+    std::optional<Plan> plan(std::in_place, context(), t);
+    const Extras extras(session(), test, *plan);
     shim::limitBuffers(limit);
     tools::HostData apart(t, t.out);
     tools::HostData& output = t.inPlace ? input : apart;
-    const clfftStatus status = runOnHost(Plan(context(), t), t, queues, input, output);
+    const clfftStatus status = runOnHost(*plan, t, queues, input, output);
     const std::string message = clfftGetLastErrorMessage();
     shim::limitBuffers(0);
+    plan.reset();
     clfftTeardown();
     if (status != CLFFT_SUCCESS || !t.inPlace) {
       EXPECT_TRUE(input == given);
@@ -55,6 +75,7 @@ class HostArrays : public DeviceTest {
       return false;
     }
 
+    EXPECT_TRUE(!extras.post || extras.post->ranOnceForEach());
     tools::ErrorMeter meter;
     for (size_t item = 0; item < t.batch; ++item)
       meter.add(output.signal(t, t.out, item), expected.signal(t, t.out, item), 1);
@@ -78,8 +99,10 @@ TEST_F(HostArrays, RandomCasesAreRightWholeAndInChunks) {
     t.filterIsSpectrum = false;
     SCOPED_TRACE("seed " + std::to_string(seed) + ": " + describe(test));
     const size_t bytes = std::max(t.bufferBytes(t.in), t.bufferBytes(t.out));
-    const Queues queues = seed % 3 == 0 ? Queues{queue(), other.queue()} : Queues{queue()};
-    if (expectAsOnBuffers(t, seed % 4 == 3 ? 0 : std::max<size_t>(bytes / 2, 512), queues)) {
+    // A callback's data is in one context.
+    const bool shares = seed % 3 == 0 && !test.indexedPre && !test.indexedPost;
+    const Queues queues = shares ? Queues{queue(), other.queue()} : Queues{queue()};
+    if (expectAsOnBuffers(test, seed % 4 == 3 ? 0 : std::max<size_t>(bytes / 2, 512), queues)) {
       chunked += seed % 4 != 3 && bytes > 512 ? 1 : 0;
     }
   }
@@ -90,10 +113,45 @@ TEST_F(HostArrays, AnArrayLargerThanABufferGoesInSlabsAndPencils) {
   for (const char* name : {"c2c:8x6x10:s", "r2c:16x6x10:d", "c2r:16x40:s:2", "dct2xdst3:32x24:s"}) {
     for (const bool inPlace : {false, true}) {
       SCOPED_TRACE(name);
-      Transform t = caseOf(name, inPlace).transform;
-      t.exponentSign = inPlace && t.kinds.empty() ? 1 : -1;
-      EXPECT_TRUE(expectAsOnBuffers(t, 1024, {queue()}));
+      Case test = caseOf(name, inPlace);
+      test.transform.exponentSign = inPlace && test.transform.kinds.empty() ? 1 : -1;
+      EXPECT_TRUE(expectAsOnBuffers(test, 1024, {queue()}));
     }
+  }
+}
+
+TEST_F(HostArrays, SoDoMixedAxesAndAWholeSpectrum) {
+  for (const char* name :
+       {"c2cxdct2:16x20:s", "dst1xc2c:15x16:s", "r2cxdct3:32x16:s", "c2rxdst2:32x16:s"}) {
+    SCOPED_TRACE(name);
+    EXPECT_TRUE(expectAsOnBuffers(caseOf(name), 1024, {queue()}));
+  }
+  Case test = caseOf("r2c:16x20:s");
+  test.transform.storeWholeSpectrum();
+  test.transform.out.strides.clear();
+  test.transform.out.distance = 0;
+  tools::packUnsetStrides(test.transform);
+  test.transform.direction = CLFFT_BACKWARD;
+  EXPECT_TRUE(expectAsOnBuffers(test, 1024, {queue()}));
+}
+
+TEST_F(HostArrays, EachChunkGetsItsOwnFilters) {
+  for (const char* name : {"convxbatch:8x21:s:2:filter=3x21", "rlconvxbatch:1000x2:s:filter=9x2"}) {
+    SCOPED_TRACE(name);
+    EXPECT_TRUE(expectAsOnBuffers(caseOf(name), 2048, {queue()}));
+  }
+  // The slower loop is the faster among the taps, so those of a chunk do not lie together.
+  Case test = caseOf("convxbatchxbatch:4x6x3:s:filter=4x6x3");
+  test.transform.out.strides = {1, 12, 4};
+  EXPECT_TRUE(expectAsOnBuffers(test, 512, {queue()}));
+}
+
+TEST_F(HostArrays, IndexedCallbacksGetTheIndicesOfTheWholeArray) {
+  for (const char* name : {"c2c:8:s:37", "r2c:32x20:s:2", "rlconv:1000:s:2:filter=9:origin=3"}) {
+    SCOPED_TRACE(name);
+    Case test = caseOf(name);
+    test.indexedPre = test.indexedPost = true;
+    EXPECT_TRUE(expectAsOnBuffers(test, 2048, {queue()}));
   }
 }
 
@@ -102,16 +160,16 @@ TEST_F(HostArrays, ALongFilteredSignalGoesInSections) {
        {"rlconv:1000:s:2:filter=9:origin=3", "lcorr:700:s:in=692:filter=9:origin=8"}) {
     for (const bool inPlace : {false, true}) {
       SCOPED_TRACE(name);
-      Transform t = caseOf(name, inPlace).transform;
+      Case test = caseOf(name, inPlace);
+      Transform& t = test.transform;
       t.direction = inPlace && t.in.isReal() ? CLFFT_BACKWARD : CLFFT_FORWARD;
-      EXPECT_TRUE(expectAsOnBuffers(t, 2048, {queue()}));
+      EXPECT_TRUE(expectAsOnBuffers(test, 2048, {queue()}));
     }
   }
 }
 
 TEST_F(HostArrays, ALineLargerThanTheDeviceIsRefusedWithTheSizes) {
-  const Transform t = caseOf("c2c:512:s").transform;
-  EXPECT_FALSE(expectAsOnBuffers(t, 1024, {queue()}));
+  EXPECT_FALSE(expectAsOnBuffers(caseOf("c2c:512:s"), 1024, {queue()}));
   EXPECT_TRUE(contains(clfftGetLastErrorMessage(), "up to 4096 bytes"));
 }
 
@@ -147,6 +205,13 @@ TEST_F(HostArrays, AnAdjointMayNotStoreToFramesThatOverlap) {
               CLFFT_INVALID_PLAN, "two results in one place"));
 }
 
+TEST_F(HostArrays, AnAdjointMayReadFramesThatOverlap) {
+  Case test = caseOf("conv:4:s:3");
+  test.transform.direction = CLFFT_BACKWARD;
+  test.transform.in.distance = 1;
+  EXPECT_TRUE(expectAsOnBuffers(test, 0, {queue()}));
+}
+
 using TwoDevicesAndHostArrays = HostArrays;
 
 TEST_F(TwoDevicesAndHostArrays, ShareTheChunks) {
@@ -154,7 +219,7 @@ TEST_F(TwoDevicesAndHostArrays, ShareTheChunks) {
       tools::listDevices(query<cl_platform_id>(session().device(), CL_DEVICE_PLATFORM));
   if (devices.size() < 2) GTEST_SKIP() << "the platform has one device";
   const Session other(devices.at(devices.front() == session().device() ? 1 : 0));
-  EXPECT_TRUE(expectAsOnBuffers(caseOf("r2c:16x40:s:3").transform, 1024, {queue(), other.queue()}));
+  EXPECT_TRUE(expectAsOnBuffers(caseOf("r2c:16x40:s:3"), 1024, {queue(), other.queue()}));
 }
 
 // These take the threads and several pieces of pinned memory, so they are too large for a
@@ -163,9 +228,8 @@ using LargeHostArrays = HostArrays;
 
 TEST_F(LargeHostArrays, GoThroughSeveralThreadsAndQueues) {
   const Session other(session().device());
-  EXPECT_TRUE(
-      expectAsOnBuffers(caseOf("c2c:4:s:600001", true).transform, 0, {queue(), other.queue()}));
-  EXPECT_TRUE(expectAsOnBuffers(caseOf("c2cxbatch:2x2:d:300000").transform, 12 << 20, {queue()}));
+  EXPECT_TRUE(expectAsOnBuffers(caseOf("c2c:4:s:600001", true), 0, {queue(), other.queue()}));
+  EXPECT_TRUE(expectAsOnBuffers(caseOf("c2cxbatch:2x2:d:300000"), 12 << 20, {queue()}));
 }
 
 }  // namespace
