@@ -15,6 +15,8 @@ class Fuzzer {
     }
   }
 
+  [[nodiscard]] size_t hostRuns() const { return hostRuns_; }
+
   clfftStatus call() {
     clfftPlanHandle& plan = plans_.at(below(plans_.size()));
     std::array sizes{size(), size(), size()};
@@ -23,7 +25,7 @@ class Fuzzer {
     cl_command_queue queue = oneIn(30) ? nullptr : session_.queue();
     std::array data{buffer(), buffer(), buffer(), buffer()};
     // clang-format off
-    switch (below(28)) {
+    switch (below(32)) {
       case 0: case 1: return clfftCreateDefaultPlan(&plan, oneIn(20) ? nullptr : session_.context(), dim, list);
       case 2: return clfftCopyPlan(&plan, session_.context(), plans_.front());
       case 3: return oneIn(10) ? clfftTeardown() : (oneIn(2) ? clfftDestroyPlan(&plan) : clfftSetup(nullptr));
@@ -43,6 +45,7 @@ class Fuzzer {
       case 19: return clfftEnqueueFilter(plan, queue, 0, nullptr, nullptr, buffer(), sizes[0]);
       case 20: return clfftEnqueueTransformAt(plan, CLFFT_FORWARD, queue, 0, nullptr, nullptr, &data.at(0), sizes[0], &data.at(2), sizes[1], buffer(), sizes[2]);
       case 21: case 22: return setPipeline(plan, queue);
+      case 23: case 24: case 25: case 26: return callOnHost(plan, queue);
       case 15: return clfftBakePlan(plan, below(3), &queue, nullptr, nullptr);
       default:
         return clfftEnqueueTransform(plan, RawEnum<clfftDirection>(static_cast<int>(below(3)) - 1), 1, &queue, oneIn(30) ? 1 : 0,
@@ -52,6 +55,50 @@ class Fuzzer {
   }
 
  private:
+  /// Of a host array, on each side of its element 0. None takes more than two doubles.
+  static constexpr size_t kHostElements = 8192;
+
+  /// Whether all that the plan may reach lies in such arrays, which the library cannot check.
+  static bool fitsHostArrays(clfftPlanHandle plan) {
+    std::array<clfftAxis, 8> axes{};
+    size_t count = 0;
+    if (clfftGetPlanAxes(plan, axes.size(), axes.data(), &count) != CLFFT_SUCCESS) return false;
+    const auto spacing = [](size_t stride) {
+      return static_cast<double>(std::min(stride, 0 - stride));
+    };
+    double reach = 1;
+    double elements = 1;
+    for (const clfftAxis& axis : std::span(axes).first(count)) {
+      const auto length =
+          static_cast<double>(std::max({axis.length, axis.filterLength, size_t{1}}));
+      reach += (length - 1) * std::max(spacing(axis.inStride), spacing(axis.outStride));
+      elements *= length;
+    }
+    return std::max(reach, elements) <= kHostElements;
+  }
+
+  clfftStatus callOnHost(clfftPlanHandle plan, cl_command_queue queue) {
+    const bool fits = fitsHostArrays(plan);
+    const auto array = [&]() -> void* {
+      const size_t start = kHostElements * (1 + 2 * below(2)) + below(2);
+      return fits && !oneIn(20) ? &host_.at(start) : nullptr;
+    };
+    const std::array arrays{array(), array(), array(), array()};
+    const std::array queues{queue, session_.queue()};
+    const auto count = static_cast<cl_uint>(oneIn(20) ? 0 : 1 + below(2));
+    const RawEnum<clfftDirection> direction(oneIn(10) ? 0 : 2 * static_cast<int>(below(2)) - 1);
+    const void* input = arrays[0];
+    void* output = oneIn(2) ? arrays[0] : arrays[1];
+    if (oneIn(4)) return clfftSetHostFilter(plan, input);
+    const clfftStatus status =
+        oneIn(4) ? clfftTransformHostPlanar(plan, direction, count, queues.data(), input, arrays[2],
+                                            output, arrays[3])
+                 : clfftTransformHost(plan, direction, count, oneIn(30) ? nullptr : queues.data(),
+                                      input, output);
+    hostRuns_ += status == CLFFT_SUCCESS ? 1 : 0;
+    return status;
+  }
+
   clfftStatus setPipeline(clfftPlanHandle plan, cl_command_queue queue) {
     const std::array<double, 8> numbers{1, 2, 3, 4, 5, 6, 7, 8};
     const double* list = oneIn(20) ? nullptr : numbers.data();
@@ -119,12 +166,15 @@ class Fuzzer {
   std::mt19937_64 random_;
   std::vector<BufferHandle> buffers_;
   std::array<clfftPlanHandle, 3> plans_{};
+  std::vector<cl_double2> host_ = std::vector<cl_double2>(4 * kHostElements + 1);
+  size_t hostRuns_ = 0;
 };
 
 using Fuzz = DeviceTest;
 
 TEST_F(Fuzz, EveryCallSucceedsOrGivesAKnownStatus) {
   const size_t launches = shim::tally().launches;
+  size_t hostRuns = 0;
   for (unsigned seed = 1; seed <= rounds(4); ++seed) {
     Fuzzer fuzzer(session(), seed);
     for (int step = 0; step < 800; ++step) {
@@ -133,10 +183,12 @@ TEST_F(Fuzz, EveryCallSucceedsOrGivesAKnownStatus) {
           << "seed " << seed << ", step " << step << ": " << clfftGetLastErrorMessage();
       ASSERT_STRNE(clfftGetStatusText(status), "unknown status");
     }
+    hostRuns += fuzzer.hostRuns();
     session().finish();
     clfftTeardown();
   }
   EXPECT_GT(shim::tally().launches, launches + 20);
+  EXPECT_GT(hostRuns, 5U);
 }
 
 }  // namespace

@@ -46,6 +46,7 @@ program wrappers
   call callbacks()
   call filterWithEvents()
   call pipeline()
+  call onHost()
   call closeDevice(context, queue)
   print '(a)', 'all as expected'
 
@@ -188,6 +189,30 @@ contains
         scratchOffset=0_c_size_t))
     call download(queue, output, c_loc(y), c_sizeof(y))
     call expect(all(abs(y - [1100, 2002]) < 1e-2), 'the pipeline')
+  end subroutine
+
+  subroutine onHost()
+    complex(c_float_complex), target :: x(4), filter(2)
+    real(c_float), target :: re(4), im(4)
+    integer(clfftPlanHandle) :: plan
+
+    x = [1, 2, 3, 4]
+    filter = [(1, 0), (0, 1)]
+    call require(clfftCreatePlan(plan, context, 1_c_size_t, &
+        [clfftAxis(CLFFT_AXIS_CIRCULAR_CONVOLUTION, 4, 1, 1, filterLength=2)]))
+    call expect(clfftSetHostFilter(plan) == CLFFT_INVALID_HOST_PTR, 'no filter')
+    call require(clfftSetHostFilter(plan, c_loc(filter)))
+    call require(clfftTransformHost(plan, CLFFT_FORWARD, 1, [queue], c_loc(x)))
+    call expect(all(abs(x - [(1, 4), (2, 1), (3, 2), (4, 3)]) < 1e-4), 'a host array in place')
+
+    x = [1, 2, 3, 4]
+    call require(clfftSetResultLocation(plan, CLFFT_OUTOFPLACE))
+    call require(clfftSetLayout(plan, CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_PLANAR))
+    call require(clfftSetHostFilter(plan, c_loc(filter)))
+    call require(clfftTransformHostPlanar(plan, CLFFT_FORWARD, 2, [queue, queue], c_loc(x), &
+        outputReal=c_loc(re), outputImaginary=c_loc(im)))
+    call expect(all(abs(re - [1, 2, 3, 4]) + abs(im - [4, 1, 2, 3]) < 1e-4), 'planes on the host')
+    call require(clfftDestroyPlan(plan))
   end subroutine
 
 end program wrappers
