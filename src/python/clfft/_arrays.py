@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -102,18 +101,19 @@ class Results:
     """Makes new PyOpenCL arrays of one layout."""
 
     def __init__(self, context: cl.Context, layout: Layout) -> None:
-        self._context = context
-        # empty_like is much faster than the constructor. With any `data`, nothing is allocated.
-        self._model = Array(context, layout.shape, layout.dtype, strides=layout.strides, data=())
+        # With any `data`, nothing is allocated.
+        model = Array(context, layout.shape, layout.dtype, strides=layout.strides, data=())
+        self._model, self._attributes = model, vars(model)
+        self._shelf = _pool.Shelf(context, model.nbytes) if model.nbytes else None
 
     def new(self, queue: cl.CommandQueue, like: Array) -> Array:
-        if like.allocator is not None:
+        if like.allocator is not None or self._shelf is None:
             array: Array = cl_array.empty_like(self._model, queue, like.allocator)
-        else:
-            array = cl_array.empty_like(
-                self._model, queue, partial(_pool.take, self._context, queue)
-            )
-            array.allocator = None
+            return array
+        # As copy.copy does it. Even empty_like would take as long as queuing the transform.
+        array = Array.__new__(Array)
+        array.__dict__ = self._attributes.copy()
+        array.queue, array.base_data, array.events = queue, self._shelf.take(queue), []
         return array
 
 

@@ -11,7 +11,7 @@ import contextlib
 import gc
 import sys
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyopencl as cl
@@ -19,6 +19,7 @@ import pyopencl as cl
 MEMORY_SHARE = 1 / 8  # of a device's memory, for the buffers in the pool, whether in use or not
 MOST_OF_A_SIZE = 8
 MOST_SIZES = 64
+_REFERENCE_COUNT = cl.mem_info.REFERENCE_COUNT
 
 
 class _Buffer(cl.Buffer):
@@ -42,13 +43,14 @@ class _Buffer(cl.Buffer):
 @dataclass(slots=True)
 class _Slot:
     buffer: Any
-    markers: dict[int, cl.Event] | None = None  # by queue; None until it is seen to be dropped
+    markers: dict[int, cl.Event] = field(default_factory=dict)  # by queue, since it was dropped
 
     def references(self) -> int:
+        """Counted as in is_dropped, which saves the call."""
         return sys.getrefcount(self.buffer)
 
     def is_dropped(self) -> bool:
-        return self.references() == _ALONE and not self.buffer.is_shared
+        return sys.getrefcount(self.buffer) == _ALONE and not self.buffer.is_shared
 
 
 _ALONE = _Slot(object()).references()
@@ -69,38 +71,36 @@ class _Queues:
     """All queues of the process. Each adds a reference to its class, which is cheap to watch."""
 
     def __init__(self) -> None:
-        self._count = 0
+        self.count = 0
+        self.rivals: dict[int, dict[int, cl.CommandQueue]] = {}  # by the addresses of both
         self._found: list[tuple[cl.CommandQueue, cl.CommandQueue]] | None = None
-        self._by_context: dict[int, list[tuple[int, bool, cl.CommandQueue]]] = {}
-
-    def have_changed(self) -> bool:
-        if _references_to_classes() == self._count:
-            return False
-        self.forget()
-        return True
 
     def forget(self) -> None:
         self._found = None
-        self._by_context.clear()
-        self._count = _references_to_classes()
+        self.rivals.clear()
+        self.count = _references_to_classes()
 
-    def of(self, context: int) -> list[tuple[int, bool, cl.CommandQueue]]:
-        """Each with its address, and whether it is in order."""
-        if self._found is None:
-            # Holding them makes sure that a new queue changes the count. PyOpenCL warns of the
-            # caller's own object once its `with` has ended, so each gets a second one.
-            self._found = [
-                (queue, cl.CommandQueue.from_int_ptr(queue.int_ptr))
-                for queue in gc.get_referrers(*_with_subclasses(cl.CommandQueue))
-                if isinstance(queue, cl.CommandQueue)
-            ]
-            any_order = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-            for address, queue in {own.int_ptr: own for _, own in self._found}.items():
-                with contextlib.suppress(cl.LogicError):  # its context is gone: see _queues.py
-                    entry = address, not queue.properties & any_order, queue
-                    self._by_context.setdefault(queue.context.int_ptr, []).append(entry)
-            self._count = _references_to_classes()
-        return self._by_context.get(context, [])
+    def find(self) -> None:
+        """Lists the rivals of each: the queues whose commands its own do not follow anyway."""
+        if self._found is not None:
+            return
+        # Holding them makes sure that a new queue changes the count. PyOpenCL warns of the
+        # caller's own object once its `with` has ended, so each gets a second one.
+        self._found = [
+            (queue, cl.CommandQueue.from_int_ptr(queue.int_ptr))
+            for queue in gc.get_referrers(*_with_subclasses(cl.CommandQueue))
+            if isinstance(queue, cl.CommandQueue)
+        ]
+        by_context: dict[int, dict[int, cl.CommandQueue]] = {}
+        for _, queue in self._found:
+            with contextlib.suppress(cl.LogicError):  # its context is gone: see _queues.py
+                by_context.setdefault(queue.context.int_ptr, {})[queue.int_ptr] = queue
+        for queues in by_context.values():
+            for address, queue in queues.items():
+                rivals = self.rivals[address] = dict(queues)
+                if not queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE:
+                    del rivals[address]
+        self.count = _references_to_classes()
 
 
 _lock = threading.Lock()
@@ -108,45 +108,54 @@ _queues = _Queues()
 _slots: dict[tuple[int, int], list[_Slot]] = {}  # by context and size, the latest last
 
 
-def _is_idle(slot: _Slot, context: int, queue: int) -> bool:
+def _is_idle(slot: _Slot, queue: int) -> bool:
     """Whether commands in `queue` would follow all that use a dropped buffer."""
-    queues = _queues.of(context)
-    if not any(address == queue for address, _, _ in queues):
-        return False  # so there may be more that were not found
-    if slot.markers is None:
-        slot.markers = {}
+    _queues.find()
+    rivals = _queues.rivals.get(queue)
+    if rivals is None:
+        return False  # it was not found, so there may be more that were not
     is_idle = True
-    for address, is_in_order, other in queues:
-        if address == queue and is_in_order:
-            continue
+    for address, other in rivals.items():
         if address not in slot.markers:
             slot.markers[address] = cl.enqueue_marker(other)
             other.flush()
         status = slot.markers[address].command_execution_status
         is_idle = is_idle and status <= cl.command_execution_status.COMPLETE
-    return is_idle and slot.buffer.reference_count == 1
+    return is_idle
 
 
-def take(context: cl.Context, queue: cl.CommandQueue, size: int) -> cl.Buffer:
-    """A buffer for a result that `queue` will write."""
-    key = context.int_ptr, size
-    with _lock:
-        if _queues.have_changed():  # work in a queue that is gone could not be waited for
-            _slots.clear()
-        slots = _slots[key] = _slots.pop(key, [])
-        for slot in slots:
-            if slot.is_dropped() and _is_idle(slot, key[0], queue.int_ptr):
-                slot.markers = None
-                reused: cl.Buffer = slot.buffer
-                return reused
-    buffer = _Buffer(context, cl.mem_flags.READ_WRITE, size)
-    room = MEMORY_SHARE * min(device.global_mem_size for device in context.devices)
-    with _lock:
-        slots = _slots[key] = _slots.pop(key, [])
-        slots.append(_Slot(buffer))
-        del slots[:-MOST_OF_A_SIZE]
-        _keep_within(key[0], room)
-    return buffer
+class Shelf:
+    """The pool's buffers of one size in one context."""
+
+    def __init__(self, context: cl.Context, size: int) -> None:
+        self._context, self._size = context, size
+        self._key = context.int_ptr, size
+        self._device_bytes = min(device.global_mem_size for device in context.devices)
+
+    def take(self, queue: cl.CommandQueue) -> cl.Buffer:
+        """A buffer for a result that `queue` will write."""
+        key, address = self._key, queue.int_ptr
+        with _lock:
+            if _references_to_classes() != _queues.count:
+                _clear()  # work in a queue that is gone could not be waited for
+            slots = _slots[key] = _slots.pop(key, [])
+            is_alone = _queues.rivals.get(address) == {}
+            for slot in slots:
+                if (
+                    slot.is_dropped()
+                    and (is_alone or _is_idle(slot, address))
+                    and slot.buffer.get_info(_REFERENCE_COUNT) == 1
+                ):
+                    slot.markers.clear()
+                    reused: cl.Buffer = slot.buffer
+                    return reused
+        buffer = _Buffer(self._context, cl.mem_flags.READ_WRITE, self._size)
+        with _lock:
+            slots = _slots[key] = _slots.pop(key, [])
+            slots.append(_Slot(buffer))
+            del slots[:-MOST_OF_A_SIZE]
+            _keep_within(key[0], MEMORY_SHARE * self._device_bytes)
+        return buffer
 
 
 def _keep_within(context: int, room: float) -> None:

@@ -46,6 +46,13 @@ def test_a_dropped_result_is_used_again(x):
     assert clfft.fft(x).allocator is None
 
 
+def test_a_result_is_like_an_array_that_pyopencl_makes(x):
+    y, other, model = clfft.fft(x), clfft.fft(x), cl_array.empty_like(x)
+    assert y.events is not other.events
+    own = {"base_data": y.base_data, "events": y.events}
+    assert (type(y), vars(y)) == (type(model), vars(model) | own)
+
+
 HOLDERS = {
     "view": lambda y: y[:1],
     "buffer": lambda y: cl_array.Array(y.queue, 1, "c8", data=y.base_data),
@@ -69,7 +76,8 @@ class OwnQueue(cl.CommandQueue):
 
 @pytest.mark.parametrize("kind", [cl.CommandQueue, OwnQueue])
 def test_a_queue_that_the_package_never_saw_may_still_read_a_result(x, kind, monkeypatch):
-    monkeypatch.setattr(_pool._Buffer, "reference_count", 1, raising=False)  # as on NVIDIA's driver
+    # NVIDIA's driver leaves commands out of a buffer's count of references.
+    monkeypatch.setattr(_pool._Buffer, "get_info", lambda *_: 1, raising=False)
     other = kind(x.context)
     for _ in range(3):
         settled(x)
