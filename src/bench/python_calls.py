@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the Python package: small calls beside pyvkfft's, and NumPy arrays beside SciPy.
+"""Times small calls of the Python package beside pyvkfft's.
 
 The contenders take turns, and each figure is the median of the rounds. The exit status is 1 if a
 small call takes the host longer than pyvkfft's does. PYOPENCL_CTX chooses the device.
@@ -8,8 +8,7 @@ small call takes the host longer than pyvkfft's does. PYOPENCL_CTX chooses the d
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,30 +51,13 @@ def small_calls(name: str, shape: tuple[int, ...], dtype: str) -> list[Contest]:
     ]
 
 
-def numpy_calls() -> Iterator[Contest]:
-    for name, shape, dtype in (
-        ("fft", (1024,), "c8"),
-        ("fft", (1024, 1024), "c8"),
-        ("rfft2", (2048, 2048), "f4"),
-        ("fftn", (128, 128, 128), "c16"),
-        ("dctn", (1080, 1920), "f4"),
-    ):
-        x = noise(shape, dtype)
-        ours, theirs = (
-            partial(getattr(clfft, name), x),
-            partial(getattr(scipy.fft, name), x, workers=-1),
-        )
-        yield Contest(f"{name} {'x'.join(map(str, shape))} {x.dtype}", ours, theirs, theirs())
-
-
 def check(contest: Contest) -> None:
     for call in (contest.ours, contest.theirs):
         result = call()
-        error = (result.get() if isinstance(result, cl_array.Array) else result) - contest.expected
+        error = result.get() - contest.expected
         if not np.linalg.norm(error) < 1e-5 * np.linalg.norm(contest.expected):
             sys.exit(f"{contest.name}: {call} gives a wrong result")
-        if isinstance(result, cl_array.Array):
-            result.set(0 * contest.expected)
+        result.set(0 * contest.expected)
 
 
 def host_seconds(call: Call) -> float:
@@ -91,12 +73,12 @@ def host_seconds(call: Call) -> float:
     return seconds / CALLS
 
 
-def total_seconds(call: Call, calls: int = CALLS) -> float:
+def total_seconds(call: Call) -> float:
     start = time.perf_counter()
-    for _ in range(calls):
+    for _ in range(CALLS):
         call()
     queue.finish()
-    return (time.perf_counter() - start) / calls
+    return (time.perf_counter() - start) / CALLS
 
 
 def medians(contest: Contest, measure: Callable[[Call], float], rounds: int) -> Sequence[float]:
@@ -115,12 +97,6 @@ def main() -> int:
         print(f"| {contest.name} |", *(f"{1e6 * seconds:.1f} |" for seconds in (*host, *total)))
         if host[0] > host[1]:
             slower.append(contest.name)
-
-    print("\n| ms for a NumPy array | clfft | SciPy, all cores |\n|---|---|---|")
-    for contest in numpy_calls():
-        check(contest)
-        times = medians(contest, partial(total_seconds, calls=3), 21)
-        print(f"| {contest.name} |", *(f"{1e3 * seconds:.3g} |" for seconds in times))
     if slower:
         print(f"\nThe host takes longer than with pyvkfft: {'; '.join(slower)}")
     return 1 if slower else 0
