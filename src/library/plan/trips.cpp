@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "model/filter.hpp"
 
@@ -123,7 +124,8 @@ bool addChunks(Trip& trip, const Problem& part, Chunk at, ChunkBytes bytes) {
   if (const std::optional<std::size_t> index = slowestLoop(part, true)) {
     if (const Count size = bytesOfFilters(part); size > bytes.most) {
       const Count each = ceilDiv(size, part.loops[*index].length);
-      return addParts(trip, part, *index, bytes.most / each, at, bytes);
+      // A plan whose filter changes holds several spectra.
+      return addParts(trip, part, *index, bytes.most / 4 / each, at, bytes);
     }
   }
   const Count size = packedBytes(part);
