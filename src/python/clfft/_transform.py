@@ -21,10 +21,14 @@ from ._arrays import (
     window,
 )
 from ._elementwise import assign, scalar_name
-from ._host import bake_if_it_fits, delivered, host_layout, is_usable, result_for
+from ._host import bake_if_it_fits, delivered, host_layout, is_usable, packed, result_for
 from ._library import Axis, create, loads_as, without_idle
 from ._problem import Family, Problem, Request, problem_of
 from ._stages import Stage, upload
+
+# Such a NumPy array is put in C's order: a copy takes microseconds, and a plan for other strides
+# must build kernels.
+SMALL_BYTES = 32 << 10
 
 
 def _unit(problem: Problem, dtype: DType) -> DType:
@@ -176,7 +180,9 @@ class HostTransform:
         if x.size == 0:  # all of it is padding, or there are no results
             result[...] = 0
             return delivered(result, out)
-        if x.dtype != self._source or not is_usable(x):
+        if x.nbytes <= SMALL_BYTES:
+            x = packed(x, self._source)
+        elif x.dtype != self._source or not is_usable(x):
             x = x.astype(self._source)
         self._plan_for(host_layout(x)).run_on_host(queue, x.ctypes.data, result.ctypes.data, False)
         return delivered(result, out)

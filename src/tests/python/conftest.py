@@ -27,6 +27,12 @@ def files_of_its_own(tmp_path_factory):
         os.environ[name] = str(tmp_path_factory.mktemp(name))
 
 
+@pytest.fixture(autouse=True)
+def strides_as_given(monkeypatch):
+    """The tests' small NumPy arrays stand for large ones, which are not put in C's order."""
+    monkeypatch.setattr(clfft._transform, "SMALL_BYTES", 0)
+
+
 @pytest.fixture
 def queue():
     return clfft.get_queue()

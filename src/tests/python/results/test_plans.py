@@ -11,7 +11,8 @@ import scipy.fft
 from support import assert_close, random_values, widened
 
 import clfft
-from clfft import _core
+from clfft import _core, _transform
+from clfft._transform import SMALL_BYTES
 
 X = random_values((4, 6), "f4")
 
@@ -176,3 +177,13 @@ def test_numpy_arrays_go_to_the_chosen_queue(baked, queue, monkeypatch):
 def test_more_axes_than_the_library_has(queue):
     x = random_values((2, 3), "c16").reshape((1,) * 30 + (2, 3))
     assert_close(clfft.dctn(x, axes=(-1, -2)), scipy.fft.dctn(widened(x), axes=(-1, -2)))
+
+
+def test_small_numpy_arrays_share_a_plan_whatever_their_strides(baked, monkeypatch):
+    monkeypatch.setattr(_transform, "SMALL_BYTES", SMALL_BYTES)
+    clfft.clear_plans()
+    views = X, np.asfortranarray(X), X[::-1].copy()[::-1], X.repeat(2, axis=1)[:, ::2]
+    results = [clfft.fft2(view) for view in views]
+    assert_close(results[0], scipy.fft.fft2(widened(X)))
+    assert all(np.array_equal(result, results[0]) for result in results)
+    assert len(baked) == 1
