@@ -8,6 +8,7 @@
 #include "math/chirp.hpp"
 #include "math/rader.hpp"
 #include "math/roots.hpp"
+#include "model/axis.hpp"
 #include "model/overloaded.hpp"
 #include "model/text.hpp"
 
