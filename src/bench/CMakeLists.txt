@@ -37,6 +37,10 @@ target_link_libraries(clfft-pipeline-bench PRIVATE clfft_tools ${CMAKE_DL_LIBS})
 add_executable(clfft-bake-cost bake_cost.cpp)
 target_link_libraries(clfft-bake-cost PRIVATE clfft_tools)
 
+add_executable(clfft-size-cost size_cost.cpp)
+target_link_libraries(clfft-size-cost PRIVATE clfft_tools ${CMAKE_DL_LIBS})
+set_property(TARGET clfft-size-cost PROPERTY ENABLE_EXPORTS ON)
+
 add_executable(clfft-callback-cost callback_cost.cpp)
 target_link_libraries(clfft-callback-cost PRIVATE clfft_tools)
 

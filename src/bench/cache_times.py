@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""Measures what the kernel caches save, with the driver's own cache off.
+"""Measures a bake, each time in a new process: with nothing cached, and then again.
 
-usage: cache_times.py CLFFT-CLIENT
+usage: cache_times.py CLFFT-CLIENT...
+
+Several clients, such as those of two releases, take turns.
 """
 
 import json
@@ -10,48 +12,52 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from typing import NamedTuple
 
-SIZES = ("16", "127", "256", "1000", "1024", "4096", "65536", "64x64", "32x32x32")
+CASES = (
+    "c2c:256",
+    "c2c:1009",
+    "r2c:6000",
+    "c2c:65536",
+    "c2c:65537",
+    "r2c:1048576",
+    "c2c:360x500",
+    "c2r:1920x1080",
+    "c2c:60x70x80",
+)
 BATCH = "64"
 
 
-class Times(NamedTuple):
-    device: str
-    first_ms: float  # planning and the first run
-    again_ms: float  # baking an equal plan afterwards
-
-
-def run_process(client: str, size: str, cache: str) -> Times:
-    environment = {
-        **os.environ,
-        "CLFFT_CACHE_PATH": cache,
-        "CLFFT_CACHE_MIB": "256",
-        "POCL_KERNEL_CACHE": "0",
-        "CUDA_CACHE_DISABLE": "1",
-    }
-    command = [client, "--json", "-o", "-p", "1", "-b", BATCH, "--sweep", f"{size},{size}"]
+def first_call(client: str, case: str, caches: str) -> tuple[str, float]:
+    """The device, and the milliseconds that the bake took."""
+    environment = {**os.environ, "CLFFT_CACHE_MIB": "256"}
+    for name in ("CLFFT_CACHE_PATH", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"):
+        environment[name] = os.path.join(caches, name)
+    kind, shape = case.split(":")
+    command = [client, "--json", "-o", "--kind", kind, "--shape", shape, "--rounds", "0"]
+    command += ["-b", BATCH if len(shape) < 7 else "4"]
     report = json.loads(subprocess.check_output(command, env=environment))
-    first, again = report["results"]
-    return Times(report["device"], first["plan_ms"] + first["first_run_ms"], again["plan_ms"])
+    return report["device"], report["results"][0]["plan_ms"]
 
 
-def main(client: str) -> None:
-    print("| size | cold ms | second process ms | ratio | equal plan ms |\n|---|---|---|---|---|")
-    ratios = []
-    for size in SIZES:
-        with tempfile.TemporaryDirectory() as cache:
-            cold = run_process(client, size, cache)
-            warm = run_process(client, size, cache)
-        ratios.append(cold.first_ms / warm.first_ms)
-        print(
-            f"| {size} | {cold.first_ms:.0f} | {warm.first_ms:.1f} | {ratios[-1]:.1f} "
-            f"| {warm.again_ms:.3f} |"
-        )
-    print(f"\nMedian ratio {statistics.median(ratios):.1f} on {cold.device}")
+def main(clients: list[str]) -> None:
+    print(
+        "| case |", " | ".join(f"{client}: cold ms | second process ms" for client in clients), "|"
+    )
+    rows = []
+    for case in CASES:
+        row = []
+        for client in clients:
+            with tempfile.TemporaryDirectory() as caches:
+                for _ in ("cold", "second process"):
+                    device, milliseconds = first_call(client, case, caches)
+                    row.append(milliseconds)
+        rows.append(row)
+        print(f"| {case} |", " | ".join(f"{entry:.1f}" for entry in row), "|", flush=True)
+    medians = [statistics.median(column) for column in zip(*rows, strict=True)]
+    print("| median |", " | ".join(f"{entry:.1f}" for entry in medians), "|\n\nOn", device)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    main(sys.argv[1])
+    main(sys.argv[1:])

@@ -10,6 +10,7 @@ _clfft_client() {
     --inLayout | --outLayout) choices="1 2 3 4 5" ;;
     --precision) choices="single double" ;;
     --storage) choices="full half" ;;
+    --effort) choices="full quick" ;;
     --integers) choices=$(echo {,u}int{8,16,32}) ;;
     --form) choices="plain magnitude power" ;;
     --spectrum) choices="half whole" ;;

@@ -78,6 +78,15 @@ CLFFTAPI clfftStatus clfftSetPlanScaleDouble(clfftPlanHandle plan, clfftDirectio
 CLFFTAPI clfftStatus clfftGetPlanExponentSign(clfftPlanHandle plan, cl_int* sign);
 CLFFTAPI clfftStatus clfftSetPlanExponentSign(clfftPlanHandle plan, cl_int sign);
 
+/* What a bake aims at. A new plan has CLFFT_EFFORT_FULL, unless the environment says otherwise. */
+typedef enum clfftEffort_ {
+  CLFFT_EFFORT_FULL = 0, /* the fastest kernels, which are compiled for the plan's size */
+  CLFFT_EFFORT_QUICK = 1 /* kernels that many sizes share, so that a new size seldom compiles */
+} clfftEffort;
+
+CLFFTAPI clfftStatus clfftGetPlanEffort(clfftPlanHandle plan, clfftEffort* effort);
+CLFFTAPI clfftStatus clfftSetPlanEffort(clfftPlanHandle plan, clfftEffort effort);
+
 /* How the numbers of one side are kept in memory. Arithmetic is in the plan's precision. */
 typedef enum clfftStorage_ {
   CLFFT_STORAGE_FULL = 0,

@@ -261,6 +261,7 @@ struct Settings {
     check(clfftGetPlanStorage(plan, &inStorage, &outStorage));
     check(clfftGetPlanTransposeResult(plan, &transposed));
     check(clfftGetPlanExponentSign(plan, &exponentSign));
+    check(clfftGetPlanEffort(plan, &effort));
     check(clfftGetPlanScaleDouble(plan, CLFFT_FORWARD, &forwardScale));
     check(clfftGetPlanScaleDouble(plan, CLFFT_BACKWARD, &backwardScale));
   }
@@ -268,7 +269,8 @@ struct Settings {
   [[nodiscard]] bool sameAs(const Settings& other) const {
     const auto scalars = [](const Settings& s) {
       return std::tie(s.sides.in, s.sides.out, s.sides.location, s.precision, s.inStorage,
-                      s.outStorage, s.transposed, s.exponentSign, s.forwardScale, s.backwardScale);
+                      s.outStorage, s.transposed, s.exponentSign, s.effort, s.forwardScale,
+                      s.backwardScale);
     };
     const auto sameAxis = [](const clfftAxis& a, const clfftAxis& b) {
       return std::tie(a.kind, a.length, a.inStride, a.outStride, a.inLength, a.outLength) ==
@@ -294,6 +296,7 @@ struct Settings {
     check(clfftSetPlanStorage(*plan, outStorage, inStorage));
     check(clfftSetPlanTransposeResult(*plan, transposed));
     check(clfftSetPlanExponentSign(*plan, exponentSign));
+    check(clfftSetPlanEffort(*plan, effort));
     check(clfftSetPlanScaleDouble(*plan, CLFFT_FORWARD, forwardScale));
     check(clfftSetPlanScaleDouble(*plan, CLFFT_BACKWARD, backwardScale));
     return plan;
@@ -306,6 +309,7 @@ struct Settings {
   clfftStorage outStorage = CLFFT_STORAGE_FULL;
   clfftResultTransposed transposed = CLFFT_NOTRANSPOSE;
   cl_int exponentSign = -1;
+  clfftEffort effort = CLFFT_EFFORT_FULL;
   cl_double forwardScale = 1;
   cl_double backwardScale = 1;
 };
@@ -544,6 +548,7 @@ class Plan {
   }
   void setResultForm(clfftResultForm form) { check(clfftSetPlanResultForm(handle_, form)); }
   void setExponentSign(int sign) { check(clfftSetPlanExponentSign(handle_, sign)); }
+  void setEffort(clfftEffort effort) { check(clfftSetPlanEffort(handle_, effort)); }
   void setCallback(clfftSide side, const std::string& name, const std::string& source,
                    int localBytes = 0) {
     check(clfftSetPlanCallback(handle(), name.c_str(), source.c_str(), localBytes,

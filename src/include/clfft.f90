@@ -24,14 +24,14 @@ module clfft
       clfftGetTmpBufSize, clfftSetPlanCallback, clfftEnqueueTransform, clfftGetStatusText, &
       clfftGetLastErrorMessage, clfftPackStrides, clfftCreatePlan, clfftGetPlanAxes, &
       clfftGetPlanScaleDouble, clfftSetPlanScaleDouble, clfftGetPlanExponentSign, &
-      clfftSetPlanExponentSign, clfftGetPlanStorage, clfftSetPlanStorage, clfftGetPlanAxisStart, &
-      clfftSetPlanAxisStart, clfftGetPlanWeights, clfftSetPlanWeights, clfftGetPlanResultForm, &
-      clfftSetPlanResultForm, clfftSetPlanIndexedCallback, clfftSetPlanCallbackData, &
-      clfftSetPlanCallbackDataAt, clfftEnqueueTransformAt, clfftEnqueueFilter, &
-      clfftEnqueueFilterSpectrum, clfftTransformHost, clfftTransformHostPlanar, &
-      clfftSetHostFilter, clfftGetFastLength, clfftGetPlanMemoryUsage, clfftGetPlanDescription, &
-      clfftSetPlanObserver, clfftTunePlan, clfftGetTuningPath, clfftGetCachePath, &
-      clfftGetCacheUsage, clfftClearCache
+      clfftSetPlanExponentSign, clfftGetPlanEffort, clfftSetPlanEffort, clfftGetPlanStorage, &
+      clfftSetPlanStorage, clfftGetPlanAxisStart, clfftSetPlanAxisStart, clfftGetPlanWeights, &
+      clfftSetPlanWeights, clfftGetPlanResultForm, clfftSetPlanResultForm, &
+      clfftSetPlanIndexedCallback, clfftSetPlanCallbackData, clfftSetPlanCallbackDataAt, &
+      clfftEnqueueTransformAt, clfftEnqueueFilter, clfftEnqueueFilterSpectrum, clfftTransformHost, &
+      clfftTransformHostPlanar, clfftSetHostFilter, clfftGetFastLength, clfftGetPlanMemoryUsage, &
+      clfftGetPlanDescription, clfftSetPlanObserver, clfftTunePlan, clfftGetTuningPath, &
+      clfftGetCachePath, clfftGetCacheUsage, clfftClearCache
 
   integer(c_int), parameter, public :: clfftVersionMajor = 2
   integer(c_int), parameter, public :: clfftVersionMinor = 15
@@ -157,6 +157,10 @@ module clfft
   integer(c_int), parameter, public :: CLFFT_AXIS_LINEAR_CONVOLUTION = 11
   integer(c_int), parameter, public :: CLFFT_AXIS_CIRCULAR_CORRELATION = 12
   integer(c_int), parameter, public :: CLFFT_AXIS_LINEAR_CORRELATION = 13
+
+  ! clfftEffort
+  integer(c_int), parameter, public :: CLFFT_EFFORT_FULL = 0
+  integer(c_int), parameter, public :: CLFFT_EFFORT_QUICK = 1
 
   ! clfftStorage
   integer(c_int), parameter, public :: CLFFT_STORAGE_FULL = 0
@@ -458,6 +462,18 @@ module clfft
       import
       integer(clfftPlanHandle), value :: plan
       integer(c_int), value :: sign
+    end function
+
+    integer(c_int) function clfftGetPlanEffort(plan, effort) bind(c, name='clfftGetPlanEffort')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), intent(out) :: effort
+    end function
+
+    integer(c_int) function clfftSetPlanEffort(plan, effort) bind(c, name='clfftSetPlanEffort')
+      import
+      integer(clfftPlanHandle), value :: plan
+      integer(c_int), value :: effort
     end function
 
     integer(c_int) function clfftGetPlanStorage(plan, in, out) bind(c, name='clfftGetPlanStorage')

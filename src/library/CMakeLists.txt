@@ -3,18 +3,18 @@ clfft_add_layer(math
   SOURCES butterflies.cpp chirp.cpp gauss_sum.cpp host_transform.cpp integers.cpp rader.cpp roots.cpp)
 clfft_add_layer(model
   SOURCES access.cpp array.cpp axis.cpp collisions.cpp demands.cpp describe.cpp device_facts.cpp filter.cpp
-          footprint.cpp gpu_families.cpp launch_plan.cpp pass.cpp phase.cpp problem.cpp program.cpp schedule.cpp
-          segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
+          footprint.cpp gpu_families.cpp launch_plan.cpp outline.cpp pass.cpp phase.cpp problem.cpp program.cpp
+          schedule.cpp segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)
 clfft_folder_showing(storage "${CLFFT_ROOT}/src/storage")
 target_include_directories(clfft_model PUBLIC "${storage}")
 clfft_add_layer(plan
   SOURCES algorithms.cpp aliasing.cpp choices.cpp draft.cpp job.cpp nodes.cpp plan.cpp planner.cpp
-          selector.cpp shortlist.cpp subproblem.cpp trips.cpp
+          selector.cpp shorter_batch.cpp shortlist.cpp subproblem.cpp trips.cpp
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
           cost/occupancy.cpp cost/workload.cpp
           fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp
-          rules/convolution.cpp rules/cooley_tukey.cpp rules/copy.cpp rules/cosine.cpp
+          rules/any_length.cpp rules/convolution.cpp rules/cooley_tukey.cpp rules/copy.cpp rules/cosine.cpp
           rules/cyclic_convolution.cpp rules/fixed.cpp
           rules/filter_bank.cpp rules/filter_spectrum.cpp rules/one_tile.cpp rules/overlap_save.cpp
           rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp rules/shared_axis.cpp
@@ -36,12 +36,28 @@ clfft_add_layer(codegen
           values/index.cpp values/numbers.cpp values/source.cpp values/statement.cpp
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
-  SOURCES buffer_checks.cpp buffer_pool.cpp channels.cpp compiler.cpp device.cpp disk_cache.cpp environment.cpp
-          executor.cpp filter_spectra.cpp host_box.cpp
-          launch_timer.cpp routine.cpp runner.cpp sha256.cpp trials.cpp tuner.cpp
+  SOURCES blueprint.cpp buffer_checks.cpp buffer_pool.cpp channels.cpp compiler.cpp device.cpp disk_cache.cpp
+          environment.cpp executor.cpp filter_spectra.cpp host_box.cpp
+          launch_timer.cpp routine.cpp runner.cpp sha256.cpp table_buffer.cpp trials.cpp tuner.cpp
           tuning_file.cpp ${CLFFT_SYSTEM_SOURCES}
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
 target_include_directories(clfft_runtime PRIVATE "${CLFFT_HEADER_DIR}")  # for the statuses
+
+# Blueprints in the disk cache hold only for the code that made them. The list of files is too long for
+# a command line on Windows, so the script finds them itself.
+set(digested math/* model/* plan/* codegen/* runtime/archive.* runtime/blueprint.* ../storage/* ../../kernels/*)
+list(TRANSFORM digested PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+file(GLOB_RECURSE digested_files ${digested})
+set(digest "${CMAKE_CURRENT_BINARY_DIR}/planner_digest.cpp")
+set(script "${CLFFT_ROOT}/cmake/DigestSources.cmake")
+add_custom_command(
+  OUTPUT "${digest}"
+  COMMAND "${CMAKE_COMMAND}" "-DPATTERNS=${digested}" "-DOUTPUT=${digest}" -P "${script}"
+  DEPENDS ${digested_files} "${script}"
+  COMMENT "Digesting the planner"
+  VERBATIM)
+set_source_files_properties("${digest}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_sources(clfft_runtime PRIVATE "${digest}")
 if(WIN32)
   target_sources(clfft_runtime PRIVATE runtime/system/windows_security.cpp)
 endif()

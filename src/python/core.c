@@ -306,6 +306,9 @@ static PyMethodDef planMethods[] = {
     {"set_weights", setWeights, METH_VARARGS, NULL},
     {"set_form", setForm, METH_VARARGS, NULL},
     {"set_exponent_sign", setExponentSign, METH_VARARGS, NULL},
+    {"set_effort", setEffort, METH_VARARGS, NULL},
+    {"set_batch", setBatch, METH_O, NULL},
+    {"copy", copyPlan, METH_O, NULL},
     {"set_callback", setCallback, METH_VARARGS, NULL},
     {"set_callback_data", setCallbackData, METH_VARARGS, NULL},
     {"bake", bake, METH_O, NULL},
@@ -344,9 +347,10 @@ static int addConstants(PyObject* module) {
          ADD(AXIS_CIRCULAR_CONVOLUTION) && ADD(AXIS_LINEAR_CONVOLUTION) &&
          ADD(AXIS_CIRCULAR_CORRELATION) && ADD(AXIS_LINEAR_CORRELATION) && ADD(INPUT) &&
          ADD(OUTPUT) && ADD(RESULT_PLAIN) && ADD(RESULT_MAGNITUDE) && ADD(RESULT_POWER) &&
-         ADD(COMPLEX_INTERLEAVED) && ADD(HERMITIAN_INTERLEAVED) && ADD(REAL) && ADD(STORAGE_FULL) &&
-         ADD(STORAGE_HALF) && ADD(STORAGE_INT8) && ADD(STORAGE_UINT8) && ADD(STORAGE_INT16) &&
-         ADD(STORAGE_UINT16) && ADD(STORAGE_INT32) && ADD(STORAGE_UINT32);
+         ADD(EFFORT_FULL) && ADD(EFFORT_QUICK) && ADD(COMPLEX_INTERLEAVED) &&
+         ADD(HERMITIAN_INTERLEAVED) && ADD(REAL) && ADD(STORAGE_FULL) && ADD(STORAGE_HALF) &&
+         ADD(STORAGE_INT8) && ADD(STORAGE_UINT8) && ADD(STORAGE_INT16) && ADD(STORAGE_UINT16) &&
+         ADD(STORAGE_INT32) && ADD(STORAGE_UINT32);
 #undef ADD
 }
 

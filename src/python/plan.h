@@ -34,6 +34,9 @@ PyObject* setStart(PyObject* plan, PyObject* arguments);
 PyObject* setWeights(PyObject* plan, PyObject* arguments);
 PyObject* setForm(PyObject* plan, PyObject* arguments);
 PyObject* setExponentSign(PyObject* plan, PyObject* arguments);
+PyObject* setEffort(PyObject* plan, PyObject* arguments);
+PyObject* setBatch(PyObject* plan, PyObject* number);
+PyObject* copyPlan(PyObject* plan, PyObject* contextObject);
 PyObject* setCallback(PyObject* plan, PyObject* arguments);
 PyObject* setCallbackData(PyObject* plan, PyObject* arguments);
 

@@ -1,6 +1,7 @@
 /* The methods of a plan that set up a pipeline. Doubles come as the bytes of a NumPy array. */
 #include "plan.h"
 
+#include <stddef.h>
 #include <string.h>
 
 static clfftPlanHandle handleIn(PyObject* plan) {
@@ -51,6 +52,36 @@ PyObject* setExponentSign(PyObject* plan, PyObject* arguments) {
   int sign = 0;
   if (!PyArg_ParseTuple(arguments, "i", &sign)) return NULL;
   return noneOrRaise(clfftSetPlanExponentSign(handleIn(plan), sign));
+}
+
+PyObject* setEffort(PyObject* plan, PyObject* arguments) {
+  int effort = 0;
+  if (!PyArg_ParseTuple(arguments, "i", &effort)) return NULL;
+  return noneOrRaise(clfftSetPlanEffort(handleIn(plan), (clfftEffort)effort));
+}
+
+PyObject* setBatch(PyObject* plan, PyObject* number) {
+  size_t batch = 0;
+  if (!toSize(number, &batch)) return NULL;
+  /* It can wait for another thread that has the plan. */
+  PyThreadState* thread = PyEval_SaveThread();
+  const clfftStatus status = clfftSetPlanBatchSize(handleIn(plan), batch);
+  PyEval_RestoreThread(thread);
+  return noneOrRaise(status);
+}
+
+PyObject* copyPlan(PyObject* plan, PyObject* contextObject) {
+  cl_context context = NULL;
+  if (!toHandle(contextObject, (void*)&context)) return NULL;
+  Plan* copy = (Plan*)PyType_GenericAlloc(Py_TYPE(plan), 0);
+  if (!copy) return NULL;
+  const size_t first = offsetof(Plan, direction);
+  memcpy((char*)copy + first, (const char*)plan + first, sizeof(Plan) - first);
+  const clfftStatus status = clfftCopyPlan(&copy->handle, context, handleIn(plan));
+  if (status == CLFFT_SUCCESS) return &copy->base;
+  raiseStatus(status);
+  Py_DECREF(&copy->base);
+  return NULL;
 }
 
 PyObject* setCallback(PyObject* plan, PyObject* arguments) {

@@ -39,6 +39,7 @@ std::string CaseName::text() const {
   if (form != CLFFT_RESULT_PLAIN) name.append(":form=").append(kFormNames.at(form));
   if (wholeSpectrum) name.append(":spectrum=whole");
   if (rowOf(input).isInteger) name.append(":integers=").append(rowOf(input).name);
+  if (isQuick) name.append(":effort=quick");
   return name;
 }
 

@@ -53,7 +53,7 @@ target_link_libraries(clfft_test_main PUBLIC clfft_test_support GTest::gtest nlo
 add_executable(clfft-unit-tests
   unit/cache_test.cpp unit/collision_test.cpp unit/cpu_test.cpp unit/declarations_test.cpp
   unit/expression_test.cpp unit/footprint_test.cpp unit/fusion_test.cpp unit/gpu_families_test.cpp unit/math_test.cpp
-  unit/planner_test.cpp unit/profile_test.cpp unit/selector_test.cpp unit/tuning_test.cpp
+  unit/planner_test.cpp unit/profile_test.cpp unit/selector_test.cpp unit/sharing_test.cpp unit/tuning_test.cpp
   unit/view_test.cpp unit/${system}_test.cpp ../library/api/compat/declarations.cpp)
 target_include_directories(clfft-unit-tests PRIVATE ../library)
 target_compile_definitions(clfft-unit-tests PRIVATE CLFFT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
@@ -69,7 +69,7 @@ add_executable(clfft-device-tests
   device/extension_test.cpp device/host_test.cpp device/layout_test.cpp device/lifetime_test.cpp device/pipeline_test.cpp
   device/settings_test.cpp
   device/buffer_test.cpp device/fusion_test.cpp device/memory_test.cpp device/memory_usage_test.cpp
-  device/pairs_test.cpp device/spectrum_test.cpp)
+  device/new_size_test.cpp device/pairs_test.cpp device/spectrum_test.cpp)
 target_link_libraries(clfft-device-tests PRIVATE clfft_test_main)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   target_sources(clfft-device-tests PRIVATE device/address_space_test.cpp)

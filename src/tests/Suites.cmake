@@ -60,7 +60,7 @@ endif()
 # These need no particular compiler, so they run whole on the simulator, which builds far quicker.
 # On the best device, they are among the slow suites.
 set(any_compiler "LargeFactor.*:ShortLines.*:*/OddRealLength.*:RealBins.*:Spectra.*:Pipelines.*:CppInterface.*")
-string(APPEND any_compiler ":Callbacks.*:*/Isolation.*:*/Streaming.*:HostArrays.*")
+string(APPEND any_compiler ":Callbacks.*:*/Isolation.*:*/Streaming.*:HostArrays.*:NewSizes.*")
 set(invented "*/Property.*/*pu:*/Property.*/GroupsOfOne")
 set(buffers "CallersBuffers.*:DeviceMemory.*")
 set(huge "*/Accuracy.*_16777216_*")
@@ -90,12 +90,12 @@ endif()
 clfft_add_suite(threads COMMAND clfft-thread-tests FILTER "Threads.*" ENVIRONMENT ${one_worker} LABELS tsan)
 clfft_add_suite(two-devices COMMAND clfft-device-tests FILTER "TwoDevices*"
   ENVIRONMENT "POCL_DEVICES=pthread basic")
-clfft_add_shards(planner SHARDS 2 SECONDS 8 COMMAND clfft-unit-tests FILTER "Planner.*:FusedPlans.*:Blocks.*" LABELS no-driver)
+clfft_add_shards(planner SHARDS 2 SECONDS 8 COMMAND clfft-unit-tests FILTER "Planner.*:FusedPlans.*:Blocks.*:*/SharedKernels.*" LABELS no-driver)
 clfft_add_suite(plan-sweep-sample SECONDS 5 COMMAND clfft-plan-sweep lengths=1024 sample=1000 random=1)
 clfft_add_suite(plan-sweep SECONDS 100 COMMAND clfft-plan-sweep sample=1000 random=24 LABELS slow)
 set(searches "Chains.*:Scheduler.TheQuickSearch*")
 clfft_add_suite(searches COMMAND clfft-unit-tests FILTER "${searches}" LABELS asan no-driver)
-clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*:FusedPlans.*:Blocks.*:${searches}" LABELS asan no-driver)
+clfft_add_suite(unit COMMAND clfft-unit-tests FILTER "-Planner.*:FusedPlans.*:Blocks.*:*/SharedKernels.*:${searches}" LABELS asan no-driver)
 
 clfft_add_suite(locale COMMAND clfft-device-tests FILTER "*Locale"
   ENVIRONMENT "LOCPATH=${locales}" FAILS_ON "${skipped}")
@@ -122,7 +122,7 @@ if(OCLGRIND_DRIVER)
   clfft_add_shards(oclgrind-buffers SHARDS 7 SAMPLE 4 SECONDS 5 FILTER "${buffers}-*.HostMemory*" ${simulated})
   # The simulator cannot let groups wait for each other.
   clfft_add_suite(pairs-sample SECONDS 8 FILTER "*/Pairs.ASampleIsRight/*-*/fusion" ${simulated})
-  clfft_add_shards(pairs SHARDS 5 SECONDS 100 FILTER "*/Pairs.AllAreCovered/*-*/fusion" ${simulated} LABELS slow)
+  clfft_add_shards(pairs SHARDS 6 SECONDS 100 FILTER "*/Pairs.AllAreCovered/*-*/fusion" ${simulated} LABELS slow)
   clfft_add_suite(oclgrind-notices-faults COMMAND clfft-racy-program ENVIRONMENT ${simulator})
   set_tests_properties(oclgrind-notices-faults PROPERTIES
     PASS_REGULAR_EXPRESSION "Invalid write.*Kernel: racy.*data race")

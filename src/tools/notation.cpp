@@ -26,6 +26,10 @@ void parseList(const std::string& field, Transform& transform) {
     transform.storeWholeSpectrum();
     return;
   }
+  if (field == "effort=quick") {
+    transform.effort = CLFFT_EFFORT_QUICK;
+    return;
+  }
   if (field.starts_with("integers=")) {
     transform.in.encoding = parseIntegers(field.substr(field.find('=') + 1));
     return;
@@ -66,7 +70,8 @@ CaseName partsOf(const Transform& transform) {
           .outWeighted = transform.out.weighted,
           .form = transform.out.form,
           .wholeSpectrum = transform.hasWholeSpectrum(),
-          .input = transform.in.encoding};
+          .input = transform.in.encoding,
+.isQuick = transform.effort == CLFFT_EFFORT_QUICK};
 }
 
 /// In lower case, without dashes, and with our names for NumPy's.

@@ -136,11 +136,12 @@ Plan::Plan(cl_context context, const Transform& transform) : Plan() {
     setFormat(handle_, forward);
     setPipeline(handle_, transform);
     if (transform.exponentSign > 0) require(clfftSetPlanExponentSign(handle_, 1));
-    return;
-  }
+  } else {
   require(clfftCreateDefaultPlan(&handle_, context, static_cast<clfftDim>(transform.lengths.size()),
                                  transform.lengths.data()));
   configure(handle_, transform);
+}
+  if (transform.effort) require(clfftSetPlanEffort(handle_, *transform.effort));
 }
 
 void Plan::bake(cl_command_queue queue) const {

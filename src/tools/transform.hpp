@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <optional>
 #include <vector>
 
 #include "report/axis_kinds.hpp"
@@ -59,6 +60,7 @@ struct Transform {
   std::vector<size_t> taps;          ///< of a filter; 0 or missing for the axis's length
   std::vector<size_t> origins;
   bool filterIsSpectrum = false;
+  std::optional<clfftEffort> effort;  ///< or else the environment's
   int exponentSign = -1;  ///< of the forward transform
 
   [[nodiscard]] Kind kind() const;

@@ -95,7 +95,8 @@ po::options_description extensionFlags() {
     ("skip-in", value("N", "0"), "elements before the input")
     ("skip-out", value("N", "0"), "elements before the output, out of place")
     ("storage", value("full|half"), "how the numbers are kept in memory")
-    ("integers", value("TYPE"), "the input is [u]int8, [u]int16 or [u]int32");
+    ("integers", value("TYPE"), "the input is [u]int8, [u]int16 or [u]int32")
+    ("effort", value("full|quick"), "quick takes kernels that many sizes share");
   return flags;
 }
 

@@ -142,6 +142,10 @@ void addExtensions(const FlagValues& values, tools::Transform& t) {
   if (values.word("storage", {"full", "half"}) == "half")
     t.in.encoding = t.out.encoding = Encoding::Half;
   if (values.given("integers")) t.in.encoding = tools::parseIntegers(values.text("integers"));
+  if (const std::string effort = values.word("effort", {"full", "quick"}); !effort.empty())
+    t.effort = effort == "quick" ? CLFFT_EFFORT_QUICK : CLFFT_EFFORT_FULL;
+  if (t.effort == CLFFT_EFFORT_QUICK && values.given("tune"))
+    throw std::invalid_argument("--tune and quick effort exclude each other");
   const std::string switches = "1 or 0 for each axis, such as 1x0";
   for (const auto& [side, name] : {std::pair(&t.in, "in"), std::pair(&t.out, "out")}) {
     side->axisStarts = values.list(std::string("start-") + name,

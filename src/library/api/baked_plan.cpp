@@ -10,9 +10,29 @@
 
 namespace clfft {
 
+namespace {
+
+/// The kernels of a longer batch have a loop for it, even if one item is left.
+Problem withBatchLoop(Problem problem, const Settings& settings) {
+  if (settings.batch == 1 && settings.batchThatRan > 1) {
+    problem.loops.insert(problem.loops.begin(), {1, static_cast<Count>(settings.inDistance),
+                                                 static_cast<Count>(settings.outDistance)});
+  }
+  return problem;
+}
+
+/// A part of the settings' problem has one only if it has their whole batch.
+std::optional<Count> longerBatchOf(const Problem& problem, const Settings& settings) {
+  const bool isShorter = settings.batch < settings.batchThatRan && !problem.loops.empty() &&
+                         problem.loops.front().length == saturated(settings.batch);
+  return isShorter ? std::optional(saturated(settings.batchThatRan)) : std::nullopt;
+}
+
+}  // namespace
+
 BakedPlan::BakedPlan(const Settings& settings, cl_context context, cl_device_id device)
-    : BakedPlan(toProblem(settings), settings.location == CLFFT_INPLACE, settings, context,
-                device) {}
+    : BakedPlan(withBatchLoop(toProblem(settings), settings), settings.location == CLFFT_INPLACE,
+                settings, context, device) {}
 
 BakedPlan::BakedPlan(Problem problem, bool inPlace, const Settings& settings, cl_context context,
                      cl_device_id device)
@@ -21,8 +41,10 @@ BakedPlan::BakedPlan(Problem problem, bool inPlace, const Settings& settings, cl
       device_(device),
       environment_(Library::instance().environment()),
       compiler_(Library::instance().compilerFor(context, device, environment_->style)),
-      runner_(routeOf(problem_), usualDemands(settings), compiler_, environment_) {
-  if (routine().spectrum) filter_.emplace(problem_, routine(), compiler_, environment_);
+      runner_(std::make_unique<Runner>(routeOf(problem_), usualDemands(settings), compiler_,
+                                       environment_)) {
+  if (routine().spectrum)
+    filter_ = std::make_unique<BakedFilter>(problem_, routine(), compiler_, environment_);
   loadWeights(settings.allWeights());
 }
 
@@ -44,18 +66,30 @@ Demands BakedPlan::usualDemands(const Settings& settings) const {
           .avoidScratch = environment_->avoidScratch,
           .rowsWithoutScratch = kRowsWithoutScratch,
           .callbacksShareMemory =
-              hasAccessor && data.front() != nullptr && data == settings.post.data.planes};
+              hasAccessor && data.front() != nullptr && data == settings.post.data.planes,
+          .effort = settings.effort.value_or(Effort::Full),
+          .longerBatch = longerBatchOf(problem_, settings)};
+}
+
+void BakedPlan::takeFilterOf(BakedPlan& other) {
+  if (!other.filter_) return;
+  if (routine().spectrum != other.routine().spectrum) {
+    Demands demands = runner_->bakedDemands();
+    demands.spectrum = other.routine().spectrum;
+    runner_ = std::make_unique<Runner>(routeOf(problem_), demands, compiler_, environment_);
+  }
+  filter_ = std::move(other.filter_);
 }
 
 KernelSet BakedPlan::kernels() const {
   KernelSet all;
-  runner_.listKernels(all);
+  runner_->listKernels(all);
   if (filter_) filter_->listKernels(all);
   return all;
 }
 
 std::uint64_t BakedPlan::heldBytes() const {
-  return tableBytesOf(kernels()) + weightBytes_ + runner_.bufferBytes() +
+  return tableBytesOf(kernels()) + weightBytes_ + runner_->bufferBytes() +
          (filter_ ? filter_->bufferBytes() : 0);
 }
 
@@ -102,7 +136,7 @@ void BakedPlan::profileAs(CaseName name, double start) {
 }
 
 void BakedPlan::tune() const {
-  clfft::tune(*compiler_, {programOf(withIdleCallbacks(problem_)), runner_.bakedDemands()},
+  clfft::tune(*compiler_, {programOf(withIdleCallbacks(problem_)), runner_->bakedDemands()},
               *environment_);
   Library::instance().forgetCompilers();
 }
@@ -111,20 +145,20 @@ std::shared_ptr<const Routine> BakedPlan::enqueue(Run run, cl_event* done,
                                                   std::vector<EventHandle>* each) {
   run[Buffer::Weights] = {{weights_.get()}};
   const bool notesEnd = filter_ && filter_->spectra().lendTo(run);
-  if (run.isAdjoint && !runner_.hasAdjoint()) {
+  if (run.isAdjoint && !runner_->hasAdjoint()) {
     requireAdjoint(problem_);
-    runner_.setAdjoint(routeOf(adjointOf(problem_)));
+    runner_->setAdjoint(routeOf(adjointOf(problem_)));
   }
-  if (!notesEnd) return enqueueTimed(runner_, probe_.get(), run, done, each);
+  if (!notesEnd) return enqueueTimed(*runner_, probe_.get(), run, done, each);
   EventHandle last;
-  auto ran = enqueueTimed(runner_, probe_.get(), run, last.receive(), each);
-  filter_.value().spectra().noteReader(last.get());
+  auto ran = enqueueTimed(*runner_, probe_.get(), run, last.receive(), each);
+  filter_->spectra().noteReader(last.get());
   if (done != nullptr) *done = last.detach();
   return ran;
 }
 
 void BakedPlan::enqueueFilter(FilterForm form, const Run& run, cl_event* done) {
-  EventHandle ready = filter_.value().replace(form, run, filterProbe_.get());
+  EventHandle ready = filter_->replace(form, run, filterProbe_.get());
   if (done != nullptr) *done = ready.detach();
 }
 

@@ -19,11 +19,14 @@ class BakedPlan {
 
   [[nodiscard]] cl_device_id device() const { return device_; }
   [[nodiscard]] const Problem& problem() const { return problem_; }
-  [[nodiscard]] const Routine& routine() const { return *runner_.routine(); }
+  [[nodiscard]] const Routine& routine() const { return *runner_->routine(); }
   [[nodiscard]] bool wantsProfile() const { return !environment_->profile.isEmpty(); }
 
   /// All the device memory that it keeps.
   [[nodiscard]] std::uint64_t heldBytes() const;
+
+  /// Goes on with the filter of a plan that differs only in its batch.
+  void takeFilterOf(BakedPlan& other);
 
   /// Logs the passes and writes their source, if the user asked for that.
   void report(std::size_t handle) const;
@@ -56,10 +59,10 @@ class BakedPlan {
   cl_device_id device_;
   std::shared_ptr<const Environment> environment_;
   std::shared_ptr<Compiler> compiler_;
-  Runner runner_;
+  std::unique_ptr<Runner> runner_;
   BufferHandle weights_;
   std::size_t weightBytes_ = 0;
-  std::optional<BakedFilter> filter_;
+  std::unique_ptr<BakedFilter> filter_;
   std::unique_ptr<Probe> probe_;  ///< null unless it is profiled
   std::unique_ptr<Probe> filterProbe_;
 };

@@ -60,6 +60,9 @@ class Settings {
   [[nodiscard]] Family family() const;
   [[nodiscard]] bool hasFilter() const { return clfft::hasFilter(family()); }
 
+  /// Whether the items of `batch` differ in their filters.
+  [[nodiscard]] bool hasFilterForEachItem() const { return firstBatch_.filterLength > 1; }
+
   /// The defaults, unless they were edited. Both throw if there is no such transformed axis.
   [[nodiscard]] AxisEnd axisEnd(size_t axis, Side side) const;
   AxisEnd& editAxisEnd(size_t axis, Side side);
@@ -98,8 +101,12 @@ class Settings {
   clfftStorage inStorage = CLFFT_STORAGE_FULL;
   clfftStorage outStorage = CLFFT_STORAGE_FULL;
   clfftResultForm form = CLFFT_RESULT_PLAIN;
-  int exponentSign = -1;  ///< of the forward transform
-  size_t batch = 1;       ///< with the distances, the first batch axis
+  int exponentSign = -1;         ///< of the forward transform
+  std::optional<Effort> effort;  ///< a UserPlan fills it in from the environment
+  size_t batch = 1;              ///< with the distances, the first batch axis
+  /// The longest batch that has run with all other settings as they are, if it is not below
+  /// `batch`. Its kernels serve the shorter one.
+  size_t batchThatRan = 0;
   size_t inDistance = 1;
   size_t outDistance = 1;
   double forwardScale = 1;

@@ -135,6 +135,21 @@ clfftStatus clfftGetPlanAxes(clfftPlanHandle plan, size_t capacity, clfftAxis* a
   });
 }
 
+clfftStatus clfftGetPlanEffort(clfftPlanHandle plan, clfftEffort* effort) {
+  return get(plan, [&](const Settings& settings) {
+    required(effort, "the effort") =
+        settings.effort == Effort::Quick ? CLFFT_EFFORT_QUICK : CLFFT_EFFORT_FULL;
+  });
+}
+
+clfftStatus clfftSetPlanEffort(clfftPlanHandle plan, clfftEffort effort) {
+  return set(plan, [&](Settings& settings) {
+    if (valueOf(effort) != CLFFT_EFFORT_FULL && valueOf(effort) != CLFFT_EFFORT_QUICK)
+      throw Error(CLFFT_INVALID_ARG_VALUE, concat(valueOf(effort), " is not a valid effort"));
+    settings.effort = effort == CLFFT_EFFORT_QUICK ? Effort::Quick : Effort::Full;
+  });
+}
+
 clfftStatus clfftGetPlanBatchSize(clfftPlanHandle plan, size_t* batchSize) {
   return get(plan, [&](const Settings& settings) {
     required(batchSize, "the batch size") = settings.batch;
@@ -145,7 +160,7 @@ clfftStatus clfftSetPlanBatchSize(clfftPlanHandle plan, size_t batchSize) {
   return set(plan, [&](Settings& settings) {
     if (batchSize == 0) throw Error(CLFFT_INVALID_ARG_VALUE, "the batch size is 0");
     settings.batch = batchSize;
-  });
+  }, Change::Batch);
 }
 
 clfftStatus clfftGetLayout(clfftPlanHandle plan, clfftLayout* in, clfftLayout* out) {

@@ -12,7 +12,8 @@ CaseName toCaseName(const Settings& settings) {
                 .realOutput = settings.outLayout == CLFFT_REAL,
                 .form = settings.form,
                 .wholeSpectrum = settings.storesWholeSpectrum(),
-                .input = static_cast<Encoding>(settings.inStorage)};
+                .input = static_cast<Encoding>(settings.inStorage),
+.isQuick = settings.effort == Effort::Quick};
   if (!single || half) name.precision = single ? 'h' : 'd';
   for (const clfftAxis& axis : settings.axes()) {
     if (axis.kind == CLFFT_AXIS_BATCH) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/boundary.hpp"
+#include "api/library.hpp"
 #include "api/to_case_name.hpp"
 #include "api/to_problem.hpp"
 #include "model/text.hpp"
@@ -58,16 +59,29 @@ void requirePlanes(const HostPlanes& planes, Layout layout, std::string_view nam
 }  // namespace
 
 UserPlan::UserPlan(cl_context context, Settings settings)
-    : context_(retainContext(context)), settings_(std::move(settings)) {}
+    : context_(retainContext(context)), settings_(std::move(settings)) {
+  if (!settings_.effort) settings_.effort = Library::instance().environment()->effort;
+}
 
 std::uint64_t UserPlan::heldBytes() {
   const std::lock_guard lock(mutex_);
-  return (baked_ ? baked_->heldBytes() : 0) + (host_ ? host_->heldBytes() : 0);
+  return (baked_ ? baked_->heldBytes() : 0) + (shelved_ ? shelved_->heldBytes() : 0) +
+         (host_ ? host_->heldBytes() : 0);
 }
 
 void UserPlan::unbake() {
   baked_.reset();
+  shelved_.reset();
   host_.reset();
+  hostFilter_.reset();
+  settings_.batchThatRan = 0;
+}
+
+void UserPlan::shelve() {
+  if (baked_) shelved_ = std::move(baked_);
+  host_.reset();
+  if (!settings_.hasFilterForEachItem()) return;
+  shelved_.reset();
   hostFilter_.reset();
 }
 
@@ -91,6 +105,8 @@ void UserPlan::bakeFor(clfftPlanHandle handle, cl_device_id device) {
   if (baked->wantsProfile()) baked->profileAs(toCaseName(settings_), start);
   baked->report(handle);
   settings_.dropUnitAxes();
+  if (shelved_ && shelved_->device() == device) baked->takeFilterOf(*shelved_);
+  shelved_.reset();
   baked_ = std::move(baked);
   tiedToDevice_ = false;
 }
@@ -107,7 +123,11 @@ void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
 void UserPlan::tune(clfftPlanHandle handle, cl_command_queue queue) {
   cl_device_id device = deviceOf(queue);
   const std::lock_guard lock(mutex_);
-  BakedPlan(settings_, context(), device).tune();
+  Settings tuned = settings_;
+  tuned.effort = Effort::Full;
+  tuned.batchThatRan = 0;
+  BakedPlan(tuned, context(), device).tune();
+  settings_.effort = Effort::Full;
   unbake();
   bakeFor(handle, device);
   tiedToDevice_ = true;
@@ -173,6 +193,7 @@ void UserPlan::enqueue(clfftPlanHandle handle, const EnqueueRequest& request) {
   std::vector<EventHandle> events;
   const std::shared_ptr<const Routine> routine =
       baked_->enqueue(runFor(request), request.done, observer != nullptr ? &events : nullptr);
+  noteRun();
   if (observer == nullptr) return;
   lock.unlock();
   tell(observer, userData, *routine, events);
@@ -197,6 +218,7 @@ void UserPlan::runOnHost(clfftPlanHandle handle, int direction, HostRun request)
   }
   if (request.output[1] != nullptr && request.output[0] == request.output[1])
     throw Error(CLFFT_INVALID_ARG_VALUE, "the real and imaginary output planes are one array");
+  noteRun();
   lock.unlock();
   const bool swaps = request.run.isAdjoint;
   requirePlanes(request.input, host->problem().layout(swaps ? Side::Out : Side::In), "the input");
@@ -214,6 +236,7 @@ void UserPlan::setHostFilter(const std::byte* taps) {
     throw Error(CLFFT_INVALID_BUFFER_SIZE, "the filter is beyond the host's addresses");
   hostFilter_ = std::make_shared<const std::vector<std::byte>>(
       taps, std::next(taps, static_cast<std::ptrdiff_t>(bytes)));
+  noteRun();
 }
 
 void UserPlan::enqueueFilter(clfftPlanHandle handle, FilterForm form,
@@ -228,6 +251,7 @@ void UserPlan::enqueueFilter(clfftPlanHandle handle, FilterForm form,
   run[Buffer::Input] = memoryOf(request.inputs, request.inputOffset, layout);
   baked_->enqueueFilter(form, run, request.done);
   hostFilter_.reset();
+  noteRun();
 }
 
 }  // namespace clfft

@@ -1,6 +1,7 @@
 // What a clfftPlanHandle names.
 #pragma once
 
+#include <algorithm>
 #include <mutex>
 #include <optional>
 
@@ -27,7 +28,8 @@ struct EnqueueRequest {
 /// What a setter changes.
 enum class Change {
   Problem,       ///< unbakes the plan
-  Scale,         ///< does so too, as in clFFT, unless the plan would lose a filter
+  Batch,         ///< does so too, but a shorter batch keeps the kernels and the filter
+  Scale,         ///< unbakes it, as in clFFT, unless the plan would lose a filter
   CallbackData,  ///< leaves it baked
 };
 
@@ -53,7 +55,11 @@ class UserPlan {
     settings_ = std::move(edited);
     if (change == Change::CallbackData) return;
     tiedToDevice_ = false;
-    if (change == Change::Problem || !settings_.hasFilter()) unbake();
+    if (change == Change::Batch && settings_.batch <= settings_.batchThatRan) {
+      shelve();
+    } else if (change != Change::Scale || !settings_.hasFilter()) {
+      unbake();
+    }
   }
 
   /// Throws unless the plan is baked.
@@ -80,6 +86,10 @@ class UserPlan {
 
  private:
   void unbake();
+
+  /// Unbakes the plan, but keeps its kernels and its filter for the next bake.
+  void shelve();
+  void noteRun() { settings_.batchThatRan = std::max(settings_.batchThatRan, settings_.batch); }
   [[nodiscard]] cl_device_id deviceOf(cl_command_queue queue) const;
   void bakeFor(clfftPlanHandle handle, cl_device_id device);
 
@@ -95,6 +105,7 @@ class UserPlan {
   std::mutex mutex_;
   Settings settings_;
   std::unique_ptr<BakedPlan> baked_;
+  std::unique_ptr<BakedPlan> shelved_;  ///< from before the batch changed, for the next bake
   std::shared_ptr<HostPlan> host_;
   HostFilter hostFilter_;
   bool tiedToDevice_ = false;

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <variant>
 
+#include "model/pass_number.hpp"
 #include "model/view.hpp"
 
 namespace clfft {
@@ -47,7 +48,15 @@ struct ScalarsRole {
   auto operator<=>(const ScalarsRole&) const = default;
 };
 
-using Role = std::variant<BufferRole, TablesRole, CountRole, RealRole, ScalarsRole>;
+/// A cl_mem with the table of one of the pass's steps. See Multiply::tableOfStep.
+struct StepTableRole {
+  std::size_t step = 0;
+  auto operator<=>(const StepTableRole&) const = default;
+};
+
+/// A PassNumber is a cl_ulong: see argumentFor().
+using Role = std::variant<BufferRole, TablesRole, StepTableRole, CountRole, PassNumber, RealRole,
+                          ScalarsRole>;
 
 /// One argument of a kernel.
 struct Binding {

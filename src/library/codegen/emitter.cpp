@@ -1,5 +1,7 @@
 #include "codegen/emitter.hpp"
 
+#include "model/outline.hpp"
+
 namespace clfft {
 namespace {
 
@@ -63,7 +65,69 @@ std::vector<Code> Emitter::dataPointers(Side side) const {
   return pointers;
 }
 
+Index Emitter::number(PassNumber number) const {
+  const Count value = numberIn(pass_, number);
+  if (!pass_.isOpen(number)) return value;
+  const bool isEven = evenSide_ && pass_.view(*evenSide_).format.layout == Layout::Real &&
+                      number == PassNumber::stride(number.owner, *evenSide_) &&
+                      number.owner >= pass_.tile.size();
+  const Count bound = number.what == PassNumber::What::End
+                          ? pass_.view(number.side).maps[number.owner].bound.value()
+                          : kUnbounded;
+  const Code argument =
+      splice("(clfft_index)", scope_.use({number, passIndex_}), isEven ? " >> 1" : "");
+  return Index::computed(scope_.source(), argument, bound) * (isEven ? 2 : 1) * (value < 0 ? -1 : 1);
+}
+
+Index Emitter::sum(const Line& line, PassNumber::What stride) const {
+  Index total;
+  for (std::size_t i = 0; i < line.indices.size(); ++i)
+    total = total + line.indices[i] * number({stride, pass_.tile.size() + i});
+  return total;
+}
+
+void Emitter::place(Line& line) const {
+  line.in = sum(line, PassNumber::What::In);
+  line.out = sum(line, PassNumber::What::Out);
+}
+
+Line Emitter::lineOfOpenLoops(const Index& number, bool clamps) {
+  const auto lengthOf = [&](std::size_t loop) {
+    return this->number({PassNumber::What::Length, pass_.tile.size() + loop});
+  };
+  Line line{.loops = pass_.loops};
+  const auto bounded = [&](const Index& index, const Index& count) {
+    line.exists = less(index, count);
+    return clamps ? minimum(index, count - 1, source()) : index;
+  };
+  Index rest = tile_ * tiling_.lines + number;
+  if (tiling_.alignsLines && pass_.loops.size() > 1) {
+    const auto [row, tile] =
+        tile_.divide((lengthOf(0) + (tiling_.lines - 1)) / tiling_.lines, source());
+    line.indices.push_back(bounded(tile * tiling_.lines + number, lengthOf(0)));
+    rest = row;
+  } else {
+    rest = bounded(rest, Index::computed(source(), splice("(clfft_index)", use(CountRole::Lines))));
+  }
+  for (std::size_t i = line.indices.size(); i < pass_.loops.size(); ++i) {
+    // The last index needs no division, unless a table needs its range.
+    const bool takesRest = i + 1 == pass_.loops.size() &&
+                           (!pass_.loops[i].isPartOfLine() || !lengthOf(i).constant());
+    const Index::Division parts =
+        takesRest ? Index::Division{0, rest} : rest.divide(lengthOf(i), source());
+    line.indices.push_back(parts.remainder);
+    rest = parts.quotient;
+  }
+  return line;
+}
+
 Line Emitter::line(const Index& number, bool clamps) {
+  const auto isLength = [](PassNumber open) { return open.what == PassNumber::What::Length; };
+  if (std::any_of(pass_.open.begin(), pass_.open.end(), isLength)) {
+    Line line = lineOfOpenLoops(number, clamps);
+    place(line);
+    return line;
+  }
   const std::vector<Axis> loops = scheduledLoops(pass_, tiling_);
   if (loops.empty()) return {};
   const std::size_t inner = pass_.innerLoops().size();
@@ -96,8 +160,7 @@ Line Emitter::line(const Index& number, bool clamps) {
     }
     line.indices.push_back(index);
   }
-  line.in = line.sum(&Axis::in);
-  line.out = line.sum(&Axis::out);
+  place(line);
   return line;
 }
 
@@ -110,10 +173,10 @@ Task Emitter::task(const Phase& phase, const Coordinates& at, bool clamps) {
   return task;
 }
 
-Index Emitter::withinTile(const Coordinates& at, Count Axis::*weight) const {
+Index Emitter::withinTile(const Coordinates& at, PassNumber::What stride) const {
   Index sum;
   for (std::size_t axis = 0; axis < pass_.tile.size(); ++axis) {
-    sum = sum + at[axis] * (pass_.tile[axis].*weight);
+    sum = sum + at[axis] * number({stride, axis});
   }
   return sum;
 }

@@ -16,7 +16,7 @@ struct Line {
   std::vector<Index> indices;  ///< in each of the pass's loops
   std::span<const Axis> loops;
 
-  /// The sum over the loops of index * weight.
+  /// The sum over the loops of index * weight. For a stride, which may be open, see Emitter::sum().
   [[nodiscard]] Index sum(Count Axis::*weight) const;
 
   /// The same for the positions along one axis.
@@ -45,7 +45,7 @@ class Emitter {
   [[nodiscard]] LaneOrder laneOrder() const { return laneOrder_; }
   [[nodiscard]] Width width() const { return lanes() > 1 ? Width::Lanes : Width::Scalar; }
   KernelScope& scope() { return scope_; }
-  Source& source() { return scope_.source(); }
+  [[nodiscard]] Source& source() const { return scope_.source(); }
   TableSet& tables() { return scope_.tables(); }
 
   /// This pass's argument. Asking for it makes it a parameter of the kernel.
@@ -61,6 +61,15 @@ class Emitter {
   Value dataOffset(Side side) {
     return use(side == Side::In ? CountRole::SourceOffset : CountRole::SinkOffset);
   }
+
+  /// One of the pass's numbers: a constant, or an argument if it is open.
+  [[nodiscard]] Index number(PassNumber number) const;
+
+  /// The sum over the loops of index * stride, for a stride that is In, Out or Filter.
+  [[nodiscard]] Index sum(const Line& line, PassNumber::What stride) const;
+
+  /// Sets the line's offsets from its indices.
+  void place(Line& line) const;
 
   /// Sets the number of the tile that the code from here on works on, within its block.
   void setTile(Index tile, Index block = 0) {
@@ -80,8 +89,8 @@ class Emitter {
   /// The task with these coordinates, its elements placed but not yet read.
   Task task(const Phase& phase, const Coordinates& at, bool clamps = false);
 
-  /// The sum over the tile's axes of coordinate * weight.
-  [[nodiscard]] Index withinTile(const Coordinates& at, Count Axis::*weight) const;
+  /// The sum over the tile's axes of coordinate * stride.
+  [[nodiscard]] Index withinTile(const Coordinates& at, PassNumber::What stride) const;
 
   /// The element's index along an axis of the subproblem. Each of its coordinates counts `spread`
   /// times. See needsPositions().
@@ -91,9 +100,9 @@ class Emitter {
   /// The element's index j in a map. See IndexMap.
   [[nodiscard]] Index mapIndex(const IndexMap& map, const Coordinates& at, const Line& line) const;
 
-  /// Whether the code being written runs only if the view starts on a whole complex number.
-  [[nodiscard]] bool startsEven() const { return startsEven_; }
-  void setStartsEven(bool known) { startsEven_ = known; }
+  /// Whether the code being written runs only if startsEven() holds for this side.
+  [[nodiscard]] bool startsEven(Side side) const { return evenSide_ == side; }
+  void setEvenSide(std::optional<Side> side) { evenSide_ = side; }
 
   /// Whether one side's data is of no more use to the launch. See Address::streamed.
   [[nodiscard]] bool streams(Side side) const {
@@ -108,6 +117,9 @@ class Emitter {
   void keepSink() { keepsSink_ = true; }
 
  private:
+  /// As line(), for a pass with open lengths. Its offsets are not yet set.
+  Line lineOfOpenLoops(const Index& number, bool clamps);
+
   KernelScope& scope_;
   std::size_t passIndex_;
   const Pass& pass_;
@@ -117,7 +129,7 @@ class Emitter {
   LaneOrder laneOrder_;
   Index tile_;
   Index block_;
-  bool startsEven_ = false;
+  std::optional<Side> evenSide_;
   bool streamsIn_ = false;
   bool streamsOut_ = false;
   bool keepsSink_ = false;

@@ -10,6 +10,7 @@
 #include "codegen/memory/elements.hpp"
 #include "embedded_kernels.hpp"
 #include "model/describe.hpp"
+#include "model/outline.hpp"
 
 namespace clfft {
 namespace {
@@ -69,7 +70,8 @@ void emitGpuPass(KernelScope& scope) {
 
 }  // namespace
 
-KernelSource generateKernel(const LaunchPlan& launch) {
+KernelSource generateKernel(const LaunchPlan& whole) {
+  const LaunchPlan launch = outlineOf(whole);
   const std::span passes(launch.passes);
   KernelScope scope(passes);
   if (passes.front().pass.kernel) {
@@ -90,6 +92,7 @@ KernelSource generateKernel(const LaunchPlan& launch) {
           .bindings = scope.bindings(),
           .precision = scope.source().precision(),
           .tables = scope.tables(),
+          .entriesRead = scope.entriesRead(),
           .localBytes = scope.localBytes(),
           .registerLimit = launch.registerLimit,
           .mayRunIdle = std::holds_alternative<CpuSchedule>(passes.front().schedule)};

@@ -1,6 +1,7 @@
 // The kernel generator: passes and their schedules in, OpenCL C out.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct KernelSource {
   std::vector<Binding> bindings;  ///< in the order of the arguments
   Precision precision = Precision::Single;
   TableSet tables;
+  std::map<StepTableRole, Count> entriesRead;  ///< the most, of each table that it is given
   Count localBytes = 0;
   std::optional<Count> registerLimit;
 
@@ -23,7 +25,8 @@ struct KernelSource {
   bool mayRunIdle = false;
 };
 
-KernelSource generateKernel(const LaunchPlan& launch);
+/// It depends only on the launch's outline.
+KernelSource generateKernel(const LaunchPlan& whole);
 
 inline KernelSource generateKernel(const Pass& pass, const Schedule& schedule) {
   return generateKernel({.passes = {{pass, schedule}}});

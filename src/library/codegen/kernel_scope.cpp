@@ -63,6 +63,20 @@ KernelScope::Parameter KernelScope::parameterFor(CountRole role) {
   return {"const ulong", kNames.at(static_cast<std::size_t>(role))};
 }
 
+KernelScope::Parameter KernelScope::parameterFor(StepTableRole role) {
+  return {kConstants, concat("table", role.step)};
+}
+
+KernelScope::Parameter KernelScope::parameterFor(PassNumber number) {
+  constexpr std::array kNames{"length", "in",  "out",   "filter",          "stride",         "folded",
+                              "begin",  "end", "first", "mirrored_length", "mirrored_stride"};
+  const char* name = kNames.at(static_cast<std::size_t>(number.what));
+  if (number.what < PassNumber::What::MapStride)
+    return {"const ulong", concat("axis", number.owner, "_", name)};
+  return {"const ulong", concat(number.side == Side::In ? "source" : "sink", "_map", number.owner,
+                                "_", name, number.part)};
+}
+
 KernelScope::Parameter KernelScope::parameterFor(RealRole role) {
   return {"const clfft_real", role == RealRole::Scale ? "scale" : "orientation"};
 }
@@ -72,8 +86,10 @@ KernelScope::Parameter KernelScope::parameterFor(ScalarsRole role) const {
 }
 
 Value KernelScope::use(Binding binding) {
-  // Each argument adds to the time of a launch, so passes share all but their counts.
-  if (!std::holds_alternative<CountRole>(binding.role)) binding.pass = 0;
+  // Each argument adds to the time of a launch, so passes share all but their integers.
+  if (!std::holds_alternative<CountRole>(binding.role) &&
+      !std::holds_alternative<PassNumber>(binding.role))
+    binding.pass = 0;
   const auto [entry, isNew] = parameters_.try_emplace(binding);
   Parameter& parameter = entry->second;
   if (isNew) {

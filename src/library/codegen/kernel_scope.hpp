@@ -32,6 +32,7 @@ class KernelScope {
   [[nodiscard]] const ScheduledPass& pass(std::size_t index) const { return passes_[index]; }
   Source& source() { return source_; }
   TableSet& tables() { return tables_; }
+  std::map<StepTableRole, Count>& entriesRead() { return entriesRead_; }
 
   /// The argument's name. Asking for it makes it a parameter of the kernel.
   Value use(Binding binding);
@@ -61,13 +62,16 @@ class KernelScope {
 
   [[nodiscard]] Parameter parameterFor(BufferRole role) const;
   [[nodiscard]] static Parameter parameterFor(TablesRole role);
+  [[nodiscard]] static Parameter parameterFor(StepTableRole role);
   [[nodiscard]] static Parameter parameterFor(CountRole role);
+  [[nodiscard]] static Parameter parameterFor(PassNumber number);
   [[nodiscard]] static Parameter parameterFor(RealRole role);
   [[nodiscard]] Parameter parameterFor(ScalarsRole role) const;
 
   std::span<const ScheduledPass> passes_;
   Source source_;
   TableSet tables_;
+  std::map<StepTableRole, Count> entriesRead_;
   std::map<Binding, Parameter> parameters_;
   std::vector<LocalArray> arrays_;
 };

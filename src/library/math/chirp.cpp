@@ -17,44 +17,48 @@ Count binAt(Count position, std::span<const Count> factors) {
 
 template <class T>
 auto binsByTransform(Count length, Count cycle) {
-  const Sequence samples = chirp(length);
+  const SequenceOf<T> samples = chirp<T>(length);
   std::vector<std::complex<T>> values(cycle);
   for (Count n = 0; n < length; ++n) {
-    values[n] = values[(cycle - n) % cycle] = std::complex<T>(std::conj(samples(n)));
+    values[n] = values[(cycle - n) % cycle] = std::conj(samples(n));
   }
-  return [bins = transformOnHost(std::move(values))](Count bin) { return Precise(bins[bin]); };
+  return [bins = transformOnHost(std::move(values))](Count bin) { return bins[bin]; };
 }
 
+template <class T>
 auto binsByFormula(Count length, Count cycle) {
   // In the shortest cycle, the samples length - 1 and 1 - length are one. The sum counts both.
-  const Precise twice = cycle == 2 * length - 2 ? std::conj(chirp(length)(length - 1)) : 0;
-  return [sum = GaussSum(length, cycle), twice](Count bin) {
+  const std::complex<T> twice = cycle == 2 * length - 2 ? std::conj(chirp<T>(length)(length - 1)) : T{0};
+  return [sum = GaussSum<T>(length, cycle), twice](Count bin) {
     return bin % 2 == 0 ? sum[bin] - twice : sum[bin] + twice;
   };
 }
 
 }  // namespace
 
-Sequence chirp(Count length) {
-  return [roots = RootsOfUnity(2 * length), length](Count n) {
+template <class T>
+SequenceOf<T> chirp(Count length) {
+  return [roots = RootsOfUnity<T>(2 * length), length](Count n) {
     return roots[divideProduct(n, n, 2 * length).remainder];
   };
 }
 
 template <class T>
-Sequence chirpSpectrum(Count length, std::span<const Count> factors) {
+SequenceOf<T> chirpSpectrum(Count length, std::span<const Count> factors) {
   const Count cycle = product(factors);
-  const auto inDigitOrder = [&](auto binOf) -> Sequence {
+  const auto inDigitOrder = [&](auto binOf) -> SequenceOf<T> {
     return [bins = std::move(binOf), digits = std::vector(factors.begin(), factors.end()),
             cycle](Count position) {
-      return bins(binAt(position, digits)) / static_cast<long double>(cycle);
+      return bins(binAt(position, digits)) / static_cast<T>(cycle);
     };
   };
-  return length < GaussSum::kShortest ? inDigitOrder(binsByTransform<T>(length, cycle))
-                                      : inDigitOrder(binsByFormula(length, cycle));
+  return length < GaussSum<T>::kShortest ? inDigitOrder(binsByTransform<T>(length, cycle))
+                                      : inDigitOrder(binsByFormula<T>(length, cycle));
 }
 
-template Sequence chirpSpectrum<double>(Count, std::span<const Count>);
+template SequenceOf<double> chirp<double>(Count);
+template Sequence chirp<long double>(Count);
+template SequenceOf<double> chirpSpectrum<double>(Count, std::span<const Count>);
 template Sequence chirpSpectrum<long double>(Count, std::span<const Count>);
 
 }  // namespace clfft

@@ -18,14 +18,14 @@ Complex reciprocal(Complex z) {
 }
 
 /// erfcx(z) = exp(z^2) erfc(z), at z = radius exp(-pi i / 4).
-Complex scaledErfc(double radius) {
+Complex scaledErfc(double radius, double negligible) {
   const Complex direction = Complex(1, -1) * (std::numbers::sqrt2 / 2);
   if (radius > 7) {
     // sqrt(pi) erfcx(z) ~ (1 / z) (1 - 1 / (2 z^2) + 1 * 3 / (2 z^2)^2 - ...)
     const double inverse = 1 / radius;
     Complex term = std::conj(direction) * (inv_sqrtpi * inverse);
     Complex sum;
-    for (int odd = 1; std::abs(term.real()) > 1e-18; odd += 2) {
+    for (int odd = 1; std::abs(term.real()) > negligible; odd += 2) {
       sum += term;
       term = Complex(term.imag(), -term.real()) * (odd * inverse * inverse / 2);
     }
@@ -59,10 +59,12 @@ std::vector<double> evenZetas(std::size_t count) {
   return zetas;
 }
 
-/// exp(-i angle), for an angle below 1e-4.
-Precise smallTurn(double angle) {
+/// exp(-i angle), to within angle^6 / 720.
+template <class Wide>
+std::complex<Wide> smallTurn(double angle) {
   const double square = angle * angle;
-  return {1.0L - square / 2, angle * (square / 6 - 1)};
+  return {Wide{1} - square * (0.5 - square * (1.0 / 24)),
+          -angle * (1 - square * (1.0 / 6 - square * (1.0 / 120)))};
 }
 
 }  // namespace
@@ -71,12 +73,13 @@ Precise smallTurn(double angle) {
 //   T(u) = (i / 2 pi) sum over odd p of (p - 2)!! (-i / 2 pi N)^((p - 1) / 2) / u^p
 // and each power of u sums to
 //   sum over m != 0 of 1 / (x + m)^p = -2 sum over odd l of binomial(p + l - 1, l) zeta(p + l) x^l
-GaussSum::GaussSum(Count length, Count cycle)
+template <class Wide>
+GaussSum<Wide>::GaussSum(Count length, Count cycle)
     : length_(length),
       cycle_(cycle),
       roots_(2 * cycle),
-      amplitude_(Precise(1, 1) * std::sqrt(static_cast<long double>(length) / 2)) {
-  constexpr int kHighestPower = 7;
+      amplitude_(std::complex<Wide>(1, 1) * std::sqrt(static_cast<Wide>(length) / 2)) {
+  constexpr int kHighestPower = 9;
   const std::vector<double> zetas = evenZetas(farTails_.size() + kHighestPower);
   Complex factor(0, 1 / (2 * pi));
   for (int p = 1; p <= kHighestPower; p += 2) {
@@ -91,20 +94,23 @@ GaussSum::GaussSum(Count length, Count cycle)
   }
 }
 
-Complex GaussSum::ends(double x) const {
+template <class Wide>
+Complex GaussSum<Wide>::ends(double x) const {
   Complex others;
   double power = x;
   for (const Complex& coefficient : farTails_) {
     others += coefficient * power;
     power *= x * x;
-    if (power < 1e-15) break;  // lost beside the first term of S, which is about sqrt(N)
+    if (power < kNegligible * 100) break;
   }
   // T(x) = (sqrt(i N) / 2) erfcx(sqrt(-pi i N) x)
   const double root = std::sqrt(static_cast<double>(length_) / 2);
-  return times(Complex(root, root) / 2.0, scaledErfc(std::sqrt(2 * pi) * root * x)) + others;
+  return times(Complex(root, root) / 2.0, scaledErfc(std::sqrt(2 * pi) * root * x, kNegligible / root)) + others;
 }
 
-Precise GaussSum::operator[](Count bin) const {
+template <class Wide>
+std::complex<Wide> GaussSum<Wide>::operator[](Count bin) const {
+  using Number = std::complex<Wide>;
   const Count k = std::min(bin, cycle_ - bin);  // S(x) = S(1 - x)
   const auto cycle = static_cast<double>(cycle_);
 
@@ -112,14 +118,18 @@ Precise GaussSum::operator[](Count bin) const {
   //   N x = a + b / M    and    N x^2 = (a k + c) / M + d / M^2
   const auto [a, b] = divideProduct(length_, k, cycle_);
   const auto [c, d] = divideProduct(b, k, cycle_);
-  const Precise z = std::conj(roots_[2 * b]) * (length_ % 2 == 0 ? 1.0L : -1.0L);
-  const Count power = (divideProduct(a, k, 2 * cycle_).remainder + c) % (2 * cycle_);
-  const Precise turn =
-      times(roots_[power], smallTurn(pi * static_cast<double>(d) / (cycle * cycle)));
+  const Number z = std::conj(roots_[2 * b]) * Wide(length_ % 2 == 0 ? 1 : -1);
+  const Count sum = divideProduct(a, k, 2 * cycle_).remainder + c;
+  const Count power = sum < 2 * cycle_ ? sum : sum - 2 * cycle_;
+  const Number turn =
+      times(roots_[power], smallTurn<Wide>(pi * static_cast<double>(d) / (cycle * cycle)));
 
-  const Precise e(ends(static_cast<double>(k) / cycle));
-  return times(times(amplitude_, turn), 1.0L + z) + 2 * z.imag() * Precise(e.imag(), -e.real()) -
+  const Number e(ends(static_cast<double>(k) / cycle));
+  return times(times(amplitude_, turn), Wide{1} + z) + 2 * z.imag() * Number(e.imag(), -e.real()) -
          z.real();
 }
+
+template class GaussSum<double>;
+template class GaussSum<long double>;
 
 }  // namespace clfft

@@ -1,6 +1,5 @@
 #include "math/roots.hpp"
 
-#include <bit>
 #include <cmath>
 
 namespace clfft {
@@ -22,13 +21,6 @@ Precise unitRoot(Count power, Count order) {
   Precise root{cosine, -sine};
   for (Count turn = 0; turn < quadrant; ++turn) root = {root.imag(), -root.real()};
   return root;
-}
-
-RootsOfUnity::RootsOfUnity(Count order)
-    : shift_(std::countr_zero(static_cast<std::uint64_t>(powerOfTwoNearRoot(order)))) {
-  const Count step = Count{1} << shift_;
-  for (Count power = 0; power < step; ++power) fine_.push_back(unitRoot(power, order));
-  for (Count power = 0; power < order; power += step) coarse_.push_back(unitRoot(power, order));
 }
 
 }  // namespace clfft

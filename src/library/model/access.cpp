@@ -18,6 +18,12 @@ bool liesInTile(const IndexMap& map, const Pass& pass) {
          std::none_of(pass.loops.begin(), pass.loops.end(), moves);
 }
 
+bool isBounded(const Pass& pass, const View& view) {
+  if (view.maps.size() != 1 || pass.tile.size() != 1 || view.isSection) return false;
+  const IndexMap& map = view.maps.front();
+  return map.bound && map.onlyBounds() && map.segments.front().begin == 0 && liesInTile(map, pass);
+}
+
 /// How many times the segments reach a stored element, for the j below `end`.
 Count accessCount(const IndexMap& map, Count end) {
   Count count = 0;
@@ -68,9 +74,10 @@ std::vector<std::size_t> orderOfStrides(const Pass& pass, Side side, Count lineS
 
 Access accessOf(const Pass& pass, Side side) {
   const View& view = pass.view(side);
-  // Only at the edge of the data does a section split a pair.
+  const bool bounded = isBounded(pass, view);
+  // Only at the edge of the data do those two split a pair.
   const bool adjacent =
-      view.hasAdjacentParts() || (view.isSection && view.format.hasAdjacentPairs());
+      view.hasAdjacentParts() || ((view.isSection || bounded) && view.format.hasAdjacentPairs());
   const bool realPairs = view.format.layout == Layout::Real && adjacent;
   Access access{.throughAccessor = view.format.accessor.has_value(),
                 .converts = view.format.encoding != Encoding::Native,
@@ -93,6 +100,10 @@ Access accessOf(const Pass& pass, Side side) {
     return access;
   }
 
+  if (bounded) {
+    access.pattern = Pattern::Bounded;
+    return access;
+  }
   const IndexMap& first = view.maps.front();
   const Count stored = storedLength(first.segments);
   const Count accesses = accessCount(first, kUnbounded);
@@ -100,7 +111,7 @@ Access accessOf(const Pass& pass, Side side) {
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there are more accesses than stored elements
   if (access.repeats && !view.isFolded()) access.distinctBytes = access.bytes / accesses * stored;
   const auto inTile = [&](const IndexMap& map) { return liesInTile(map, pass); };
-  const bool isBox = !view.isFolded() && std::all_of(view.maps.begin(), view.maps.end(), inTile);
+  const bool isBox = !view.isFolded() && !view.hasOpenMap() && std::all_of(view.maps.begin(), view.maps.end(), inTile);
   access.pattern = isBox ? Pattern::Reordered : Pattern::Irregular;
   if (!isBox) return access;
 

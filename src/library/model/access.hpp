@@ -12,6 +12,7 @@ namespace clfft {
 enum class Pattern {
   Strided,    ///< a line is a box, and the tile has its elements in the same order
   Reordered,  ///< a line is a box, within which maps move the elements
+  Bounded,    ///< as Strided, but all lines end early, where a kernel argument says
   Section,    ///< as Strided, but a line may reach beyond the data, and lines overlap
   Irregular,  ///< a map spans several tiles or folds, so the elements of one line make no box
 };

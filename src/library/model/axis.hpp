@@ -63,9 +63,9 @@ struct Axis {
   /// How far apart neighbours lie, in either direction.
   [[nodiscard]] Count spacing(Side side) const { return std::abs(stride(side)); }
 
-  [[nodiscard]] bool isPartOfLine() const {
-    return position != 0 || column != 0 || residue != 0 || filter != 0;
-  }
+  /// Whether a loop moves along an axis that is being transformed.
+  [[nodiscard]] bool isTransformed() const { return position != 0 || column != 0 || residue != 0; }
+  [[nodiscard]] bool isPartOfLine() const { return isTransformed() || filter != 0; }
 
   /// Whether it is, or is a factor of, that axis of the subproblem.
   [[nodiscard]] bool movesAlong(std::size_t axis) const {
@@ -100,6 +100,9 @@ struct Dimension : Axis {
   int type = 0;      ///< of a cosine or sine transform: 1 to 4
   Count taps = 1;    ///< of a filter
   Count origin = 0;  ///< the tap that has no delay
+
+  /// Whether kernels should take its stored lengths as arguments. The planner sets this.
+  bool opensBounds = false;
 
   [[nodiscard]] const Segments& segments(Side side) const {
     return side == Side::In ? input : output;

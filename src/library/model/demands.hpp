@@ -5,6 +5,12 @@
 
 namespace clfft {
 
+/// What planning aims at.
+enum class Effort {
+  Full,   ///< the fastest kernels
+  Quick,  ///< kernels that many sizes share
+};
+
 struct Demands {
   Overlap overlap = Overlap::None;
   bool writeOnlyOutput = false;     ///< no pass may read it back
@@ -20,6 +26,11 @@ struct Demands {
 
   /// An axis with a map or weights gets a pass to itself, as the lines of a tuning file may expect.
   bool placesOneAxis = false;
+
+  Effort effort = Effort::Full;
+
+  /// If set, the program's one batch index had this length before, and its kernels serve again.
+  std::optional<Count> longerBatch;
 
   /// If set, the filter's buffer holds this already.
   std::optional<FilterSpectrum> spectrum;

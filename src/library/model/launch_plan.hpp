@@ -50,7 +50,7 @@ struct LaunchPlan {
   /// Whether the first pass's loads and the last one's stores yield the cache to the blocks that
   /// follow. A lone block's result is better left there, for the next kernel.
   [[nodiscard]] bool streams() const {
-    return groupsWait() && passes.front().pass.blockCount() > 1;
+    return groupsWait() && passes.front().pass.blockLoops > 0;
   }
   bool operator==(const LaunchPlan&) const = default;
 };

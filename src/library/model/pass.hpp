@@ -1,10 +1,12 @@
 // One trip through memory: load a tile through a view, apply steps, store it through a view.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
 #include "model/fixed_kernel.hpp"
+#include "model/pass_number.hpp"
 #include "model/step.hpp"
 
 namespace clfft {
@@ -24,6 +26,13 @@ struct Pass {
   /// How many of the last loops number the blocks of a fused launch. No tile spans two blocks.
   std::size_t blockLoops = 0;
 
+  bool isQuick = false;          ///< planned with Effort::Quick, so most of its numbers are open
+  bool isOutline = false;        ///< see model/outline.hpp
+  std::vector<PassNumber> open;  ///< in an outline, the numbers that are stand-ins
+
+  [[nodiscard]] bool isOpen(PassNumber number) const {
+    return std::find(open.begin(), open.end(), number) != open.end();
+  }
   [[nodiscard]] const View& view(Side side) const { return side == Side::In ? source : sink; }
   [[nodiscard]] Count lineCount() const { return elementCount(loops); }
   [[nodiscard]] std::span<const Axis> innerLoops() const {

@@ -31,6 +31,13 @@ std::vector<std::size_t> batchIndices(const Program& program) {
   return indices;
 }
 
+Count itemCount(const Program& program) {
+  Count items = 1;
+  for (const std::size_t index : batchIndices(program))
+    items = saturatingProduct(items, program.array(Side::Out).shape[index].length);
+  return items;
+}
+
 std::vector<const UserCode*> userCodeOf(const Program& program) {
   std::vector<const UserCode*> all;
   for (const Array& array : program.arrays) {

@@ -113,6 +113,9 @@ std::span<const Along> axesOf(const Action& action);
 /// The indices that no node works along.
 std::vector<std::size_t> batchIndices(const Program& program);
 
+/// How many values those indices take together.
+Count itemCount(const Program& program);
+
 /// Of the accessors and the value functions.
 std::vector<const UserCode*> userCodeOf(const Program& program);
 

@@ -123,6 +123,9 @@ struct Multiply {
   By by = By::Coordinate;
   Count inner = 1;
 
+  /// In an outline, `table` may be a stand-in. The kernel is then given that of this step.
+  std::optional<std::size_t> tableOfStep;
+
   [[nodiscard]] std::string label() const { return labelOf(table); }
   bool operator==(const Multiply&) const = default;
 };

@@ -18,37 +18,42 @@ namespace {
 /// Tables start on a cache line of any device.
 constexpr Count kAlignment = 16;
 
-Sequence rootGrid(const RootGrid& grid) {
-  return [grid, roots = RootsOfUnity(grid.order)](Count n) {
+template <class T>
+SequenceOf<T> rootGrid(const RootGrid& grid) {
+  return [grid, roots = RootsOfUnity<T>(grid.order)](Count n) {
     const Count increment = grid.step * (grid.firstRow + n / grid.columns) % grid.order;
     return roots[divideProduct(increment, n % grid.columns, grid.order).remainder];
   };
 }
 
 /// Bins above the middle get the conjugate of their mirror image's factor, as a fold needs.
-Precise cosineFactor(const CosineFactors& table, const RootsOfUnity& roots, Count k) {
+template <class T>
+std::complex<T> cosineFactor(const CosineFactors& table, const RootsOfUnity<T>& roots, Count k) {
   using Use = CosineFactors::Use;
   const Count n = table.length;
   const Count pairing = n % 2 == 0 ? 2 : 1;
   if (table.use == Use::BeforeType4) return roots[4 * k];
-  if (table.use == Use::AfterType4) return 2.0L * roots[2 * pairing * k + 1];
+  if (table.use == Use::AfterType4) return T{2} * roots[2 * pairing * k + 1];
   if (2 * k > n) return std::conj(cosineFactor(table, roots, n - k));
-  if (table.use == Use::AfterType2) return 2.0L * roots[2 * k];
+  if (table.use == Use::AfterType2) return T{2} * roots[2 * k];
   // The middle coefficient is its own partner, and is loaded once.
   return 2 * k == n ? 2 * roots[2 * k].real() : roots[2 * k];
 }
 
-Sequence cosineFactors(const CosineFactors& table) {
-  return [table, roots = RootsOfUnity(8 * table.length)](Count k) {
+template <class T>
+SequenceOf<T> cosineFactors(const CosineFactors& table) {
+  return [table, roots = RootsOfUnity<T>(8 * table.length)](Count k) {
     return cosineFactor(table, roots, k);
   };
 }
 
-Sequence mirrorFactors(const MirrorFactors& table) {
-  return [table, roots = RootsOfUnity(table.length)](Count n) {
+template <class T>
+SequenceOf<T> mirrorFactors(const MirrorFactors& table) {
+  return [table, roots = RootsOfUnity<T>(table.length)](Count n) {
     const Count half = table.length / 2;
-    const long double scale = table.separates ? 0.5L : 1;
-    return n < half ? scale : times(Precise(0, table.separates ? -scale : scale), roots[n - half]);
+    const T scale = table.separates ? 0.5 : 1;
+    return n < half ? scale
+                    : times(std::complex<T>(0, table.separates ? -scale : scale), roots[n - half]);
   };
 }
 
@@ -60,8 +65,8 @@ Sequence listed(std::vector<std::complex<T>> values) {
 /// Writes a table's entries from `first` on, as many as fill the bytes.
 using Writer = std::function<void(Count first, std::span<std::byte> bytes)>;
 
-template <class Entry>
-Writer rounding(Sequence sequence) {
+template <class Entry, class T>
+Writer rounding(SequenceOf<T> sequence) {
   return [sequence = std::move(sequence)](Count first, std::span<std::byte> bytes) {
     for (std::size_t at = 0; at < bytes.size(); at += sizeof(Entry)) {
       const Entry rounded(sequence(first++));
@@ -101,21 +106,22 @@ template <class Narrow, class Wide>
 Writer writerOf(const Table& any) {
   using Entry = std::complex<Narrow>;
   return std::visit(
-      Overloaded{[](const RootGrid& grid) { return rounding<Entry>(rootGrid(grid)); },
-                 [](const Chirp& table) { return rounding<Entry>(chirp(table.length)); },
-                 [](const ChirpSpectrum& table) {
-                   return rounding<Entry>(chirpSpectrum<Wide>(table.length, table.factors));
-                 },
-                 [](const CosineFactors& table) { return rounding<Entry>(cosineFactors(table)); },
-                 [](const MirrorFactors& table) { return rounding<Entry>(mirrorFactors(table)); },
-                 [](const RaderSpectrum& table) {
-                   return rounding<Entry>(listed(raderSpectrum<Wide>(table.prime)));
-                 },
-                 [](const HartleySpectrum& table) {
-                   return rounding<Entry>(listed(hartleySpectrum<Wide>(table.prime, table.length)));
-                 },
-                 [](const Logarithms& table) { return logarithms<Entry>(table); },
-                 [](const Places& table) { return placeTable<Entry>(table); }},
+      Overloaded{
+          [](const RootGrid& grid) { return rounding<Entry>(rootGrid<Wide>(grid)); },
+          [](const Chirp& table) { return rounding<Entry>(chirp<Wide>(table.length)); },
+          [](const ChirpSpectrum& table) {
+            return rounding<Entry>(chirpSpectrum<Wide>(table.length, table.factors));
+          },
+          [](const CosineFactors& table) { return rounding<Entry>(cosineFactors<Wide>(table)); },
+          [](const MirrorFactors& table) { return rounding<Entry>(mirrorFactors<Wide>(table)); },
+          [](const RaderSpectrum& table) {
+            return rounding<Entry>(listed(raderSpectrum<Wide>(table.prime)));
+          },
+          [](const HartleySpectrum& table) {
+            return rounding<Entry>(listed(hartleySpectrum<Wide>(table.prime, table.length)));
+          },
+          [](const Logarithms& table) { return logarithms<Entry>(table); },
+          [](const Places& table) { return placeTable<Entry>(table); }},
       any);
 }
 
@@ -218,6 +224,13 @@ std::string describe(const Table& table) {
                                  spectrum.length);
                  }},
       table);
+}
+
+std::optional<Table> ofAnyLength(const Table& table) {
+  if (std::holds_alternative<Chirp>(table)) return Chirp{};
+  if (std::holds_alternative<ChirpSpectrum>(table)) return ChirpSpectrum{};
+  if (std::holds_alternative<CosineFactors>(table)) return CosineFactors{};
+  return std::nullopt;
 }
 
 std::string labelOf(const Table& table) {

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -104,6 +106,9 @@ Count entryCount(const Table& table);
 /// Names the table exactly: equal descriptions mean equal entries.
 std::string describe(const Table& table);
 
+/// A stand-in for a table that goes with the length of the user's transform. Nothing for any other.
+std::optional<Table> ofAnyLength(const Table& table);
+
 /// What a multiplication by it is called in a plan's description.
 std::string labelOf(const Table& table);
 
@@ -134,6 +139,10 @@ class TableSet {
 
   /// The same contents, in pieces of at most `pieceEntries` that come in any order.
   void compute(Precision precision, Count pieceEntries, const Sink& sink) const;
+
+  /// For runtime/archive.
+  auto fields() { return std::tie(tables_, end_, size_); }
+  [[nodiscard]] auto fields() const { return std::tie(tables_, end_, size_); }
 
  private:
   std::vector<Placed> tables_;

@@ -23,6 +23,21 @@ IndexMap& firstMap(View& view, Count length, Count stride) {
 
 }  // namespace
 
+bool IndexMap::onlyBounds() const {
+  const auto isPlain = [](const Segment& segment) {
+    return segment.first == 0 && segment.step == 1 && !segment.negated && !segment.conjugated;
+  };
+  const bool isPaired = spread == 2 && segments.size() == 2 && segments.back().part == Part::Im;
+  return foldedLength == 0 && std::all_of(segments.begin(), segments.end(), isPlain) &&
+         (isPaired || (segments.size() == 1 && segments.front().part == Part::Whole));
+}
+
+bool View::mayEndWithinPair() const {
+  // Sections start at even samples.
+  return format.hasAdjacentPairs() && splitsParts() && maps.front().bound &&
+         maps.front().onlyBounds() && (isSection || maps.front().segments.front().begin == 0);
+}
+
 bool View::holdsIntermediates() const {
   return format.layout != Layout::Real && format.encoding == Encoding::Native && !format.accessor &&
          maps.empty() && !writeOnly && !liesAsFilter;
@@ -57,6 +72,7 @@ void truncate(View& view, Count length, Count stride) {
 void fold(View& view, Count length, Count period, Count stride) {
   const Count bins = hermitianLength(length);
   IndexMap& map = firstMap(view, bins, stride);
+  map.bound.reset();
   map.period = period;
   map.foldedLength = length;
   const Segments mirrored = restricted(map.segments, 1, length - bins + 1);
@@ -80,7 +96,7 @@ void pairSamples(View& view, const Axis& axis, Side side) {
   const auto keepsPairs = [](const Segment& segment) {
     return segment.step == 1 && segment.begin % 2 == 0 && segment.end % 2 == 0;
   };
-  if (axis.position == 1 && std::all_of(segments.begin(), segments.end(), keepsPairs)) return;
+  if (axis.position == 1 && !map->bound && std::all_of(segments.begin(), segments.end(), keepsPairs)) return;
 
   // The imaginary part of element j is the sample at j + axis.position.
   Segments imaginary = segments;

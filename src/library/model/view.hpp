@@ -1,6 +1,7 @@
 // How the elements of a tile are found in memory: a format for each, and a map for each axis.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "model/axis.hpp"
@@ -80,6 +81,13 @@ struct IndexMap {
   /// Whether tuning files mark the view as "+placed". They do not if it only folds or truncates.
   bool isPlaced = true;
 
+  /// If this is set the map is *open*: kernels take its numbers as arguments, and know only that no
+  /// segment ends above the bound. An open map has a period of 1, and stores no mirror images.
+  std::optional<Count> bound;
+
+  /// Whether all that it does is to end the line: each element is at its own index, less `begin`.
+  [[nodiscard]] bool onlyBounds() const;
+
   bool operator==(const IndexMap&) const = default;
 };
 
@@ -115,6 +123,13 @@ struct View {
   [[nodiscard]] bool isMapped(const Axis& axis) const {
     return axis.movesAlong(axis.along) && mapAlong(axis.along) != nullptr;
   }
+
+  [[nodiscard]] bool hasOpenMap() const {
+    return std::any_of(maps.begin(), maps.end(), [](const IndexMap& map) { return map.bound; });
+  }
+
+  /// Whether the parts are split only because an open map may end between them.
+  [[nodiscard]] bool mayEndWithinPair() const;
 
   /// Whether a map sends the two parts of an element to different places.
   [[nodiscard]] bool splitsParts() const;

@@ -51,8 +51,30 @@ Choice Chooser::withChains(Choice choice) const {
   return choice;
 }
 
+std::optional<Choice> quickChoice(const Request& request, Ratings& ratings) {
+  constexpr Count kLongestAxis = Count{1} << 22;
+  for (const Node& node : request.program.nodes) {
+    for (const Along& axis : axesOf(node.action)) {
+      if (axis.length > kLongestAxis && !axis.isFiltered()) return std::nullopt;
+    }
+  }
+  std::optional<Plan> plan = planPasses(request, ratings);
+  if (!plan || plan->scratchBytes > request.demands.scratchLimit) return std::nullopt;
+  Launches launches = launchesFor(plan->passes, request.demands, ratings, kUnfused);
+  return Choice{.plan = std::move(*plan), .launches = std::move(launches)};
+}
+
+Request withFullEffort(Request request) {
+  request.demands.effort = Effort::Full;
+  return request;
+}
+
 std::optional<Choice> bestChoice(const Request& request, const DeviceTraits& device) {
-  Chooser chooser(request, device);
+  if (request.demands.effort == Effort::Quick) {
+    Ratings ratings(device);
+    if (std::optional<Choice> choice = quickChoice(request, ratings)) return choice;
+  }
+  Chooser chooser(withFullEffort(request), device);
   if (!chooser.usual()) return std::nullopt;
   return chooser.withChains(chooser.best());
 }

@@ -54,6 +54,13 @@ class Chooser {
   std::optional<Plan> usual_;
 };
 
+/// For a request of quick effort: unfused, since the order of fused tiles depends on the sizes.
+/// Nothing if shared kernels need too much scratch, or tables that take longer than a compiler.
+std::optional<Choice> quickChoice(const Request& request, Ratings& ratings);
+
+/// The request that is planned if that gives nothing.
+Request withFullEffort(Request request);
+
 /// What a bake takes without tuning.
 std::optional<Choice> bestChoice(const Request& request, const DeviceTraits& device);
 

@@ -3,14 +3,40 @@
 
 #include <algorithm>
 
+#include "model/overloaded.hpp"
 #include "plan/nodes.hpp"
 #include "plan/rules/slices.hpp"
 
 namespace clfft {
 namespace {
 
-/// The request, with what it demands of the caller's arrays in their views.
-Request withDemandedViews(Request request) {
+/// A kernel with open bounds computes with all the zeros of padding and all the cropped results,
+/// and it divides to find the section of an item. Only where the run is short does that not matter.
+bool boundsCostLittle(const Along& axis, Count items) {
+  constexpr Count kFewPoints = Count{1} << 20;
+  if (saturatingProduct(axis.length, items) <= kFewPoints) return true;
+  if (axis.isFiltered()) return items == 1;
+  const auto fillsHalf = [&](Side side) { return 2 * axis.storedEnd(side) > axis.length; };
+  return fillsHalf(Side::In) && fillsHalf(Side::Out);
+}
+
+/// Stored lengths also give the loops of other axes their lengths. So unless those are open too,
+/// only a lone axis gains by opening its bounds.
+void chooseOpenBounds(Action& action, Count items, Effort effort) {
+  const auto choose = [&](auto& node) {
+    for (Along& axis : node.axes) {
+      axis.opensBounds =
+          effort == Effort::Quick || (node.axes.size() == 1 && boundsCostLittle(axis, items));
+    }
+  };
+  std::visit(Overloaded{[](Pointwise&) {}, [](Fixed&) {}, choose}, action);
+}
+
+/// The request, with what it demands in its program.
+Request withDemandsApplied(Request request) {
+  const Count items = itemCount(request.program);
+  for (Node& node : request.program.nodes)
+    chooseOpenBounds(node.action, items, request.demands.effort);
   for (const ArrayId id : {Program::kInput, Program::kOutput}) {
     View& view = request.program.arrays[id].view;
     view.mayStartOdd = view.mayStartOdd || request.demands.mayStartOdd;
@@ -85,10 +111,10 @@ std::optional<Plan> planWith(Ratings& ratings, Request request) {
 }  // namespace
 
 std::optional<Plan> planPasses(const Request& request, Ratings& ratings) {
-  if (std::optional<Plan> plan = planWith(ratings, withDemandedViews(request))) return plan;
+  if (std::optional<Plan> plan = planWith(ratings, withDemandsApplied(request))) return plan;
   // Rules try only a few ways to split a line. With few registers, none of those may fit.
   Ratings spilling(ratings.device(), Spills::Allowed);
-  return planWith(spilling, withDemandedViews(request));
+  return planWith(spilling, withDemandsApplied(request));
 }
 
 std::optional<Plan> planPasses(const Request& request, const DeviceTraits& device) {

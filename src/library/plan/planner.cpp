@@ -49,10 +49,7 @@ Count pointsOf(const Program& program) {
   Count points = 1;
   for (const Node& node : program.nodes)
     points = std::max(points, elementCount(axesOf(node.action)));
-  Count batch = 1;
-  for (const std::size_t index : batchIndices(program))
-    batch *= program.array(Side::Out).shape[index].length;
-  return points * powerOfTwoFrom(batch);
+  return points * powerOfTwoFrom(itemCount(program));
 }
 
 }  // namespace
@@ -60,7 +57,8 @@ Count pointsOf(const Program& program) {
 Planner::Planner(const Program& program, const Demands& demands, Ratings& ratings,
                  Count scratchLimit)
     : precision_(program.precision),
-      points_(pointsOf(program)),
+      points_(demands.effort == Effort::Quick ? powerOfTwoFrom(pointsOf(program))
+                                              : pointsOf(program)),
       demands_(demands),
       ratings_(ratings),
       scratchLimit_(scratchLimit),
@@ -75,6 +73,12 @@ Candidate Planner::solve(Subproblem sub) {
   }
   const bool avoids = avoidsScratch() || isRowWithoutScratch(*this, sub);
   Selector selector({.scratch = avoids ? ScratchPreference::None : ScratchPreference::Indifferent});
+  if (isQuick() && axes > 1) return Candidate::impossible();
+  if (isQuick() && takesAnyLength(sub)) {
+    offerAnyLength(*this, sub, selector);
+    // Where scratch is to be avoided, the plan is left to full effort.
+    return avoids && selector.best().scratchEnd > 0 ? Candidate::impossible() : selector.best();
+  }
   double leastPerPass = 0;
   for (const Rule& rule : kRules) {
     if (!selector.wouldTake(toDouble(rule.passes) * leastPerPass, rule.needsScratch ? 1 : 0))
@@ -87,6 +91,7 @@ Candidate Planner::solve(Subproblem sub) {
 
 Candidate Planner::rate(PassDraft draft) {
   Pass pass = passOf(std::move(draft), precision_, overlap());
+  pass.isQuick = isQuick();
   const bool joinsCallbacks = demands_.separateCallbacks && userCodeOf(pass, Side::In) != nullptr &&
                               userCodeOf(pass, Side::Out) != nullptr;
   const bool callsTwice = pass.source.format.accessor && accessOf(pass, Side::In).repeats;

@@ -21,6 +21,7 @@ class Planner {
           Count scratchLimit = kUnbounded);
 
   [[nodiscard]] const Demands& demands() const { return demands_; }
+  [[nodiscard]] bool isQuick() const { return demands_.effort == Effort::Quick; }
   [[nodiscard]] Overlap overlap() const { return demands_.overlap; }
   [[nodiscard]] const DeviceTraits& device() const { return ratings_.device(); }
   [[nodiscard]] Count largestTile() const { return clfft::largestTile(precision_, device()); }

@@ -4,6 +4,17 @@
 
 namespace clfft {
 
+namespace {
+
+/// The usual paddings, to twice the length and to three halves of it, stay constant: their zeros
+/// spare whole parts of the butterflies.
+bool isWorthOpening(const Segments& segments, Count length) {
+  const Count stored = segments.front().end;
+  return segments == prefix(stored) && 2 * stored != length && 3 * stored != 2 * length;
+}
+
+}  // namespace
+
 WorkArray layOutScratch(std::span<const Axis> axes, Side side, Count start, Pitch pitch,
                         Layout layout) {
   const std::vector<std::size_t> order = orderOfSpacing(axes, side);
@@ -81,8 +92,12 @@ void number(Subproblem& sub, std::size_t along) {
 void adopt(Subproblem& sub, std::size_t along, const Dimension& axis) {
   number(sub, along);
   const Axis& own = sub.axes[along];
-  if (!axis.input.empty()) sub.source.maps.push_back({axis.input, own.in, along});
-  if (!axis.output.empty()) sub.sink.maps.push_back({axis.output, own.out, along});
+  for (const Side side : {Side::In, Side::Out}) {
+    if (axis.segments(side).empty()) continue;
+    IndexMap map{axis.segments(side), own.stride(side), along};
+    if (axis.opensBounds && isWorthOpening(map.segments, own.length)) map.bound = own.length;
+    (side == Side::In ? sub.source : sub.sink).maps.push_back(std::move(map));
+  }
   if (axis.inWeights) sub.source.steps.emplace_back(Weigh{Side::In, *axis.inWeights, along});
   if (axis.outWeights)
     sub.sink.steps.emplace(sub.sink.steps.begin(), Weigh{Side::Out, *axis.outWeights, along});

@@ -153,6 +153,29 @@ std::optional<Advice> adviseGathering(std::span<const TransformFigures* const> t
   return advice;
 }
 
+/// For many transforms that each took far longer to compile than to run.
+std::optional<Advice> adviseQuickEffort(const Figures& figures) {
+  // Shared kernels are about this much slower, and those of about this many sizes must be compiled.
+  constexpr double kSlowdown = 4;
+  constexpr std::size_t kSharedSizes = 8;
+  Advice advice{.kind = Advice::Kind::QuickEffort};
+  double bakeSeconds = 0;
+  std::size_t count = 0;
+  for (const TransformFigures& transform : figures.transforms) {
+    const double saved = transform.bakeSeconds - (kSlowdown - 1) * transform.work.times.total();
+    if (transform.origins.compiled == 0 || transform.subject.name.isQuick || saved <= 0) continue;
+    if (++count == 1) advice.transform = transform.subject.name.text();
+    if (count > kSharedSizes) advice.savedSeconds += saved;
+    bakeSeconds += transform.bakeSeconds;
+  }
+  if (count <= kSharedSizes) return std::nullopt;
+  advice.text = concat(advice.transform, " and ", count - 1, " other transforms took ",
+                       inMilliseconds(bakeSeconds),
+                       " to compile, far longer than they ran. If the sizes differ from one run "
+                       "of the program to the next, set CLFFT_EFFORT=quick.");
+  return advice;
+}
+
 }  // namespace
 
 std::vector<Advice> advise(const Figures& figures) {
@@ -178,6 +201,8 @@ std::vector<Advice> advise(const Figures& figures) {
     if (!matters || !consider(adviseBatching(transform))) unbatched.push_back(&transform);
   }
   if (auto advice = adviseGathering(unbatched); advice && advice->savedSeconds > worthwhile)
+    all.push_back(std::move(*advice));
+  if (auto advice = adviseQuickEffort(figures); advice && advice->savedSeconds > worthwhile)
     all.push_back(std::move(*advice));
   std::stable_sort(all.begin(), all.end(), [](const Advice& a, const Advice& b) {
     return a.savedSeconds > b.savedSeconds;

@@ -6,7 +6,7 @@
 namespace clfft {
 
 struct Advice {
-  enum class Kind { KeepThePlan, Pad, Batch };
+  enum class Kind { KeepThePlan, Pad, Batch, QuickEffort };
 
   Kind kind = Kind::KeepThePlan;
   std::string transform;  ///< its name

@@ -13,7 +13,7 @@ constexpr std::uint64_t kFormatVersion = 1;
 constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
 /// In the order of Advice::Kind.
-constexpr std::array kAdviceNames{"keep_plan", "pad", "batch"};
+constexpr std::array kAdviceNames{"keep_plan", "pad", "batch", "quick_effort"};
 
 JsonObject withTimes(JsonObject object, const Work& work) {
   const std::optional<clfftStatistics> times = work.times.statistics();

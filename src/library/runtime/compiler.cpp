@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <future>
 
+#include "model/outline.hpp"
 #include "model/text.hpp"
+#include "plan/shorter_batch.hpp"
 #include "plan/tuning/tuned_choice.hpp"
+#include "runtime/disk_cache.hpp"
 #include "runtime/sha256.hpp"
-#include "runtime/trials.hpp"
 #include "runtime/tuning_file.hpp"
 
 namespace clfft {
@@ -14,6 +16,13 @@ namespace {
 
 /// Kernels live for as long as a routine that uses them.
 constexpr CacheBound kRecentRoutines{.values = 64, .bytes = std::size_t{64} << 20};
+
+/// But those of quick effort serve the sizes to come.
+constexpr CacheBound kRecentSharedKernels{.values = 256, .bytes = std::size_t{32} << 20};
+constexpr std::size_t kMostQuickRatings = 1024;
+
+/// Leaves a cache's construction without a value.
+struct Declined : std::exception {};
 
 void requireMemory(const Device& device, Count bytes, std::string_view purpose) {
   device.requireBuffer(bytes, CL_MEM_OBJECT_ALLOCATION_FAILURE,
@@ -28,6 +37,11 @@ Choice planOrThrow(const Request& request, const DeviceTraits& traits, TuningTab
   throw Error(CL_OUT_OF_RESOURCES,
               concat("no kernel fits in ", traits.limits.localBytes,
                      " bytes of local memory, of which callbacks ask for ", asked));
+}
+
+std::launch buildPolicy(const DeviceFacts& facts) {
+  return buildsInParallel(facts) ? std::launch::async | std::launch::deferred
+                                 : std::launch::deferred;
 }
 
 /// What to try after a refusal: no fused passes, then the reported limits, then half the local
@@ -46,6 +60,7 @@ Compiler::Compiler(cl_context context, cl_device_id device, KernelStyle style)
       style_(style),
       portable_(portableTraits(facts())),
       kernels_({}),
+      sharedKernels_(kRecentSharedKernels),
       routines_(kRecentRoutines) {}
 
 std::shared_ptr<const Routine> Compiler::routineFor(const Request& request,
@@ -87,93 +102,141 @@ Routine Compiler::compile(const Request& request, const Environment& environment
   }
 }
 
+Choice Compiler::choose(const Request& request, const DeviceTraits& traits, TuningTable& tuning) {
+  if (request.demands.longerBatch) {
+    Choice longer = choose(withLongerBatch(request), traits, tuning);
+    if (std::optional<Choice> choice = shortened(std::move(longer), request))
+      return std::move(*choice);
+  }
+  if (request.demands.effort == Effort::Quick) {
+    const std::lock_guard lock(quickMutex_);
+    if (!quickRatings_ || quickRatings_->device() != traits ||
+        quickRatings_->size() > kMostQuickRatings)
+      quickRatings_.emplace(traits);
+    if (std::optional<Choice> choice = quickChoice(request, *quickRatings_))
+      return std::move(*choice);
+  }
+  return planOrThrow(withFullEffort(request), traits, tuning);
+}
+
 std::optional<Routine> Compiler::attempt(const Request& request, DeviceTraits& traits,
                                          const Environment& environment) {
   TuningFile tuning(facts(), environment);
-  const auto [cut, plan, launches] = planOrThrow(request, traits, tuning.table());
-  requireMemory(device(), plan.scratchBytes, "scratch");
-  const Count spectrumBytes = plan.spectrum ? plan.spectrum->bytes(request.program.precision) : 0;
+  const DiskCache cache(environment);
+  const std::string key = blueprintKey(request, traits, tuning.table().text());
+  const std::optional<std::string> entry = cache.find(key);
+  std::optional<Blueprint> blueprint = entry ? decodeBlueprint(*entry) : std::nullopt;
+  const bool isNew = !blueprint;
+  if (isNew) {
+    Choice choice = choose(request, traits, tuning.table());
+    blueprint = {.launches = std::move(choice.launches.plans),
+                 .scratchBytes = choice.plan.scratchBytes,
+                 .spectrum = std::move(choice.plan.spectrum)};
+  }
+  requireMemory(device(), blueprint->scratchBytes, "scratch");
+  const Count spectrumBytes =
+      blueprint->spectrum ? blueprint->spectrum->bytes(request.program.precision) : 0;
   requireMemory(device(), spectrumBytes, "filter spectrum");
 
-  Routine routine{.launches = buildAll(launches.plans, traits, environment),
-                  .scratchBytes = static_cast<std::size_t>(plan.scratchBytes),
+  const std::uint64_t compiledBefore = compiled_;
+  Routine routine{.launches = buildAll(*blueprint, traits, environment),
+                  .scratchBytes = static_cast<std::size_t>(blueprint->scratchBytes),
                   .traits = traits,
-                  .spectrum = plan.spectrum,
+                  .spectrum = blueprint->spectrum,
                   .spectrumBytes = static_cast<std::size_t>(spectrumBytes),
                   .tuningComplaints = tuning.complaints()};
   if (routine.launches.empty()) return std::nullopt;
+  // Sizes that share their kernels are many, and would fill the cache with blueprints.
+  if (isNew && compiled_ != compiledBefore && routine.tuningComplaints.empty())
+    cache.store(key, encodeBlueprint(*blueprint));
   return routine;
 }
 
-std::vector<Launch> Compiler::buildAll(const std::vector<LaunchPlan>& plans, DeviceTraits& traits,
+std::vector<Launch> Compiler::buildAll(Blueprint& blueprint, DeviceTraits& traits,
                                        const Environment& environment) {
   // The first kernel is built on this thread, while the others may each have their own.
+  const std::vector<LaunchPlan>& plans = blueprint.launches;
+  blueprint.sources.resize(plans.size());
   std::vector<DeviceTraits> allowed(plans.size(), traits);
   const std::vector<std::size_t> originals = originalsOf(plans);
-  std::vector<std::future<std::optional<Launch>>> builds(plans.size());
+  std::vector<std::future<std::shared_ptr<const BuiltKernel>>> builds(plans.size());
   for (std::size_t i = 0; i < plans.size(); ++i) {
     if (originals[i] != i) continue;
-    const auto policy = i > 0 && buildsInParallel(facts())
-                            ? std::launch::async | std::launch::deferred
-                            : std::launch::deferred;
-    builds[i] = std::async(policy, [&, i] { return build(plans[i], allowed[i], environment); });
+    builds[i] = std::async(i > 0 ? buildPolicy(facts()) : std::launch::deferred, [&, i] {
+      return kernelFor(plans[i], blueprint.sources[i], allowed[i], environment);
+    });
   }
-
   std::vector<Launch> launches;
   for (std::size_t i = 0; i < plans.size(); ++i) {
-    std::optional<Launch> launch = originals[i] == i ? builds[i].get() : launches[originals[i]];
-    if (!launch) {
+    auto kernel = originals[i] == i ? builds[i].get() : launches[originals[i]].kernel;
+    if (!kernel) {
       traits = allowed[i];
       return {};
     }
-    launch->passes = plans[i].passes;
-    launches.push_back(std::move(*launch));
+    launches.emplace_back(plans[i], std::move(kernel));
   }
+  addStepTables(device(), launches);
   return launches;
 }
 
-std::optional<Launch> Compiler::build(LaunchPlan plan, DeviceTraits& traits,
-                                      const Environment& environment) {
-  if (plan.groupsWait() && !mayFuse(environment)) {
-    traits.fusionCacheBytes = 0;
-    return std::nullopt;
+std::shared_ptr<const BuiltKernel> Compiler::kernelFor(const LaunchPlan& plan,
+                                                       std::optional<KernelSource>& source,
+                                                       DeviceTraits& traits,
+                                                       const Environment& environment) {
+  const auto generateAndBuild = [&] {
+    if (!source) source = generateKernel(plan);
+    return build(plan, *source, traits, environment);
+  };
+  if (!plan.passes.front().pass.isQuick) return generateAndBuild();
+  try {
+    return sharedKernels_.get(outlineOf(plan), [&] {
+      if (std::shared_ptr<const BuiltKernel> kernel = generateAndBuild()) return kernel;
+      throw Declined();
+    });
+  } catch (const Declined&) {
+    return nullptr;
   }
-  const KernelSource source = generateKernel(plan);
+}
+
+std::shared_ptr<const BuiltKernel> Compiler::build(const LaunchPlan& plan,
+                                                   const KernelSource& source, DeviceTraits& traits,
+                                                   const Environment& environment) {
   const Count threads = groupSize(plan.passes.front().schedule);
   requireMemory(device(), source.tables.bytes(source.precision), "tables");
   const bool unreported =
       threads > portable_.limits.threads || source.localBytes >= portable_.limits.localBytes;
-  if (unreported && !mayExceedReportedLimits(environment)) {
-    traits.limits = portable_.limits;
-    return std::nullopt;
-  }
 
-  const auto kernel = kernels_.get(sha256(source.text), [&] {
-    return std::make_shared<const BuiltKernel>(device_, source, environment);
+  // Trials hardly ever fail, so where builds can overlap, the kernel does not wait for them.
+  const auto policyIf = [&](bool due) { return due ? buildPolicy(facts()) : std::launch::deferred; };
+  auto building = std::async(policyIf(plan.groupsWait() || unreported), [&] {
+    return kernels_.get(sha256(source.text), [&] {
+      auto kernel = std::make_shared<const BuiltKernel>(device_, source, environment);
+      if (!kernel->program.wasCached) ++compiled_;
+      return kernel;
+    });
   });
+  auto exceeds = std::async(policyIf(plan.groupsWait() && unreported), [&] {
+    return !unreported || trials_.mayExceedReportedLimits(device(), environment);
+  });
+  if (plan.groupsWait() && !trials_.mayFuse(device(), environment)) {
+    traits.fusionCacheBytes = 0;
+    return nullptr;
+  }
+  if (!exceeds.get()) {
+    traits.limits = portable_.limits;
+    return nullptr;
+  }
+  std::shared_ptr<const BuiltKernel> kernel = building.get();
   if (!unreported && kernel->reported.threads < threads) {
     traits.limits.threads = std::max<Count>(kernel->reported.threads, 1);
     if (traits.limits.threads == 1) traits = plainTraits(traits);
-    return std::nullopt;
+    return nullptr;
   }
   if (kernel->reported.localBytes > std::max(facts().limits.localBytes, traits.limits.localBytes)) {
     throw Error(CL_OUT_OF_RESOURCES, concat("a kernel takes ", kernel->reported.localBytes,
                                             " bytes of local memory, more than the device has"));
   }
-  return Launch(std::move(plan), kernel);
-}
-
-bool Compiler::mayExceedReportedLimits(const Environment& environment) {
-  const std::lock_guard lock(trialMutex_);
-  if (!exceedsLimits_)
-    exceedsLimits_ = passesLimitsTrial(*device_, fastestTraits(facts()).limits, environment);
-  return *exceedsLimits_;
-}
-
-bool Compiler::mayFuse(const Environment& environment) {
-  const std::lock_guard lock(trialMutex_);
-  if (!fuses_) fuses_ = passesFusionTrial(*device_, environment);
-  return *fuses_;
+  return kernel;
 }
 
 }  // namespace clfft

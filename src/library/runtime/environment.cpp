@@ -74,6 +74,14 @@ KernelStyle readStyle(const Environment& environment) {
   return KernelStyle::Fastest;
 }
 
+Effort readEffort(const Environment& environment) {
+  const std::string text = wordOf("CLFFT_EFFORT");
+  if (text == "quick") return Effort::Quick;
+  if (!text.empty() && text != "full")
+    environment.log(concat("ignoring CLFFT_EFFORT=", text, ": expected full or quick"));
+  return Effort::Full;
+}
+
 /// Empty if the value only says on or off.
 std::string fileFrom(const char* name) {
   return isOn(name) || isOff(name) ? "" : without(" \t\r", valueOf(name));
@@ -94,6 +102,7 @@ Environment Environment::read() {
   environment.avoidScratch = environmentVariable("CLFFT_REQUEST_LIB_NOMEMALLOC").has_value();
   environment.profile = readProfileRequest();
   environment.style = readStyle(environment);
+  environment.effort = readEffort(environment);
   environment.cacheBytes = readCacheBytes(environment);
   if (environment.cacheBytes > 0) {
     environment.cacheDirectory = directoryFrom("CLFFT_CACHE_PATH", Keeping::Cache);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/demands.hpp"
 #include "model/device_traits.hpp"
 
 namespace clfft {
@@ -24,6 +25,7 @@ struct Environment {
   std::uint64_t cacheBytes = 0;
   std::string tuningDirectory;  ///< empty if there is nowhere to keep tuning files
   KernelStyle style = KernelStyle::Fastest;
+  Effort effort = Effort::Full;  ///< of new plans
   bool avoidScratch = false;
   bool logs = false;
   ProfileRequest profile;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/outline.hpp"
 #include "opencl/program.hpp"
 
 namespace clfft {
@@ -23,8 +24,17 @@ struct Binder {
   }
 
   void operator()(TablesRole /*role*/) const {
-    if (!held) setArgument(kernel, index, launch.kernel->tables.get());
+    if (!held) setArgument(kernel, index, launch.kernel->tables.buffer.get());
     held = 0;
+  }
+
+  void operator()(StepTableRole role) const {
+    if (!held) setArgument(kernel, index, launch.stepTables.at(role)->buffer.get());
+    held = 0;
+  }
+
+  void operator()(PassNumber number) const {
+    if (!held) update<cl_ulong>(argumentFor(scheduled.pass, number));
   }
 
   void operator()(CountRole role) const {

@@ -22,6 +22,8 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
   for (cl_uint i = 0; i < bindings.size(); ++i) {
     std::visit(Overloaded{[&](TablesRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
                           [&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
+[&](StepTableRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
+[&](PassNumber) { setArgument<cl_ulong>(kernel.get(), i, 1); },
                           [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
                           [&](RealRole) {
                             single ? setArgument<cl_float>(kernel.get(), i, 0)
@@ -39,27 +41,6 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
   check(clFinish(queue.get()), "clFinish");
 }
 
-/// Long tables go to the device in pieces, so that the host never holds them whole.
-BufferHandle upload(const Device& device, const TableSet& tables, Precision precision) {
-  constexpr Count kPieceEntries = Count{1} << 20;
-  const auto bytes = static_cast<std::size_t>(tables.bytes(precision));
-  if (tables.entries() <= kPieceEntries) {
-    return createBuffer(device.context(), bytes, tables.compute(precision).data(),
-                        CL_MEM_READ_ONLY);
-  }
-  BufferHandle buffer = createBuffer(device.context(), bytes, nullptr, CL_MEM_READ_ONLY);
-  const QueueHandle queue = createQueue(device.context(), device.id());
-  tables.compute(precision, kPieceEntries, [&](Count first, std::span<const std::byte> piece) {
-    const auto offset = static_cast<std::size_t>(first * complexBytes(precision));
-    check(clEnqueueWriteBuffer(queue.get(), buffer.get(), CL_TRUE, offset, piece.size(),
-                               piece.data(), 0, nullptr, nullptr),
-          "clEnqueueWriteBuffer");
-  });
-  // A blocking write may return before its data can be seen from another queue.
-  check(clFinish(queue.get()), "clFinish");
-  return buffer;
-}
-
 }  // namespace
 
 BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSource& source,
@@ -67,15 +48,18 @@ BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSourc
     : device(std::move(target)),
       name(source.name),
       bindings(source.bindings),
-      tableBytes(source.tables.bytes(source.precision)),
-      plannedLocalBytes(source.localBytes),
-      program(device->program(source, environment,
-                              [&](cl_program built) { launchIdly(*device, built, source); })) {
+      entriesRead(source.entriesRead),
+      plannedLocalBytes(source.localBytes) {
+  std::future<TableBuffer> computed = std::async(policyFor(*device, source.tables), [&] {
+    return TableBuffer(*device, source.tables, source.precision);
+  });
+  program = device->program(source, environment,
+                            [&](cl_program built) { launchIdly(*device, built, source); });
   const KernelHandle kernel = createKernel(program.handle.get(), name);
   const KernelOn built{kernel.get(), device->id()};
   reported = {static_cast<Count>(query<size_t>(built, CL_KERNEL_WORK_GROUP_SIZE)),
               static_cast<Count>(query<cl_ulong>(built, CL_KERNEL_LOCAL_MEM_SIZE))};
-  if (tableBytes > 0) tables = upload(*device, source.tables, source.precision);
+  tables = computed.get();
 }
 
 Launch::Launch(LaunchPlan plan, std::shared_ptr<const BuiltKernel> built)
@@ -91,6 +75,37 @@ Launch::Launch(LaunchPlan plan, std::shared_ptr<const BuiltKernel> built)
   }
 }
 
+void addStepTables(const Device& device, std::span<Launch> launches) {
+  const auto forEachTable = [&](const auto& visit) {
+    for (Launch& launch : launches) {
+      for (const auto& [role, entries] : launch.kernel->entriesRead) {
+        const Table& table = std::get<Multiply>(launch.passes.front().pass.steps[role.step]).table;
+        visit(table, entries, launch.stepTables[role]);
+      }
+    }
+  };
+  std::map<std::string, TableSet> sets;
+  forEachTable([&](const Table& table, Count entries, const auto& /*buffer*/) {
+    TableSet& set = sets[describe(table)];
+    set.place(table);
+    set.allowReadsUpTo(entries);
+  });
+  std::map<std::string, std::shared_future<std::shared_ptr<const TableBuffer>>> buffers;
+  for (const auto& [name, set] : sets) {
+    const Precision precision = launches.front().passes.front().pass.precision;
+    device.requireBuffer(set.bytes(precision), CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                         "for its tables the plan needs");
+    const auto compute = [&device, &tables = set, precision] {
+      return std::make_shared<const TableBuffer>(device, tables, precision);
+    };
+    const std::launch policy = buffers.empty() ? std::launch::deferred : policyFor(device, set);
+    buffers[name] = std::async(policy, compute);
+  }
+  forEachTable([&](const Table& table, Count /*entries*/, auto& buffer) {
+    buffer = buffers.at(describe(table)).get();
+  });
+}
+
 std::size_t Routine::counterBytes() const {
   std::size_t most = 0;
   for (const Launch& launch : launches) most = std::max(most, launch.counterBytes);
@@ -99,7 +114,7 @@ std::size_t Routine::counterBytes() const {
 
 std::size_t tableBytesOf(const KernelSet& kernels) {
   std::size_t bytes = 0;
-  for (const BuiltKernel* kernel : kernels) bytes += kernel->tableBytes;
+  for (const BuiltKernel* kernel : kernels) bytes += kernel->tables.bytes;
   return bytes;
 }
 
@@ -107,10 +122,20 @@ void Routine::listKernels(KernelSet& kernels) const {
   for (const Launch& launch : launches) kernels.insert(launch.kernel.get());
 }
 
+std::size_t Routine::stepTableBytes() const {
+  std::set<const TableBuffer*> distinct;
+  std::size_t bytes = 0;
+  for (const Launch& launch : launches) {
+    for (const auto& [role, table] : launch.stepTables)
+      bytes += distinct.insert(table.get()).second ? table->bytes : 0;
+  }
+  return bytes;
+}
+
 std::size_t Routine::cachedBytes() const {
   KernelSet kernels;
   listKernels(kernels);
-  return tableBytesOf(kernels);
+  return tableBytesOf(kernels) + stepTableBytes();
 }
 
 std::string describe(const Routine& routine) {
@@ -132,7 +157,8 @@ std::string describe(const Routine& routine) {
                      " in one launch, blocks ", launch.passes.front().pass.blockCount(), "\n");
     }
     text += concat("  groups ", launch.globalSize / launch.localSize, ", local memory ",
-                   launch.kernel->plannedLocalBytes, " bytes\n");
+                   launch.kernel->plannedLocalBytes, " bytes",
+ launch.passes.front().pass.isQuick ? ", a shared kernel\n" : "\n");
   }
   for (const std::string& complaint : routine.tuningComplaints)
     text += concat("tuning: ", complaint, "\n");

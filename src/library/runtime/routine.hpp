@@ -9,7 +9,7 @@
 
 #include "codegen/kernel.hpp"
 #include "model/filter.hpp"
-#include "runtime/device.hpp"
+#include "runtime/table_buffer.hpp"
 
 namespace clfft {
 
@@ -18,16 +18,16 @@ struct BuiltKernel {
   BuiltKernel(std::shared_ptr<const Device> target, const KernelSource& source,
               const Environment& environment);
 
-  [[nodiscard]] std::size_t cachedBytes() const { return tableBytes; }
+  [[nodiscard]] std::size_t cachedBytes() const { return tables.bytes; }
 
   std::shared_ptr<const Device> device;
   std::string name;
   std::vector<Binding> bindings;
-  std::size_t tableBytes;
+  std::map<StepTableRole, Count> entriesRead;
   Count plannedLocalBytes;
   GroupLimits reported;  ///< the largest group that it allows, and the local memory that it takes
   BuiltProgram program;
-  BufferHandle tables;
+  TableBuffer tables;
   mutable std::atomic<bool> inProfile = false;  ///< so that its build is counted once
 };
 
@@ -36,6 +36,7 @@ struct Launch : LaunchPlan {
   Launch(LaunchPlan plan, std::shared_ptr<const BuiltKernel> built);
 
   std::shared_ptr<const BuiltKernel> kernel;
+  std::map<StepTableRole, std::shared_ptr<const TableBuffer>> stepTables;
   std::string name;
   std::size_t localSize;
   std::size_t globalSize;
@@ -43,6 +44,9 @@ struct Launch : LaunchPlan {
   Count bytesRead = 0;
   Count bytesWritten = 0;
 };
+
+/// Computes the tables that the kernels are given, each once, and side by side.
+void addStepTables(const Device& device, std::span<Launch> launches);
 
 using KernelSet = std::set<const BuiltKernel*>;
 
@@ -61,7 +65,10 @@ struct Routine {
 
   void listKernels(KernelSet& kernels) const;
 
-  /// The device memory that its tables take.
+  /// The device memory that the tables of its steps take, beside those of its kernels.
+  [[nodiscard]] std::size_t stepTableBytes() const;
+
+  /// The same for all of its tables.
   [[nodiscard]] std::size_t cachedBytes() const;
 };
 

@@ -138,6 +138,7 @@ void Runner::listKernels(KernelSet& kernels) const {
 
 std::uint64_t Runner::bufferBytes() const {
   std::uint64_t bytes = scratch_.heldBytes() + counters_.heldBytes();
+  for (const auto& [variant, executor] : executors_) bytes += executor.routine()->stepTableBytes();
   for (const auto* standIns : {&inputStandIns_, &outputStandIns_}) {
     for (const BufferPool& pool : *standIns) bytes += pool.heldBytes();
   }

@@ -52,7 +52,7 @@ class Runner {
   /// Adds the kernels of all the routines that it has taken so far.
   void listKernels(KernelSet& kernels) const;
 
-  /// The scratch, counters and stand-ins that it keeps.
+  /// The scratch, counters, stand-ins and tables of steps that it keeps.
   [[nodiscard]] std::uint64_t bufferBytes() const;
 
   /// As Executor::enqueue(). Gives the routine that ran.

@@ -5,6 +5,8 @@
 #include "embedded_kernels.hpp"
 #include "model/text.hpp"
 #include "opencl/program.hpp"
+#include "runtime/disk_cache.hpp"
+#include "runtime/sha256.hpp"
 
 namespace clfft {
 namespace {
@@ -15,13 +17,14 @@ struct Trial {
   std::string source;
   std::size_t groups = 1;
   std::size_t threads = 1;
-  std::vector<cl_uint> expected;
+  std::function<std::vector<cl_uint>()> expected;
   std::string_view otherwise;  ///< for the log
 };
 
-std::vector<cl_uint> resultOf(const Trial& trial, const Device& device,
-                              const Environment& environment) {
-  std::vector<cl_uint> words(trial.expected.size());
+std::vector<cl_uint> resultOf(const Trial& trial, std::size_t wordCount, const Device& device,
+ Environment environment) {
+  environment.cacheDirectory.clear();  // the verdict is all that is worth keeping
+  std::vector<cl_uint> words(wordCount);
   const std::size_t bytes = words.size() * sizeof(cl_uint);
   const QueueHandle queue = createQueue(device.context(), device.id());
   const ProgramHandle program =
@@ -37,9 +40,16 @@ std::vector<cl_uint> resultOf(const Trial& trial, const Device& device,
 }
 
 bool passes(const Trial& trial, const Device& device, const Environment& environment) {
+  const DiskCache cache(environment);
+  const std::string key = sha256(concat("verdict\n", device.facts().identity, "\n", trial.source));
+  if (cache.find(key)) return true;
   std::string failure = "it gave a wrong result";
   try {
-    if (resultOf(trial, device, environment) == trial.expected) return true;
+    const std::vector<cl_uint> expected = trial.expected();
+    if (resultOf(trial, expected.size(), device, environment) == expected) {
+      cache.store(key, "passed");
+      return true;
+    }
   } catch (const Error& error) {
     failure = error.what();
   }
@@ -47,22 +57,22 @@ bool passes(const Trial& trial, const Device& device, const Environment& environ
   return false;
 }
 
-}  // namespace
-
-bool passesLimitsTrial(const Device& device, GroupLimits limits, const Environment& environment) {
+Trial limitsTrial(GroupLimits limits) {
   const auto words = static_cast<cl_uint>(limits.localBytes / 4);
   Trial trial{.name = "clfft_limits_trial",
               .source = concat("#define CLFFT_THREADS ", limits.threads, "\n#define CLFFT_WORDS ",
                                words, "\n", kernels::kLimitsTrial),
               .threads = static_cast<std::size_t>(limits.threads),
               .otherwise = "keeping to the reported limits after a trial of larger ones"};
-  trial.expected.resize(trial.threads);
-  for (cl_uint i = 0; i < words; ++i)
-    trial.expected[i % trial.threads] += (words - 1 - i) * (words - 1 - i);
-  return passes(trial, device, environment);
+  trial.expected = [words, threads = trial.threads] {
+    std::vector<cl_uint> sums(threads);
+    for (cl_uint i = 0; i < words; ++i) sums[i % threads] += (words - 1 - i) * (words - 1 - i);
+    return sums;
+  };
+  return trial;
 }
 
-bool passesFusionTrial(const Device& device, const Environment& environment) {
+Trial fusionTrial(const Device& device) {
   // Far more groups than the device holds at once. The lag is odd, so that they wait across units.
   const auto units = static_cast<cl_uint>(device.facts().computeUnits);
   const cl_uint groups = 256 * units;
@@ -72,9 +82,27 @@ bool passesFusionTrial(const Device& device, const Environment& environment) {
       .source = concat("#define CLFFT_LAG ", lag, "\n", kernels::kFusion, kernels::kFusionTrial),
       .groups = groups,
       .otherwise = "fusing no passes after a trial of it"};
-  for (cl_uint group = 0; group < groups; ++group) trial.expected.push_back(group / lag + 1);
-  trial.expected.resize(2 * trial.groups);  // the counters
-  return passes(trial, device, environment);
+  trial.expected = [groups, lag] {
+    std::vector<cl_uint> words(std::size_t{2} * groups);  // the second half has the counters
+    for (cl_uint group = 0; group < groups; ++group) words[group] = group / lag + 1;
+    return words;
+  };
+  return trial;
+}
+
+}  // namespace
+
+bool Trials::mayExceedReportedLimits(const Device& device, const Environment& environment) {
+  const std::lock_guard lock(limits_.mutex);
+  if (!limits_.passed)
+    limits_.passed = passes(limitsTrial(fastestTraits(device.facts()).limits), device, environment);
+  return *limits_.passed;
+}
+
+bool Trials::mayFuse(const Device& device, const Environment& environment) {
+  const std::lock_guard lock(fusion_.mutex);
+  if (!fusion_.passed) fusion_.passed = passes(fusionTrial(device), device, environment);
+  return *fusion_.passed;
 }
 
 }  // namespace clfft

@@ -69,7 +69,8 @@ class Tuner {
   std::vector<Launch> build(const std::vector<LaunchPlan>& plans) {
     try {
       DeviceTraits allowed = traits_;
-      return compiler_.buildAll(plans, allowed, environment_);
+      Blueprint blueprint{plans};
+      return compiler_.buildAll(blueprint, allowed, environment_);
     } catch (const Error& error) {
       environment_.log(concat("not tuning with ", describe(plans.front().passes.front().schedule),
                               ": ", error.what()));

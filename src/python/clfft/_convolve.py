@@ -31,7 +31,7 @@ from ._arrays import (
 from ._cache import cached, making_room
 from ._elementwise import assign, scalar_name
 from ._host import delivered, packed, result_for
-from ._library import Axis, create, filter_layout, loads_as, without_idle
+from ._library import Axis, Effort, checked_effort, create, filter_layout, loads_as, without_idle
 from ._problem import distinct_axes, integers
 from ._process import calls, watch
 from ._queues import checked, get_queue
@@ -94,6 +94,7 @@ class _Convolution:
         mode: str,
         axes: Shape | None,
         on_device: bool,
+        effort: Effort,
     ) -> None:
         self.context = queue.context
         inputs = [Layout(*key) for key in keys]
@@ -114,7 +115,7 @@ class _Convolution:
         # The smaller input is the cheaper filter. The second one always has the result's origin.
         first_will_do = all(geometry.starts[a] < inputs[0].shape[a] for a in geometry.axes)
         first = first_will_do and math.prod(inputs[0].shape) < math.prod(inputs[1].shape)
-        self.route = _ByFilter(queue, geometry, inputs, 0 if first else 1, out)
+        self.route = _ByFilter(queue, geometry, inputs, 0 if first else 1, out, effort)
         if on_device:
             self.route.plan.bake(queue)
 
@@ -192,6 +193,7 @@ class _ByFilter:
         inputs: list[Layout],
         filter_index: int,
         out: Layout,
+        effort: Effort,
     ) -> None:
         dtype = geometry.dtype
         x, taps = inputs[1 - filter_index], inputs[filter_index]
@@ -222,7 +224,7 @@ class _ByFilter:
                     filter_origin=geometry.starts[a],
                 )
             axes.append(axis)
-        self.plan = create(queue.context, without_idle(axes), x.dtype, dtype)
+        self.plan = create(queue.context, without_idle(axes), x.dtype, dtype, effort=effort)
         self.order = order
 
     def held_bytes(self) -> int:
@@ -263,6 +265,7 @@ def fftconvolve(
     *,
     out: Array | None = ...,
     queue: cl.CommandQueue | None = ...,
+    effort: Effort = ...,
 ) -> Array: ...
 
 
@@ -275,6 +278,7 @@ def fftconvolve(
     *,
     out: Array | None = ...,
     queue: cl.CommandQueue | None = ...,
+    effort: Effort = ...,
 ) -> Array: ...
 
 
@@ -287,6 +291,7 @@ def fftconvolve(
     *,
     out: HostArray | None = ...,
     queue: cl.CommandQueue | None = ...,
+    effort: Effort = ...,
 ) -> HostArray: ...
 
 
@@ -299,6 +304,7 @@ def fftconvolve(
     *,
     out: Any = None,
     queue: Any = None,
+    effort: Effort = None,
 ) -> Any:
     """The linear convolution of two arrays: y[n] = sum of in1[j] in2[n - j].
 
@@ -317,6 +323,8 @@ def fftconvolve(
         An array of the result's shape and dtype to store it in. It may overlap the inputs.
     queue
         By default the queue of the first PyOpenCL array, or `get_queue()` if there is none.
+    effort
+        "quick" takes slower kernels that many sizes share, so a new size seldom compiles.
 
     Returns
     -------
@@ -334,7 +342,10 @@ def fftconvolve(
         else:
             queue = checked(queue)
         chosen = integers(axes, "axes")
-        entry = cached(_Convolution, queue, keys, out_key, mode, chosen, resident is not None)
+        on_device = resident is not None
+        entry = cached(
+            _Convolution, queue, keys, out_key, mode, chosen, on_device, checked_effort(effort)
+        )
         convolution = entry.plan
         pairs: list[tuple[Any, Layout]] = [
             (x, Layout(*key)) for x, key in zip(inputs, keys, strict=True)

@@ -43,7 +43,8 @@ def _run_plan(request: Request, x: Any, plan: Plan, out: Any, queue: Any) -> Any
     if not isinstance(plan, Plan):
         raise NotImplementedError(f"plan must be a clfft.Plan, not {type(plan).__name__}")
     x = x if isinstance(x, Array) else as_array(x)
-    if problem_of(request, x.shape, x.dtype) != plan._transform.problem:
+    held = plan._transform.problem
+    if problem_of(request, x.shape, x.dtype)._replace(effort=held.effort) != held:
         raise ValueError("the plan was made for another transform than this call's")
     return plan(x, out=out, queue=queue)
 

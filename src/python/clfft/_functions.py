@@ -11,6 +11,7 @@ import pyopencl as cl
 
 from . import _core
 from ._dispatch import run
+from ._library import Effort
 from ._plan import Plan
 from ._problem import check_workers, one_axis, several_axes
 from ._signatures import Fourier, FourierN, Integers, Norm, Trigonometric, TrigonometricN
@@ -29,6 +30,7 @@ _PARAMETERS = {
     "plan": "A `Plan` for these same arguments, to use instead of a cached one.",
     "out": "An array of the result's shape and dtype to store it in. It may overlap `x`.",
     "queue": "By default the queue of a PyOpenCL array, and `get_queue()` for any other.",
+    "effort": '"quick" takes slower kernels that many sizes share, so a new size seldom compiles.',
 }
 _RETURNS = """Returns
 -------
@@ -59,10 +61,11 @@ def _fourier(name: str, summary: str) -> Fourier:
         plan: Plan | None = None,
         out: Any = None,
         queue: cl.CommandQueue | None = None,
+        effort: Effort = None,
     ) -> Any:
         if workers is not None:
             check_workers(workers)
-        return run(one_axis(name, n, axis, norm, 0, None), x, plan, out, queue)
+        return run(one_axis(name, n, axis, norm, 0, None, effort), x, plan, out, queue)
 
     published: Fourier = _publish(transform, name, summary)
     return published
@@ -82,10 +85,11 @@ def _fourier_n(name: str, summary: str) -> FourierN:
         plan: Plan | None = None,
         out: Any = None,
         queue: cl.CommandQueue | None = None,
+        effort: Effort = None,
     ) -> Any:
         if workers is not None:
             check_workers(workers)
-        return run(several_axes(name, s, axes, norm, 0, None), x, plan, out, queue)
+        return run(several_axes(name, s, axes, norm, 0, None, effort), x, plan, out, queue)
 
     published: FourierN = _publish(transform, name, summary)
     return published
@@ -105,10 +109,11 @@ def _trigonometric(name: str, summary: str) -> Trigonometric:
         plan: Plan | None = None,
         out: Any = None,
         queue: cl.CommandQueue | None = None,
+        effort: Effort = None,
     ) -> Any:
         if workers is not None:
             check_workers(workers)
-        return run(one_axis(name, n, axis, norm, type, orthogonalize), x, plan, out, queue)
+        return run(one_axis(name, n, axis, norm, type, orthogonalize, effort), x, plan, out, queue)
 
     published: Trigonometric = _publish(transform, name, summary)
     return published
@@ -128,10 +133,13 @@ def _trigonometric_n(name: str, summary: str) -> TrigonometricN:
         plan: Plan | None = None,
         out: Any = None,
         queue: cl.CommandQueue | None = None,
+        effort: Effort = None,
     ) -> Any:
         if workers is not None:
             check_workers(workers)
-        return run(several_axes(name, s, axes, norm, type, orthogonalize), x, plan, out, queue)
+        return run(
+            several_axes(name, s, axes, norm, type, orthogonalize, effort), x, plan, out, queue
+        )
 
     published: TrigonometricN = _publish(transform, name, summary)
     return published

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pyopencl as cl
@@ -22,6 +22,15 @@ STORAGES: dict[DType, int] = {
     np.dtype(np.int32): _core.STORAGE_INT32,
     np.dtype(np.uint32): _core.STORAGE_UINT32,
 }
+
+Effort: TypeAlias = Literal["full", "quick"] | None  # None leaves it to CLFFT_EFFORT
+_EFFORTS = {"full": _core.EFFORT_FULL, "quick": _core.EFFORT_QUICK}
+
+
+def checked_effort(effort: Effort) -> Effort:
+    if effort not in (None, *_EFFORTS):
+        raise ValueError(f'effort must be "full", "quick" or None, not {effort!r}')
+    return effort
 
 
 def loads_as(stored: DType, computed: DType) -> bool:
@@ -58,6 +67,7 @@ def create(
     backward: bool = False,
     exponent_sign: int = -1,
     scale: float = 1.0,
+    effort: Effort = None,
 ) -> _core.Plan:
     """A plan from elements of the type `source` to those of `target`.
 
@@ -88,6 +98,8 @@ def create(
         scale=scale,
     )
     plan.set_exponent_sign(exponent_sign)
+    if effort is not None:
+        plan.set_effort(_EFFORTS[effort])
     for number, axis in enumerate(axis for axis in axes if axis.kind != _core.AXIS_BATCH):
         if any(axis.starts):
             plan.set_start(number, *axis.starts)

@@ -33,8 +33,8 @@ from ._cache import making_room
 from ._callbacks import uses_data, with_numpy_indices
 from ._elementwise import assign
 from ._host import bake_if_it_fits, delivered, host_layout, may_be_one_mapping, packed
-from ._library import STORAGES, Axis, create, filter_layout, loads_as
-from ._plan import require_like
+from ._library import STORAGES, Axis, Effort, checked_effort, create, filter_layout, loads_as
+from ._plan import require_like, shortened
 from ._process import calls, watch
 from ._queues import checked, get_queue
 from ._stages import Stage, Uploads
@@ -110,6 +110,8 @@ class Pipeline:
         OpenCL C that defines an indexed callback named `pre` or `post`.
     queue
         By default that of `x`, or `get_queue()` for NumPy arrays.
+    effort
+        "quick" takes slower kernels that many sizes share, so a new size seldom compiles.
     """
 
     @making_room
@@ -127,6 +129,7 @@ class Pipeline:
         pre: str | None = None,
         post: str | None = None,
         queue: cl.CommandQueue | None = None,
+        effort: Effort = None,
     ) -> None:
         self._x, self._out = _layout_of("x", x), _layout_of("out", out)
         self._on_device = isinstance(x, Array)
@@ -149,8 +152,12 @@ class Pipeline:
             raise ValueError(f"x and out differ in dimensions or precision: {self._x}; {self._out}")
         steps = steps_of(axes, rank)
         fourier = [a for a in steps if steps[a].kind == "fft"]
-        # The library halves its first axis, and wants the filter's batch axes last.
-        self._order = sorted(range(rank), key=lambda a: (a not in steps, a not in fourier, -a))
+        # The library halves its first axis, and wants the filter's batch axes last. The first of
+        # those is the one that can be shortened.
+        self._order = sorted(
+            range(rank),
+            key=lambda a: (a not in steps, a not in fourier, a in steps or a > 0, -a),
+        )
 
         result = self._out.dtype
         if chosen("form", form, _FORMS) != _core.RESULT_PLAIN:
@@ -183,6 +190,9 @@ class Pipeline:
             step.kind.startswith("circular") and self._taps[a] == lengths[a] and step.origin == 0
             for a, step in steps.items()
         )
+        is_batch = 0 not in steps and self._x.shape[0] == self._out.shape[0]
+        self._may_shorten = is_batch and self._taps[0] == 1
+        self._batch = self._out.shape[0]
         if scale is None:
             scale = 1 / math.prod(lengths[a] for a in fourier) if inverse else 1
         if not isinstance(scale, numbers.Real):
@@ -200,6 +210,7 @@ class Pipeline:
                 halves=halves,
                 backward=inverse,
                 scale=scale,
+                effort=checked_effort(effort),
             )
             self._plan.set_form(_FORMS[form])
             for side, source, dtype in zip(_SIDES, (pre, post), types, strict=True):
@@ -277,20 +288,29 @@ class Pipeline:
     def __call__(self, x: _Data, out: _Data, *, queue: cl.CommandQueue | None = None) -> _Data:
         """Queues a run, and returns `out`. The arrays are like the examples, and may overlap.
 
-        It waits for NumPy arrays.
+        If axis 0 is a batch axis, they may be shorter along it. It waits for NumPy arrays.
         """
-        require_like(x, self._x, "x", self._on_device)
-        require_like(out, self._out, "out", self._on_device)
+        require_like(x, self._for_batch_of(x, self._x), "x", self._on_device)
+        require_like(out, self._for_batch_of(x, self._out), "out", self._on_device)
         self._run(x, out, queue, adjoint=False)
         return out
 
     def adjoint(self, y: _Data, out: _Data, *, queue: cl.CommandQueue | None = None) -> _Data:
         """Queues a filter's conjugate transpose, from an array like `out` to one like `x`."""
         self._require_filter_kind()
-        require_like(y, self._out, "y", self._on_device)
-        require_like(out, self._x, "out", self._on_device)
+        require_like(y, self._for_batch_of(y, self._out), "y", self._on_device)
+        require_like(out, self._for_batch_of(y, self._x), "out", self._on_device)
         self._run(y, out, queue, adjoint=True)
         return out
+
+    def _for_batch_of(self, given: object, layout: Layout) -> Layout:
+        return shortened(layout, given) if self._may_shorten else layout
+
+    def _take_batch(self, batch: int) -> None:
+        """Needs the lock."""
+        if self._may_shorten and batch != self._batch:
+            self._plan.set_batch(batch)
+            self._batch = batch
 
     def _require_filter_kind(self) -> None:
         if not self._filters:
@@ -319,12 +339,14 @@ class Pipeline:
         with calls.lock, self._lock:
             for array in self._data.values():
                 array.finish()
+            self._take_batch(len(out))
             self._plan.run_on_host(queue, x.ctypes.data, target.ctypes.data, adjoint)
         delivered(target, out)
 
     def _enqueue(self, x: Array, out: Array, queue: cl.CommandQueue, adjoint: bool) -> None:
         enqueue = self._plan.enqueue_adjoint if adjoint else self._plan.enqueue
         with calls.lock, self._lock:
+            self._take_batch(len(out))
             read = [x, *self._data.values()]
             awaited = [event for array in read for event in array.events]
             whole = window(x, [0] * x.ndim, x.shape)._replace(events=list(awaited))
@@ -374,6 +396,7 @@ class Pipeline:
             taps = array.get() if isinstance(array, Array) else array
             taps = packed(taps.transpose(self._order[::-1]), dtype)
             with calls.lock, self._lock, _naming_axes(self._order):
+                self._take_batch(self._out.shape[0])
                 self._plan.set_host_filter(taps.ctypes.data)
                 self._has_filter = True
             return
@@ -389,6 +412,7 @@ class Pipeline:
                 self._stages[dtype] = stage
             staged = stage.on(self._queue)
             assign(self._queue, staged, source)
+            self._take_batch(self._out.shape[0])
             enqueue(self._queue, staged)
             self._has_filter = True
             watch(self._queue)
@@ -423,6 +447,7 @@ class Pipeline:
     def tune(self) -> None:
         """As `Plan.tune`. It drops the filter, so call it before `set_filter` or `set_spectrum`."""
         with calls.lock, self._lock:
+            self._take_batch(self._out.shape[0])
             self._plan.tune(self._queue)
             self._has_filter = False
 

@@ -7,7 +7,7 @@ import inspect
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 import numpy as np
 import pyopencl as cl
@@ -20,6 +20,8 @@ from ._problem import Request, check_workers, one_axis, several_axes
 from ._process import calls, watch
 from ._queues import checked, get_queue
 from ._transform import HostTransform, Transform, for_device
+
+_Transform = TypeVar("_Transform", Transform, HostTransform)
 
 
 class _Call(NamedTuple):
@@ -41,7 +43,7 @@ class _Call(NamedTuple):
 
 
 def _request_of(name: str, given: dict[str, Any]) -> Request:
-    rest = given["norm"], given.get("type", 0), given.get("orthogonalize")
+    rest = given["norm"], given.get("type", 0), given.get("orthogonalize"), given["effort"]
     if "n" in given:
         return one_axis(name, given["n"], given["axis"], *rest)
     return several_axes(name, given["s"], given["axes"], *rest)
@@ -62,6 +64,7 @@ class Plan:
     """
 
     _moving: threading.Lock | None = None  # from loading until the first call
+    _shorter: Transform | HostTransform | None = None
 
     @making_room
     def __init__(self, function: Callable[..., Any], x: Any, /, *args: Any, **kwargs: Any) -> None:
@@ -140,16 +143,21 @@ class Plan:
 
     @making_room
     def __call__(self, x: Any, *, out: Any = None, queue: Any = None) -> Any:
-        """Transforms `x`. PyOpenCL arrays must have the examples' strides, but may lie anywhere."""
+        """Transforms `x`. PyOpenCL arrays must have the examples' strides, but may lie anywhere.
+
+        If axis 0 is not transformed, the arrays may be shorter along it.
+        """
         if (moving := self._moving) is not None:
             self._settle(moving, x, queue)
         if isinstance(x, Array) != self._on_device:
             library = "PyOpenCL" if self._on_device else "NumPy"
             raise TypeError(f"the plan was made for {library} arrays")
-        transform = self._transform
+        transform, expected = self._transform, self._out
         if isinstance(transform, HostTransform):
             return self._on_host(transform, x, out, queue)
         if (x.shape, x.strides, x.dtype) != self._x:
+            transform = self._for_batch_of(x, transform)
+            expected = transform.out[:3]
             require_like(x, transform.x, "x")
         if queue is None:
             queue = x.queue or self._queue
@@ -162,15 +170,28 @@ class Plan:
                 out = transform.results.new(queue, x)
             elif not isinstance(out, Array):
                 check_out(out, on_device=True)
-            if (out.shape, out.strides, out.dtype) != self._out:
+            if (out.shape, out.strides, out.dtype) != expected:
                 require_like(out, transform.out, "out")
             transform.enqueue(queue, x, out)
             watch(queue)
         return out
 
+    def _for_batch_of(self, x: Array | HostArray, whole: _Transform) -> _Transform:
+        """The transform of fewer items, if `x` has fewer. The latest one is kept."""
+        if 0 in whole.problem.axes or not x.shape or not 0 < x.shape[0] < self._call.shape[0]:
+            return whole
+        shorter = self._shorter
+        if not isinstance(shorter, type(whole)) or shorter.problem.shape[0] != x.shape[0]:
+            with calls.lock:
+                shorter = self._shorter = whole.shortened(self._queue, x.shape[0])
+        return shorter
+
     def _on_host(self, transform: HostTransform, x: Any, out: Any, queue: Any) -> HostArray:
         x = as_array(x)
         shape, _, dtype = self._x
+        if x.shape != shape and x.shape[1:] == shape[1:]:
+            transform = self._for_batch_of(x, transform)
+            shape = transform.shape
         if (x.shape, x.dtype) != (shape, dtype):
             raise ValueError(
                 f"the plan was made for {shape} of {dtype}, not {x.shape} of {x.dtype}"
@@ -189,12 +210,14 @@ class Plan:
         with calls.lock:
             if self._transform.plan is not None:
                 self._transform.plan.tune(self._queue)
+            self._shorter = None
 
     @property
     def memory_usage(self) -> int:
         """The bytes of device memory that it holds now. A call can add to them."""
         with calls.lock:
-            return self._transform.held_bytes()
+            parts = self._transform, self._shorter
+            return sum(part.held_bytes() for part in parts if part is not None)
 
     @property
     def description(self) -> str:
@@ -218,3 +241,11 @@ def require_like(x: object, layout: Layout, name: str, on_device: bool = True) -
     given = Layout(x.shape, x.strides, x.dtype)
     if (given.shape, given.steps, given.dtype) != (layout.shape, layout.steps, layout.dtype):
         raise ValueError(f"the plan was made for {name} with {layout}, not {given}")
+
+
+def shortened(layout: Layout, like: object) -> Layout:
+    """The layout with as few items along axis 0 as an array has, if that has fewer."""
+    shape = getattr(like, "shape", ())
+    if not (shape and 0 < shape[0] < layout.shape[0]):
+        return layout
+    return layout._replace(shape=(shape[0], *layout.shape[1:]))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._arrays import DType, HostArray, Shape, complex_of, floating, real_of
+from ._library import Effort, checked_effort
 
 
 class Family(enum.IntEnum):
@@ -29,9 +30,9 @@ _FAMILIES = {
     **{"dct": Family.COSINE, "idct": Family.COSINE, "dst": Family.SINE, "idst": Family.SINE},
 }
 
-# The function's name, n or s, axis or axes, norm, type and orthogonalize. Equal requests must mean
-# the same, so numbers are converted to int first: 8.0 equals 8, but is refused.
-Request = tuple[str, Any, Any, Any, int, Any]
+# The function's name, n or s, axis or axes, norm, type, orthogonalize and effort. Equal requests
+# must mean the same, so numbers are converted to int first: 8.0 equals 8, but is refused.
+Request = tuple[str, Any, Any, Any, int, Any, Effort]
 
 
 def integers(value: Any, name: str) -> Shape | None:
@@ -46,14 +47,18 @@ def integers(value: Any, name: str) -> Shape | None:
         raise ValueError(f"{name} must be a scalar or iterable of integers") from None
 
 
-def one_axis(name: str, n: Any, axis: Any, norm: Any, type: Any, orthogonalize: Any) -> Request:
+def one_axis(
+    name: str, n: Any, axis: Any, norm: Any, type: Any, orthogonalize: Any, effort: Effort
+) -> Request:
     n = None if n is None else operator.index(n)
-    return name, n, operator.index(axis), norm, operator.index(type), orthogonalize
+    return name, n, operator.index(axis), norm, operator.index(type), orthogonalize, effort
 
 
-def several_axes(name: str, s: Any, axes: Any, norm: Any, type: Any, orthogonalize: Any) -> Request:
+def several_axes(
+    name: str, s: Any, axes: Any, norm: Any, type: Any, orthogonalize: Any, effort: Effort
+) -> Request:
     s, axes = integers(s, "shape"), integers(axes, "axes")
-    return name, s, axes, norm, operator.index(type), orthogonalize
+    return name, s, axes, norm, operator.index(type), orthogonalize, effort
 
 
 def check_workers(workers: int) -> None:
@@ -125,6 +130,7 @@ class Problem(NamedTuple):
     dtype: DType  # of the result
     scale: float
     orthogonal: bool
+    effort: Effort = None
 
     @property
     def exponent_sign(self) -> int:
@@ -155,7 +161,7 @@ def _scale(norm: Any, inverse: bool, period: int) -> float:
 
 
 def problem_of(request: Request, shape: Shape, dtype: DType) -> Problem:
-    name, _, _, norm, type, orthogonalize = request
+    name, _, _, norm, type, orthogonalize, effort = request
     family, inverse = _FAMILIES[name.rstrip("2n")], name.startswith("i")
     shape = tuple(map(int, shape))
     source = floating(dtype)
@@ -207,4 +213,5 @@ def problem_of(request: Request, shape: Shape, dtype: DType) -> Problem:
         dtype=result_dtype,
         scale=_scale(norm, inverse, math.prod(periods)),
         orthogonal=type != 0 and (norm == "ortho" if by_norm else bool(orthogonalize)),
+        effort=checked_effort(effort),
     )

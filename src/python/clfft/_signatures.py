@@ -10,6 +10,7 @@ from pyopencl import CommandQueue
 from pyopencl.array import Array
 
 from ._arrays import HostArray
+from ._library import Effort
 from ._plan import Plan
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
@@ -30,6 +31,7 @@ class Fourier(Protocol):
         plan: Plan | None = ...,
         out: Array | None = ...,
         queue: CommandQueue | None = ...,
+        effort: Effort = ...,
     ) -> Array: ...
 
     @overload
@@ -45,6 +47,7 @@ class Fourier(Protocol):
         plan: Plan | None = ...,
         out: HostArray | None = ...,
         queue: CommandQueue | None = ...,
+        effort: Effort = ...,
     ) -> HostArray: ...
 
 
@@ -62,6 +65,7 @@ class FourierN(Protocol):
         plan: Plan | None = ...,
         out: Array | None = ...,
         queue: CommandQueue | None = ...,
+        effort: Effort = ...,
     ) -> Array: ...
 
     @overload
@@ -77,6 +81,7 @@ class FourierN(Protocol):
         plan: Plan | None = ...,
         out: HostArray | None = ...,
         queue: CommandQueue | None = ...,
+        effort: Effort = ...,
     ) -> HostArray: ...
 
 
@@ -96,6 +101,7 @@ class Trigonometric(Protocol):
         plan: Plan | None = ...,
         out: Array | None = ...,
         queue: CommandQueue | None = ...,
+        effort: Effort = ...,
     ) -> Array: ...
 
     @overload
@@ -113,6 +119,7 @@ class Trigonometric(Protocol):
         plan: Plan | None = ...,
         out: HostArray | None = ...,
         queue: CommandQueue | None = ...,
+        effort: Effort = ...,
     ) -> HostArray: ...
 
 
@@ -132,6 +139,7 @@ class TrigonometricN(Protocol):
         plan: Plan | None = ...,
         out: Array | None = ...,
         queue: CommandQueue | None = ...,
+        effort: Effort = ...,
     ) -> Array: ...
 
     @overload
@@ -149,4 +157,5 @@ class TrigonometricN(Protocol):
         plan: Plan | None = ...,
         out: HostArray | None = ...,
         queue: CommandQueue | None = ...,
+        effort: Effort = ...,
     ) -> HostArray: ...

@@ -46,8 +46,15 @@ def _create(
     halves = problem.family in (Family.REAL_TO_HERMITIAN, Family.HERMITIAN_TO_REAL)
     first = problem.axes[-1] if halves else None
     axes = []
+    # Of the batch axes, the library can shorten the first.
     for a in sorted(
-        range(len(out.shape)), key=lambda a: (a != first, out.shape[a] == 1, abs(out.steps[a]))
+        range(len(out.shape)),
+        key=lambda a: (
+            a != first,
+            out.shape[a] == 1,
+            a > 0 or a in problem.axes,
+            abs(out.steps[a]),
+        ),
     ):
         axis = Axis(_core.AXIS_BATCH, problem.lengths[a], x.steps[a], out.steps[a])
         if a in problem.axes:
@@ -59,7 +66,7 @@ def _create(
         axes.append(axis)
     source, target = _unit(problem, x.dtype), _unit(problem, out.dtype)
     if target != out.dtype:
-        axes.insert(0, Axis(_core.AXIS_BATCH, 2, source.itemsize, target.itemsize))
+        axes.append(Axis(_core.AXIS_BATCH, 2, source.itemsize, target.itemsize))
     return create(
         context,
         without_idle(axes),
@@ -70,7 +77,20 @@ def _create(
         backward=problem.inverse and problem.family == Family.COMPLEX,
         exponent_sign=problem.exponent_sign,
         scale=problem.scale,
+        effort=problem.effort,
     )
+
+
+def _with_batch(problem: Problem, batch: int) -> Problem:
+    lengths, read, shape = ((batch, *s[1:]) for s in (problem.lengths, problem.read, problem.shape))
+    return problem._replace(lengths=lengths, read=read, shape=shape)
+
+
+def _copy_for(plan: _core.Plan, context: cl.Context, batch: int) -> _core.Plan:
+    """It keeps the kernels of the plan, if that has run."""
+    copy = plan.copy(context)
+    copy.set_batch(batch)
+    return copy
 
 
 class Transform:
@@ -83,6 +103,7 @@ class Transform:
         x: Layout,
         out: Layout | None = None,
         in_place: bool = False,
+        longer: Transform | None = None,
     ) -> None:
         scalar_name(x.dtype)
         if out is None:
@@ -108,13 +129,26 @@ class Transform:
 
         direct = all(part is None for part in (self.in_stage, self.out_stage, self._zero))
         self.in_place = in_place and direct
-        self.plan = _create(self.context, problem, x, out, self.in_place) if runs else None
+        self.direct = direct
+        self.plan: _core.Plan | None = None
+        if direct and longer is not None and longer.direct and longer.plan is not None:
+            self.plan = _copy_for(longer.plan, self.context, problem.shape[0])
+        elif runs:
+            self.plan = _create(self.context, problem, x, out, self.in_place)
         if self.plan is not None:
             self.plan.bake(queue)
         # The usual case needs no Python between the caller and the library.
         if self.plan is not None and direct:
             self.enqueue = self.plan.enqueue  # type: ignore[method-assign, assignment]
             self.held_bytes = self.plan.held_bytes  # type: ignore[method-assign]
+
+    def shortened(self, queue: cl.CommandQueue, batch: int) -> Transform:
+        """For fewer items along axis 0."""
+        x, out = (side._replace(shape=(batch, *side.shape[1:])) for side in (self.x, self.out))
+        problem = _with_batch(self.problem, batch)
+        if self.out.is_fortran and not self.in_place:  # a new result has other strides
+            return Transform(queue, problem, x)
+        return Transform(queue, problem, x, out, self.in_place, self)
 
     def held_bytes(self) -> int:
         parts = self.plan, self.in_stage, self.out_stage
@@ -146,7 +180,7 @@ class HostTransform:
         self, queue: cl.CommandQueue, request: Request, shape: Shape, dtype: DType
     ) -> None:
         problem = self.problem = problem_of(request, shape, dtype)
-        self.context = queue.context
+        self.context, self.shape, self._given = queue.context, shape, (request, dtype)
         self.out = Layout.packed(problem.shape, problem.dtype)
         self._source = dtype if loads_as(dtype, problem.source) else problem.source
         self._part = tuple(slice(n) for n in problem.read)
@@ -157,6 +191,15 @@ class HostTransform:
     def held_bytes(self) -> int:
         with self._lock:
             return sum(plan.held_bytes() for plan in self._plans.values())
+
+    def shortened(self, queue: cl.CommandQueue, batch: int) -> HostTransform:
+        """For fewer items along axis 0."""
+        request, dtype = self._given
+        shorter = HostTransform(queue, request, (batch, *self.shape[1:]), dtype)
+        with self._lock:
+            for steps, plan in self._plans.items():
+                shorter._plans[steps] = _copy_for(plan, self.context, batch)
+        return shorter
 
     def _plan_for(self, x: Layout) -> _core.Plan:
         with self._lock:

@@ -107,13 +107,14 @@ class Fuzzer {
     const size_t count = size_t{1} << below(4);
     const std::array starts{static_cast<cl_long>(size()) - 2, static_cast<cl_long>(below(3))};
     // clang-format off
-    switch (below(7)) {
+    switch (below(8)) {
       case 0: return clfftSetPlanAxisStart(plan, axis, starts[0], starts[1]);
       case 1: return clfftSetPlanWeights(plan, side, axis, count, list);
       case 2: return clfftSetPlanResultForm(plan, RawEnum<clfftResultForm>(enumerator(3) - 1));
       case 3: return clfftSetPlanCallbackData(plan, side, buffer(), count, list);
       case 4: return clfftSetPlanCallbackDataAt(plan, side, buffer(), 8 * axis, count, list);
       case 5: return clfftSetPlanExponentSign(plan, static_cast<cl_int>(axis) - 1);
+      case 6: return clfftSetPlanEffort(plan, RawEnum<clfftEffort>(enumerator(2) - 1));
       default: return clfftEnqueueFilterSpectrum(plan, queue, 0, nullptr, nullptr, buffer(), axis);
     }
     // clang-format on

@@ -19,7 +19,16 @@ class Cache : public DeviceTest {
   }
 
   [[nodiscard]] const ScopedDirectory& directory() const { return directory_; }
-  [[nodiscard]] fs::path entry() const { return directory_.files().at(0); }
+
+  /// A blueprint has the kernel's source, with its comments.
+  [[nodiscard]] fs::path entry(bool isBlueprint = false) const {
+    for (const fs::path& path : directory_.files()) {
+      const bool hasSource =
+          contentsOf(path, std::ios::binary).find("// phase 1 of") != std::string::npos;
+      if (hasSource == isBlueprint) return path;
+    }
+    throw std::runtime_error("there is no such entry");
+  }
 
  private:
   ScopedDirectory directory_;
@@ -30,7 +39,7 @@ class Cache : public DeviceTest {
 TEST_F(Cache, ASecondProcessCompilesNothing) {
   EXPECT_EQ(compilations(), 1);
   EXPECT_EQ(compilations(), 0);
-  ASSERT_EQ(directory().files().size(), 1);
+  ASSERT_EQ(directory().files().size(), 2);
 #ifndef _WIN32  // its access rules are in unit/windows_test.cpp
   EXPECT_EQ(fs::status(entry()).permissions(), fs::perms::owner_read | fs::perms::owner_write);
   EXPECT_EQ(fs::status(entry().parent_path()).permissions(), fs::perms::owner_all);
@@ -38,7 +47,8 @@ TEST_F(Cache, ASecondProcessCompilesNothing) {
 
   std::array<cl_ulong, 3> usage{};
   ASSERT_EQ(clfftGetCacheUsage(&usage.at(0), &usage.at(1), &usage.at(2)), CLFFT_SUCCESS);
-  EXPECT_EQ(usage, (std::array<cl_ulong, 3>{1, fs::file_size(entry()), 256 << 20}));
+  EXPECT_EQ(usage, (std::array<cl_ulong, 3>{2, fs::file_size(entry()) + fs::file_size(entry(true)),
+                                            256 << 20}));
   EXPECT_EQ(clfftClearCache(), CLFFT_SUCCESS);
   EXPECT_EQ(compilations(), 1);
 }
@@ -72,11 +82,19 @@ TEST_F(Cache, AnUnusableEntryIsAMissAndIsRewritten) {
   EXPECT_EQ(compilations(), 1);
 }
 
+TEST_F(Cache, EitherOfAPlansEntriesServesWithoutTheOther) {
+  compilations();
+  fs::remove(entry());
+  EXPECT_EQ(compilations(), 1);
+  fs::resize_file(entry(true), 200);
+  EXPECT_EQ(compilations(), 0);
+}
+
 TEST_F(Cache, AnotherDriverVersionHasItsOwnEntries) {
   compilations();
   shim::disguise({.driverVersion = "next"});
   EXPECT_EQ(compilations(), 1);
-  EXPECT_EQ(directory().files().size(), 2);
+  EXPECT_EQ(directory().files().size(), 3);  // they share the blueprint
 }
 
 #ifndef _WIN32

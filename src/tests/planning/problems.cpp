@@ -202,7 +202,9 @@ Example randomProblem(unsigned seed) {
   if (dice.oneIn(4)) {
     problem.demands.scratchLimit = std::max(arrayOf(problem, Side::In).bytes(problem.precision),
                                             arrayOf(problem, Side::Out).bytes(problem.precision));
-  }
+  } else if (dice.oneIn(4)) {
+ problem.demands.effort = Effort::Quick;
+}
   return problem;
 }
 
@@ -229,6 +231,7 @@ Example randomPipeline(unsigned seed) {
   if (problem.demands.overlap != Overlap::SameStart && dice.oneIn(4))
     problem.form = ResultForm::Power;
   for (const Side side : {Side::In, Side::Out}) addPipeline(problem, side, dice);
+  if (dice.oneIn(4)) problem.demands.effort = Effort::Quick;
   return problem;
 }
 

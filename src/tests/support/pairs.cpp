@@ -125,6 +125,11 @@ bool takesDetour(const Case& test) {
          (test.transform.inPlace && test.inputAccess == CL_MEM_READ_ONLY);
 }
 
+bool mayFuse(Case& test) {
+  test.transform.effort.reset();
+  return isLarge(test) && !takesDetour(test);
+}
+
 /// Its cache holds a few items, and its tiles hold few points.
 shim::Disguise chainingCpu() {
   shim::Disguise device = cpu(4, 1024);
@@ -156,14 +161,14 @@ std::vector<Circumstance> makeCircumstances() {
       {"fusion",
        {fusingGpu(32, 1024)},
        4000,
-       [](Case& test) { return isLarge(test) && !takesDetour(test); },
+       mayFuse,
        [](const Case& test, const Disguise& device, const Outcome& outcome) {
          return device.type == CL_DEVICE_TYPE_GPU && says(outcome, "fused") && !takesDetour(test);
        }},
       {"chains",
        {chainingCpu()},
        8000,
-       [](Case& test) { return isLarge(test) && !takesDetour(test); },
+       mayFuse,
        [](const Case& test, const Disguise& device, const Outcome& outcome) {
          return device.type == CL_DEVICE_TYPE_CPU && says(outcome, "fused") && !takesDetour(test);
        }},
@@ -172,6 +177,16 @@ std::vector<Circumstance> makeCircumstances() {
        2000,
        [](Case& test) { return takesDetour(test); },
        [](const Case& test, const Disguise&, const Outcome&) { return takesDetour(test); }},
+      {"quick effort",
+       {gpu(256, 32768), cpu(4, 32768), small[0], small[1]},
+       2000,
+       [](Case& test) {
+         test.transform.effort = CLFFT_EFFORT_QUICK;
+         return true;
+       },
+       [](const Case&, const Disguise&, const Outcome& outcome) {
+         return says(outcome, "a shared kernel");
+       }},
       {"small device",
        {small[0], small[1], gpu(1, 2048)},
        2000,

@@ -202,6 +202,12 @@ void chooseSpectrum(Dice dice, Transform& t) {
     t.out.layout = t.out.planes() == 2 ? CLFFT_COMPLEX_PLANAR : CLFFT_COMPLEX_INTERLEAVED;
 }
 
+/// With dice of its own, so that it changes nothing else about a seed's case.
+Case withEffort(Case test) {
+  if (Dice(test.seed * 3 + 1).oneIn(6)) test.transform.effort = CLFFT_EFFORT_QUICK;
+  return test;
+}
+
 void varyFilter(Dice& dice, Transform& t) {
   const size_t circular =
       t.correlates() ? CLFFT_AXIS_CIRCULAR_CORRELATION : CLFFT_AXIS_CIRCULAR_CONVOLUTION;
@@ -279,7 +285,7 @@ Case randomPipelineCase(unsigned seed, size_t mostPoints) {
   test.indexedPost = !test.postCallback && t.out.isNative() && dice.oneIn(4);
   if (dice.oneIn(2)) chooseOffsets(dice, test);
   if (dice.oneIn(4)) chooseAwkwardBuffers(dice, test);
-  return test;
+  return withEffort(test);
 }
 
 Case randomCase(unsigned seed, size_t mostPoints) {
@@ -292,7 +298,7 @@ Case randomCase(unsigned seed, size_t mostPoints) {
 
 Case randomExtendedCase(unsigned seed, size_t mostPoints) {
   Dice dice(seed);
-  return extendedCase(dice, seed, mostPoints, false);
+  return withEffort(extendedCase(dice, seed, mostPoints, false));
 }
 
 Case randomAwkwardCase(unsigned seed, size_t mostPoints) {
@@ -300,7 +306,7 @@ Case randomAwkwardCase(unsigned seed, size_t mostPoints) {
   const bool primeAxis = dice.oneIn(2);
   Case test = extendedCase(dice, seed, mostPoints, primeAxis);
   chooseAwkwardBuffers(dice, test);
-  return test;
+  return withEffort(test);
 }
 
 }  // namespace clfft::test

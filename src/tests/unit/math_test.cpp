@@ -67,15 +67,15 @@ TEST(Chirp, SpectrumMatchesADirectSumInDigitOrder) {
 }
 
 TEST(Chirp, TheFormulaForALongSpectrumMatchesATransformInEveryBin) {
-  constexpr Count kLength = GaussSum::kShortest;
+  constexpr Count kLength = GaussSum<long double>::kShortest;
   struct Case {
     Count length;
     std::vector<Count> digits;
   };
   // Cycles of 2 N - 2, 2 N - 1, 2 N and well beyond, for odd and even N.
   for (const auto& [length, digits] :
-       {Case{kLength + 1, {16, 64, 64}}, Case{32806, {270, 243, 1}}, Case{32813, {105, 625, 1}},
-        Case{kLength, {4, 2, 8192}}, Case{kLength + 3, {32, 49, 64}}}) {
+       {Case{kLength + 1, {16, 8, 64}}, Case{32806, {270, 243, 1}}, Case{32813, {105, 625, 1}},
+        Case{kLength, {4, 2, 1024}}, Case{kLength + 3, {32, 49, 8}}}) {
     const Count cycle = product(digits);
     std::vector<Precise> expected(cycle);
     for (Count n = 0; n < length; ++n)
@@ -103,11 +103,22 @@ TEST(Chirp, AVeryLongSpectrumIsRightWhereItsPhasesOverflow) {
   // For an even N and a cycle of 2 N, the chirp fills the cycle but for sample N, which would be 1.
   // So an even bin 2 j is a complete Gauss sum, 2 sqrt(i N) exp(-pi i j^2 / N), less 1.
   constexpr Count kLength = 4'000'000'006;
-  const GaussSum sum(kLength, 2 * kLength);
+  const GaussSum<long double> sum(kLength, 2 * kLength);
   for (const Count j : {Count{0}, Count{7}, Count{1'234'567'891}, kLength / 2}) {
     const Precise complete =
         2 * std::sqrt(1.0L * kLength) * unitRoot(7, 8) * unitRoot(j * j, 2 * kLength);
     EXPECT_LT(std::abs(sum[2 * j] - (complete - 1.0L)), 1e-17L * std::abs(complete)) << j;
+  }
+}
+
+TEST(Chirp, TheFormulaInDoublesIsFarBelowTheRoundingOfAFloat) {
+  for (const Count length : {GaussSum<double>::kShortest, Count{1001}, Count{40001}}) {
+    const std::vector<Count> cycle{powerOfTwoFrom(2 * length)};
+    const SequenceOf<double> spectrum = chirpSpectrum<double>(length, cycle);
+    const Sequence expected = chirpSpectrum<long double>(length, cycle);
+    const long double typical = std::sqrt(2.0L * length) / cycle.front();
+    for (Count bin = 0; bin < cycle.front(); ++bin)
+      ASSERT_LT(std::abs(Precise(spectrum(bin)) - expected(bin)), 5e-9L * typical) << bin;
   }
 }
 

@@ -85,6 +85,14 @@ TEST(Advice, TinyRunsCountWhenTheyAreSpreadOutOrCostOnlyTheHost) {
   EXPECT_EQ(adviceOn({tiny, large}), Kinds{Advice::Kind::Batch});
 }
 
+TEST(Advice, QuickEffortIfManySizesCompileForLongerThanTheyRun) {
+  std::vector<TransformFigures> sizes;
+  for (Count i = 1; i <= 20; ++i) sizes.push_back(ranOnGpu(64, i, 1, 1e-4));
+  EXPECT_EQ(adviceOn(sizes), Kinds{Advice::Kind::QuickEffort});
+  for (TransformFigures& size : sizes) size.origins = {.diskCache = 1};
+  EXPECT_EQ(adviceOn(sizes), Kinds{});
+}
+
 TEST(Advice, NoneAboutWhatTakesLittleOfTheTime) {
   TransformFigures rebaked = ranOnGpu(1021, 1, 500, 3e-6);
   rebaked.bakes = 500;

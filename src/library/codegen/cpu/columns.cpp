@@ -17,10 +17,16 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
              isInnerBin(emitter, side, at, first) && isInnerBin(emitter, side, at, last);
   const auto isPadding = [&](const Line& line) {
     if (view.maps.empty() || view.isFolded()) return Condition::known(false);
+    const IndexMap& map = view.maps.front();
+    const Index j = emitter.mapIndex(map, at, line);
     Count end = 0;
-    for (const Segment& segment : view.maps.front().segments) end = std::max(end, segment.end);
-    return end == kUnbounded ? Condition::known(false)
-                             : !less(emitter.mapIndex(view.maps.front(), at, line), end);
+    Condition beyondAll;
+    for (std::size_t i = 0; i < map.segments.size(); ++i) {
+      end = std::max(end, map.segments[i].end);
+      if (map.bound) beyondAll = beyondAll && !less(j, emitter.number({PassNumber::What::End, 0, side, i}));
+    }
+    if (map.bound) return beyondAll;
+    return end == kUnbounded ? Condition::known(false) : !less(j, end);
   };
   for (const Part part : partsFor(view)) {
     const std::vector<Location> firsts = locationsOf(emitter, side, at, first, part);

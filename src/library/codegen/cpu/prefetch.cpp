@@ -17,13 +17,15 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
   const Access& access = emitter.access(side);
   if (access.pattern == Pattern::Irregular) return;
 
+  // Each axis has its number in the pass as its `along`.
   std::vector<Axis> axes = access.box;
-  if (extent == Extent::Tile) {
-    axes.push_back({emitter.tiling().lines, access.lineStride, access.lineStride});
-  } else {
+  if (extent == Extent::Block) {
     const std::span<const Axis> loops = emitter.pass().innerLoops();
     axes.insert(axes.end(), loops.begin(), loops.end());
+  } else if (emitter.tiling().lines > 1) {
+    axes.push_back({emitter.tiling().lines, access.lineStride, access.lineStride});
   }
+  for (std::size_t i = 0; i < axes.size(); ++i) axes[i].along = i;
   std::stable_sort(axes.begin(), axes.end(),
                    [&](const Axis& a, const Axis& b) { return a.spacing(side) < b.spacing(side); });
 
@@ -34,9 +36,12 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
   strides_ = {lineScalars};
   for (const Axis& axis : axes) {
     if (axis.length == 1) continue;
-    const Count stride = axis.stride(side) * scalarsPerStride(view.format.layout);
-    if (box_.size() == 1 && stride >= 0 && stride < run + lineScalars) {
-      run += (axis.length - 1) * stride;
+    const PassNumber number = PassNumber::stride(axis.along, side);
+    const Index stride = (emitter.pass().isOpen(number) ? emitter.number(number) : axis.stride(side)) *
+                         scalarsPerStride(view.format.layout);
+    const Count known = stride.constant().value_or(-1);
+    if (box_.size() == 1 && known >= 0 && known < run + lineScalars) {
+      run += (axis.length - 1) * known;
     } else {
       box_.push_back(axis.length);
       strides_.push_back(stride);
@@ -47,7 +52,7 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
   const Line first = emitter.line(0);
   starts_ = addressesAt(emitter, side, side == Side::In ? first.in : first.out, Part::Re);
   starts_.resize(bufferCount(view.format.layout));
-  const auto keepsAlignment = [&](Count stride) { return stride % lineScalars == 0; };
+  const auto keepsAlignment = [&](const Index& stride) { return stride.isMultipleOf(lineScalars); };
   const bool aligned = starts_.front().offset.isMultipleOf(lineScalars) &&
                        std::all_of(strides_.begin(), strides_.end(), keepsAlignment);
   box_.front() = ceilDiv(run, lineScalars) + (aligned ? 0 : 1);
@@ -81,7 +86,7 @@ void Prefetch::emit() const {
     const Index offset = std::inner_product(at.begin(), at.end(), strides_.begin(), Index());
     for (Count line = 0; line < lines; ++line) {
       for (const Address& start : starts_)
-        prefetch(*source_, start + (offset + line * strides_.front()));
+        prefetch(*source_, start + (offset + strides_.front() * line));
     }
   }
 }

@@ -26,7 +26,7 @@ class Prefetch {
   Count shares_ = 1;
   std::vector<Address> starts_;  ///< one for each plane; none if the lines cannot be foreseen
   Extents box_;                  ///< the lines of one run, and then the runs along each dimension
-  std::vector<Count> strides_;   ///< in scalars
+  std::vector<Index> strides_;   ///< in scalars
 };
 
 }  // namespace clfft

@@ -81,6 +81,7 @@ class Rows : Staging {
 
   /// The offset of a row's first stored element.
   Index startOf(const Coordinates& row, const Line& line) {
+    if (access_.pattern == Pattern::Bounded) return plainOffset(emitter_, side_, row, line);
     if (access_.pattern != Pattern::Section)
       return locationWithout(rowMap_, emitter_, side_, row, line).offset;
     return locationsOf(emitter_, side_, row, line, partsFor(view_).front()).front().offset;
@@ -109,8 +110,27 @@ class Rows : Staging {
     });
   }
 
+  /// Whole squares, then single elements as far as the bound, and then zeros.
+  void copyUpToBound(const Coordinates& row, std::size_t axis) {
+    const Count length = box_[axis];
+    const Count spread = view_.maps.front().spread;
+    const Index end = emitter_.number({PassNumber::What::End, 0, side_});
+    const Index squares = end / (spread * squareLength());
+    const Index stored = (end + (spread - 1)) / spread;
+    forRange(source_, 0, squares, length / squareLength(), [&](const Index& square) {
+      side_ == Side::In ? loadSquare(row, axis, square * squareLength())
+                        : storeSquares(row, axis, square * squareLength(), 1, false);
+    });
+    forRange(source_, squares * squareLength(), stored, length,
+             [&](const Index& index) { copyByLane(along(row, axis, index)); });
+    if (side_ == Side::Out) return;
+    forRange(source_, stored, length, length,
+             [&](const Index& index) { tile_.write(along(row, axis, index), {}); });
+  }
+
   /// The last square overlaps its neighbour rather than the end of the row.
   void copyBySquare(const Coordinates& row, std::size_t axis) {
+    if (access_.pattern == Pattern::Bounded) return copyUpToBound(row, axis);
     const Count length = access_.box[axis].length;
     const Count last = length - squareLength();
     const auto copy = [&](const Index& start, Count squares, bool streamed) {

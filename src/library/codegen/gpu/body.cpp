@@ -36,7 +36,7 @@ class GpuBody {
       tasks = std::move(next);
     }
     source_.comment("store the tile");
-    forEitherStart(startsEven(emitter_, Side::Out), [&] {
+    forEitherStart(Side::Out, tasks, [&] {
       for (const Task& task : tasks) storeTask(emitter_, task);
     });
   }
@@ -84,13 +84,16 @@ class GpuBody {
     return tasks;
   }
 
-  void forEitherStart(const Condition& even, const std::function<void()>& body) {
-    const auto bodyIfEven = [&] {
-      emitter_.setStartsEven(true);
+  /// Each branch places the tasks' lines anew, since one of them knows that open strides are even.
+  void forEitherStart(Side side, std::vector<Task>& tasks, const std::function<void()>& body) {
+    const auto bodyFor = [&](std::optional<Side> evenSide) {
+      emitter_.setEvenSide(evenSide);
+      for (Task& task : tasks) emitter_.place(task.lines.front());
       body();
-      emitter_.setStartsEven(false);
+      emitter_.setEvenSide(std::nullopt);
     };
-    branch(source_, even, bodyIfEven, body);
+    branch(
+        source_, startsEven(emitter_, side), [&] { bodyFor(side); }, [&] { bodyFor(std::nullopt); });
   }
 
   void loadAll(std::vector<Task>& tasks) {
@@ -105,8 +108,7 @@ class GpuBody {
 
   void load(std::vector<Task>& tasks) {
     loadAll(tasks);
-    const Condition even = startsEven(emitter_, Side::In);
-    if (even.never()) return;
+    if (startsEven(emitter_, Side::In).never()) return;
 
     // Those loads have shown which elements are padding. Each branch makes its own for the others.
     std::vector<Task> loaded = tasks;
@@ -119,7 +121,7 @@ class GpuBody {
         value = partsOf(source_, variables.back().first);
       }
     }
-    forEitherStart(even, [&] {
+    forEitherStart(Side::In, loaded, [&] {
       loadAll(loaded);
       for (const auto& [name, value] : variables) {
         source_.effect(splice(name, " = ", packed(*value, source_), ";"));

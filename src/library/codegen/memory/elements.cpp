@@ -17,9 +17,19 @@ Complex zeroedIfReal(Emitter& emitter, Side side, const Coordinates& at, const L
           select(hasImaginaryPart(emitter, side, at, line), value.im, {}, emitter.source())};
 }
 
-bool movesAsPair(const Emitter& emitter, const View& view, const Address& first) {
-  return view.hasAdjacentParts() && first.offset.isMultipleOf(2) &&
-         (!view.mayStartOdd || emitter.startsEven());
+bool movesAsPair(const Emitter& emitter, Side side, const Address& first) {
+  const View& view = emitter.pass().view(side);
+  return first.offset.isMultipleOf(2) &&
+         (emitter.startsEven(side) || (view.hasAdjacentParts() && !view.mayStartOdd));
+}
+
+/// Calls `move` for what the view finds in memory separately, with its location.
+void forEachPart(Emitter& emitter, Side side, const Coordinates& at, const Line& line,
+                 const std::function<void(Part, const SelectedLocation&)>& move) {
+  const View& view = emitter.pass().view(side);
+  if (emitter.startsEven(side) && view.mayEndWithinPair())
+    return move(Part::Whole, selectLocation(emitter, side, at, line, Part::Re));
+  for (const Part part : partsFor(view)) move(part, selectLocation(emitter, side, at, line, part));
 }
 
 Complex loadAt(Emitter& emitter, const Index& offset, Part part, const Condition& wanted) {
@@ -29,7 +39,7 @@ Complex loadAt(Emitter& emitter, const Index& offset, Part part, const Condition
     return loadComplex(source, callbackCall(emitter, Side::In, offset), wanted);
   }
   const std::vector<Address> addresses = addressesAt(emitter, Side::In, offset, part);
-  if (!view.format.accessor && movesAsPair(emitter, view, addresses.front())) {
+  if (!view.format.accessor && movesAsPair(emitter, Side::In, addresses.front())) {
     return loadPair(source, addresses.front(), wanted);
   }
   std::vector<Real> parts;
@@ -53,7 +63,7 @@ void storeAt(Emitter& emitter, const Index& offset, Part part, const Condition& 
     return runIf(source, wanted, splice(callbackCall(emitter, Side::Out, offset, values), ";"));
   }
   const std::vector<Address> addresses = addressesAt(emitter, Side::Out, offset, part);
-  if (!view.format.accessor && movesAsPair(emitter, view, addresses.front())) {
+  if (!view.format.accessor && movesAsPair(emitter, Side::Out, addresses.front())) {
     return storePair(source, addresses.front(), value, wanted);
   }
   const Real* next = part == Part::Im ? &value.im : &value.re;
@@ -98,26 +108,38 @@ std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offse
 Condition startsEven(Emitter& emitter, Side side) {
   const Pass& pass = emitter.pass();
   const View& view = pass.view(side);
-  if (!view.mayStartOdd || view.format.accessor || !view.hasAdjacentParts())
+  if (view.format.accessor || !(view.hasAdjacentParts() || view.mayEndWithinPair()))
     return Condition::known(false);
-  const auto splitsPairs = [&](const Axis& loop) {
-    return loop.stride(side) * scalarsPerStride(view.format.layout) % 2 != 0;
+  Code numbers;  // that must all be even
+  const auto require = [&](const Value& number) {
+    append(numbers, splice(numbers.text.empty() ? "" : " | ", number));
   };
-  if (std::any_of(pass.loops.begin(), pass.loops.end(), splitsPairs))
-    return Condition::known(false);
-  return Condition(splice(emitter.dataOffset(side), " % 2 == 0"));
+  if (view.mayStartOdd) require(emitter.dataOffset(side));
+  for (std::size_t i = 0; i < pass.loops.size() && view.format.layout == Layout::Real; ++i) {
+    const PassNumber stride = PassNumber::stride(pass.tile.size() + i, side);
+    if (pass.isOpen(stride)) {
+      require(emitter.use(stride));
+    } else if (pass.loops[i].stride(side) % 2 != 0) {
+      return Condition::known(false);
+    }
+  }
+  for (const auto what : {PassNumber::What::Begin, PassNumber::What::End}) {
+    const PassNumber edge{what, 0, side};
+    if (view.mayEndWithinPair() && pass.isOpen(edge)) require(emitter.use(edge));
+  }
+  if (numbers.text.empty()) return Condition::known(false);
+  return Condition(splice("(", numbers, ") % 2 == 0"));
 }
 
 Complex loadElement(Emitter& emitter, const Coordinates& at, const Line& line,
                     const Condition& wanted) {
   Source& source = emitter.source();
   Complex value;
-  for (const Part part : partsFor(emitter.pass().source)) {
-    const SelectedLocation location = selectLocation(emitter, Side::In, at, line, part);
+  forEachPart(emitter, Side::In, at, line, [&](Part part, const SelectedLocation& location) {
     const Condition needed = wanted && location.applies;
-    if (needed.never()) continue;
+    if (needed.never()) return;
     value = value + location.withSigns(source, loadAt(emitter, location.index, part, needed));
-  }
+  });
   return zeroedIfReal(emitter, Side::In, at, line, value);
 }
 
@@ -125,12 +147,11 @@ void storeElement(Emitter& emitter, const Coordinates& at, const Line& line,
                   const Condition& wanted, const Complex& value) {
   Source& source = emitter.source();
   const Complex stored = zeroedIfReal(emitter, Side::Out, at, line, value);
-  for (const Part part : partsFor(emitter.pass().sink)) {
-    const SelectedLocation location = selectLocation(emitter, Side::Out, at, line, part);
+  forEachPart(emitter, Side::Out, at, line, [&](Part part, const SelectedLocation& location) {
     const Condition needed = wanted && location.applies;
     if (!needed.never())
       storeAt(emitter, location.index, part, needed, location.withSigns(source, stored));
-  }
+  });
 }
 
 void storeSample(Emitter& emitter, const Index& offset, const Condition& wanted,

@@ -12,7 +12,7 @@ void openViews(Emitter& emitter);
 /// The address of each part that lies at an offset: two, or one for a lone real number.
 std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offset, Part part);
 
-/// Holds if the run's offset lets the view move both parts at once. It is known if that does not
+/// Holds if the run's offset and the open numbers let the view move both parts at once. It is known if that does not
 /// depend on the run, or if the view never does so.
 Condition startsEven(Emitter& emitter, Side side);
 

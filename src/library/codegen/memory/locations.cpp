@@ -20,21 +20,32 @@ Count largestIndex(const Pass& pass, Side side, const IndexMap& map) {
   return largest;
 }
 
-/// How much further on the line's mirror image lies than the line itself.
-Index shiftToImage(const IndexMap& map, const Line& line) {
-  const Index start = line.in - line.position() * map.stride;
+/// A number of one of the view's maps.
+Index numberOf(const Emitter& emitter, Side side, const IndexMap& map, PassNumber::What what,
+               std::size_t part = 0) {
+  const auto index = static_cast<std::size_t>(&map - emitter.pass().view(side).maps.data());
+  return emitter.number({what, index, side, part});
+}
+
+/// How much further on the line's mirror image lies than the line itself, in the source.
+Index shiftToImage(const Emitter& emitter, const IndexMap& map, const Line& line) {
+  using enum PassNumber::What;
+  Source& source = emitter.source();
+  const Index start = line.in - line.position() * numberOf(emitter, Side::In, map, MapStride);
   Index shift;
-  for (const auto& [length, stride] : map.mirroredAxes) {
-    const Index k = start / stride % length;
-    shift = shift + ((Index(length) - k) % length - k) * stride;
+  for (std::size_t i = 0; i < map.mirroredAxes.size(); ++i) {
+    const Index length = numberOf(emitter, Side::In, map, MirroredLength, i);
+    const Index stride = numberOf(emitter, Side::In, map, MirroredStride, i);
+    const Index k = start.divide(stride, source).quotient.divide(length, source).remainder;
+    shift = shift + ((length - k).divide(length, source).remainder - k) * stride;
   }
   return shift;
 }
 
 /// The locations of a fold along one axis, as those of a fold along several.
-std::vector<Location> withMirroredAxes(std::vector<Location> locations, const IndexMap& map,
+std::vector<Location> withMirroredAxes(const Emitter& emitter, std::vector<Location> locations, const IndexMap& map,
                                        const Line& line, const Condition& isInnerBin) {
-  const Index shift = shiftToImage(map, line);
+  const Index shift = shiftToImage(emitter, map, line);
   for (Location& mirrored : std::span(locations).subspan(1))
     mirrored.offset = mirrored.offset + shift;
   const Condition takesImage = !isInnerBin && less(line.in + shift, line.in);
@@ -51,27 +62,31 @@ std::vector<Location> locationsIn(const IndexMap& map, const Location& start,
   const Index j = emitter.mapIndex(map, at, line);
   const Count largest = largestIndex(emitter.pass(), side, map);
   std::vector<Location> locations;
-  for (const Segment& segment : map.segments) {
+  for (std::size_t i = 0; i < map.segments.size(); ++i) {
+    using enum PassNumber::What;
+    const Segment& segment = map.segments[i];
     if (segment.part != part) continue;
+    const Index begin = numberOf(emitter, side, map, Begin, i);
     // No element that is loaded or stored has a j below 0 or above the largest.
-    Condition applies = segment.begin > 0 ? !less(j, segment.begin) : Condition();
-    if (segment.end <= largest) applies = applies && less(j, segment.end);
+    Condition applies = segment.begin > 0 ? !less(j, begin) : Condition();
+    if (map.bound || segment.end <= largest)
+ applies = applies && less(j, numberOf(emitter, side, map, End, i));
     // If bins j and N - j have the same residue, both are computed. Storing the lower one is
     // enough.
-    if (side == Side::Out && map.foldedLength != 0 &&
+    if (side == Side::Out && map.foldedLength != 0 && !map.bound &&
         segment.begin >= hermitianLength(map.foldedLength)) {
       const Index residue = line.sum(&Axis::residue);
       applies = applies && differs(residue, 0) && differs(residue * 2, map.period);
     }
-    const Index stored = (j - segment.begin) * segment.step + segment.first;
+    const Index stored = (j - begin) * segment.step + numberOf(emitter, side, map, First, i);
     locations.push_back({.applies = applies && start.applies,
-                         .offset = start.offset + (stored - j) * map.stride,
+                         .offset = start.offset + (stored - j) * numberOf(emitter, side, map, MapStride),
                          .negated = segment.negated,
                          .conjugated = segment.conjugated,
                          .stored = stored});
   }
   if (map.mirroredAxes.empty()) return locations;
-  return withMirroredAxes(std::move(locations), map, line, isInnerBin(emitter, side, at, line));
+  return withMirroredAxes(emitter, std::move(locations), map, line, isInnerBin(emitter, side, at, line));
 }
 
 /// An Index takes what it selects to be positive. `isSigned` says that it may not be.
@@ -110,8 +125,8 @@ std::vector<Part> partsFor(const View& view) {
 }
 
 Index plainOffset(const Emitter& emitter, Side side, const Coordinates& at, const Line& line) {
-  return side == Side::In ? line.in + emitter.withinTile(at, &Axis::in)
-                          : line.out + emitter.withinTile(at, &Axis::out);
+  return side == Side::In ? line.in + emitter.withinTile(at, PassNumber::What::In)
+                          : line.out + emitter.withinTile(at, PassNumber::What::Out);
 }
 
 Location locationWithout(const IndexMap* map, Emitter& emitter, Side side, const Coordinates& at,
@@ -123,7 +138,7 @@ Location locationWithout(const IndexMap* map, Emitter& emitter, Side side, const
         selectStoredIndex(emitter, side, at, line, Part::Whole, other.along);
     location.applies = location.applies && stored.applies;
     location.offset =
-        location.offset + (stored.index - emitter.mapIndex(other, at, line)) * other.stride;
+        location.offset + (stored.index - emitter.mapIndex(other, at, line)) * numberOf(emitter, side, other, PassNumber::What::MapStride);
   }
   return location;
 }
@@ -166,7 +181,7 @@ Condition isInnerBin(const Emitter& emitter, Side side, const Coordinates& at, c
   const std::vector<IndexMap>& maps = emitter.pass().view(side).maps;
   if (maps.empty() || !maps.front().zeroesImaginary) return {};
   const Index bin = emitter.mapIndex(maps.front(), at, line);
-  return differs(bin, 0) && differs(bin * 2, maps.front().foldedLength);
+  return differs(bin, 0) && differs(bin * 2, emitter.number({PassNumber::What::FoldedLength, 0, side}));
 }
 
 Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,
@@ -174,7 +189,7 @@ Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates&
   const std::vector<IndexMap>& maps = emitter.pass().view(side).maps;
   Condition inner = isInnerBin(emitter, side, at, line);
   if (maps.empty() || maps.front().mirroredAxes.empty()) return inner;
-  return inner || differs(line.in + shiftToImage(maps.front(), line), line.in);
+  return inner || differs(line.in + shiftToImage(emitter, maps.front(), line), line.in);
 }
 
 std::vector<Preimage> preimagesOf(const IndexMap& map, const Index& stored) {

@@ -117,6 +117,17 @@ Complex lookUp(Emitter& emitter, const Table& table, const Task& task,
   return fetchLanes(emitter, tablesOf(emitter), entries);
 }
 
+Complex lookUp(Emitter& emitter, StepTableRole table, const Task& task,
+               const std::function<Index(const Line&)>& entry) {
+  Count& entriesRead = emitter.scope().entriesRead()[table];
+  std::vector<Entry> entries;
+  for (const Line& line : task.lines) {
+    entries.push_back({entry(line), {}});
+    entriesRead = std::max(entriesRead, entries.back().index.max() + 1);
+  }
+  return fetchLanes(emitter, splice(emitter.use(table)), entries);
+}
+
 Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at) {
   constexpr Count kEntryBytes = 2;
   const auto [n, sequence] = at.front().divide(permute.inner);
@@ -144,13 +155,14 @@ Index lookUpPlace(Emitter& emitter, const Places& places, const Index& index,
 
 Complex factorOf(Emitter& emitter, const Product& product, const Task& task,
                  const Element& element) {
+  using enum PassNumber::What;
   const bool followsSource = emitter.pass().source.liesAsFilter;
   std::vector<Entry> entries;
   for (const Line& line : task.lines) {
-    const Index start = followsSource ? line.sum(&Axis::filter) + line.in : line.sum(&Axis::filter);
+    const Index start = emitter.sum(line, Filter) + (followsSource ? line.in : 0);
     const bool alwaysValid = task.clamped || start.constant() == 0;
     entries.push_back(
-        {start + emitter.withinTile(element.at, followsSource ? &Axis::in : &Axis::filter),
+        {start + emitter.withinTile(element.at, followsSource ? In : Filter),
          element.used && (alwaysValid ? Condition() : line.exists)});
   }
   Code array = splice(emitter.use(BufferRole{product.factor}));

@@ -12,6 +12,10 @@ Complex lookUp(Emitter& emitter, const Table& table, const Index& entry);
 Complex lookUp(Emitter& emitter, const Table& table, const Task& task,
                const std::function<Index(const Line&)>& entry);
 
+/// The same from a table that the kernel is given.
+Complex lookUp(Emitter& emitter, StepTableRole table, const Task& task,
+               const std::function<Index(const Line&)>& entry);
+
 /// The coordinates with the permutation's table[n] in place of n.
 Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at);
 

@@ -68,7 +68,8 @@ class Applier {
         const View& view = emitter_.pass().view(multiply.by == SourceIndex ? Side::In : Side::Out);
         return emitter_.mapIndex(view.maps.front(), at, line);
       };
-      element.value = element.value * lookUp(emitter_, multiply.table, task_, entry);
+      element.value = element.value * (multiply.tableOfStep
+ ? lookUp(emitter_, StepTableRole{*multiply.tableOfStep}, task_, entry) : lookUp(emitter_, multiply.table, task_, entry));
     }
   }
 

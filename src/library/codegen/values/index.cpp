@@ -106,6 +106,26 @@ Index::Division Index::divide(Count divisor) const {
           computed(*source_, splice("CLFFT_MOD", operands), divisor - 1)};
 }
 
+Index::Division Index::divide(const Index& divisor, Source& source) const {
+  if (const auto known = divisor.constant()) return divide(*known);
+  const Code operands = splice("(", code(), ", ", divisor.code(), ")");
+  return {computed(source, splice("CLFFT_DIV", operands), max()),
+          computed(source, splice("CLFFT_MOD", operands), divisor.max())};
+}
+
+// Term by term, so that a constant step in `a` stays a multiple of one value.
+Index operator*(const Index& a, const Index& b) {
+  Index sum = a * b.constant_ + (b - b.constant_) * a.constant_;
+  for (const Index::Term& one : a.terms_) {
+    for (const Index::Term& other : b.terms_) {
+      const Index both = Index::computed(*a.source_, splice(one.value, " * ", other.value),
+                                         saturatingProduct(one.max, other.max));
+      sum = sum + both * (one.coefficient * other.coefficient);
+    }
+  }
+  return sum;
+}
+
 Index operator+(const Index& a, const Index& b) {
   Index sum = a;
   sum.constant_ += b.constant_;
@@ -171,11 +191,16 @@ Index exclusiveOr(const Index& a, const Index& b, Count bound, Source& source) {
   return Index::computed(source, splice("(", a.code(), ") ^ (", b.code(), ")"), bound - 1);
 }
 
-void forEach(Source& source, Count count, const std::function<void(const Index&)>& body) {
-  if (count == 1) return body(0);
+void forRange(Source& source, const Index& begin, const Index& end, Count most,
+              const std::function<void(const Index&)>& body) {
   const Value i = source.counter();
-  source.scope(splice("for (", kIndexType, " ", i, " = 0; ", i, " < ", count, "; ++", i, ")"),
-               [&] { body(Index::variable(source, i, count - 1)); });
+  source.scope(splice("for (", kIndexType, " ", i, " = ", begin.code(), "; ", i, " < ", end.code(),
+                      "; ++", i, ")"),
+               [&] { body(Index::variable(source, i, most - 1)); });
+}
+
+void forEach(Source& source, Count count, const std::function<void(const Index&)>& body) {
+  count == 1 ? body(0) : forRange(source, 0, count, count, body);
 }
 
 }  // namespace clfft

@@ -40,9 +40,11 @@ class Index {
 
   /// The index must not be negative when the kernel runs.
   [[nodiscard]] Division divide(Count divisor) const;
+  [[nodiscard]] Division divide(const Index& divisor, Source& source) const;
 
   friend Index operator+(const Index& a, const Index& b);
   friend Index operator*(const Index& a, Count factor);
+  friend Index operator*(const Index& a, const Index& b);
   friend Index operator-(const Index& a, const Index& b) { return a + b * -1; }
   friend Condition less(const Index& a, const Index& b);
   friend Condition differs(const Index& a, const Index& b);
@@ -83,7 +85,7 @@ inline Index operator%(const Index& a, Count divisor) {
 }
 
 /// Whether begin <= index < end.
-inline Condition within(const Index& index, Count begin, Count end) {
+inline Condition within(const Index& index, const Index& begin, const Index& end) {
   return !less(index, begin) && less(index, end);
 }
 
@@ -92,6 +94,10 @@ Index minimum(const Index& a, const Index& b, Source& source);
 
 /// a ^ b, for indices below `bound`, which is a power of two.
 Index exclusiveOr(const Index& a, const Index& b, Count bound, Source& source);
+
+/// Emits a loop over [begin, end), where begin is not negative and end is at most `most`.
+void forRange(Source& source, const Index& begin, const Index& end, Count most,
+              const std::function<void(const Index&)>& body);
 
 /// Emits a loop over [0, count).
 void forEach(Source& source, Count count, const std::function<void(const Index&)>& body);

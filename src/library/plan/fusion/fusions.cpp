@@ -66,8 +66,7 @@ std::vector<Pass> Fusions::blocked(std::span<const Pass> passes) const {
 }
 
 Fusions::Options Fusions::optionsFor(const Pass& whole) {
-  Pass pass = asRated(whole, device_);
-  pass.source.offset = pass.sink.offset = 0;
+  const Pass pass = asRated(whole, device_);
   for (const auto& [known, options] : known_) {
     if (known == pass) return options;
   }

@@ -35,9 +35,12 @@ FilterSpectrum wholeSpectrumFor(const Planner& planner, const Filtering& filteri
   const bool real = filtering.isReal();
   std::vector<CyclicFilter> cycles;
   for (const Dimension& axis : filtering.node.axes) {
-    const bool stretched =
-        cycles.size() == filtering.order.back() && !planner.hasButterflies(axis.length);
-    cycles.push_back(asCyclic(axis, filtering.node.correlates, real && cycles.empty(), stretched));
+    const bool isInner = cycles.size() == filtering.order.back();
+    const CycleLength length = isInner && planner.isQuick() ? CycleLength::PowerOfTwo
+                               : isInner && !planner.hasButterflies(axis.length)
+                                   ? CycleLength::Smooth
+                                   : CycleLength::Any;
+    cycles.push_back(asCyclic(axis, filtering.node.correlates, real && cycles.empty(), length));
   }
   return layOutSpectrum(filtering.job, filtering.node, cycles, real && filtering.order.size() > 1);
 }
@@ -88,6 +91,17 @@ Candidate solveAround(Planner& planner, const Filtering& filtering, std::size_t 
   return solveAs(planner, job, program);
 }
 
+/// Whether sections may beat one pass over whole signals. On a CPU they give the lanes of a few
+/// signals their lines, but those at the ends of each signal move element by element.
+bool sectionsRivalOnePass(const Planner& planner, const Job& job, const Convolution& node) {
+  constexpr Count kSamplesPerTap = 8;
+  constexpr Count kFewSignals = 4;
+  const Along& axis = node.axes.front();
+  return node.axes.size() == 1 && axis.taps * kSamplesPerTap <= axis.stored(Side::Out).length &&
+         (planner.device().kind == DeviceKind::Gpu ||
+          elementCount(job.loopsBeside(node.axes)) <= kFewSignals);
+}
+
 /// The candidates in which each axis is one cycle, with the axes in one order.
 void offerWhole(Planner& planner, Filtering filtering, Selector& selector) {
   if (!planner.demands().spectrum) filtering.spectrum = wholeSpectrumFor(planner, filtering);
@@ -126,10 +140,14 @@ Candidate solveConvolution(Planner& planner, Job job, const Convolution& node) {
     if (!filtering.isReal() && filtering.order.size() > 1) offerWhole(planner, reversed, selector);
   }
 
-  // Sections have little to gain on one pass, and must not bring scratch where there was none.
   const Candidate whole = selector.best();
-  if (given ? given->inSections : whole.passes.size() != 1) {
+  // Sections serve every length of signal with one kernel, so they win a near tie.
+  constexpr double kNearTie = 0.98;
+  if (given ? given->inSections
+            : whole.passes.size() != 1 || sectionsRivalOnePass(planner, job, node)) {
     for (Candidate& candidate : solveInSections(planner, filtering)) {
+      candidate.cycles *= kNearTie;
+      // They must not bring scratch where there was none.
       if (!whole.possible() || candidate.scratchEnd <= whole.scratchEnd)
         selector.offer(std::move(candidate));
     }

@@ -126,20 +126,6 @@ Candidate convolveOver(Planner& planner, const Subproblem& sub, const std::vecto
   return candidate;
 }
 
-Candidate chirpOver(Planner& planner, Subproblem sub, const std::vector<Count>& factors) {
-  const Count length = sub.length();
-  truncate(sub.source, length, sub.axes.front().in);
-  truncate(sub.sink, length, sub.axes.front().out);
-  // Neighbouring work-items take neighbours within a row; neighbouring lanes take different rows.
-  const bool byRows = planner.device().kind == DeviceKind::Gpu;
-  const ChirpSpectrum spectrum{length, byRows ? factors : std::vector{product(factors)}};
-  return convolveOver(
-      planner, sub, factors,
-      {.steps = {Multiply{.table = spectrum, .by = Multiply::By::Position}, Conjugate{}},
-       .positions = byRows ? Order::Samples : Order::Bins,
-       .chirp = Multiply{.table = Chirp{length}, .by = Multiply::By::Position}});
-}
-
 /// For a length of outer * inner * outer, so that an index has a high, a middle and a low part.
 /// Bins have the high and the low part swapped. The last pass holds both in its tile, and so can
 /// swap them in place.
@@ -186,6 +172,20 @@ Candidate splitAround(Planner& planner, const Subproblem& sub, Count outer) {
 }
 
 }  // namespace
+
+Candidate chirpOver(Planner& planner, Subproblem sub, const std::vector<Count>& factors) {
+  const Count length = sub.length();
+  truncate(sub.source, length, sub.axes.front().in);
+  truncate(sub.sink, length, sub.axes.front().out);
+  // Neighbouring work-items take neighbours within a row; neighbouring lanes take different rows.
+  const bool byRows = planner.device().kind == DeviceKind::Gpu;
+  const ChirpSpectrum spectrum{length, byRows ? factors : std::vector{product(factors)}};
+  return convolveOver(
+      planner, sub, factors,
+      {.steps = {Multiply{.table = spectrum, .by = Multiply::By::Position}, Conjugate{}},
+       .positions = byRows ? Order::Samples : Order::Bins,
+       .chirp = Multiply{.table = Chirp{length}, .by = Multiply::By::Position}});
+}
 
 void offerSplit(Planner& planner, const Subproblem& sub, Selector& selector) {
   if (!isLineTransform(sub) || sub.kind != Kind::Complex) return;

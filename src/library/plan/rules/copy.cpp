@@ -22,6 +22,11 @@ Candidate solveCopy(Planner& planner, const Job& job, const Copy& copy) {
   Subproblem sub = job.along(copy.axes);
   for (std::size_t i = 0; i < copy.axes.size(); ++i) adopt(sub, i, copy.axes[i]);
   if (copy.unfolds) unfold(sub, copy.axes);
+  if (planner.isQuick()) {
+    for (Endpoint* end : {&sub.source, &sub.sink}) {
+      for (IndexMap& map : end->maps) map.bound = kUnbounded;
+    }
+  }
   return planner.rate(copyPass(sub));
 }
 

@@ -112,6 +112,7 @@ Subproblem asFourier(Subproblem sub, const Dimension& axis) {
     return composed(ordering.segments, own.empty() ? prefix(axis.length) : own);
   };
   Dimension reordered = axis;
+  reordered.opensBounds = false;
   reordered.input = stored(recipe.in, Side::In);
   reordered.output = stored(recipe.out, Side::Out);
   adopt(sub, 0, reordered);

@@ -22,8 +22,10 @@ Segments tapsAround(const Dimension& axis, Count period, Count before, Count aft
 
 }  // namespace
 
-CyclicFilter asCyclic(const Dimension& axis, bool correlates, bool real, bool stretched) {
-  if (axis.basis == Basis::CircularFilter && !stretched) {
+CyclicFilter asCyclic(const Dimension& axis, bool correlates, bool real, CycleLength wanted) {
+  const bool keeps = wanted == CycleLength::Any ||
+ (wanted == CycleLength::PowerOfTwo && axis.length == powerOfTwoFrom(axis.length));
+  if (axis.basis == Basis::CircularFilter && keeps) {
     return {axis.length, tapsAround(axis, axis.length, 1, axis.length)};
   }
   // A correlation has the conjugate spectrum, which turns each delay into an advance.
@@ -34,7 +36,8 @@ CyclicFilter asCyclic(const Dimension& axis, bool correlates, bool real, bool st
     least = std::max(before + std::min(axis.taps - 1 - axis.origin, after - 1),
                      after + std::min(axis.origin, before - 1));
   }
-  const Count length = real ? 2 * smoothFrom(ceilDiv(least, 2)) : smoothFrom(least);
+  const auto roundedUp = wanted == CycleLength::PowerOfTwo ? powerOfTwoFrom : smoothFrom;
+  const Count length = real ? 2 * roundedUp(ceilDiv(least, 2)) : roundedUp(least);
   return {length, tapsAround(axis, length, before, after)};
 }
 

@@ -5,9 +5,11 @@
 
 namespace clfft {
 
-/// A circular axis keeps its length, unless it is `stretched` to one that has butterflies. Any
-/// other is long enough that nothing wraps around into a stored result, and is even if
-/// `real`.
-CyclicFilter asCyclic(const Dimension& axis, bool correlates, bool real, bool stretched);
+/// What the length of a cycle must be. A circular axis keeps its own if that may be `Any`.
+enum class CycleLength { Any, Smooth, PowerOfTwo };
+
+/// Unless a circular axis keeps its length, the cycle is long enough that nothing wraps around into
+/// a stored result, and is even if `real`.
+CyclicFilter asCyclic(const Dimension& axis, bool correlates, bool real, CycleLength wanted);
 
 }  // namespace clfft

@@ -45,12 +45,13 @@ FilterSpectrum spectrumFor(const Filtering& filtering, std::span<const Sections>
 
 /// Bounds a view of the data, for sections along the axes of `sub`.
 void bound(Subproblem& sub, Side side, std::span<const Axis> data,
-           std::span<const Sections> sections) {
+           std::span<const Sections> sections, bool opens) {
   View& view = side == Side::In ? sub.source : sub.sink;
   view.isSection = true;
   for (std::size_t i = 0; i < sections.size(); ++i) {
     const Count lead = side == Side::In ? sections[i].lead : 0;
     view.maps.push_back({{{.begin = lead, .end = lead + data[i].length}}, data[i].stride(side), i});
+    if (opens) view.maps.back().bound = kUnbounded;
   }
 }
 
@@ -70,8 +71,8 @@ PassDraft sectionPass(Planner& planner, Subproblem sub, std::span<const Axis> re
     const Count hop = sections[i].hop();
     sub.loops.emplace_back(sub.axes[i].timesWeights(hop, ceilDiv(axis.length, hop))).filter = 0;
   }
-  bound(sub, Side::In, read, sections);
-  bound(sub, Side::Out, written, sections);
+  bound(sub, Side::In, read, sections, weights.front().opensBounds);
+  bound(sub, Side::Out, written, sections, weights.front().opensBounds);
 
   PassDraft pass = tilePass(planner, sub);
   for (std::size_t i = 0; i < sections.size(); ++i) {
@@ -163,22 +164,49 @@ bool allowsSections(const Planner& planner, const Filtering& filtering) {
          std::all_of(order.begin(), order.end(), isPlain);
 }
 
-}  // namespace
-
-std::vector<Candidate> solveInSections(Planner& planner, const Filtering& filtering) {
-  if (!allowsSections(planner, filtering)) return {};
+/// The same for all axes, where the sections fit a tile.
+std::vector<std::vector<Sections>> choicesFor(const Planner& planner, const Filtering& filtering) {
   const std::vector<std::size_t>& order = filtering.order;
   const std::vector<Sections> rows =
       order.size() > 1 ? choicesFor(planner, filtering, order.back()) : std::vector<Sections>(1);
   const Count mostPoints = planner.largestTile() * (filtering.isReal() ? 2 : 1);
-  std::vector<Candidate> candidates;
+  std::vector<std::vector<Sections>> choices;
   for (const Sections& along : choicesFor(planner, filtering, order.front())) {
     for (const Sections& across : rows) {
       const std::array both{along, across};
       if (along.length * across.length <= mostPoints)
-        candidates.push_back(solveWith(planner, filtering, std::span(both).first(order.size())));
+        choices.emplace_back(both.begin(), both.begin() + std::ssize(order));
     }
   }
+  return choices;
+}
+
+/// The same convolution with lengths that are powers of two.
+Convolution withRoundLengths(Convolution node) {
+  for (Along& axis : node.axes) {
+    axis.length = powerOfTwoFrom(axis.stored(Side::Out).length);
+    axis.input = axis.output = {};
+  }
+  return node;
+}
+
+}  // namespace
+
+std::vector<Candidate> solveInSections(Planner& planner, const Filtering& filtering) {
+  if (!allowsSections(planner, filtering)) return {};
+  std::vector<std::vector<Sections>> choices = choicesFor(planner, filtering);
+  if (filtering.node.axes.front().opensBounds && !filtering.spectrum.inSections) {
+    // Similar lengths must choose alike to share their kernels, so the choice is made on round ones.
+    const Convolution round = withRoundLengths(filtering.node);
+    const Filtering rounded{filtering.job, round, filtering.spectrum, filtering.order};
+    Selector selector;
+    for (const std::vector<Sections>& each : choicesFor(planner, rounded)) {
+      if (selector.offer(solveWith(planner, rounded, each))) choices = {each};
+    }
+  }
+  std::vector<Candidate> candidates;
+  for (const std::vector<Sections>& each : choices)
+    candidates.push_back(solveWith(planner, filtering, each));
   return candidates;
 }
 

@@ -39,6 +39,18 @@ void offerRealPairs(Planner& planner, const Subproblem& sub, Selector& selector)
 /// A complex convolution between two real passes over one factor. It needs all bins of the filter.
 void offerRealConvolution(Planner& planner, const Subproblem& sub, Selector& selector);
 
+// For quick effort.
+
+/// False for the parts of a convolution at its filter. That cycle is a power of two, which many
+/// sizes share as it is.
+inline bool takesAnyLength(const Subproblem& sub) {
+  return !sub.returns() && !hasStep<Product>(sub.source.steps) && !sub.source.isFolded() &&
+         !sub.sink.isFolded();
+}
+
+/// Bluestein's algorithm over one of a few cycles, in which the length is only a bound and a table.
+void offerAnyLength(Planner& planner, const Subproblem& sub, Selector& selector);
+
 // What several rules use.
 
 /// Whether it is a transform, or a convolution, along one axis.
@@ -51,6 +63,9 @@ inline bool isLineConvolution(const Subproblem& sub) {
 
 /// The pass that holds all of the axes in its tile, whether or not that fits.
 PassDraft tilePass(Planner& planner, const Subproblem& sub);
+
+/// Bluestein's algorithm for a complex line, with a convolution that is split into these factors.
+Candidate chirpOver(Planner& planner, Subproblem sub, const std::vector<Count>& factors);
 
 /// The pass that copies the elements without transforming them.
 PassDraft copyPass(const Subproblem& sub);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/outline.hpp"
+
 namespace clfft {
 namespace {
 
@@ -9,7 +11,8 @@ namespace {
 /// Streaming a part of a line takes twice as long as storing it.
 bool storesWholeLines(const Pass& pass, const CpuSchedule& schedule) {
   const Access sink = accessOf(pass, Side::Out);
-  if (schedule.lanes == 1 || !sink.isDirect() || sink.converts) return false;
+  if (schedule.lanes == 1 || !sink.isDirect() || sink.converts ||
+ sink.pattern == Pattern::Bounded) return false;
   std::vector<Axis> axes = sink.box;
   if (movesRuns(sink, schedule, Side::Out)) {
     axes = {{.length = elementCount(axes) * schedule.lines, .out = sink.denseStride}};
@@ -34,8 +37,10 @@ bool staysInCache(Count blockBytes, const DeviceTraits& device) {
   return blockBytes * device.computeUnits <= device.cacheBytes / 8;
 }
 
-CpuSchedule withCacheUse(CpuSchedule schedule, const Pass& pass, const DeviceTraits& device,
+CpuSchedule withCacheUse(CpuSchedule schedule, const Pass& whole, const DeviceTraits& device,
                          std::span<const Pass> earlier, bool isLast) {
+  const Pass outline = whole.isOutline ? Pass() : outlineOf(whole);
+  const Pass& pass = whole.isOutline ? whole : outline;
   schedule.sourceUse = schedule.sinkUse = CacheUse::Plain;
   const Count bytes =
       accessOf(pass, Side::In).bytes + (pass.inPlace ? 0 : accessOf(pass, Side::Out).bytes);

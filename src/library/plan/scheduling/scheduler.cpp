@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "model/footprint.hpp"
+#include "model/outline.hpp"
 #include "plan/cost/cost_model.hpp"
 #include "plan/cost/occupancy.hpp"
 #include "plan/scheduling/cache_use.hpp"
@@ -73,17 +74,17 @@ std::vector<RatedSchedule> scheduleOfFixed(const Pass& pass, const DeviceTraits&
   schedule.threads = std::min(pass.kernel.value().threads, device.limits.threads);
   if (faultOf(pass, schedule, device)) return {};
   const Count bytes = accessOf(pass, Side::In).bytes + accessOf(pass, Side::Out).bytes;
-  return {{schedule, leastPassCycles(bytes, device)}};
+  return {{schedule, leastPassCycles(bytes, device) - launchCycles(device)}};
 }
 
 enum class Keep { Best, All };
 
-/// Valid schedules in the order of their enumeration. They spill only if all must.
-std::vector<RatedSchedule> search(const Pass& whole, const DeviceTraits& device, Spills spills,
+/// Valid schedules for a pass asRated(), in the order of their enumeration. They spill only if all
+/// must. Their cycles leave out the launch.
+std::vector<RatedSchedule> search(const Pass& pass, const DeviceTraits& device, Spills spills,
                                   Keep keep) {
-  if (whole.kernel) return scheduleOfFixed(whole, device);
-  if (outgrowsEveryTile(whole, device)) return {};
-  const Pass pass = asRated(whole, device);
+  if (pass.kernel) return scheduleOfFixed(pass, device);
+  if (outgrowsEveryTile(pass, device)) return {};
   std::vector<RatedSchedule> kept;
   double ceiling = std::numeric_limits<double>::infinity();
   const ScheduleSink sink = [&](const Schedule& schedule, const Workload&, double cycles) {
@@ -101,9 +102,13 @@ std::vector<RatedSchedule> search(const Pass& whole, const DeviceTraits& device,
     enumerateForGpu(pass, device, Spills::Refused, sink);
     if (kept.empty() && spills == Spills::Allowed) enumerateForGpu(pass, device, spills, sink);
   }
-  const double share = toDouble(whole.lineCount()) / toDouble(pass.lineCount());
-  for (RatedSchedule& rated : kept) rated.cycles = launchCycles(device) + share * rated.cycles;
   return kept;
+}
+
+/// From the cycles of the pass as it was rated to those of the whole launch.
+double cyclesOfWhole(double cycles, const Pass& whole, const Pass& rated,
+                     const DeviceTraits& device) {
+  return launchCycles(device) + cycles * (toDouble(whole.lineCount()) / toDouble(rated.lineCount()));
 }
 
 }  // namespace
@@ -117,11 +122,12 @@ Pass representative(Pass pass) {
   return pass;
 }
 
-Pass asRated(const Pass& pass, const DeviceTraits& device) {
+Pass asRated(const Pass& whole, const DeviceTraits& device) {
+  Pass pass = outlineOf(whole);
   constexpr Count kFewLines = 8 * kMostLanes;
   const bool exact =
       device.vectorBytes > 0 && pass.loops.size() == 1 && pass.lineCount() < kFewLines;
-  return exact ? pass : representative(pass);
+  return exact || pass.isQuick ? pass : representative(std::move(pass));
 }
 
 Schedule completed(Schedule schedule, const Pass& pass, const DeviceTraits& device) {
@@ -138,8 +144,10 @@ Schedule completed(Schedule schedule, const Pass& pass, const DeviceTraits& devi
 }
 
 std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& device) {
-  std::vector<RatedSchedule> ranked = search(pass, device, Spills::Allowed, Keep::All);
-  for (RatedSchedule& rated : ranked) rated.schedule = completed(rated.schedule, pass, device);
+  const Pass rated = asRated(pass, device);
+  std::vector<RatedSchedule> ranked = search(rated, device, Spills::Allowed, Keep::All);
+  for (RatedSchedule& each : ranked)
+    each = {completed(each.schedule, pass, device), cyclesOfWhole(each.cycles, pass, rated, device)};
   std::stable_sort(
       ranked.begin(), ranked.end(),
       [](const RatedSchedule& a, const RatedSchedule& b) { return a.cycles < b.cycles; });
@@ -147,22 +155,29 @@ std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& d
 }
 
 std::optional<RatedSchedule> bestSchedule(const Pass& pass, const DeviceTraits& device) {
-  const std::vector<RatedSchedule> best = search(pass, device, Spills::Allowed, Keep::Best);
+  const Pass rated = asRated(pass, device);
+  const std::vector<RatedSchedule> best = search(rated, device, Spills::Allowed, Keep::Best);
   if (best.empty()) return std::nullopt;
-  return RatedSchedule{completed(best.front().schedule, pass, device), best.front().cycles};
+  return RatedSchedule{completed(best.front().schedule, pass, device), cyclesOfWhole(best.front().cycles, pass, rated, device)};
 }
 
-const std::optional<RatedSchedule>& Ratings::searched(const Pass& pass) {
+std::optional<RatedSchedule> Ratings::searched(const Pass& whole) {
+  const Pass pass = asRated(whole, device_);
   auto& alike = byTile_[tileExtents(pass, Side::In)];
-  for (const auto& [known, best] : alike) {
-    if (known == pass) return best;
+  auto known = std::find_if(alike.begin(), alike.end(),
+                            [&](const auto& entry) { return entry.first == pass; });
+  if (known == alike.end()) {
+    const std::vector<RatedSchedule> best = search(pass, device_, spills_, Keep::Best);
+    known = alike.emplace(known, pass, best.empty() ? std::nullopt : std::optional(best.front()));
+    ++size_;
   }
-  const std::vector<RatedSchedule> best = search(pass, device_, spills_, Keep::Best);
-  return alike.emplace_back(pass, best.empty() ? std::nullopt : std::optional(best.front())).second;
+  std::optional<RatedSchedule> best = known->second;
+  if (best) best->cycles = cyclesOfWhole(best->cycles, whole, pass, device_);
+  return best;
 }
 
 std::optional<double> Ratings::cyclesOf(const Pass& pass) {
-  const std::optional<RatedSchedule>& best = searched(pass);
+  const std::optional<RatedSchedule> best = searched(pass);
   if (!best) return std::nullopt;
   constexpr double kDisfavour = 1000;
   const auto fits = [&](const Radices& radices) { return areRadicesOf(pass, radices); };
@@ -172,7 +187,7 @@ std::optional<double> Ratings::cyclesOf(const Pass& pass) {
 }
 
 std::optional<RatedSchedule> Ratings::bestOf(const Pass& pass) {
-  const std::optional<RatedSchedule>& best = searched(pass);
+  const std::optional<RatedSchedule> best = searched(pass);
   if (!best) return bestSchedule(pass, device_);  // which may spill
   return RatedSchedule{completed(best->schedule, pass, device_), best->cycles};
 }

@@ -29,6 +29,9 @@ class Ratings {
 
   [[nodiscard]] const DeviceTraits& device() const { return device_; }
 
+  /// How many passes it remembers.
+  [[nodiscard]] std::size_t size() const { return size_; }
+
   /// Nothing if the pass has no schedule.
   std::optional<double> cyclesOf(const Pass& pass);
 
@@ -39,11 +42,12 @@ class Ratings {
   void favour(Radices radices) { favoured_.push_back(std::move(radices)); }
 
  private:
-  const std::optional<RatedSchedule>& searched(const Pass& pass);
+  std::optional<RatedSchedule> searched(const Pass& whole);
 
   DeviceTraits device_;
   Spills spills_;
   std::map<Extents, std::vector<std::pair<Pass, std::optional<RatedSchedule>>>> byTile_;
+  std::size_t size_ = 0;
   std::vector<Radices> favoured_;
 };
 
@@ -55,8 +59,8 @@ Schedule completed(Schedule schedule, const Pass& pass, const DeviceTraits& devi
 /// any device. So similar batch counts share one kernel, and one line of a tuning file.
 Pass representative(Pass pass);
 
-/// The pass that schedules are rated on: the representative, unless a CPU has so few lines that it
+/// The pass that schedules are rated on: the representative of its outline, unless a CPU has so few lines that it
 /// matters whether they fill its vectors.
-Pass asRated(const Pass& pass, const DeviceTraits& device);
+Pass asRated(const Pass& whole, const DeviceTraits& device);
 
 }  // namespace clfft
