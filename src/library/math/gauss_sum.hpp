@@ -3,8 +3,8 @@
 #pragma once
 
 #include <array>
-#include <type_traits>
 #include <complex>
+#include <type_traits>
 
 #include "math/roots.hpp"
 
@@ -21,7 +21,8 @@ namespace clfft {
 ///   E(x) = sum over all integers m of T(x + m)
 ///   T(u) = integral over s > 0 of exp(pi i s^2 / N + 2 pi i u s) for u >= 0, and T(-u) = -T(u)
 ///
-/// It is computed in `Wide`, which is double for a table of floats, and long double for one of doubles.
+/// It is computed in `Wide`, which is double for a table of floats, and long double for one of
+/// doubles.
 template <class Wide>
 class GaussSum {
   static constexpr bool kIsForFloats = std::is_same_v<Wide, double>;
@@ -38,15 +39,15 @@ class GaussSum {
 
  private:
   /// What may be left out of E(x), beside the first term of S, which is about sqrt(N).
-  static constexpr double kNegligible = kIsForFloats ? 1e-8 : 1e-17;
+  static constexpr double kNegligible = kIsForFloats ? 1e-9 : 1e-17;
 
   /// E(x). It is far smaller than the first term in nearly all bins, so a double is enough.
   [[nodiscard]] std::complex<double> ends(double x) const;
 
   Count length_;
   Count cycle_;
-  RootsOfUnity<Wide> roots_;  ///< of order 2 cycle
-  std::complex<Wide> amplitude_;   ///< sqrt(i N)
+  RootsOfUnity<Wide> roots_;      ///< of order 2 cycle
+  std::complex<Wide> amplitude_;  ///< sqrt(i N)
   /// E(x) - T(x) = c[0] x + c[1] x^3 + c[2] x^5 + ... At x = 1/2, each term is a quarter of the
   /// last.
   std::array<std::complex<double>, 26> farTails_{};

@@ -6,6 +6,7 @@
 
 #include "model/text.hpp"
 #include "plan/aliasing.hpp"
+#include "plan/choices.hpp"
 #include "support/dice.hpp"
 
 namespace clfft::test {
@@ -137,6 +138,14 @@ std::string faultInPass(const Request& request, const Pass& pass, Ratings& ratin
   return "";
 }
 
+/// As a bake does it.
+std::optional<Plan> planFor(const Request& request, Ratings& ratings) {
+  if (request.demands.effort == Effort::Quick) {
+    if (std::optional<Choice> choice = quickChoice(request, ratings)) return choice->plan;
+  }
+  return planPasses(withFullEffort(request), ratings);
+}
+
 std::string faultIn(const std::optional<Plan>& plan, const Request& request, Ratings& ratings) {
   if (!plan) return "there is no plan";
   if (plan->passes.front().source.buffer != Buffer::Input ||
@@ -203,8 +212,8 @@ Example randomProblem(unsigned seed) {
     problem.demands.scratchLimit = std::max(arrayOf(problem, Side::In).bytes(problem.precision),
                                             arrayOf(problem, Side::Out).bytes(problem.precision));
   } else if (dice.oneIn(4)) {
- problem.demands.effort = Effort::Quick;
-}
+    problem.demands.effort = Effort::Quick;
+  }
   return problem;
 }
 
@@ -249,11 +258,11 @@ std::string describe(const Example& problem) {
 }
 
 std::string faultInPlan(const Example& problem, Ratings& ratings) {
-  const std::optional<Plan> plan = planPasses(problem, ratings);
+  const std::optional<Plan> plan = planFor(problem, ratings);
   std::string fault = faultIn(plan, problem, ratings);
   if (!fault.empty() || !plan->spectrum) return fault;
   for (const Example& variant : variantsOf(problem, *plan->spectrum)) {
-    fault = faultIn(planPasses(variant, ratings), variant, ratings);
+    fault = faultIn(planFor(variant, ratings), variant, ratings);
     const bool isAdjoint = variant.correlates != problem.correlates;
     if (!fault.empty())
       return concat(isAdjoint ? "for the adjoint, " : "for other buffers, ", fault);

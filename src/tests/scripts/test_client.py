@@ -452,8 +452,8 @@ class Cache(ProgramTest):
     def test_precompile_show_and_clear(self):
         cache = {"CLFFT_CACHE_MIB": 16, "CLFFT_CACHE_PATH": self.folder / "cache"}
         self.assertIn(
-            "Entries:    2,", self.client("--precompile --sweep 2,4 -b 2", **cache).stdout
-        )
+            "Entries:    4,", self.client("--precompile --sweep 2,4 -b 2", **cache).stdout
+        )  # a blueprint and a kernel for each
         _, tally = self.under_shim(CLIENT, "--sweep", "2,4", "-b", "2", "-p", "1", **cache)
         self.assertEqual((tally["sourceBuilds"], tally["launches"]), (0, 2))
         self.assertIn(

@@ -76,7 +76,7 @@ TEST(Advice, ManyTinyRunsCouldBeOneBatchButAFewAreLeftAlone) {
 TEST(Advice, TinyRunsCountWhenTheyAreSpreadOutOrCostOnlyTheHost) {
   std::vector<TransformFigures> many;
   for (Count length = 2; length < 40; ++length) many.push_back(ranOnGpu(length, 1, 2, 3e-6));
-  EXPECT_EQ(adviceOn(many), Kinds{Advice::Kind::Batch});
+  EXPECT_EQ(adviceOn(many), (Kinds{Advice::Kind::QuickEffort, Advice::Kind::Batch}));
 
   TransformFigures tiny = ranOnGpu(32, 1, 500, 3e-6);
   const TransformFigures large = ranOnGpu(1024, 32, 200, 3e-4);

@@ -78,7 +78,7 @@ def test_a_plan_refuses_other_arrays(queue):
     shifted = cl_array.Array(queue, x.shape, x.dtype, data=x.data, offset=4)
     on_device, on_host = clfft.Plan(clfft.fft, x), clfft.Plan(clfft.fft, X)
     for call, kind, words in [
-        (lambda: on_device(x[:2]), ValueError, "made for x with"),
+        (lambda: on_device(x[:, :2]), ValueError, "made for x with"),
         (lambda: on_device(x, out=x[::-1]), ValueError, "made for out with"),
         (lambda: on_device(shifted), ValueError, "multiples of 8 bytes"),
         (lambda: on_device(x, out=X), TypeError, "out must be a PyOpenCL array"),
