@@ -23,7 +23,7 @@ std::string describe(const Pass& pass, Side side) {
   const std::string_view encoding = rowOf(view.format.encoding).name;
   return concat(view.buffer == Buffer::Scratch ? "scratch" : name,
                 encoding.empty() ? "" : concat(" (", encoding, ")"),
-                view.isSection ? " (in sections)" : "",
+                view.isSection ? " (in sections)" : "", view.edges ? " (edges packed)" : "",
                 userCodeOf(pass, side) != nullptr ? " (callback)" : "");
 }
 

@@ -99,7 +99,7 @@ std::vector<Axis> axesOn(const Pass& pass, Side side) {
 /// Whether the last loop steps from item to item by a pitch that the transform does not imply.
 bool hasFreePitch(const Pass& pass, Side side) {
   const View& view = pass.view(side);
-  if (pass.loops.empty() || pass.inPlace) return false;
+  if (pass.loops.empty() || pass.inPlace || view.edges) return false;
   std::vector<Axis> inner = axesOn(pass, side);
   const Axis last = inner.back();
   inner.pop_back();

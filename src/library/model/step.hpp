@@ -81,6 +81,7 @@ struct Mirror {
   Form form = Form::Separate;
   Count period = 1;  ///< a factor of an odd length. Only a GPU schedule can have one above 1.
   bool addsImages = false;  ///< Separate gives X[N - k] = conj(X[k]) too, and so all N bins
+  bool isPacked = false;    ///< Combine has N / 2 elements, the first of which is X[0] + i X[N / 2]
 
   [[nodiscard]] bool givesHalfSpectrum() const {
     return form == Form::Separate || form == Form::Fold || form == Form::FromHartley;

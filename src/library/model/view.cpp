@@ -40,7 +40,7 @@ bool View::mayEndWithinPair() const {
 
 bool View::holdsIntermediates() const {
   return format.layout != Layout::Real && format.encoding == Encoding::Native && !format.accessor &&
-         maps.empty() && !writeOnly && !liesAsFilter;
+         maps.empty() && !edges && !writeOnly && !liesAsFilter;
 }
 
 const IndexMap* View::mapAlong(std::size_t axis) const {
@@ -96,7 +96,9 @@ void pairSamples(View& view, const Axis& axis, Side side) {
   const auto keepsPairs = [](const Segment& segment) {
     return segment.step == 1 && segment.begin % 2 == 0 && segment.end % 2 == 0;
   };
-  if (axis.position == 1 && !map->bound && std::all_of(segments.begin(), segments.end(), keepsPairs)) return;
+  if (axis.position == 1 && !map->bound &&
+      std::all_of(segments.begin(), segments.end(), keepsPairs))
+    return;
 
   // The imaginary part of element j is the sample at j + axis.position.
   Segments imaginary = segments;

@@ -91,6 +91,21 @@ struct IndexMap {
   bool operator==(const IndexMap&) const = default;
 };
 
+/// Presents the half spectrum of N real samples, for even N, with N / 2 bins in a row. It then fits
+/// where the samples will be. Bins 0 and N / 2 become real once the other axes are transformed, so
+/// they can travel as one column:
+///
+///   x[0, k] = h(stored[0, k]) + i h(stored[N / 2, k]),   h(a[k]) = (a[k] + conj(a[-k])) / 2
+///
+/// The bins have a stride of 1. Each other stride is a multiple of what the faster axes span.
+struct PackedEdges {
+  Count middle = 1;                ///< N / 2
+  Count pitch = 2;                 ///< of the rows
+  std::vector<MirroredAxis> axes;  ///< those that k counts
+  bool negatesMiddle = false;      ///< so that it has its sign once the column is conjugated
+  bool operator==(const PackedEdges&) const = default;
+};
+
 /// The strides of a view are in the pass's axes. Access sums up what the two imply.
 struct View {
   Buffer buffer = Buffer::Input;
@@ -99,6 +114,9 @@ struct View {
 
   /// At most one for each axis. Only the first may fold, change signs or split the parts.
   std::vector<IndexMap> maps;
+
+  /// Only a source without maps has them, and only in a pass whose tile has none of the bins' axis.
+  std::optional<PackedEdges> edges;
 
   /// Its tiles are the sections of overlap-save. They overlap, and those at the edges reach beyond
   /// the data, which the maps bound.

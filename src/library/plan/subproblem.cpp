@@ -39,6 +39,13 @@ WorkArray reuse(const Endpoint& endpoint, std::span<const Axis> axes, Side side)
   return array;
 }
 
+WorkArray samplesAsBins(const Endpoint& samples, std::span<const Axis> axes) {
+  WorkArray array = reuse(samples, axes, Side::Out);
+  array.endpoint.format.layout = Layout::Interleaved;
+  for (Count& stride : array.strides) stride = stride == 1 ? 1 : stride / 2;
+  return array;
+}
+
 std::vector<Axis> allAxes(const Subproblem& sub) {
   std::vector<Axis> axes = sub.axes;
   axes.insert(axes.end(), sub.loops.begin(), sub.loops.end());
@@ -49,7 +56,7 @@ std::vector<Axis> complexAxes(const Subproblem& sub) {
   std::vector<Axis> axes = allAxes(sub);
   if (sub.kind != Kind::Complex) {
     Axis& real = axes[sub.kind == Kind::RealToComplex ? 0 : sub.axes.size() - 1];
-    real.length = hermitianLength(real.length);
+    real.length = sub.isPacked ? real.length / 2 : hermitianLength(real.length);
   }
   return axes;
 }

@@ -37,6 +37,8 @@ struct Subproblem {
   /// real one has real endpoints on both sides, and the kind of its first half.
   std::vector<Step> between;
 
+  bool isPacked = false;  ///< a complex-to-real one has N / 2 bins; see PackedEdges
+
   [[nodiscard]] bool returns() const { return !between.empty(); }
   [[nodiscard]] Count length() const { return axes.front().length; }
 };
@@ -63,6 +65,10 @@ WorkArray layOutScratch(std::span<const Axis> axes, Side side, Count start,
 /// The endpoint's own memory as an array for intermediate results, with the axes' strides on its
 /// side.
 WorkArray reuse(const Endpoint& endpoint, std::span<const Axis> axes, Side side);
+
+/// The memory of real samples as an array for their packed bins. Rows have a stride of 1, and the
+/// other strides are even.
+WorkArray samplesAsBins(const Endpoint& samples, std::span<const Axis> axes);
 
 /// The axes followed by the loops.
 std::vector<Axis> allAxes(const Subproblem& sub);

@@ -14,7 +14,8 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
   const Line first = emitter.lineInLane(at, 0);
   const Line last = emitter.lineInLane(at, lanes - 1);
   isWhole_ = Condition::known(lanes > 1 && !emitter.access(side).throughAccessor) && last.exists &&
-             isInnerBin(emitter, side, at, first) && isInnerBin(emitter, side, at, last);
+             isInnerBin(emitter, side, at, first) && isInnerBin(emitter, side, at, last) &&
+             isBesideEdges(emitter, side, first);
   const auto isPadding = [&](const Line& line) {
     if (view.maps.empty() || view.isFolded()) return Condition::known(false);
     const IndexMap& map = view.maps.front();
@@ -23,7 +24,8 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
     Condition beyondAll;
     for (std::size_t i = 0; i < map.segments.size(); ++i) {
       end = std::max(end, map.segments[i].end);
-      if (map.bound) beyondAll = beyondAll && !less(j, emitter.number({PassNumber::What::End, 0, side, i}));
+      if (map.bound)
+        beyondAll = beyondAll && !less(j, emitter.number({PassNumber::What::End, 0, side, i}));
     }
     if (map.bound) return beyondAll;
     return end == kUnbounded ? Condition::known(false) : !less(j, end);

@@ -77,7 +77,58 @@ void storeAt(Emitter& emitter, const Index& offset, Part part, const Condition& 
   }
 }
 
+/// The element of column 0 at this offset. See PackedEdges.
+Complex loadEdges(Emitter& emitter, const Index& offset, const Condition& wanted) {
+  const PackedEdges& edges = emitter.pass().source.edges.value();
+  Index image = offset;
+  for (const auto& [length, stride] : edges.axes) {
+    const Index k = offset / stride % length;
+    image = image + (select(differs(k, 0), Index(length) - k, 0, emitter.source()) - k) * stride;
+  }
+  const auto hermitianPart = [&](Count bin) {
+    const Real half(0.5L);
+    const Complex own = loadAt(emitter, offset + bin, Part::Whole, wanted);
+    return multiplyAdd(conjugate(loadAt(emitter, image + bin, Part::Whole, wanted)), half,
+                       own * half);
+  };
+  const Complex first = hermitianPart(0);
+  const Complex middle = timesI(hermitianPart(edges.middle));
+  return edges.negatesMiddle ? first - middle : first + middle;
+}
+
+/// One branch serves all elements, so that neither way waits for one load before it starts the
+/// next.
+void loadPacked(Emitter& emitter, std::span<Element> elements, const Line& line,
+                const Condition& wanted) {
+  Source& source = emitter.source();
+  std::vector<Value> variables;
+  while (variables.size() < elements.size()) variables.push_back(source.declare("clfft_complex"));
+  const auto loadAll = [&](bool isEdge) {
+    for (std::size_t i = 0; i < elements.size(); ++i) {
+      const Index offset = plainOffset(emitter, Side::In, elements[i].at, line);
+      const Condition needed = wanted && elements[i].used;
+      Complex value;
+      if (!needed.never()) {
+        value = isEdge ? loadEdges(emitter, offset, needed)
+                       : loadAt(emitter, offset, Part::Whole, needed);
+      }
+      source.effect(splice(variables[i], " = ", packed(value, source), ";"));
+    }
+  };
+  branch(
+      source, isBesideEdges(emitter, Side::In, line), [&] { loadAll(false); },
+      [&] { loadAll(true); });
+  source.flush();
+  for (std::size_t i = 0; i < elements.size(); ++i)
+    elements[i].value = partsOf(source, variables[i]);
+}
+
 }  // namespace
+
+Condition isBesideEdges(const Emitter& emitter, Side side, const Line& line) {
+  const std::optional<PackedEdges>& edges = emitter.pass().view(side).edges;
+  return edges ? differs(line.in % edges->pitch, 0) : Condition();
+}
 
 void openViews(Emitter& emitter) {
   for (const Side side : {Side::In, Side::Out}) {
@@ -133,6 +184,11 @@ Condition startsEven(Emitter& emitter, Side side) {
 
 Complex loadElement(Emitter& emitter, const Coordinates& at, const Line& line,
                     const Condition& wanted) {
+  if (emitter.pass().source.edges) {
+    Element element{at};
+    loadPacked(emitter, {&element, 1}, line, wanted);
+    return element.value;
+  }
   Source& source = emitter.source();
   Complex value;
   forEachPart(emitter, Side::In, at, line, [&](Part part, const SelectedLocation& location) {
@@ -165,6 +221,8 @@ void storeSample(Emitter& emitter, const Index& offset, const Condition& wanted,
 }
 
 void loadTask(Emitter& emitter, Task& task, const Condition& wanted) {
+  if (emitter.pass().source.edges)
+    return loadPacked(emitter, task.elements, task.lines.front(), wanted);
   for (auto& [at, used, value] : task.elements) {
     value = loadElement(emitter, at, task.lines.front(), wanted && used);
   }

@@ -12,9 +12,12 @@ void openViews(Emitter& emitter);
 /// The address of each part that lies at an offset: two, or one for a lone real number.
 std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offset, Part part);
 
-/// Holds if the run's offset and the open numbers let the view move both parts at once. It is known if that does not
-/// depend on the run, or if the view never does so.
+/// Holds if the run's offset and the open numbers let the view move both parts at once. It is known
+/// if that does not depend on the run, or if the view never does so.
 Condition startsEven(Emitter& emitter, Side side);
+
+/// False for the line that holds a view's packed edges.
+Condition isBesideEdges(const Emitter& emitter, Side side, const Line& line);
 
 /// Zero unless `wanted` holds.
 Complex loadElement(Emitter& emitter, const Coordinates& at, const Line& line,

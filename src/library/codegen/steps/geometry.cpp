@@ -36,7 +36,7 @@ std::vector<Element> elementsOf(const Mirror& mirror, const Coordinates& task, S
   const bool atHalfSpectrum = mirror.givesHalfSpectrum() == (side == Side::Out);
   if (mirror.length % 2 == 0) {
     std::vector<Element> elements =
-        mirrorPair(task, mirror.axis, mirror.length / 2, !atHalfSpectrum);
+        mirrorPair(task, mirror.axis, mirror.length / 2, !atHalfSpectrum || mirror.isPacked);
     for (std::size_t i = 0; i < 2 && mirror.addsImages && atHalfSpectrum; ++i) {
       const Element bin = elements[i];
       elements.push_back({along(task, mirror.axis, Index(mirror.length) - bin.at[mirror.axis]),

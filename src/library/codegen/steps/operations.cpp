@@ -39,7 +39,9 @@ class Applier {
     };
     const Element& partner = task_.elements.back();
     const Complex a = bin(task_.elements.front().value);
-    const Complex b = conjugate(select(partner.used, bin(partner.value), a, source));
+    const Complex middle{task_.elements.front().value.im, {}};
+    const Complex unpaired = mirror.isPacked ? select(differs(k, 0), a, middle, source) : a;
+    const Complex b = conjugate(select(partner.used, bin(partner.value), unpaired, source));
     rearrange(mirror, mirror.length % 2 == 0 ? evenMirror(mirror, a, b) : oddMirror(mirror, a, b));
   }
 
@@ -68,8 +70,10 @@ class Applier {
         const View& view = emitter_.pass().view(multiply.by == SourceIndex ? Side::In : Side::Out);
         return emitter_.mapIndex(view.maps.front(), at, line);
       };
-      element.value = element.value * (multiply.tableOfStep
- ? lookUp(emitter_, StepTableRole{*multiply.tableOfStep}, task_, entry) : lookUp(emitter_, multiply.table, task_, entry));
+      element.value = element.value *
+                      (multiply.tableOfStep
+                           ? lookUp(emitter_, StepTableRole{*multiply.tableOfStep}, task_, entry)
+                           : lookUp(emitter_, multiply.table, task_, entry));
     }
   }
 

@@ -22,10 +22,12 @@ void addRealToComplex(Planner& planner, PassDraft& pass, std::size_t index) {
   pass.steps.emplace_back(Mirror{index, length, Mirror::Form::Separate});
 }
 
-void addComplexToReal(Planner& planner, PassDraft& pass, std::size_t index, Count length) {
+void addComplexToReal(Planner& planner, PassDraft& pass, std::size_t index, Count length,
+                      bool isPacked = false) {
   if (length % 2 != 0) return planner.addTransform(pass, index, length, Symmetry::RealOutput);
   takePairs(pass, index, Side::Out);
-  pass.steps.emplace_back(Mirror{index, length, Mirror::Form::Combine});
+  pass.steps.emplace_back(
+      Mirror{.axis = index, .length = length, .form = Mirror::Form::Combine, .isPacked = isPacked});
   planner.addTransform(pass, index, length / 2);
 }
 
@@ -52,8 +54,8 @@ PassDraft tilePass(Planner& planner, const Subproblem& sub) {
     if (sub.kind == Kind::RealToComplex && i == 0) {
       addRealToComplex(planner, pass, i);
     } else if (sub.kind == Kind::ComplexToReal && i + 1 == sub.axes.size()) {
-      pass.tile[i].length = hermitianLength(sub.axes[i].length);
-      addComplexToReal(planner, pass, i, sub.axes[i].length);
+      pass.tile[i].length = complexAxes(sub)[i].length;
+      addComplexToReal(planner, pass, i, sub.axes[i].length, sub.isPacked);
     } else {
       planner.addTransform(pass, i, sub.axes[i].length);
     }
@@ -70,7 +72,9 @@ PassDraft copyPass(const Subproblem& sub) {
 }
 
 void offerOneTile(Planner& planner, const Subproblem& sub, Selector& selector) {
-  if (mayFit(planner, sub)) selector.offer(planner.rate(tilePass(planner, sub)));
+  // Packing the edges is for a pass before the one that parts them.
+  if (mayFit(planner, sub) && !(sub.isPacked && sub.source.edges))
+    selector.offer(planner.rate(tilePass(planner, sub)));
 }
 
 void offerTileAndCopy(Planner& planner, const Subproblem& sub, Selector& selector) {

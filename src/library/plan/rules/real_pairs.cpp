@@ -59,7 +59,7 @@ Subproblem overPairs(Subproblem sub, Side side) {
 }  // namespace
 
 void offerRealPairs(Planner& planner, const Subproblem& sub, Selector& selector) {
-  if (!isLineTransform(sub) || sub.kind == Kind::Complex || sub.length() % 2 != 0 ||
+  if (!isLineTransform(sub) || sub.kind == Kind::Complex || sub.length() % 2 != 0 || sub.isPacked ||
       sub.source.goesByPlace(1) || sub.sink.goesByPlace(1)) {
     return;
   }

@@ -120,7 +120,7 @@ Candidate convolveWithPeriod(Planner& planner, const Subproblem& sub, Count peri
 }  // namespace
 
 void offerRealSplit(Planner& planner, const Subproblem& sub, Selector& selector) {
-  if (!isLineTransform(sub) || sub.kind == Kind::Complex) return;
+  if (!isLineTransform(sub) || sub.kind == Kind::Complex || sub.isPacked) return;
   Candidate copy;
   Subproblem transform = sub;
   if (sub.kind == Kind::ComplexToReal && sub.source.format.accessor) {

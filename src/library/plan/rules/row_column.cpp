@@ -44,7 +44,8 @@ Candidate solveRange(Planner& planner, const RowColumn& whole, const WorkArray& 
   Subproblem sub{.kind = real ? whole.kind : Kind::Complex,
                  .source = first ? whole.source : work.endpoint,
                  .sink = last ? whole.sink : work.endpoint,
-                 .scratchStart = std::max(whole.scratchStart, first && last ? 0 : work.scratchEnd)};
+                 .scratchStart = std::max(whole.scratchStart, first && last ? 0 : work.scratchEnd),
+                 .isPacked = last && whole.isPacked};
   for (std::size_t i = 0; i < whole.axes.size() + whole.loops.size(); ++i) {
     const bool isOwn = i >= begin && i < end;
     Axis axis = i < whole.axes.size() ? whole.stored(i, i < begin ? Side::Out : Side::In)
@@ -86,7 +87,9 @@ bool RowColumn::isMixed() const {
 Axis RowColumn::stored(std::size_t axis, Side side) const {
   const bool halved = side == Side::Out ? kind == Kind::RealToComplex && axis == 0
                                         : kind == Kind::ComplexToReal && axis + 1 == axes.size();
-  return axes[axis].stored(side, halved);
+  Axis own = axes[axis].stored(side, halved);
+  if (halved && isPacked) --own.length;
+  return own;
 }
 
 std::vector<Axis> RowColumn::workAxes() const {

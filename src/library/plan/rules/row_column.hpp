@@ -15,6 +15,7 @@ struct RowColumn {
   Count scratchStart = 0;
   bool keepsReals = false;  ///< these two are as in Transform
   bool conjugatesBins = false;
+  bool isPacked = false;  ///< the source has PackedEdges
 
   /// Whether it takes cosines or sines of complex data, because other axes are Fourier ones.
   [[nodiscard]] bool isMixed() const;

@@ -18,7 +18,8 @@ Candidate meetInside(Planner& planner, const Subproblem& sub, const WorkArray& w
                    .sink = work.endpoint};
   Subproblem second{.kind = sub.kind == Kind::ComplexToReal ? sub.kind : Kind::Complex,
                     .source = work.endpoint,
-                    .sink = sub.sink};
+                    .sink = sub.sink,
+                    .isPacked = sub.isPacked};
   const std::vector<Axis> axes = allAxes(sub);
   const std::vector<Axis> stored = complexAxes(sub);
   const Count trailing = axes[shared].length / leading;
@@ -64,7 +65,7 @@ void offerSharedAxis(Planner& planner, const Subproblem& sub, Selector& selector
   // The first pass reorders, so it needs other memory: the sink, or else scratch, which the data
   // would wait in anyway on its way from the input.
   const bool toReal = sub.kind == Kind::ComplexToReal;
-  const bool worksInSink = !toReal && sub.sink.holdsIntermediates();
+  const bool worksInSink = toReal ? sub.isPacked : sub.sink.holdsIntermediates();
   const std::size_t shared = toReal ? sub.axes.size() - 2 : 1;
   const Count length = sub.axes[shared].length;
   if (overlapOf(sub.source, sub.sink, planner.overlap()) != Overlap::None ||
@@ -72,7 +73,8 @@ void offerSharedAxis(Planner& planner, const Subproblem& sub, Selector& selector
     return;
   }
   const WorkArray work =
-      worksInSink
+      sub.isPacked ? samplesAsBins(sub.sink, allAxes(sub))
+      : worksInSink
           ? reuse(sub.sink, allAxes(sub), Side::Out)
           : layOutScratch(complexAxes(sub), toReal ? Side::In : Side::Out, sub.scratchStart,
                           sub.kind == Kind::Complex ? Pitch::Packed : planner.spectrumPitch());

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "plan/aliasing.hpp"
+#include "plan/rules/packed_edges.hpp"
 #include "plan/rules/row_column.hpp"
 #include "plan/rules/whole_spectrum.hpp"
 
@@ -109,7 +110,12 @@ Candidate solveTransform(Planner& planner, const Job& job, Transform node) {
   Selector selector({.scratch = ScratchPreference::Least});
   if (const auto side = reusableSide(job, node, planner.overlap()))
     offerOrders(side, planner, whole, selector);
-  if (!selector.best().possible()) offerOrders(std::nullopt, planner, whole, selector);
+  if (!selector.best().possible()) {
+    selector.offer(solveWithPackedEdges(planner, whole));
+    // Only a single pass could do without scratch too.
+    if (!selector.best().possible() || elementCount(whole.axes) <= 2 * planner.largestTile())
+      offerOrders(std::nullopt, planner, whole, selector);
+  }
 
   // A transform along an extra axis of length 1 is a copy. It parts the two ends of a lone pass
   // that would race, keeps a cosine from an end that does not suit it, or, in front, spares an
