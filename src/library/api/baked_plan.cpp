@@ -12,15 +12,6 @@ namespace clfft {
 
 namespace {
 
-/// The kernels of a longer batch have a loop for it, even if one item is left.
-Problem withBatchLoop(Problem problem, const Settings& settings) {
-  if (settings.batch == 1 && settings.batchThatRan > 1) {
-    problem.loops.insert(problem.loops.begin(), {1, static_cast<Count>(settings.inDistance),
-                                                 static_cast<Count>(settings.outDistance)});
-  }
-  return problem;
-}
-
 /// A part of the settings' problem has one only if it has their whole batch.
 std::optional<Count> longerBatchOf(const Problem& problem, const Settings& settings) {
   const bool isShorter = settings.batch < settings.batchThatRan && !problem.loops.empty() &&
@@ -31,8 +22,8 @@ std::optional<Count> longerBatchOf(const Problem& problem, const Settings& setti
 }  // namespace
 
 BakedPlan::BakedPlan(const Settings& settings, cl_context context, cl_device_id device)
-    : BakedPlan(withBatchLoop(toProblem(settings), settings), settings.location == CLFFT_INPLACE,
-                settings, context, device) {}
+    : BakedPlan(toProblem(settings), settings.location == CLFFT_INPLACE, settings, context,
+                device) {}
 
 BakedPlan::BakedPlan(Problem problem, bool inPlace, const Settings& settings, cl_context context,
                      cl_device_id device)

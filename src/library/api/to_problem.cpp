@@ -107,10 +107,12 @@ Axis loopOf(const clfftAxis& given) {
 void addAxes(const Settings& settings, Problem& problem) {
   Count weightCount = 0;
   std::vector<Count> lengths;
+  // The kernels of a longer batch have a loop for it, even if one item is left.
+  bool keepsLoop = settings.batchThatRan > 1;
   for (const clfftAxis& axis : settings.axes()) {
     if (axis.kind != CLFFT_AXIS_BATCH) {
       problem.axes.push_back(dimensionOf(axis, settings, problem, weightCount));
-    } else if (const Axis loop = loopOf(axis); loop.length > 1) {
+    } else if (const Axis loop = loopOf(axis); std::exchange(keepsLoop, false) || loop.length > 1) {
       problem.loops.push_back(loop);
     }
     lengths.push_back(saturated(axis.length));

@@ -44,7 +44,10 @@ def _run_plan(request: Request, x: Any, plan: Plan, out: Any, queue: Any) -> Any
         raise NotImplementedError(f"plan must be a clfft.Plan, not {type(plan).__name__}")
     x = x if isinstance(x, Array) else as_array(x)
     held = plan._transform.problem
-    if problem_of(request, x.shape, x.dtype)._replace(effort=held.effort) != held:
+    shape = x.shape
+    if shape and 0 not in held.axes:  # the plan checks the batch
+        shape = (held.shape[0], *shape[1:])
+    if problem_of(request, shape, x.dtype)._replace(effort=held.effort) != held:
         raise ValueError("the plan was made for another transform than this call's")
     return plan(x, out=out, queue=queue)
 

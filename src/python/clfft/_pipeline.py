@@ -291,7 +291,7 @@ class Pipeline:
         If axis 0 is a batch axis, they may be shorter along it. It waits for NumPy arrays.
         """
         require_like(x, self._for_batch_of(x, self._x), "x", self._on_device)
-        require_like(out, self._for_batch_of(x, self._out), "out", self._on_device)
+        require_like(out, self._for_batch_of(out, self._out), "out", self._on_device)
         self._run(x, out, queue, adjoint=False)
         return out
 
@@ -299,7 +299,7 @@ class Pipeline:
         """Queues a filter's conjugate transpose, from an array like `out` to one like `x`."""
         self._require_filter_kind()
         require_like(y, self._for_batch_of(y, self._out), "y", self._on_device)
-        require_like(out, self._for_batch_of(y, self._x), "out", self._on_device)
+        require_like(out, self._for_batch_of(out, self._x), "out", self._on_device)
         self._run(y, out, queue, adjoint=True)
         return out
 
@@ -318,6 +318,8 @@ class Pipeline:
 
     @making_room
     def _run(self, x: Any, out: Any, queue: cl.CommandQueue | None, adjoint: bool) -> None:
+        if self._may_shorten and x.shape[0] != out.shape[0]:
+            raise ValueError(f"the arrays have {x.shape[0]} and {out.shape[0]} items along axis 0")
         if self._filters and not self._has_filter:
             other = " or set_spectrum" if self._on_device else ""
             raise RuntimeError(f"the pipeline has no filter: call set_filter{other}")

@@ -42,7 +42,10 @@ def test_plans_and_pipelines_take_fewer_items_and_give_the_same_bits(queue, on_d
     pipeline.set_filter(X[:1, :1, :3])
     for run in plan, lambda x: pipeline(x, sent(np.empty(x.shape, x.dtype))):
         whole = fetched(run(sent(X)))
-        for count in 3, 7, 2:
+        for count in 3, 7, 1:
             np.testing.assert_array_equal(fetched(run(sent(X[:count]))), whole[:count])
         with pytest.raises(ValueError, match="was made for"):
             run(sent(np.concatenate([X, X])))
+    assert clfft.rfft(sent(X[:2]), plan=plan).shape == (2, 2, 7)
+    with pytest.raises(ValueError, match="2 and 7 items"):
+        pipeline(sent(X[:2]), sent(X.copy()))
