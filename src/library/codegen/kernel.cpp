@@ -42,11 +42,7 @@ std::string prelude(const LaunchPlan& launch) {
     text +=
         concat("typedef ", single ? "float" : "double", lanes, " clfft_lanes;\n", kernels::kLanes);
   if (launch.groupsWait()) text += kernels::kFusion;
-  if (launch.streams()) {
-    text += concat("#define CLFFT_PTX_TYPE ", single ? R"(".f32")" : R"(".f64")",
-                   "\n#define CLFFT_PTX_REGISTER ", single ? R"("f")" : R"("d")", "\n",
-                   kernels::kStreaming);
-  }
+  if (launch.streams()) text += streamingSource(passes.front().pass.precision);
   if (const auto& kernel = passes.front().pass.kernel) text += kernel->source;
   return helpsCaches ? concat(text, kernels::kCaches) : text;
 }
@@ -69,6 +65,13 @@ void emitGpuPass(KernelScope& scope) {
 }
 
 }  // namespace
+
+std::string streamingSource(Precision precision) {
+  const bool single = precision == Precision::Single;
+  return concat("#define CLFFT_PTX_TYPE ", single ? R"(".f32")" : R"(".f64")",
+                "\n#define CLFFT_PTX_REGISTER ", single ? R"("f")" : R"("d")", "\n",
+                kernels::kStreaming);
+}
 
 KernelSource generateKernel(const LaunchPlan& whole) {
   const LaunchPlan launch = outlineOf(whole);

@@ -32,4 +32,7 @@ inline KernelSource generateKernel(const Pass& pass, const Schedule& schedule) {
   return generateKernel({.passes = {{pass, schedule}}});
 }
 
+/// kernels/streaming.cl, with the definitions that it needs.
+std::string streamingSource(Precision precision);
+
 }  // namespace clfft

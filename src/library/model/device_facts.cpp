@@ -45,7 +45,7 @@ DeviceTraits portableTraits(const DeviceFacts& facts) {
                    std::min(facts.limits.localBytes, 64 * kKiB)};
   const GpuModel model = gpuModel(facts);
   traits.unit = model.unit;
-  traits.cacheBytes = model.fusionCacheBytes;
+  traits.cacheBytes = model.cacheBytes;
   traits.family = model.family;
   traits.computeUnits = model.computeUnits;
   return traits.limits.threads == 1 ? plainTraits(traits) : traits;
@@ -59,6 +59,10 @@ DeviceTraits fastestTraits(const DeviceFacts& facts) {
   if (model.unreported.threads > 0) traits.limits = model.unreported;
   traits.fusionCacheBytes = model.fusionCacheBytes;
   return traits;
+}
+
+bool mayHaveUnreportedLimits(const DeviceFacts& facts) {
+  return !facts.isCpu && facts.nvidiaCapability > 0 && !facts.imitatesNvidia;
 }
 
 bool buildsInParallel(const DeviceFacts& facts) {

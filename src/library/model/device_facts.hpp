@@ -47,6 +47,9 @@ DeviceTraits portableTraits(const DeviceFacts& facts);
 /// limits, and fused passes. Each needs a trial. Equal to the portable traits for most devices.
 DeviceTraits fastestTraits(const DeviceFacts& facts);
 
+/// Whether the driver is known to grant more than it reports, and to refuse cleanly what it cannot.
+bool mayHaveUnreportedLimits(const DeviceFacts& facts);
+
 /// Whether the driver is known to gain from building several programs of one context at once.
 /// Others take turns anyway, and some are not safe to ask.
 bool buildsInParallel(const DeviceFacts& facts);

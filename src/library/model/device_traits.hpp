@@ -83,10 +83,17 @@ struct DeviceTraits {
   ComputeUnit unit;
   std::string_view family;  ///< devices that share the coefficients of the cost model
 
-  /// Of the cache that all compute units share. 0 unless groups may wait for each other.
+  /// Of the cache that all compute units share, or the least that it may have if `cacheBytes` is
+  /// not known. 0 unless groups may wait for each other.
   Count fusionCacheBytes = 0;
 
+  double launchCycles = 0;  ///< 0 unless it was measured; the family's coefficient serves then
+
   [[nodiscard]] bool mayFuse() const { return fusionCacheBytes > 0; }
+
+  /// Several blocks pay only if the cache holds those that wait, so its size must be known.
+  [[nodiscard]] bool fusesOnlyLoneBlocks() const { return cacheBytes == 0; }
+
   bool operator==(const DeviceTraits&) const = default;
 };
 

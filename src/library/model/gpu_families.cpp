@@ -87,7 +87,14 @@ GpuModel nvidia(const DeviceFacts& facts) {
   // The row is an H200's, which has the same chip and faster memory.
   if (hasWord(facts.name, {"h100 ", "h800 "})) model.unit.memoryBytesPerCycle = 11.5;
   // A partition of the GPU has the same share of the cache as of the compute units.
-  if (facts.nvidiaCapability == 90) model.fusionCacheBytes = facts.computeUnits * 384 * kKiB;
+  if (facts.nvidiaCapability == 90) {
+    model.cacheBytes = model.fusionCacheBytes = facts.computeUnits * 384 * kKiB;
+    model.wasTimed = hasWord(facts.name, {"h100 ", "h200 "});
+  } else if (facts.nvidiaCapability >= 80) {
+    // Earlier ones lack `createpolicy`. The cache differs between the models of a generation, and
+    // the driver does not tell it, so these are estimates from below.
+    model.fusionCacheBytes = facts.computeUnits * (facts.nvidiaCapability >= 89 ? 256 : 64) * kKiB;
+  }
   return model;
 }
 

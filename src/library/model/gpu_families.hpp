@@ -10,7 +10,9 @@ struct GpuModel {
   ComputeUnit unit;
   Count computeUnits = 1;      ///< how many of `unit`; a driver may count smaller parts
   GroupLimits unreported;      ///< see fastestTraits(); 0 threads if none are known
-  Count fusionCacheBytes = 0;  ///< 0 unless fused kernels have been tested on the family
+  Count cacheBytes = 0;        ///< of the last level; 0 if it is not known
+  Count fusionCacheBytes = 0;  ///< see DeviceTraits
+  bool wasTimed = false;  ///< the coefficients of the cost model were fitted to this very `unit`
 };
 
 /// A GPU of no known family gets a middling model.

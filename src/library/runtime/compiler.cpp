@@ -207,7 +207,9 @@ std::shared_ptr<const BuiltKernel> Compiler::build(const LaunchPlan& plan,
       threads > portable_.limits.threads || source.localBytes >= portable_.limits.localBytes;
 
   // Trials hardly ever fail, so where builds can overlap, the kernel does not wait for them.
-  const auto policyIf = [&](bool due) { return due ? buildPolicy(facts()) : std::launch::deferred; };
+  const auto policyIf = [&](bool due) {
+    return due ? buildPolicy(facts()) : std::launch::deferred;
+  };
   auto building = std::async(policyIf(plan.groupsWait() || unreported), [&] {
     return kernels_.get(sha256(source.text), [&] {
       auto kernel = std::make_shared<const BuiltKernel>(device_, source, environment);
@@ -216,9 +218,10 @@ std::shared_ptr<const BuiltKernel> Compiler::build(const LaunchPlan& plan,
     });
   });
   auto exceeds = std::async(policyIf(plan.groupsWait() && unreported), [&] {
-    return !unreported || trials_.mayExceedReportedLimits(device(), environment);
+    return !unreported ||
+           trials_.mayExceedReportedLimits(traits.limits.localBytes, device(), environment);
   });
-  if (plan.groupsWait() && !trials_.mayFuse(device(), environment)) {
+  if (plan.groupsWait() && !trials_.mayFuse(source.precision, device(), environment)) {
     traits.fusionCacheBytes = 0;
     return nullptr;
   }

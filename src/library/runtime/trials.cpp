@@ -18,13 +18,14 @@ struct Trial {
   std::size_t groups = 1;
   std::size_t threads = 1;
   std::function<std::vector<cl_uint>()> expected;
+  std::size_t spareWords = 0;  ///< follow the expected ones, and may end with any value
   std::string_view otherwise;  ///< for the log
 };
 
 std::vector<cl_uint> resultOf(const Trial& trial, std::size_t wordCount, const Device& device,
- Environment environment) {
+                              Environment environment) {
   environment.cacheDirectory.clear();  // the verdict is all that is worth keeping
-  std::vector<cl_uint> words(wordCount);
+  std::vector<cl_uint> words(wordCount + trial.spareWords);
   const std::size_t bytes = words.size() * sizeof(cl_uint);
   const QueueHandle queue = createQueue(device.context(), device.id());
   const ProgramHandle program =
@@ -36,6 +37,7 @@ std::vector<cl_uint> resultOf(const Trial& trial, std::size_t wordCount, const D
   check(clEnqueueReadBuffer(queue.get(), buffer.get(), CL_TRUE, 0, bytes, words.data(), 0, nullptr,
                             nullptr),
         "clEnqueueReadBuffer");
+  words.resize(wordCount);
   return words;
 }
 
@@ -72,16 +74,19 @@ Trial limitsTrial(GroupLimits limits) {
   return trial;
 }
 
-Trial fusionTrial(const Device& device) {
+Trial fusionTrial(const Device& device, Precision precision) {
   // Far more groups than the device holds at once. The lag is odd, so that they wait across units.
   const auto units = static_cast<cl_uint>(device.facts().computeUnits);
   const cl_uint groups = 256 * units;
   const cl_uint lag = 2 * units + 1;
-  Trial trial{
-      .name = "clfft_fusion_trial",
-      .source = concat("#define CLFFT_LAG ", lag, "\n", kernels::kFusion, kernels::kFusionTrial),
-      .groups = groups,
-      .otherwise = "fusing no passes after a trial of it"};
+  constexpr std::size_t kLineWords = 128 / sizeof(cl_uint);
+  Trial trial{.name = "clfft_fusion_trial",
+              .source = concat("#define CLFFT_LAG ", lag, "\n",
+                               precision == Precision::Single ? kernels::kSingle : kernels::kDouble,
+                               kernels::kFusion, streamingSource(precision), kernels::kFusionTrial),
+              .groups = groups,
+              .spareWords = kLineWords * 2 * lag,
+              .otherwise = "fusing no passes after a trial of it"};
   trial.expected = [groups, lag] {
     std::vector<cl_uint> words(std::size_t{2} * groups);  // the second half has the counters
     for (cl_uint group = 0; group < groups; ++group) words[group] = group / lag + 1;
@@ -92,17 +97,21 @@ Trial fusionTrial(const Device& device) {
 
 }  // namespace
 
-bool Trials::mayExceedReportedLimits(const Device& device, const Environment& environment) {
-  const std::lock_guard lock(limits_.mutex);
-  if (!limits_.passed)
-    limits_.passed = passes(limitsTrial(fastestTraits(device.facts()).limits), device, environment);
-  return *limits_.passed;
+bool groupsCanUse(GroupLimits limits, const Device& device) {
+  return passes(limitsTrial(limits), device, Environment());
 }
 
-bool Trials::mayFuse(const Device& device, const Environment& environment) {
-  const std::lock_guard lock(fusion_.mutex);
-  if (!fusion_.passed) fusion_.passed = passes(fusionTrial(device), device, environment);
-  return *fusion_.passed;
+bool Trials::mayExceedReportedLimits(Count localBytes, const Device& device,
+                                     const Environment& environment) {
+  return limits_.of(localBytes, [&] {
+    const GroupLimits limits{fastestTraits(device.facts()).limits.threads, localBytes};
+    return passes(limitsTrial(limits), device, environment);
+  });
+}
+
+bool Trials::mayFuse(Precision precision, const Device& device, const Environment& environment) {
+  return fusion_.of(precision,
+                    [&] { return passes(fusionTrial(device, precision), device, environment); });
 }
 
 }  // namespace clfft

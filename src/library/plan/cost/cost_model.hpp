@@ -32,8 +32,12 @@ double tileCycles(const Pass& pass, const CpuSchedule& schedule, const Workload&
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,
                    const DeviceTraits& device, const GpuCoefficients& costs);
 
+inline double launchCycles(const DeviceTraits& device, const GpuCoefficients& costs) {
+  return device.launchCycles > 0 ? device.launchCycles : costs.launch;
+}
+
 inline double launchCycles(const DeviceTraits& device) {
-  return device.kind == DeviceKind::Gpu ? gpuCoefficients(device).launch
+  return device.kind == DeviceKind::Gpu ? launchCycles(device, gpuCoefficients(device))
                                         : cpuCoefficients(device).launch;
 }
 

@@ -80,7 +80,8 @@ double FusedWork::cycles(const Pace& pace, const DeviceTraits& device,
                          const GpuCoefficients& costs) const {
   const double overlapped = std::cbrt(std::pow(cachedCycles(pace, device, costs), 3) +
                                       std::pow(memoryCycles(pace, device, costs), 3));
-  return costs.launch + costs.passHandOff * toDouble(std::ssize(parts_) - 1) + overlapped;
+  return launchCycles(device, costs) + costs.passHandOff * toDouble(std::ssize(parts_) - 1) +
+         overlapped;
 }
 
 }  // namespace clfft

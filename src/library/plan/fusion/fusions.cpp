@@ -61,7 +61,9 @@ LaunchPlan launchOf(const std::vector<ScheduledPass>& passes, Count resident, Co
 std::vector<Pass> Fusions::blocked(std::span<const Pass> passes) const {
   if (!device_.mayFuse() || !mayShareLaunch(passes, demands_)) return {};
   // A smaller block would hold less than a few tiles.
-  std::vector<Pass> cut = inBlocks(passes, demands_.overlap, device_.limits.localBytes / 2);
+  const Count least =
+      device_.fusesOnlyLoneBlocks() ? device_.fusionCacheBytes : device_.limits.localBytes / 2;
+  std::vector<Pass> cut = inBlocks(passes, demands_.overlap, least);
   return blockBytes(cut) > device_.fusionCacheBytes / 3 ? std::vector<Pass>() : cut;
 }
 
