@@ -16,7 +16,7 @@ add_executable(clfft-client
   padding/padding.cpp
   run/plot.cpp run/records.cpp run/run.cpp
   self_test/cases.cpp self_test/self_test.cpp
-  tuning/tuning.cpp)
+  tuning/calibration.cpp tuning/tuning.cpp)
 target_link_libraries(clfft-client PRIVATE
   clfft_tools clfft_kernels StatTimer Threads::Threads Boost::program_options nlohmann_json::nlohmann_json)
 if(CLFFT_CLIENT_VERIFY)

@@ -9,6 +9,7 @@
 #include "client/doctor/doctor.hpp"
 #include "client/run/run.hpp"
 #include "client/self_test/self_test.hpp"
+#include "client/tuning/calibration.hpp"
 #include "tools/plan.hpp"
 
 namespace {
@@ -41,6 +42,8 @@ void run(const Options& options) {
       return runDoctor(options.timeLimitSeconds);
     case Command::SelfTest:
       return runSelfTest(options);
+    case Command::Calibrate:
+      return runCalibration(options);
     case Command::Precompile:
       return precompile(options);
     case Command::ShowCache:

@@ -228,6 +228,22 @@ CLFFTAPI clfftStatus clfftSetPlanObserver(clfftPlanHandle plan, clfftObserver ob
  * plans find them, and leaves this plan baked with them. The queue only names the device. */
 CLFFTAPI clfftStatus clfftTunePlan(clfftPlanHandle plan, cl_command_queue queue);
 
+/* What clfftCalibrateDevice measured. */
+typedef struct clfftCalibration_ {
+  cl_double memoryBytesPerSecond; /* read and written, in a large copy */
+  cl_double singleOpsPerSecond;   /* a multiply-add is one operation */
+  cl_double doubleOpsPerSecond;   /* 0 without double precision */
+  cl_double launchSeconds;
+  cl_ulong cacheBytes;  /* of the last level; 0 if none showed */
+  cl_ulong localBytes;  /* the most that a work-group could use; 0 if that is not known */
+  cl_uint changesPlans; /* 0 if the library knows the device better already */
+} clfftCalibration;
+
+/* Measures the device, which takes seconds and up to 1 GiB of its memory. It records the results in
+ * the device's tuning file, where all later plans find them; plans that are baked stay as they are.
+ * The queue only names the device and a context. `measured` may be NULL. */
+CLFFTAPI clfftStatus clfftCalibrateDevice(cl_command_queue queue, clfftCalibration* measured);
+
 /* The device's tuning file, which need not exist yet, or "" if there is no folder for one. The
  * other parameters are those of clfftGetPlanDescription. */
 CLFFTAPI clfftStatus clfftGetTuningPath(cl_device_id device, size_t capacity, char* text,

@@ -30,8 +30,8 @@ module clfft
       clfftSetPlanIndexedCallback, clfftSetPlanCallbackData, clfftSetPlanCallbackDataAt, &
       clfftEnqueueTransformAt, clfftEnqueueFilter, clfftEnqueueFilterSpectrum, clfftTransformHost, &
       clfftTransformHostPlanar, clfftSetHostFilter, clfftGetFastLength, clfftGetPlanMemoryUsage, &
-      clfftGetPlanDescription, clfftSetPlanObserver, clfftTunePlan, clfftGetTuningPath, &
-      clfftGetCachePath, clfftGetCacheUsage, clfftClearCache
+      clfftGetPlanDescription, clfftSetPlanObserver, clfftTunePlan, clfftCalibrateDevice, &
+      clfftGetTuningPath, clfftGetCachePath, clfftGetCacheUsage, clfftClearCache
 
   integer(c_int), parameter, public :: clfftVersionMajor = 2
   integer(c_int), parameter, public :: clfftVersionMinor = 15
@@ -197,6 +197,12 @@ module clfft
     integer(c_int) :: index, count
     integer(c_size_t) :: globalWorkSize, localWorkSize
     integer(c_int64_t) :: bytesRead, bytesWritten
+  end type
+
+  type, bind(c), public :: clfftCalibration
+    real(c_double) :: memoryBytesPerSecond, singleOpsPerSecond, doubleOpsPerSecond, launchSeconds
+    integer(c_int64_t) :: cacheBytes, localBytes
+    integer(c_int) :: changesPlans
   end type
 
   abstract interface
@@ -723,6 +729,11 @@ module clfft
       type(c_ptr), value :: userData
     end function
 
+    integer(c_int) function cCalibrateDevice(queue, measured) bind(c, name='clfftCalibrateDevice')
+      import
+      type(c_ptr), value :: queue, measured
+    end function
+
     integer(c_int) function cGetTuningPath(device, capacity, text, needed) &
         bind(c, name='clfftGetTuningPath')
       import
@@ -1050,6 +1061,16 @@ contains
     userDataAt = c_null_ptr
     if (present(userData)) userDataAt = userData
     status = cSetPlanObserver(plan, observerAt, userDataAt)
+  end function
+
+  integer(c_int) function clfftCalibrateDevice(queue, measured) result(status)
+    type(c_ptr), intent(in) :: queue
+    type(clfftCalibration), intent(out), optional, target :: measured
+    type(c_ptr) :: measuredAt
+
+    measuredAt = c_null_ptr
+    if (present(measured)) measuredAt = c_loc(measured)
+    status = cCalibrateDevice(queue, measuredAt)
   end function
 
   integer(c_int) function clfftGetTuningPath(device, text) result(status)

@@ -2,7 +2,8 @@
 clfft_add_layer(math
   SOURCES butterflies.cpp chirp.cpp gauss_sum.cpp host_transform.cpp integers.cpp rader.cpp roots.cpp)
 clfft_add_layer(model
-  SOURCES access.cpp array.cpp axis.cpp collisions.cpp demands.cpp describe.cpp device_facts.cpp filter.cpp
+  SOURCES access.cpp array.cpp axis.cpp calibration.cpp collisions.cpp demands.cpp describe.cpp
+          device_facts.cpp filter.cpp
           footprint.cpp gpu_families.cpp launch_plan.cpp outline.cpp pass.cpp phase.cpp problem.cpp program.cpp
           schedule.cpp segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)
@@ -22,7 +23,7 @@ clfft_add_layer(plan
           scheduling/cache_use.cpp scheduling/enumerate_cpu.cpp scheduling/enumerate_gpu.cpp
           scheduling/radices.cpp scheduling/schedule_text.cpp scheduling/scheduler.cpp
           scheduling/validity.cpp
-          tuning/keys.cpp tuning/table.cpp tuning/tuned_choice.cpp
+          tuning/calibration_text.cpp tuning/keys.cpp tuning/table.cpp tuning/tuned_choice.cpp
   LINKS clfft_model)
 clfft_add_layer(codegen
   SOURCES emitter.cpp fixed.cpp kernel.cpp kernel_scope.cpp
@@ -36,8 +37,8 @@ clfft_add_layer(codegen
           values/index.cpp values/numbers.cpp values/source.cpp values/statement.cpp
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
-  SOURCES blueprint.cpp buffer_checks.cpp buffer_pool.cpp channels.cpp compiler.cpp device.cpp disk_cache.cpp
-          environment.cpp executor.cpp filter_spectra.cpp host_box.cpp
+  SOURCES blueprint.cpp buffer_checks.cpp buffer_pool.cpp calibrator.cpp channels.cpp compiler.cpp
+          device.cpp disk_cache.cpp environment.cpp executor.cpp filter_spectra.cpp host_box.cpp
           launch_timer.cpp routine.cpp runner.cpp sha256.cpp table_buffer.cpp trials.cpp tuner.cpp
           tuning_file.cpp ${CLFFT_SYSTEM_SOURCES}
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)

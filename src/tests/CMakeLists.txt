@@ -51,7 +51,8 @@ add_library(clfft_test_main STATIC device/main.cpp)
 target_link_libraries(clfft_test_main PUBLIC clfft_test_support GTest::gtest nlohmann_json::nlohmann_json)
 
 add_executable(clfft-unit-tests
-  unit/cache_test.cpp unit/collision_test.cpp unit/cpu_test.cpp unit/declarations_test.cpp
+  unit/cache_test.cpp unit/calibration_test.cpp unit/collision_test.cpp unit/cpu_test.cpp
+  unit/declarations_test.cpp
   unit/expression_test.cpp unit/footprint_test.cpp unit/fusion_test.cpp unit/gpu_families_test.cpp unit/math_test.cpp
   unit/planner_test.cpp unit/profile_test.cpp unit/selector_test.cpp unit/sharing_test.cpp unit/tuning_test.cpp
   unit/view_test.cpp unit/${system}_test.cpp ../library/api/compat/declarations.cpp)

@@ -16,6 +16,7 @@ constexpr const char* kIntroduction = R"(Examples:
   clfft-client 4096 -b 1000 --json > old.json   save the times,
   clfft-client 4096 -b 1000 --compare old.json  and see later whether they have changed
   clfft-client 1000 -b 4096 --tune              find and keep the fastest kernels
+  clfft-client --calibrate                      fit all later plans to this GPU
   clfft-client --doctor                         why is there no device?
 
 Usage: clfft-client [SIZE] [flags]
@@ -120,6 +121,7 @@ po::options_description measuringFlags() {
 po::options_description otherFlags() {
   po::options_description flags("Other", kWidth);
   flags.add_options()
+    ("calibrate", "measure the device, keep the results for all later plans, and exit")
     ("precompile", "only put the kernels in the cache")
     ("cache-info", "describe the kernel cache, and exit")
     ("cache-clear", "empty the kernel cache, and exit")

@@ -194,6 +194,7 @@ void refuseContradictions(const FlagValues& values) {
     values.refuseTogether("shape", name);
   for (const char* name : {"inLayout", "outLayout"}) values.refuseTogether("kind", name);
   values.refuseTogether("sweep", "pad");
+  values.refuseTogether("calibrate", "tune");
   values.refuseTogether("fill", "batchSize");
   values.refuseTogether("inv", "forward");
   values.refuseTogether("outPlace", "inPlace");
@@ -233,6 +234,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   options.command = values.oneOf<Command>({{"clinfo", Command::ListDevices},
                                            {"doctor", Command::Doctor},
                                            {"self-test", Command::SelfTest},
+                                           {"calibrate", Command::Calibrate},
                                            {"precompile", Command::Precompile},
                                            {"cache-info", Command::ShowCache},
                                            {"cache-clear", Command::ClearCache}},

@@ -10,7 +10,17 @@
 
 namespace clfft::client {
 
-enum class Command { Run, Help, ListDevices, Doctor, SelfTest, Precompile, ShowCache, ClearCache };
+enum class Command {
+  Run,
+  Help,
+  ListDevices,
+  Doctor,
+  SelfTest,
+  Calibrate,
+  Precompile,
+  ShowCache,
+  ClearCache
+};
 
 enum class Format { Text, Json, Csv };
 

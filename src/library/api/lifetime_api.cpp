@@ -2,6 +2,8 @@
 #include "api/boundary.hpp"
 #include "api/library.hpp"
 #include "model/text.hpp"
+#include "opencl/query.hpp"
+#include "runtime/calibrator.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/tuning_file.hpp"
 
@@ -34,6 +36,27 @@ clfftStatus clfftGetVersion(cl_uint* major, cl_uint* minor, cl_uint* patch) {
 
 const char* clfftGetLastErrorMessage() {
   return Api::lastError().text();
+}
+
+clfftStatus clfftCalibrateDevice(cl_command_queue queue, clfftCalibration* measured) {
+  return guarded([&] {
+    if (queue == nullptr) throw Error(CLFFT_INVALID_COMMAND_QUEUE, "the queue is null");
+    const auto environment = Library::instance().environment();
+    const Device device(query<cl_context>(queue, CL_QUEUE_CONTEXT),
+                        query<cl_device_id>(queue, CL_QUEUE_DEVICE));
+    const Calibration found = calibrate(device, *environment);
+    Library::instance().forgetCompilers();
+    if (measured == nullptr) return;
+    const bool changesPlans = traitsFor(device.facts(), environment->style, found) !=
+                              traitsFor(device.facts(), environment->style);
+    *measured = {.memoryBytesPerSecond = 1000 * toDouble(found.memoryKilobytesPerSecond),
+                 .singleOpsPerSecond = 1000 * toDouble(found.singleKiloOpsPerSecond),
+                 .doubleOpsPerSecond = 1000 * toDouble(found.doubleKiloOpsPerSecond),
+                 .launchSeconds = 1e-9 * toDouble(found.launchNanoseconds),
+                 .cacheBytes = static_cast<cl_ulong>(found.cacheBytes),
+                 .localBytes = static_cast<cl_ulong>(found.localBytes),
+                 .changesPlans = changesPlans ? 1U : 0U};
+  });
 }
 
 clfftStatus clfftGetTuningPath(cl_device_id device, size_t capacity, char* text, size_t* needed) {

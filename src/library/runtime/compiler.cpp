@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <future>
 
+#include "model/calibration.hpp"
 #include "model/outline.hpp"
 #include "model/text.hpp"
 #include "plan/shorter_batch.hpp"
 #include "plan/tuning/tuned_choice.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/sha256.hpp"
-#include "runtime/tuning_file.hpp"
 
 namespace clfft {
 namespace {
@@ -44,11 +44,18 @@ std::launch buildPolicy(const DeviceFacts& facts) {
                                  : std::launch::deferred;
 }
 
+DeviceTraits withinPromises(DeviceTraits traits, const DeviceTraits& portable) {
+  traits.limits = portable.limits;
+  traits.fusionCacheBytes = 0;
+  return traits;
+}
+
 /// What to try after a refusal: no fused passes, then the reported limits, then half the local
 /// memory, then plain kernels.
 DeviceTraits fallbackFor(DeviceTraits traits, const DeviceTraits& portable) {
   if (std::exchange(traits.fusionCacheBytes, 0) > 0) return traits;
-  if (traits.limits.localBytes > portable.limits.localBytes) return portable;
+  if (traits.limits.localBytes > portable.limits.localBytes)
+    return withinPromises(traits, portable);
   const Count half = portable.limits.localBytes / 2;
   return std::exchange(traits.limits.localBytes, half) > half ? traits : plainTraits(traits);
 }
@@ -75,12 +82,14 @@ std::shared_ptr<const Routine> Compiler::routineFor(const Request& request,
 }
 
 Routine Compiler::compile(const Request& request, const Environment& environment) {
-  DeviceTraits traits = style_ == KernelStyle::Fastest ? fastestTraits(facts()) : portable_;
-  if (style_ == KernelStyle::Plain) traits = plainTraits(traits);
+  TuningFile tuning(facts(), environment);
+  DeviceTraits traits = traitsFor(facts(), style_, tuning.table().findCalibration(facts()));
+  const bool isCalibrated = traits != traitsFor(facts(), style_);
   std::exception_ptr firstRefusal;
   for (;;) {
     try {
-      if (std::optional<Routine> routine = attempt(request, traits, environment)) {
+      if (std::optional<Routine> routine = attempt(request, traits, tuning, environment)) {
+        routine->isCalibrated = isCalibrated;
         return std::move(*routine);
       }
     } catch (const Error& error) {
@@ -94,8 +103,8 @@ Routine Compiler::compile(const Request& request, const Environment& environment
       if (!refused || (mayBeWrong && traits.limits.localBytes <= portable_.limits.localBytes))
         throw;
       if (!firstRefusal) firstRefusal = std::current_exception();
-      const DeviceTraits tried =
-          std::exchange(traits, mayBeWrong ? portable_ : fallbackFor(traits, portable_));
+      const DeviceTraits tried = std::exchange(
+          traits, mayBeWrong ? withinPromises(traits, portable_) : fallbackFor(traits, portable_));
       if (traits == tried) std::rethrow_exception(firstRefusal);
       environment.log(concat("planning again with simpler kernels, because ", error.what()));
     }
@@ -120,8 +129,7 @@ Choice Compiler::choose(const Request& request, const DeviceTraits& traits, Tuni
 }
 
 std::optional<Routine> Compiler::attempt(const Request& request, DeviceTraits& traits,
-                                         const Environment& environment) {
-  TuningFile tuning(facts(), environment);
+                                         TuningFile tuning, const Environment& environment) {
   const DiskCache cache(environment);
   const std::string key = blueprintKey(request, traits, tuning.table().text());
   const std::optional<std::string> entry = cache.find(key);

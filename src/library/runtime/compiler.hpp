@@ -13,6 +13,7 @@
 #include "runtime/routine.hpp"
 #include "runtime/shared_cache.hpp"
 #include "runtime/trials.hpp"
+#include "runtime/tuning_file.hpp"
 
 namespace clfft {
 
@@ -43,8 +44,9 @@ class Compiler {
 
   Routine compile(const Request& request, const Environment& environment);
 
-  /// Either a routine, or more modest traits to plan again with.
-  std::optional<Routine> attempt(const Request& request, DeviceTraits& traits,
+  /// Either a routine, or more modest traits to plan again with. Each attempt has its own copy of
+  /// the file, in which its complaints collect.
+  std::optional<Routine> attempt(const Request& request, DeviceTraits& traits, TuningFile tuning,
                                  const Environment& environment);
   Choice choose(const Request& request, const DeviceTraits& traits, TuningTable& tuning);
 
@@ -60,7 +62,7 @@ class Compiler {
   KernelStyle style_;
   DeviceTraits portable_;
   Trials trials_;
-  std::atomic<std::uint64_t> compiled_ = 0;  ///< kernels, from source
+  std::atomic<std::uint64_t> compiled_ = 0;              ///< kernels, from source
   SharedCache<std::string, const BuiltKernel> kernels_;  ///< by the digest of their source
 
   // With these two, a new size of quick effort needs no search and no source.

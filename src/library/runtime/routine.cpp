@@ -22,8 +22,8 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
   for (cl_uint i = 0; i < bindings.size(); ++i) {
     std::visit(Overloaded{[&](TablesRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
                           [&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
-[&](StepTableRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
-[&](PassNumber) { setArgument<cl_ulong>(kernel.get(), i, 1); },
+                          [&](StepTableRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
+                          [&](PassNumber) { setArgument<cl_ulong>(kernel.get(), i, 1); },
                           [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
                           [&](RealRole) {
                             single ? setArgument<cl_float>(kernel.get(), i, 0)
@@ -158,8 +158,9 @@ std::string describe(const Routine& routine) {
     }
     text += concat("  groups ", launch.globalSize / launch.localSize, ", local memory ",
                    launch.kernel->plannedLocalBytes, " bytes",
- launch.passes.front().pass.isQuick ? ", a shared kernel\n" : "\n");
+                   launch.passes.front().pass.isQuick ? ", a shared kernel\n" : "\n");
   }
+  if (routine.isCalibrated) text += "planned with the device's calibration\n";
   for (const std::string& complaint : routine.tuningComplaints)
     text += concat("tuning: ", complaint, "\n");
   return text;

@@ -59,6 +59,7 @@ struct Routine {
   std::optional<FilterSpectrum> spectrum;
   std::size_t spectrumBytes = 0;
   std::vector<std::string> tuningComplaints;
+  bool isCalibrated = false;  ///< a calibration changed the traits
 
   /// Launches leave the counters at zero, so all can use the same.
   [[nodiscard]] std::size_t counterBytes() const;

@@ -208,6 +208,37 @@ TEST_F(Fusion, NeedsItsTrialAndTheFastestStyle) {
   EXPECT_FALSE(fuses());
 }
 
+TEST_F(Fusion, AnUnknownCacheLeavesLoneBlocksWhoseTrialHasEveryInstruction) {
+  shim::Disguise device = fusingGpu(16, 1024);
+  device.nvidiaMajor = 8;
+  pretend(device);
+  for (const char* lone : {"c2c:16x16:s", "c2c:16x16:d"})
+    EXPECT_TRUE(contains(expectRight(caseOf(lone)).plan, "in one launch, blocks 1\n"));
+  EXPECT_FALSE(contains(expectRight(caseOf("c2c:16x16:s:64")).plan, "fused"));
+
+  // A lone block discards nothing, so this breaks only the trial.
+  device.buildOptions += " -Dclfft_discard=0";
+  pretend(device);
+  const ScopedVariable noVerdicts("CLFFT_CACHE_MIB", "0");
+  EXPECT_FALSE(contains(expectRight(caseOf("c2c:16x16:s")).plan, "fused"));
+}
+
+TEST_F(Fusion, ACalibrationLetsAnUnknownModelFuseABatch) {
+  const ScopedDirectory directory;
+  const ScopedVariable path("CLFFT_TUNING_PATH", directory.path());
+  shim::Disguise device = fusingGpu(32, 2048);
+  device.nvidiaMajor = 8;
+  pretend(device);
+  // The local memory is more than the device grants, which the trial finds.
+  std::ofstream(directory.path() / "Shim.tuning")
+      << "clfft-tuning 1\ndevice Shim\ncalibration units=2 => memory-kB/s=64000000 "
+         "single-kop/s=256000000 double-kop/s=0 launch-ns=5000 cache-bytes=786432 "
+         "local-bytes=65536\n";
+  const std::string plan = expectRight(batch()).plan;
+  EXPECT_TRUE(contains(plan, "in one launch, blocks 12\n"));
+  EXPECT_TRUE(contains(plan, "planned with the device's calibration"));
+}
+
 TEST_F(Fusion, TuningRecordsThePlanAndLaterPlansFollowIt) {
   const ScopedDirectory directory;
   const ScopedVariable path("CLFFT_TUNING_PATH", directory.path());

@@ -95,5 +95,76 @@ TEST_F(Tuning, AFileThatIsNotUnderstoodIsNeverOverwritten) {
   EXPECT_TRUE(refused(clfftTunePlan(plan.get(), nullptr), CLFFT_INVALID_COMMAND_QUEUE, "null"));
 }
 
+/// Little memory keeps the measurements short.
+shim::Disguise withLittleMemory(shim::Disguise device) {
+  device.memoryBytes = 1 << 20;
+  return device;
+}
+
+TEST_F(Tuning, ACalibrationServesLaterPlansAndKeepsWhatWasTuned) {
+  shim::Disguise device = withLittleMemory(gpu(16, 4096));
+  device.buildableLocalBytes = 3100;
+  shim::disguise(device);
+  const Case test = caseOf("c2c:2:s:8");
+  const Plan earlier(context(), test.transform);
+  ASSERT_EQ(clfftTunePlan(earlier.get(), queue()), CLFFT_SUCCESS);
+  const std::string tuned = contentsOf(files().at(0));
+
+  clfftCalibration found{};
+  ASSERT_EQ(clfftCalibrateDevice(queue(), &found), CLFFT_SUCCESS) << clfftGetLastErrorMessage();
+  EXPECT_GT(std::min({found.memoryBytesPerSecond, found.singleOpsPerSecond,
+                      found.doubleOpsPerSecond, found.launchSeconds}),
+            0);
+  EXPECT_EQ(found.localBytes, 3072);
+  EXPECT_EQ(found.changesPlans, 1);
+  const std::string text = contentsOf(files().at(0));
+  EXPECT_TRUE(text.starts_with(tuned + "calibration units=2 => ")) << text;
+
+  const std::string used = "planned with the device's calibration";
+  EXPECT_FALSE(contains(check(session(), test, earlier).plan, used));
+  const std::string later = expectRight(test).plan;
+  EXPECT_TRUE(contains(later, used));
+  EXPECT_TRUE(contains(later, "(tuned)"));
+
+  std::ofstream(files().at(0)) << text.substr(0, text.find("local-bytes")) << "local-bytes=8192\n";
+  clfftTeardown();
+  const std::string absurd = expectRight(test).plan;
+  EXPECT_FALSE(contains(absurd, used));
+  EXPECT_TRUE(contains(absurd, "its local memory is too far from what the device reports"));
+}
+
+TEST_F(Tuning, CalibratingLooksBeyondReportedLimitsOnlyWhereThatIsAllowed) {
+  shim::Disguise device = withLittleMemory(gpu(16, 4096));
+  device.nvidiaMajor = 7;
+  device.buildableLocalBytes = 10000;
+  shim::disguise(device);
+  clfftCalibration found{};
+  ASSERT_EQ(clfftCalibrateDevice(queue(), &found), CLFFT_SUCCESS) << clfftGetLastErrorMessage();
+  EXPECT_EQ(found.localBytes, 9728);
+  EXPECT_TRUE(contains(expectRight(caseOf("c2c:1024:s:2")).plan, "planned with"));
+
+  const ScopedVariable style("CLFFT_KERNELS", "portable");
+  device.withoutDouble = true;
+  pretend(device);
+  ASSERT_EQ(clfftCalibrateDevice(queue(), &found), CLFFT_SUCCESS) << clfftGetLastErrorMessage();
+  EXPECT_EQ(found.localBytes, 4096);
+  EXPECT_EQ(found.doubleOpsPerSecond, 0);
+}
+
+TEST_F(Tuning, ACalibrationThatFailsSavesNothing) {
+  shim::disguise(withLittleMemory(cpu(4, 4096)));
+  EXPECT_TRUE(refused(clfftCalibrateDevice(nullptr, nullptr), CLFFT_INVALID_COMMAND_QUEUE, "null"));
+  for (const size_t call : {1, 30, 40, 55}) {
+    shim::failCall(call);
+    EXPECT_NE(clfftCalibrateDevice(queue(), nullptr), CLFFT_SUCCESS) << call;
+    EXPECT_TRUE(files().empty());
+  }
+  ASSERT_EQ(clfftCalibrateDevice(queue(), nullptr), CLFFT_SUCCESS) << clfftGetLastErrorMessage();
+  std::ofstream(files().at(0)) << "clfft-tuning 2\n";
+  EXPECT_TRUE(
+      refused(clfftCalibrateDevice(queue(), nullptr), CLFFT_FILE_CREATE_FAILURE, "clfft-tuning 2"));
+  EXPECT_EQ(contentsOf(files().at(0)), "clfft-tuning 2\n");
+}
+
 }  // namespace
 }  // namespace clfft::test

@@ -19,7 +19,7 @@ ADDED = """
     GetTuningPath GetPlanAxisStart SetPlanAxisStart GetPlanWeights SetPlanWeights GetPlanResultForm
     SetPlanResultForm SetPlanIndexedCallback SetPlanCallbackData EnqueueFilterSpectrum
     GetPlanExponentSign SetPlanExponentSign GetPlanMemoryUsage SetPlanCallbackDataAt PackStrides
-    TransformHost TransformHostPlanar SetHostFilter GetPlanEffort SetPlanEffort"""
+    TransformHost TransformHostPlanar SetHostFilter GetPlanEffort SetPlanEffort CalibrateDevice"""
 TIMER = """
     Create Destroy Reset Attach Detach Start Stop AddEvent GetSeriesCount GetSeries GetSamples
     Summarize GetLastErrorMessage"""

@@ -152,6 +152,15 @@ class Flags(ProgramTest):
         _, file = tune(CLFFT_TUNING_PATH="", HOME=self.folder, XDG_DATA_HOME="")
         self.assertTrue(file.is_relative_to(self.folder))
 
+    def test_calibrates_and_names_the_file(self):
+        text = self.client("--calibrate", **ON_SIMULATOR, OCLGRIND_GLOBAL_MEM_SIZE=2**20).stdout
+        for label in ("Memory", "Cache", "Launch", "Single", "Double", "Local", "Plans"):
+            self.assertRegex(text, rf"\n{label}: +\w")
+        (file,) = re.findall(r"Saved in: +(.*), after", text)
+        self.assertIn("\ncalibration units=", (self.folder / file).read_text())
+        self.assert_refused("--calibrate --tune", "exclude each other")
+        self.assert_refused("--calibrate --json", "only to running transforms")
+
     def test_dumps_kernels(self):
         self.client("-x 13 -d")
         self.assertEqual(

@@ -246,11 +246,15 @@ TEST(FusedPlans, ALimitOnRegistersLeavesRoomForTheGroups) {
   EXPECT_EQ(registersWith(2, schedule, test::hopper().unit), 255);
 }
 
-TEST(FusedPlans, OnlyAFamilyThatWasTestedHasThem) {
+TEST(FusedPlans, OnlyNvidiasGpusFromCapabilityEightHaveThem) {
   for (const auto& [name, facts] : test::knownGpus())
     EXPECT_FALSE(fastestTraits(facts).mayFuse()) << name;
+  for (const int capability : {61, 70, 75, 80, 86, 89, 90, 100, 120}) {
+    const DeviceTraits traits = fastestTraits({.vendor = "NVIDIA", .nvidiaCapability = capability});
+    EXPECT_EQ(traits.mayFuse(), capability >= 80) << capability;
+    EXPECT_EQ(traits.fusesOnlyLoneBlocks(), capability != 90) << capability;
+  }
   const DeviceFacts hopper{.vendor = "NVIDIA", .computeUnits = 132, .nvidiaCapability = 90};
-  EXPECT_TRUE(fastestTraits(hopper).mayFuse());
   EXPECT_EQ(outlineOf(scheduled(test::packed({256, 256}, 1), portableTraits(hopper))),
             (Outline{{1, 1}, {1, 1}}));
 }

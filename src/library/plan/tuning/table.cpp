@@ -5,6 +5,7 @@
 
 #include "model/text.hpp"
 #include "plan/scheduling/scheduler.hpp"
+#include "plan/tuning/calibration_text.hpp"
 #include "plan/tuning/keys.hpp"
 
 namespace clfft {
@@ -80,10 +81,18 @@ TuningTable::TuningTable(std::string_view text, const std::string& device, Kerne
       ++headed;
       continue;
     }
-    if (const auto arrow = line.find(kArrow); arrow != std::string::npos) {
-      entry.key = tidied(line.substr(0, arrow));
-      entry.schedule = scheduleIn(line.substr(arrow + kArrow.size()));
-      entry.plan = planChoiceIn(line.substr(arrow + kArrow.size()));
+    const std::size_t arrow = line.find(kArrow);
+    const std::string value = arrow == std::string::npos ? "" : line.substr(arrow + kArrow.size());
+    if (arrow != std::string::npos) entry.key = tidied(line.substr(0, arrow));
+    if (line.starts_with(kCalibrationWord)) {
+      entry.calibration = calibrationIn(value);
+      if (!entry.calibration)
+        complaints_.push_back(concat("it is a damaged calibration: ", quoted(line)));
+      continue;
+    }
+    if (arrow != std::string::npos) {
+      entry.schedule = scheduleIn(value);
+      entry.plan = planChoiceIn(value);
     }
     if (!entry.schedule && !entry.plan)
       complaints_.push_back(concat("it is not a key and a choice: ", quoted(line)));
@@ -111,6 +120,24 @@ std::optional<Schedule> TuningTable::find(const Pass& pass, const DeviceTraits& 
 void TuningTable::set(std::string_view key, std::string_view choice) {
   const std::string own = concat(stylePrefix_, key);
   replace({concat(own, " ", kArrow, " ", choice), own, scheduleIn(choice), planChoiceIn(choice)});
+}
+
+std::optional<Calibration> TuningTable::findCalibration(const DeviceFacts& device) {
+  const std::string key = calibrationKey(device.computeUnits);
+  for (auto entry = lines_.rbegin(); entry != lines_.rend(); ++entry) {
+    if (entry->key != key || !entry->calibration) continue;
+    const Fault fault = absurdityOf(*entry->calibration, device);
+    if (!fault) return entry->calibration;
+    complaints_.push_back(concat(*fault, ": ", quoted(tidied(entry->text))));
+  }
+  return std::nullopt;
+}
+
+void TuningTable::setCalibration(const DeviceFacts& device, const Calibration& calibration) {
+  const std::string key = calibrationKey(device.computeUnits);
+  replace({.text = concat(key, " ", kArrow, " ", textOf(calibration)),
+           .key = key,
+           .calibration = calibration});
 }
 
 bool TuningTable::has(std::string_view key) const {

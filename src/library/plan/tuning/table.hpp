@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/calibration.hpp"
 #include "plan/scheduling/schedule_text.hpp"
 #include "plan/scheduling/validity.hpp"
 
@@ -31,6 +32,10 @@ class TuningTable {
   /// Offers this style's lines for a key, last first, until `take` finds no fault with one.
   void findPlan(std::string_view unstyled, const std::function<Fault(const PlanChoice&)>& take);
 
+  /// The last calibration for a device of this size that is not absurd. It serves every style.
+  std::optional<Calibration> findCalibration(const DeviceFacts& device);
+  void setCalibration(const DeviceFacts& device, const Calibration& calibration);
+
   [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] bool hasLinesForPasses() const;
 
@@ -46,6 +51,7 @@ class TuningTable {
     std::string key;
     std::optional<Schedule> schedule;
     std::optional<PlanChoice> plan;
+    std::optional<Calibration> calibration;
   };
 
   /// Puts the entry where the last line with its key is, and removes the others.
