@@ -32,15 +32,15 @@ static inline void clfft_count(__global uint* counter, uint last) {
 #endif
 
 // Of the groups that share a counter, `signallers` call the first of these and `waiters` the
-// second. What the former did before is then visible to the latter, and the counter ends at 0.
-#define CLFFT_SIGNAL(counter, signallers, waiters) \
-  barrier(CLK_GLOBAL_MEM_FENCE);                   \
-  if (get_local_id(0) == 0) clfft_release(counter, (signallers) + (waiters)-1)
+// second. What the former did before is visible to the latter after their next barrier, and the
+// counter ends at 0. Unless it is `due`, neither touches the counter.
+#define CLFFT_SIGNAL(due, counter, signallers, waiters) \
+  barrier(CLK_GLOBAL_MEM_FENCE);                        \
+  if ((due) && get_local_id(0) == 0) clfft_release(counter, (signallers) + (waiters)-1)
 
-#define CLFFT_WAIT(counter, signallers, waiters)      \
-  if (get_local_id(0) == 0) {                         \
+#define CLFFT_WAIT(due, counter, signallers, waiters) \
+  if ((due) && get_local_id(0) == 0) {                \
     while (clfft_acquire(counter) < (signallers)) {   \
     }                                                 \
     clfft_count(counter, (signallers) + (waiters)-1); \
-  }                                                   \
-  barrier(CLK_GLOBAL_MEM_FENCE)
+  }

@@ -14,7 +14,7 @@ clfft_add_layer(plan
           selector.cpp shorter_batch.cpp shortlist.cpp subproblem.cpp trips.cpp
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
           cost/occupancy.cpp cost/workload.cpp
-          fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp
+          fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp fusion/ring.cpp
           rules/any_length.cpp rules/convolution.cpp rules/cooley_tukey.cpp rules/copy.cpp rules/cosine.cpp
           rules/cyclic_convolution.cpp rules/fixed.cpp
           rules/filter_bank.cpp rules/filter_spectrum.cpp rules/one_tile.cpp rules/overlap_save.cpp

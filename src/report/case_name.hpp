@@ -33,7 +33,7 @@ struct CaseName {
   clfftResultForm form = CLFFT_RESULT_PLAIN;
   bool wholeSpectrum = false;         ///< of real samples
   Encoding input = Encoding::Native;  ///< named if it is integers
-  bool isQuick = false;  ///< its effort
+  bool isQuick = false;               ///< its effort
 
   /// The first field alone.
   [[nodiscard]] std::string kind() const;

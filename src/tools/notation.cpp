@@ -71,7 +71,7 @@ CaseName partsOf(const Transform& transform) {
           .form = transform.out.form,
           .wholeSpectrum = transform.hasWholeSpectrum(),
           .input = transform.in.encoding,
-.isQuick = transform.effort == CLFFT_EFFORT_QUICK};
+          .isQuick = transform.effort == CLFFT_EFFORT_QUICK};
 }
 
 /// In lower case, without dashes, and with our names for NumPy's.

@@ -137,10 +137,11 @@ Plan::Plan(cl_context context, const Transform& transform) : Plan() {
     setPipeline(handle_, transform);
     if (transform.exponentSign > 0) require(clfftSetPlanExponentSign(handle_, 1));
   } else {
-  require(clfftCreateDefaultPlan(&handle_, context, static_cast<clfftDim>(transform.lengths.size()),
-                                 transform.lengths.data()));
-  configure(handle_, transform);
-}
+    require(clfftCreateDefaultPlan(&handle_, context,
+                                   static_cast<clfftDim>(transform.lengths.size()),
+                                   transform.lengths.data()));
+    configure(handle_, transform);
+  }
   if (transform.effort) require(clfftSetPlanEffort(handle_, *transform.effort));
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <functional>
-#include <string>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "report/axis_kinds.hpp"
@@ -61,7 +61,7 @@ struct Transform {
   std::vector<size_t> origins;
   bool filterIsSpectrum = false;
   std::optional<clfftEffort> effort;  ///< or else the environment's
-  int exponentSign = -1;  ///< of the forward transform
+  int exponentSign = -1;              ///< of the forward transform
 
   [[nodiscard]] Kind kind() const;
   [[nodiscard]] clfftAxis axis(size_t index) const;

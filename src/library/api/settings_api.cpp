@@ -157,10 +157,13 @@ clfftStatus clfftGetPlanBatchSize(clfftPlanHandle plan, size_t* batchSize) {
 }
 
 clfftStatus clfftSetPlanBatchSize(clfftPlanHandle plan, size_t batchSize) {
-  return set(plan, [&](Settings& settings) {
-    if (batchSize == 0) throw Error(CLFFT_INVALID_ARG_VALUE, "the batch size is 0");
-    settings.batch = batchSize;
-  }, Change::Batch);
+  return set(
+      plan,
+      [&](Settings& settings) {
+        if (batchSize == 0) throw Error(CLFFT_INVALID_ARG_VALUE, "the batch size is 0");
+        settings.batch = batchSize;
+      },
+      Change::Batch);
 }
 
 clfftStatus clfftGetLayout(clfftPlanHandle plan, clfftLayout* in, clfftLayout* out) {

@@ -13,7 +13,7 @@ CaseName toCaseName(const Settings& settings) {
                 .form = settings.form,
                 .wholeSpectrum = settings.storesWholeSpectrum(),
                 .input = static_cast<Encoding>(settings.inStorage),
-.isQuick = settings.effort == Effort::Quick};
+                .isQuick = settings.effort == Effort::Quick};
   if (!single || half) name.precision = single ? 'h' : 'd';
   for (const clfftAxis& axis : settings.axes()) {
     if (axis.kind == CLFFT_AXIS_BATCH) {

@@ -76,13 +76,20 @@ Index Emitter::number(PassNumber number) const {
                           : kUnbounded;
   const Code argument =
       splice("(clfft_index)", scope_.use({number, passIndex_}), isEven ? " >> 1" : "");
-  return Index::computed(scope_.source(), argument, bound) * (isEven ? 2 : 1) * (value < 0 ? -1 : 1);
+  return Index::computed(scope_.source(), argument, bound) * (isEven ? 2 : 1) *
+         (value < 0 ? -1 : 1);
 }
 
 Index Emitter::sum(const Line& line, PassNumber::What stride) const {
   Index total;
-  for (std::size_t i = 0; i < line.indices.size(); ++i)
-    total = total + line.indices[i] * number({stride, pass_.tile.size() + i});
+  const Count ring = stride == PassNumber::What::In    ? pass_.source.ringBlocks
+                     : stride == PassNumber::What::Out ? pass_.sink.ringBlocks
+                                                       : 0;
+  for (std::size_t i = 0; i < line.indices.size(); ++i) {
+    const bool wraps = ring > 0 && i + 1 == line.indices.size();
+    total = total + (wraps ? line.indices[i] % ring : line.indices[i]) *
+                        number({stride, pass_.tile.size() + i});
+  }
   return total;
 }
 
@@ -111,8 +118,8 @@ Line Emitter::lineOfOpenLoops(const Index& number, bool clamps) {
   }
   for (std::size_t i = line.indices.size(); i < pass_.loops.size(); ++i) {
     // The last index needs no division, unless a table needs its range.
-    const bool takesRest = i + 1 == pass_.loops.size() &&
-                           (!pass_.loops[i].isPartOfLine() || !lengthOf(i).constant());
+    const bool takesRest =
+        i + 1 == pass_.loops.size() && (!pass_.loops[i].isPartOfLine() || !lengthOf(i).constant());
     const Index::Division parts =
         takesRest ? Index::Division{0, rest} : rest.divide(lengthOf(i), source());
     line.indices.push_back(parts.remainder);

@@ -20,6 +20,7 @@ struct KernelSource {
   std::map<StepTableRole, Count> entriesRead;  ///< the most, of each table that it is given
   Count localBytes = 0;
   std::optional<Count> registerLimit;
+  bool logsRegisters = false;  ///< asks the compiler to say in its log what it has allocated
 
   /// Whether it touches no memory if all its counts are 0.
   bool mayRunIdle = false;

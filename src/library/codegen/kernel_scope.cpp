@@ -68,8 +68,9 @@ KernelScope::Parameter KernelScope::parameterFor(StepTableRole role) {
 }
 
 KernelScope::Parameter KernelScope::parameterFor(PassNumber number) {
-  constexpr std::array kNames{"length", "in",  "out",   "filter",          "stride",         "folded",
-                              "begin",  "end", "first", "mirrored_length", "mirrored_stride"};
+  constexpr std::array kNames{"length",         "in",    "out", "filter", "stride",
+                              "folded",         "begin", "end", "first",  "mirrored_length",
+                              "mirrored_stride"};
   const char* name = kNames.at(static_cast<std::size_t>(number.what));
   if (number.what < PassNumber::What::MapStride)
     return {"const ulong", concat("axis", number.owner, "_", name)};

@@ -28,7 +28,8 @@ auto binsByTransform(Count length, Count cycle) {
 template <class T>
 auto binsByFormula(Count length, Count cycle) {
   // In the shortest cycle, the samples length - 1 and 1 - length are one. The sum counts both.
-  const std::complex<T> twice = cycle == 2 * length - 2 ? std::conj(chirp<T>(length)(length - 1)) : T{0};
+  const std::complex<T> twice =
+      cycle == 2 * length - 2 ? std::conj(chirp<T>(length)(length - 1)) : T{0};
   return [sum = GaussSum<T>(length, cycle), twice](Count bin) {
     return bin % 2 == 0 ? sum[bin] - twice : sum[bin] + twice;
   };
@@ -47,13 +48,11 @@ template <class T>
 SequenceOf<T> chirpSpectrum(Count length, std::span<const Count> factors) {
   const Count cycle = product(factors);
   const auto inDigitOrder = [&](auto binOf) -> SequenceOf<T> {
-    return [bins = std::move(binOf), digits = std::vector(factors.begin(), factors.end()),
-            cycle](Count position) {
-      return bins(binAt(position, digits)) / static_cast<T>(cycle);
-    };
+    return [bins = std::move(binOf), digits = std::vector(factors.begin(), factors.end()), cycle](
+               Count position) { return bins(binAt(position, digits)) / static_cast<T>(cycle); };
   };
   return length < GaussSum<T>::kShortest ? inDigitOrder(binsByTransform<T>(length, cycle))
-                                      : inDigitOrder(binsByFormula<T>(length, cycle));
+                                         : inDigitOrder(binsByFormula<T>(length, cycle));
 }
 
 template SequenceOf<double> chirp<double>(Count);

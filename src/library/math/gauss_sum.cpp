@@ -105,7 +105,9 @@ Complex GaussSum<Wide>::ends(double x) const {
   }
   // T(x) = (sqrt(i N) / 2) erfcx(sqrt(-pi i N) x)
   const double root = std::sqrt(static_cast<double>(length_) / 2);
-  return times(Complex(root, root) / 2.0, scaledErfc(std::sqrt(2 * pi) * root * x, kNegligible / root)) + others;
+  return times(Complex(root, root) / 2.0,
+               scaledErfc(std::sqrt(2 * pi) * root * x, kNegligible / root)) +
+         others;
 }
 
 template <class Wide>

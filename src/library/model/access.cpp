@@ -111,7 +111,8 @@ Access accessOf(const Pass& pass, Side side) {
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there are more accesses than stored elements
   if (access.repeats && !view.isFolded()) access.distinctBytes = access.bytes / accesses * stored;
   const auto inTile = [&](const IndexMap& map) { return liesInTile(map, pass); };
-  const bool isBox = !view.isFolded() && !view.hasOpenMap() && std::all_of(view.maps.begin(), view.maps.end(), inTile);
+  const bool isBox = !view.isFolded() && !view.hasOpenMap() &&
+                     std::all_of(view.maps.begin(), view.maps.end(), inTile);
   access.pattern = isBox ? Pattern::Reordered : Pattern::Irregular;
   if (!isBox) return access;
 

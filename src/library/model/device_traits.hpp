@@ -8,6 +8,9 @@
 
 namespace clfft {
 
+/// The unit in which a GPU moves memory.
+inline constexpr Count kSectorBytes = 32;
+
 inline constexpr Count kKiB = 1024;
 
 /// How far kernels may rely on a driver.

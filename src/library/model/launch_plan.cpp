@@ -5,6 +5,12 @@
 
 namespace clfft {
 
+Count LaunchPlan::ringBlocks() const {
+  Count blocks = 0;
+  for (const ScheduledPass& each : passes) blocks = std::max(blocks, each.pass.sink.ringBlocks);
+  return blocks;
+}
+
 std::vector<Count> tilesInBlockOf(std::span<const ScheduledPass> passes) {
   std::vector<Count> tiles;
   for (const auto& [pass, schedule] : passes) {
@@ -16,10 +22,15 @@ std::vector<Count> tilesInBlockOf(std::span<const ScheduledPass> passes) {
 
 TileOrder::TileOrder(const LaunchPlan& launch)
     : TileOrder(tilesInBlockOf(launch.passes), launch.passes.front().pass.blockCount(),
-                launch.pace) {}
+                launch.pace) {
+  if (launch.ringBlocks() > 0) ++countersInBlock_;
+}
 
 TileOrder::TileOrder(std::vector<Count> tilesInBlock, Count blocks, Pace pace)
-    : tiles_(std::move(tilesInBlock)), blocks_(blocks), pace_(pace) {
+    : tiles_(std::move(tilesInBlock)),
+      blocks_(blocks),
+      pace_(pace),
+      countersInBlock_(std::ssize(tiles_) - 1) {
   for (const Count tiles : tiles_)
     firstSlots_.push_back(firstSlots_.back() + ceilDiv(tiles, pace.rounds));
 }

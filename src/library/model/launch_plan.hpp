@@ -43,15 +43,17 @@ struct LaunchPlan {
   bool tuned = false;  ///< the schedules are from a tuning file
 
   [[nodiscard]] bool isFused() const { return passes.size() > 1; }
+
+  /// Of its views in scratch. With a ring, a block's first pass waits for the last pass of the
+  /// block whose place it takes.
+  [[nodiscard]] Count ringBlocks() const;
   [[nodiscard]] bool groupsWait() const {
     return isFused() && std::holds_alternative<GpuSchedule>(passes.front().schedule);
   }
 
   /// Whether the first pass's loads and the last one's stores yield the cache to the blocks that
   /// follow. A lone block's result is better left there, for the next kernel.
-  [[nodiscard]] bool streams() const {
-    return groupsWait() && passes.front().pass.blockLoops > 0;
-  }
+  [[nodiscard]] bool streams() const { return groupsWait() && passes.front().pass.blockLoops > 0; }
   bool operator==(const LaunchPlan&) const = default;
 };
 
@@ -99,10 +101,11 @@ class TileOrder {
   }
 
   /// The word that counts the block's finished tiles of `pass`, and then the tiles of the next pass
-  /// that have seen them finish. The last of those leaves it at 0 for the next launch.
+  /// that have seen them finish. The last of those leaves it at 0 for the next launch. In a ring,
+  /// the next after the last pass is the first pass of a later block.
   template <class Number>
   [[nodiscard]] Number counter(std::size_t pass, const Number& block) const {
-    return (block * (std::ssize(tiles_) - 1) + static_cast<Count>(pass)) * kCounterWords;
+    return (block * countersInBlock_ + static_cast<Count>(pass)) * kCounterWords;
   }
 
  private:
@@ -110,6 +113,7 @@ class TileOrder {
   std::vector<Count> firstSlots_{0};
   Count blocks_;
   Pace pace_;
+  Count countersInBlock_;
 };
 
 /// The groups that the kernel is launched with.

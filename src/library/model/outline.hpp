@@ -3,8 +3,10 @@
 // open numbers have one outline, and with it one schedule and one kernel.
 //
 //   open in                  are
-//   any pass                 the numbers of open maps (see IndexMap::bound), the pitch that goes with
-//                            them, the count of sections, and a pitch that skips a part of the input
+//   any pass                 the numbers of open maps (see IndexMap::bound), the pitch that goes
+//   with
+//                            them, the count of sections, and a pitch that skips a part of the
+//                            input
 //   a pass of quick effort   also the lengths of loops, the strides of all but dense lines, and the
 //                            tables that depend on the length
 #pragma once

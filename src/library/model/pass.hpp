@@ -26,6 +26,9 @@ struct Pass {
   /// How many of the last loops number the blocks of a fused launch. No tile spans two blocks.
   std::size_t blockLoops = 0;
 
+  /// The batch that its loops include, if similar problems differ in nothing else. Otherwise 0.
+  Count items = 0;
+
   bool isQuick = false;          ///< planned with Effort::Quick, so most of its numbers are open
   bool isOutline = false;        ///< see model/outline.hpp
   std::vector<PassNumber> open;  ///< in an outline, the numbers that are stand-ins

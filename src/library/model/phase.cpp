@@ -126,6 +126,14 @@ const Permute* Phase::permute(Permute::Direction direction) const {
   return nullptr;
 }
 
+bool Phase::worksInPlace() const {
+  const Overloaded inPlace{[](const Stage& stage) { return stage.symmetry == Symmetry::None; },
+                           [](const Mirror& mirror) { return mirror.period == 1; },
+                           [](const Permute&) { return false; }, [](const auto&) { return true; }};
+  return std::all_of(operations.begin(), operations.end(),
+                     [&](const Operation& operation) { return std::visit(inPlace, operation); });
+}
+
 const Operation* Phase::opening() const {
   const auto found = std::find_if(operations.begin(), operations.end(), rearranges);
   return found == operations.end() ? nullptr : &*found;

@@ -66,6 +66,10 @@ struct Phase {
   /// Its Permute in this direction, or null. The exchange after a scatter does the reordering, and
   /// so does the exchange before a gather.
   [[nodiscard]] const Permute* permute(Permute::Direction direction) const;
+
+  /// Whether each task can leave its results where its inputs were. A permutation cannot, nor can
+  /// what keeps only half of each of several spectra.
+  [[nodiscard]] bool worksInPlace() const;
 };
 
 std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling);

@@ -34,10 +34,7 @@ void advance(Extents& extents, const Step& step) {
 }
 
 bool needsGpuSchedule(const Step& step) {
-  if (const auto* dft = std::get_if<Dft>(&step)) return dft->symmetry != Symmetry::None;
-  if (const auto* mirror = std::get_if<Mirror>(&step)) return mirror->period > 1;
-  return std::holds_alternative<SplitParts>(step) || std::holds_alternative<Permute>(step) ||
-         std::holds_alternative<SaveFirst>(step);
+  return std::holds_alternative<SplitParts>(step);
 }
 
 }  // namespace clfft

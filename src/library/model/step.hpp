@@ -35,7 +35,7 @@ constexpr Count keptBins(Count length, Symmetry symmetry) {
 ///   y[c * B + k] = sum over n of x[n * outer + c] w(length)^(n k)
 ///   y[n * outer + c] = sum over k of x[c * B + k] w(length)^(n k), if the output is real
 ///
-/// A real side halves the arithmetic. It needs an odd length, no `inner` and a GPU schedule.
+/// A real side halves the arithmetic. It needs an odd length and no `inner`.
 struct Dft {
   std::size_t axis = 0;
   Count length = 1;
@@ -79,7 +79,7 @@ struct Mirror {
   std::size_t axis = 0;
   Count length = 2;
   Form form = Form::Separate;
-  Count period = 1;  ///< a factor of an odd length. Only a GPU schedule can have one above 1.
+  Count period = 1;         ///< a factor of an odd length
   bool addsImages = false;  ///< Separate gives X[N - k] = conj(X[k]) too, and so all N bins
   bool isPacked = false;    ///< Combine has N / 2 elements, the first of which is X[0] + i X[N / 2]
 
@@ -156,7 +156,7 @@ struct Product {
 };
 
 /// Reorders a tile with one axis by a table of 16-bit indices, which has `length` entries. The
-/// first `skipped` elements have no place in the table's order. Only a GPU schedule can run it.
+/// first `skipped` elements have no place in the table's order.
 struct Permute {
   enum class Direction {
     Scatter,  ///< y[table[n]] = x[n], for n >= skipped
@@ -181,7 +181,7 @@ struct Permute {
 };
 
 /// Each sequence of a tile with one axis can keep this many numbers, saved[0] and saved[1], for a
-/// later phase. Only a GPU schedule can.
+/// later phase.
 inline constexpr Count kSavedNumbers = 2;
 
 /// saved[to] = x[0], or x[0] + saved[plus]

@@ -8,8 +8,16 @@
 namespace clfft {
 
 struct TileRoom {
-  std::vector<Digits> dimensions;  ///< each axis, and last the vectors of lines
-  Count vectors = 0;               ///< 0 if the one phase goes from the source to the sink
+  /// For each axis, and last for the vectors of lines.
+  struct Layout {
+    std::vector<Digits> dimensions;
+    Count start = 0;
+  };
+
+  /// The first phase stores in the first. Each later phase that does not work in place moves the
+  /// tile on to the next, so they take two parts of the memory in turn.
+  std::vector<Layout> layouts;
+  Count vectors = 0;  ///< 0 if the one phase goes from the source to the sink
 };
 
 /// Room for what any phase leaves to the next.

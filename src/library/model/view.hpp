@@ -122,6 +122,10 @@ struct View {
   /// the data, which the maps bound.
   bool isSection = false;
 
+  /// Unless it is 0, the scratch holds only this many blocks of a fused launch, and block b lies at
+  /// b % ringBlocks.
+  Count ringBlocks = 0;
+
   bool writeOnly = false;
   bool isReadAgain = false;  ///< by a later node, so a pass that reads it may not discard it
   bool mayStartOdd = false;  ///< at an odd scalar of the buffer, so that pairs are not aligned

@@ -117,7 +117,7 @@ std::vector<Count> convolutionLengthsFor(Count length) {
 std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precision precision,
                                      const DeviceTraits& device) {
   const bool onGpu = device.kind == DeviceKind::Gpu;
-  const bool realStages = onGpu && whole.symmetry != Symmetry::None;
+  const bool realStages = whole.symmetry != Symmetry::None;
   const Count prime = largestPrimeFactor(whole.length);
   const Count others = whole.length / prime;
   const bool direct = hasButterflies(prime, precision, device);
@@ -125,7 +125,7 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
                                 hasButterflies(others, precision, device) &&
                                 butterflyFits(precision, hermitianLength(prime), device.unit);
   const bool mayPermute =
-      aloneInTile && onGpu && (prime > kShortPrime || !direct) && prime <= kLargestRaderPrime;
+      aloneInTile && (prime > kShortPrime || !direct) && prime <= kLargestRaderPrime;
   const bool hasShortCycle = hasButterflies(others * (prime - 1), precision, device);
   const bool isRealPrime = realStages && others == 1;
 
@@ -135,13 +135,22 @@ std::vector<Algorithm> algorithmsFor(const Dft& whole, bool aloneInTile, Precisi
   std::vector<Algorithm> algorithms;
   if (direct || (realStages && hasRealButterfly))
     algorithms.push_back({realStages ? whole.length : 1, Stockham{}});
-  if (!direct && isRealPrime && mayPermute) {
+  // Real stages and permutations move a CPU's tile, so the plain forms remain for where room is
+  // short.
+  if (realStages && !onGpu && direct) algorithms.push_back({1, Stockham{}});
+  if (isRealPrime && mayPermute && (!direct || rivalsButterflies)) {
     for (const Count longer : convolutionLengthsFor(hermitianLength(prime)))
       algorithms.push_back({1, RealRader{longer}});
-  } else if (!direct || rivalsButterflies) {
-    const Count outer = realStages ? butterflyFactor(whole.length, precision, device) : 1;
+  }
+  const auto addBluestein = [&](Count outer) {
     for (const Count longer : convolutionLengthsFor(whole.length / outer))
       algorithms.push_back({outer, Bluestein{longer}});
+  };
+  if (!direct || rivalsButterflies) {
+    const Count outer =
+        realStages ? (direct ? others : butterflyFactor(whole.length, precision, device)) : 1;
+    if (!onGpu && outer > 1) addBluestein(1);
+    if (!(onGpu && isRealPrime && mayPermute)) addBluestein(outer);
   }
   if (hasRealButterfly && !realStages && (prime > kShortPrime || !direct))
     algorithms.push_back({others, RealParts{}});

@@ -2,9 +2,27 @@
 
 #include <algorithm>
 
+#include "model/access.hpp"
+#include "plan/cost/cost_model.hpp"
 #include "plan/fusion/chains.hpp"
+#include "plan/fusion/ring.hpp"
 
 namespace clfft {
+
+namespace {
+
+/// Whether it is one pass that several could not beat. A lone tile, which leaves the device idle,
+/// is no such pass; nor is one whose tile is too large for whole cache lines.
+bool runsAtSpeedOfMemory(const Choice& choice, const DeviceTraits& device) {
+  constexpr double kLeastForTwoPasses = 1.2;
+  const std::vector<Pass>& passes = choice.plan.passes;
+  const Count bytes = accessOf(passes.front(), Side::In).distinctBytes +
+                      accessOf(passes.front(), Side::Out).distinctBytes;
+  return passes.size() == 1 &&
+         choice.launches.cycles <= kLeastForTwoPasses * leastPassCycles(bytes, device);
+}
+
+}  // namespace
 
 Chooser::Chooser(Request request, const DeviceTraits& device)
     : request_(std::move(request)), ratings_(device), usual_(planPasses(request_, ratings_)) {}
@@ -36,8 +54,8 @@ Choice Chooser::launched(Choice choice, double fusedWeight) {
 }
 
 Choice Chooser::best() {
-  if (!device().mayFuse() || usual_.value().passes.size() == 1)
-    return launched({.plan = usual_.value()});
+  Choice first = launched({.plan = usual_.value()});
+  if (!device().mayFuse() || runsAtSpeedOfMemory(first, device())) return first;
   std::vector<Choice> all = cuts();
   for (Choice& choice : all) choice = launched(std::move(choice));
   return *std::min_element(all.begin(), all.end(), [](const Choice& a, const Choice& b) {
@@ -45,9 +63,11 @@ Choice Chooser::best() {
   });
 }
 
-Choice Chooser::withChains(Choice choice) const {
+Choice Chooser::finished(Choice choice) const {
   if (device().vectorBytes > 0)
     choice.launches = chained(choice.launches.plans, request_.demands, device());
+  if (const std::optional<Count> scalars = useRing(choice.launches.plans))
+    choice.plan.scratchBytes = *scalars * scalarBytes(request_.program.precision);
   return choice;
 }
 
@@ -76,7 +96,7 @@ std::optional<Choice> bestChoice(const Request& request, const DeviceTraits& dev
   }
   Chooser chooser(withFullEffort(request), device);
   if (!chooser.usual()) return std::nullopt;
-  return chooser.withChains(chooser.best());
+  return chooser.finished(chooser.best());
 }
 
 }  // namespace clfft

@@ -43,8 +43,8 @@ class Chooser {
   /// The choice with its launches. The estimates for fused ones count `fusedWeight` times.
   Choice launched(Choice choice, double fusedWeight = 1);
 
-  /// The last step for any choice, as chains keep the schedules that their passes have alone.
-  [[nodiscard]] Choice withChains(Choice choice) const;
+  /// The last step for any choice: chains and rings, which keep their passes' schedules.
+  [[nodiscard]] Choice finished(Choice choice) const;
 
   Ratings& ratings() { return ratings_; }
 

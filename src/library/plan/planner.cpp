@@ -45,6 +45,15 @@ double leastCyclesPerPass(const Candidate& known, const DeviceTraits& device) {
                          device);
 }
 
+/// Problems that differ in a stored length, or in that of a filtered signal, share their kernels.
+bool hasOnlyWholeAxes(const Program& program) {
+  const auto isWhole = [](const Along& axis) { return !axis.isMapped() && !axis.isFiltered(); };
+  return std::all_of(program.nodes.begin(), program.nodes.end(), [&](const Node& node) {
+    const std::span axes = axesOf(node.action);
+    return std::all_of(axes.begin(), axes.end(), isWhole);
+  });
+}
+
 Count pointsOf(const Program& program) {
   Count points = 1;
   for (const Node& node : program.nodes)
@@ -59,6 +68,7 @@ Planner::Planner(const Program& program, const Demands& demands, Ratings& rating
     : precision_(program.precision),
       points_(demands.effort == Effort::Quick ? powerOfTwoFrom(pointsOf(program))
                                               : pointsOf(program)),
+      items_(demands.effort == Effort::Full && hasOnlyWholeAxes(program) ? itemCount(program) : 0),
       demands_(demands),
       ratings_(ratings),
       scratchLimit_(scratchLimit),
@@ -92,6 +102,7 @@ Candidate Planner::solve(Subproblem sub) {
 Candidate Planner::rate(PassDraft draft) {
   Pass pass = passOf(std::move(draft), precision_, overlap());
   pass.isQuick = isQuick();
+  pass.items = items_;
   const bool joinsCallbacks = demands_.separateCallbacks && userCodeOf(pass, Side::In) != nullptr &&
                               userCodeOf(pass, Side::Out) != nullptr;
   const bool callsTwice = pass.source.format.accessor && accessOf(pass, Side::In).repeats;

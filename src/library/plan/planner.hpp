@@ -22,6 +22,7 @@ class Planner {
 
   [[nodiscard]] const Demands& demands() const { return demands_; }
   [[nodiscard]] bool isQuick() const { return demands_.effort == Effort::Quick; }
+  [[nodiscard]] Precision precision() const { return precision_; }
   [[nodiscard]] Overlap overlap() const { return demands_.overlap; }
   [[nodiscard]] const DeviceTraits& device() const { return ratings_.device(); }
   [[nodiscard]] Count largestTile() const { return clfft::largestTile(precision_, device()); }
@@ -73,6 +74,7 @@ class Planner {
 
   Precision precision_;
   Count points_;  ///< of the program, with its batch rounded to a power of two
+  Count items_;   ///< see Pass::items
   const Demands& demands_;
   Ratings& ratings_;
   Count scratchLimit_;

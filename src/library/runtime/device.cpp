@@ -29,8 +29,10 @@ constexpr cl_device_info kIntelThreadsPerEu = 0x4255;
 std::string buildOptions(const KernelSource& kernel, cl_device_id device) {
   // Some drivers print a count of warnings, and users' callbacks are allowed to have them.
   std::string options = "-w";
-  if (kernel.registerLimit && hasExtension(device, "cl_nv_compiler_options")) {
-    options += concat(" -cl-nv-maxrregcount=", *kernel.registerLimit);
+  if ((kernel.registerLimit || kernel.logsRegisters) &&
+      hasExtension(device, "cl_nv_compiler_options")) {
+    if (kernel.registerLimit) options += concat(" -cl-nv-maxrregcount=", *kernel.registerLimit);
+    if (kernel.logsRegisters) options += " -cl-nv-verbose";
   }
   return options;
 }

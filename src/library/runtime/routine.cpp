@@ -154,7 +154,9 @@ std::string describe(const Routine& routine) {
     }
     if (launch.isFused()) {
       text += concat("  fused: passes ", number + 1 - launch.passes.size(), " to ", number,
-                     " in one launch, blocks ", launch.passes.front().pass.blockCount(), "\n");
+                     " in one launch, blocks ", launch.passes.front().pass.blockCount(),
+                     launch.ringBlocks() > 0 ? concat(", in a ring of ", launch.ringBlocks()) : "",
+                     "\n");
     }
     text += concat("  groups ", launch.globalSize / launch.localSize, ", local memory ",
                    launch.kernel->plannedLocalBytes, " bytes",

@@ -191,7 +191,7 @@ TEST_F(Settings, TheDumpFlagWritesEachKernel) {
 TEST_F(Settings, TheLogSaysOnceThatScratchIsIgnored) {
   const ScopedVariable logging("CLFFT_LOG", "1");
   clfftSetup(nullptr);
-  const Plan plan = planFor("c2r:512x512:s");  // too large for any device to do in one pass
+  const Plan plan = planFor("c2r:511x512:s");  // odd rows, and too large for one pass
   plan.bake(queue());
   ASSERT_GT(plan.scratchBytes(), 0U);
   const BufferHandle input = buffer(1 << 21);

@@ -139,13 +139,6 @@ std::string faultInPass(const Request& request, const Pass& pass, Ratings& ratin
 }
 
 /// As a bake does it.
-std::optional<Plan> planFor(const Request& request, Ratings& ratings) {
-  if (request.demands.effort == Effort::Quick) {
-    if (std::optional<Choice> choice = quickChoice(request, ratings)) return choice->plan;
-  }
-  return planPasses(withFullEffort(request), ratings);
-}
-
 std::string faultIn(const std::optional<Plan>& plan, const Request& request, Ratings& ratings) {
   if (!plan) return "there is no plan";
   if (plan->passes.front().source.buffer != Buffer::Input ||
@@ -255,6 +248,13 @@ std::string describe(const Example& problem) {
                    number(axis.basis), axis.isMapped() ? " with a window" : "");
   }
   return concat(text, problem.pre ? ", pre-callback" : "", problem.post ? ", post-callback" : "");
+}
+
+std::optional<Plan> planFor(const Request& request, Ratings& ratings) {
+  if (request.demands.effort == Effort::Quick) {
+    if (std::optional<Choice> choice = quickChoice(request, ratings)) return choice->plan;
+  }
+  return planPasses(withFullEffort(request), ratings);
 }
 
 std::string faultInPlan(const Example& problem, Ratings& ratings) {

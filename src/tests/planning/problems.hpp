@@ -44,4 +44,7 @@ std::string faultInPlan(const Example& problem, Ratings& ratings);
 /// From the taps of its filter to this spectrum.
 Request preparationFor(const Example& problem, const FilterSpectrum& spectrum);
 
+/// The passes of the request's effort, or of full effort where quick effort has none.
+std::optional<Plan> planFor(const Request& request, Ratings& ratings);
+
 }  // namespace clfft::test

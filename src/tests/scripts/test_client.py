@@ -466,7 +466,7 @@ class Cache(ProgramTest):
         _, tally = self.under_shim(CLIENT, "--sweep", "2,4", "-b", "2", "-p", "1", **cache)
         self.assertEqual((tally["sourceBuilds"], tally["launches"]), (0, 2))
         self.assertIn(
-            f"{self.folder}/cache\nEntries:    2,", self.client("--cache-info", **cache).stdout
+            f"{self.folder}/cache\nEntries:    4,", self.client("--cache-info", **cache).stdout
         )
         self.assertIn("Entries:    0,", self.client("--cache-clear", **cache).stdout)
         self.assert_refused("--precompile", "cache is off")

@@ -129,9 +129,9 @@ TEST(TileRoom, PartsOfALineStartInDifferentSetsOfTheCache) {
   constexpr Count kVectorsInPage = 128;
   std::set<Count> starts;
   for (Count part = 0; part < 8; ++part)
-    starts.insert(placeOf(64 * part, room.dimensions.front()) % kVectorsInPage);
+    starts.insert(placeOf(64 * part, room.layouts.front().dimensions.front()) % kVectorsInPage);
   EXPECT_EQ(starts.size(), 8);
-  EXPECT_EQ(placeOf(Count{511}, room.dimensions.front()) + 2, room.vectors);
+  EXPECT_EQ(placeOf(Count{511}, room.layouts.front().dimensions.front()) + 2, room.vectors);
 }
 
 TEST(LaneOrder, SwapsTheMiddleQuarters) {

@@ -58,7 +58,7 @@ TEST(Planner, AnyProblemFitsAnyDevice) {
     const DeviceTraits device = devices()[seed % devices().size()];
     Ratings ratings(device);
     ASSERT_EQ(test::faultInPlan(problem, ratings), "");
-    const Plan plan = planPasses(problem, ratings).value();
+    const Plan plan = test::planFor(problem, ratings).value();
     // Slices repeat their kernels.
     constexpr size_t kMostGenerated = 12;
     for (const Pass& pass :
@@ -124,7 +124,7 @@ TEST(Planner, ScratchKeepsWithinALimitThatTheDataKeepsWithin) {
   for (const DeviceTraits& device : {hopper(), avx2Cpu(), gpuOf("tgllp")}) {
     for (test::Example problem :
          {packed({100003}, 250), packed({100003, 250}, 1), packed({250, 100003}, 1),
-          packed({256, 256}, 1016, kComplex, kReal), packed({256, 256, 256}, 1, kComplex, kReal)}) {
+          packed({255, 256}, 1016, kComplex, kReal), packed({255, 256, 256}, 1, kComplex, kReal)}) {
       const Count unlimited = planOf(problem, device).scratchBytes;
       problem.demands.scratchLimit = arrayOf(problem, Side::In).bytes(problem.precision);
       EXPECT_GT(unlimited, problem.demands.scratchLimit) << test::describe(problem);

@@ -160,7 +160,7 @@ TEST(ProblemLines, BringBackAnyRivalOfAnyProblem) {
     Chooser chooser(request, device);
     const Choice rival = chooser.launched(chooser.cuts().back(), seed % 4 < 2 ? 0.5 : kUnfused);
     const Choice found = chosenWith(tunedTo(rival, request), request, device);
-    EXPECT_EQ(passesOf(found), passesOf(rival)) << seed;
+    EXPECT_EQ(passesOf(found), passesOf(chooser.finished(rival))) << seed;
     EXPECT_TRUE(found.launches.plans.front().tuned) << seed;
   }
 }

@@ -7,26 +7,30 @@
 namespace clfft {
 namespace {
 
-/// The tile before any phase. It has no array if there is only one phase.
-LocalTile declareTile(Emitter& emitter, const TileRoom& room) {
+/// It has no array if there is only one phase.
+std::vector<LocalTile> declareTiles(Emitter& emitter, const TileRoom& room) {
   const Count vectorBytes = emitter.lanes() * scalarBytes(emitter.pass().precision);
-  return {emitter,
-          room.vectors == 0 ? Code()
-                            : emitter.scope().localArray(typeName(emitter.width()), "data",
-                                                         room.vectors, vectorBytes),
-          room};
+  const Code array = room.vectors == 0
+                         ? Code()
+                         : emitter.scope().localArray(typeName(emitter.width()), "data",
+                                                      room.vectors, vectorBytes);
+  std::vector<LocalTile> tiles;
+  for (const TileRoom::Layout& layout : room.layouts) tiles.emplace_back(emitter, array, layout);
+  return tiles;
 }
 
-/// `before` is the tile as the phase finds it.
-Nest nestOf(const std::vector<Phase>& phases, std::size_t index, const LocalTile& before) {
+/// The phase finds the tile as `before`, and leaves it as `after`.
+Nest nestOf(const std::vector<Phase>& phases, std::size_t index, const LocalTile& before,
+            const LocalTile& after) {
   const Phase& phase = phases[index];
-  const auto* mirror = std::get_if<Mirror>(phase.opening());
+  const bool followsDigits =
+      phase.worksInPlace() && std::get_if<Mirror>(phase.opening()) == nullptr;
   const auto asUsed = [&](const LocalTile& tile) {
-    return mirror != nullptr ? tile.inAnyOrder(mirror->axis) : tile;
+    return followsDigits ? tile : tile.inAnyOrder(phase.axis);
   };
   Nest nest{.phase = &phase, .title = describePhase(phases, index), .loops = before.loopsOf(phase)};
   if (index > 0) nest.from = asUsed(before);
-  if (index + 1 < phases.size()) nest.to = asUsed(before.after(phase));
+  if (index + 1 < phases.size()) nest.to = asUsed(after);
   return nest;
 }
 
@@ -35,15 +39,20 @@ Nest nestOf(const std::vector<Phase>& phases, std::size_t index, const LocalTile
 void emitCpuTile(Emitter& emitter, const CpuSchedule& schedule,
                  std::span<const Prefetch> prefetches) {
   const std::vector<Phase> phases = phasesOf(emitter.pass(), schedule);
-  const LocalTile first = declareTile(emitter, roomFor(phases, schedule, emitter.pass().precision));
+  const std::vector<LocalTile> tiles =
+      declareTiles(emitter, roomFor(phases, schedule, emitter.pass().precision));
+  const LocalTile& first = tiles.front();
   LocalTile last = first;
+  std::size_t moves = 0;
   std::vector<Nest> nests;
   for (std::size_t i = schedule.stagedLoad ? 1 : 0;
        i + (schedule.stagedStore ? 1 : 0) < phases.size(); ++i) {
-    nests.push_back(nestOf(phases, i, last));
-    last = last.after(phases[i]);
+    const bool inPlace = phases[i].worksInPlace();
+    if (!inPlace && i > 0 && i + 1 < phases.size()) ++moves;
+    LocalTile next = inPlace ? last.after(phases[i]) : tiles[moves];
+    nests.push_back(nestOf(phases, i, last, next));
+    last = std::move(next);
   }
-
   if (schedule.stagedLoad) {
     emitter.source().comment(describePhase(phases, 0));
     emitStaging(emitter, schedule, Side::In, first);

@@ -7,6 +7,27 @@
 namespace clfft {
 namespace {
 
+/// The first digit above those that count to `count`. One that reaches beyond it is split there.
+Digits::iterator above(Digits& digits, Count count) {
+  auto digit = digits.begin();
+  for (; count > 1 && digit->length <= count; ++digit) count /= digit->length;
+  if (count == 1) return digit;
+  const Digit upper{digit->length / count, digit->stride * count};
+  digit->length = count;
+  return digits.insert(digit + 1, upper);
+}
+
+/// The digits of a task's number, for a phase that does not follow those of the tile. Its
+/// arithmetic then needs no division.
+Digits digitsOfTasks(const Phase& phase, Count stride) {
+  const Permute* gather = phase.permute(Permute::Direction::Gather);
+  Count low = gather != nullptr ? gather->inner : 1;
+  if (const auto* stage = std::get_if<Stage>(phase.opening())) low = stage->shortSpectrum();
+  if (const auto* mirror = std::get_if<Mirror>(phase.opening()))
+    low = hermitianLength(mirror->period);
+  return {{low, stride}, {phase.tasks[phase.axis] / low, low * stride}};
+}
+
 /// Takes the stage's digit off the top of an axis's digits.
 Digit takeLeading(Digits& digits, const Stage& stage) {
   // The axis may have room beyond the transform's length.
@@ -19,9 +40,9 @@ Digit takeLeading(Digits& digits, const Stage& stage) {
 
 }  // namespace
 
-LocalTile::LocalTile(Emitter& emitter, Code array, const TileRoom& room)
-    : emitter_(&emitter), array_(std::move(array)) {
-  for (const Digits& digits : room.dimensions) dimensions_.push_back({digits, digits});
+LocalTile::LocalTile(Emitter& emitter, Code array, const TileRoom::Layout& layout)
+    : emitter_(&emitter), array_(std::move(array)), start_(layout.start) {
+  for (const Digits& digits : layout.dimensions) dimensions_.push_back({digits, digits});
 }
 
 LocalTile LocalTile::after(const Phase& phase) const {
@@ -38,9 +59,7 @@ LocalTile LocalTile::after(const Phase& phase) const {
     // A stage takes the index's leading digit, and puts its result above those of earlier stages.
     Digits& digits = next.dimensions_[stage->axis].digits;
     const Digit moved = takeLeading(digits, *stage);
-    auto place = digits.begin();
-    for (Count below = 1; below < stage->done; ++place) below *= place->length;
-    digits.insert(place, moved);
+    digits.insert(above(digits, stage->done), moved);
   }
   return next;
 }
@@ -62,7 +81,9 @@ std::vector<DigitLoop> LocalTile::loopsOf(const Phase& phase) const {
   std::vector<DigitLoop> loops;
   for (std::size_t dimension = 0; dimension < box.size(); ++dimension) {
     Digits digits = dimensions_[dimension].digits;
-    if (stage != nullptr && dimension == stage->axis) {
+    if (!phase.worksInPlace() && dimension == phase.axis) {
+      digits = digitsOfTasks(phase, dimensions_[dimension].natural.front().stride);
+    } else if (stage != nullptr && dimension == stage->axis) {
       takeLeading(digits, *stage);
     } else if (indexCount(digits) != box[dimension]) {
       const auto finer = [](const Digit& a, const Digit& b) { return a.stride < b.stride; };
@@ -87,8 +108,9 @@ Index LocalTile::placeAlong(const Dimension& dimension, const Index& coordinate,
   return lookUpPlace(*emitter_, places, coordinate, wanted);
 }
 
-Index LocalTile::vectorIndex(const Coordinates& at, Count part, const Condition& wanted) const {
-  Index index = part;
+Index LocalTile::vectorIndex(const Coordinates& at, const Index& part,
+                             const Condition& wanted) const {
+  Index index = part + start_;
   for (std::size_t dimension = 0; dimension < at.size(); ++dimension)
     index = index + placeAlong(dimensions_[dimension], at[dimension], wanted);
   return index;
@@ -99,12 +121,12 @@ Code LocalTile::scalarSlot(const Coordinates& at, Count part, const Index& lane)
       .subscript(splice("((__local clfft_real*)", array_, ")"));
 }
 
-Real LocalTile::readPart(const Coordinates& at, Count part, const Condition& wanted) const {
+Real LocalTile::readPart(const Coordinates& at, const Index& part, const Condition& wanted) const {
   return loadReal(emitter_->source(), vectorIndex(at, part, wanted).subscript(array_), wanted,
                   emitter_->width());
 }
 
-void LocalTile::writePart(const Coordinates& at, Count part, const Real& value,
+void LocalTile::writePart(const Coordinates& at, const Index& part, const Real& value,
                           const Condition& wanted) const {
   Source& source = emitter_->source();
   runIf(source, wanted,

@@ -24,9 +24,9 @@ struct DigitLoop {
 class LocalTile {
  public:
   /// Elements in their natural order.
-  LocalTile(Emitter& emitter, Code array, const TileRoom& room);
+  LocalTile(Emitter& emitter, Code array, const TileRoom::Layout& layout);
 
-  /// The same memory after a phase.
+  /// The same memory after a phase that works in place.
   [[nodiscard]] LocalTile after(const Phase& phase) const;
 
   /// The same memory, for code that takes `run` neighbours along an axis at a time. Unless those
@@ -43,9 +43,9 @@ class LocalTile {
   void write(const Coordinates& at, const Complex& value, const Condition& wanted = {}) const;
 
   /// Part 0 is the real one and part 1 the imaginary.
-  [[nodiscard]] Real readPart(const Coordinates& at, Count part,
+  [[nodiscard]] Real readPart(const Coordinates& at, const Index& part,
                               const Condition& wanted = {}) const;
-  void writePart(const Coordinates& at, Count part, const Real& value,
+  void writePart(const Coordinates& at, const Index& part, const Real& value,
                  const Condition& wanted = {}) const;
 
   [[nodiscard]] Complex readLane(const Coordinates& at, const Index& lane) const;
@@ -61,12 +61,13 @@ class LocalTile {
 
   [[nodiscard]] Index placeAlong(const Dimension& dimension, const Index& coordinate,
                                  const Condition& wanted) const;
-  [[nodiscard]] Index vectorIndex(const Coordinates& at, Count part,
+  [[nodiscard]] Index vectorIndex(const Coordinates& at, const Index& part,
                                   const Condition& wanted = {}) const;
   [[nodiscard]] Code scalarSlot(const Coordinates& at, Count part, const Index& lane) const;
 
   Emitter* emitter_;
   Code array_;
+  Count start_;
   std::vector<Dimension> dimensions_;
 };
 

@@ -1,20 +1,41 @@
 #include "codegen/cpu/nest.hpp"
 
 #include "codegen/cpu/unstaged.hpp"
+#include "codegen/steps/constants.hpp"
 #include "codegen/steps/operations.hpp"
 
 namespace clfft {
 namespace {
 
-void runTask(Emitter& emitter, const Nest& nest, Task& task) {
-  if (!nest.from) {
-    loadUnstaged(emitter, task);
-  } else {
-    for (auto& [at, used, value] : task.elements) value = nest.from->read(at, used);
+void readInputs(Emitter& emitter, const Phase& phase, const LocalTile& tile, Task& task) {
+  const Permute* gather = phase.permute(Permute::Direction::Gather);
+  for (auto& [at, used, value] : task.elements) {
+    const Coordinates from = gather != nullptr ? permuted(emitter, *gather, at) : at;
+    if (gather != nullptr && gather->inPairs) {
+      const auto [pair, part] = from.front().divide(2);
+      value = {tile.readPart(along(from, 0, pair), part, used), {}};
+    } else {
+      value = phase.takesReals ? Complex{tile.readPart(from, 0, used), {}} : tile.read(from, used);
+    }
   }
+}
+
+void writeResults(const Phase& phase, const LocalTile& tile, const Task& task) {
+  const Permute* scatter = phase.permute(Permute::Direction::Scatter);
+  for (const auto& [at, used, value] : task.elements) {
+    if (scatter != nullptr && scatter->inPairs) {
+      const auto [pair, part] = at.front().divide(2);
+      tile.writePart(along(at, 0, pair), part, value.re, used);
+    } else {
+      tile.write(at, value, used);
+    }
+  }
+}
+
+void runTask(Emitter& emitter, const Nest& nest, Task& task) {
+  nest.from ? readInputs(emitter, *nest.phase, *nest.from, task) : loadUnstaged(emitter, task);
   applyOperations(emitter, *nest.phase, task);
-  if (!nest.to) return storeUnstaged(emitter, task);
-  for (const auto& [at, used, value] : task.elements) nest.to->write(at, value, used);
+  nest.to ? writeResults(*nest.phase, *nest.to, task) : storeUnstaged(emitter, task);
 }
 
 void emitTask(Emitter& emitter, const Nest& nest, std::span<const Index> counters) {
@@ -39,8 +60,8 @@ void emitTask(Emitter& emitter, const Nest& nest, std::span<const Index> counter
 /// Stages that work in place leave the parts that one of their loops steps through independent.
 bool shareLoop(const Nest& a, const Nest& b, std::size_t depth) {
   const auto isInnerStage = [&](const Nest& nest) {
-    return nest.from && std::get_if<Stage>(nest.phase->opening()) != nullptr &&
-           depth < nest.loops.size();
+    return nest.from && nest.phase->worksInPlace() &&
+           std::get_if<Stage>(nest.phase->opening()) != nullptr && depth < nest.loops.size();
   };
   return isInnerStage(a) && isInnerStage(b) && a.loops[depth].stepsLike(b.loops[depth]);
 }

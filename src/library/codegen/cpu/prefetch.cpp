@@ -37,8 +37,9 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
   for (const Axis& axis : axes) {
     if (axis.length == 1) continue;
     const PassNumber number = PassNumber::stride(axis.along, side);
-    const Index stride = (emitter.pass().isOpen(number) ? emitter.number(number) : axis.stride(side)) *
-                         scalarsPerStride(view.format.layout);
+    const Index stride =
+        (emitter.pass().isOpen(number) ? emitter.number(number) : axis.stride(side)) *
+        scalarsPerStride(view.format.layout);
     const Count known = stride.constant().value_or(-1);
     if (box_.size() == 1 && known >= 0 && known < run + lineScalars) {
       run += (axis.length - 1) * known;

@@ -19,10 +19,14 @@ class GpuBody {
             Index::computed(source_, splice("(clfft_index)get_local_id(0)"), schedule.threads - 1)),
         exchanges_(emitter, schedule, arrangements()) {}
 
-  void emit() {
+  void emit(const std::function<void()>& whileLoading) {
     source_.comment("load the tile");
     std::vector<Task> tasks = tasksOf(0);
     load(tasks);
+    if (whileLoading) {
+      whileLoading();
+      if (phases_.size() == 1) source_.effect(splice("barrier(CLK_GLOBAL_MEM_FENCE);"));
+    }
     for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
       source_.comment(describePhase(phases_, phase));
       for (Task& task : tasks) applyOperations(emitter_, phases_[phase], task);
@@ -93,7 +97,8 @@ class GpuBody {
       emitter_.setEvenSide(std::nullopt);
     };
     branch(
-        source_, startsEven(emitter_, side), [&] { bodyFor(side); }, [&] { bodyFor(std::nullopt); });
+        source_, startsEven(emitter_, side), [&] { bodyFor(side); },
+        [&] { bodyFor(std::nullopt); });
   }
 
   void loadAll(std::vector<Task>& tasks) {
@@ -167,8 +172,9 @@ Index groupNumber(Source& source) {
   return Index::computed(source, splice("(clfft_index)get_group_id(0)"));
 }
 
-void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule) {
-  GpuBody(emitter, schedule).emit();
+void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule,
+                 const std::function<void()>& whileLoading) {
+  GpuBody(emitter, schedule).emit(whileLoading);
 }
 
 }  // namespace clfft

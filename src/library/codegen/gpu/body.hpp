@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "codegen/emitter.hpp"
 
 namespace clfft {
@@ -9,6 +11,10 @@ Index groupNumber(Source& source);
 
 /// Emits the code for the emitter's tile. The work-items hold it in registers, and exchange it
 /// through local memory between phases. All of them must reach this code.
-void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule);
+///
+/// `whileLoading` emits what may run while the loads are on their way. Every work-item has done
+/// that before any of them stores.
+void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule,
+                 const std::function<void()>& whileLoading = {});
 
 }  // namespace clfft

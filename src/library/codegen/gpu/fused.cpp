@@ -16,11 +16,14 @@ struct Turn {
   Index tile;
 };
 
+Index blockCount(KernelScope& scope) {
+  return Index::computed(scope.source(), splice("(clfft_index)", scope.use({CountRole::Blocks})));
+}
+
 Turn turnOf(KernelScope& scope, const TileOrder& order, std::size_t pass) {
   Source& source = scope.source();
   const auto [round, slot] = groupNumber(source).divide(order.groupsInRound());
-  const Index blocks =
-      Index::computed(source, splice("(clfft_index)", scope.use({CountRole::Blocks})));
+  const Index blocks = blockCount(scope);
   const Count first = order.firstSlot(pass);
   const Index progress = order.progress(pass, round);
   const Index block = order.block(progress);
@@ -45,29 +48,42 @@ bool wantsSourceKept(const KernelScope& scope, std::size_t pass) {
 }
 
 void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, const Turn& turn,
-              bool streams) {
+              const LaunchPlan& launch) {
   Source& source = scope.source();
   // Now that the turn is taken, their ranges are known.
   const Index block = Index::computed(source, turn.block.code());
   const Index tile = Index::computed(source, turn.tile.code(), order.tilesInBlock(pass) - 1);
-  const auto meet = [&](const char* macro, std::size_t earlier) {
+  const auto meet = [&](const char* macro, std::size_t earlier, const Index& ofBlock,
+                        const Condition& due = {}) {
     const Code counters = splice(scope.use({BufferRole{Buffer::Counters}}));
-    source.effect(splice(macro, "(", order.counter(earlier, block).pointerInto(counters), ", ",
-                         order.tilesInBlock(earlier), ", ", order.tilesInBlock(earlier + 1), ");"));
+    source.effect(splice(macro, "(", due.always() ? splice("1") : due.code(), ", ",
+                         order.counter(earlier, ofBlock).pointerInto(counters), ", ",
+                         order.tilesInBlock(earlier), ", ",
+                         order.tilesInBlock((earlier + 1) % order.passCount()), ");"));
   };
+  const std::size_t last = order.passCount() - 1;
+  const bool streams = launch.streams();
+  const Count ring = launch.ringBlocks();
   Emitter emitter(scope, pass);
   emitter.setTile(tile, block);
   emitter.setStreams(Side::In, streams && pass == 0);
-  emitter.setStreams(Side::Out, streams && pass + 1 == order.passCount());
-  if (streams && pass + 1 < order.passCount() && wantsSourceKept(scope, pass + 1))
-    emitter.keepSink();
-  if (pass > 0) meet("CLFFT_WAIT", pass - 1);
+  emitter.setStreams(Side::Out, streams && pass == last);
+  if (streams && pass < last && wantsSourceKept(scope, pass + 1)) emitter.keepSink();
+  if (pass > 0) {
+    meet("CLFFT_WAIT", pass - 1, block);
+    source.effect(splice("barrier(CLK_GLOBAL_MEM_FENCE);"));
+  }
+  std::function<void()> awaitPlace;
+  if (pass == 0 && ring > 0)
+    awaitPlace = [&] { meet("CLFFT_WAIT", last, block - ring, !less(block, ring)); };
   declareCallbackMemory(emitter);
   openViews(emitter);
   const auto& schedule = std::get<GpuSchedule>(scope.pass(pass).schedule);
-  emitGpuTile(emitter, schedule);
+  emitGpuTile(emitter, schedule, awaitPlace);
   if (streams && mayDiscard(scope, pass)) discardSource(emitter, schedule);
-  if (pass + 1 < order.passCount()) meet("CLFFT_SIGNAL", pass);
+  if (pass < last) meet("CLFFT_SIGNAL", pass, block);
+  if (pass == last && ring > 0)
+    meet("CLFFT_SIGNAL", last, block, less(block + ring, blockCount(scope)));
 }
 
 }  // namespace
@@ -81,7 +97,7 @@ void emitFusedPasses(KernelScope& scope, const LaunchPlan& launch) {
     scope.source().scope(splice(pass == 0 ? "if (" : "else if (", turns[pass].taken.code(), ")"),
                          [&] {
                            scope.source().comment(concat("pass ", pass + 1));
-                           emitTurn(scope, order, pass, turns[pass], launch.streams());
+                           emitTurn(scope, order, pass, turns[pass], launch);
                          });
   }
 }

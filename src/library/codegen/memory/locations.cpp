@@ -43,8 +43,9 @@ Index shiftToImage(const Emitter& emitter, const IndexMap& map, const Line& line
 }
 
 /// The locations of a fold along one axis, as those of a fold along several.
-std::vector<Location> withMirroredAxes(const Emitter& emitter, std::vector<Location> locations, const IndexMap& map,
-                                       const Line& line, const Condition& isInnerBin) {
+std::vector<Location> withMirroredAxes(const Emitter& emitter, std::vector<Location> locations,
+                                       const IndexMap& map, const Line& line,
+                                       const Condition& isInnerBin) {
   const Index shift = shiftToImage(emitter, map, line);
   for (Location& mirrored : std::span(locations).subspan(1))
     mirrored.offset = mirrored.offset + shift;
@@ -70,7 +71,7 @@ std::vector<Location> locationsIn(const IndexMap& map, const Location& start,
     // No element that is loaded or stored has a j below 0 or above the largest.
     Condition applies = segment.begin > 0 ? !less(j, begin) : Condition();
     if (map.bound || segment.end <= largest)
- applies = applies && less(j, numberOf(emitter, side, map, End, i));
+      applies = applies && less(j, numberOf(emitter, side, map, End, i));
     // If bins j and N - j have the same residue, both are computed. Storing the lower one is
     // enough.
     if (side == Side::Out && map.foldedLength != 0 && !map.bound &&
@@ -79,14 +80,16 @@ std::vector<Location> locationsIn(const IndexMap& map, const Location& start,
       applies = applies && differs(residue, 0) && differs(residue * 2, map.period);
     }
     const Index stored = (j - begin) * segment.step + numberOf(emitter, side, map, First, i);
-    locations.push_back({.applies = applies && start.applies,
-                         .offset = start.offset + (stored - j) * numberOf(emitter, side, map, MapStride),
-                         .negated = segment.negated,
-                         .conjugated = segment.conjugated,
-                         .stored = stored});
+    locations.push_back(
+        {.applies = applies && start.applies,
+         .offset = start.offset + (stored - j) * numberOf(emitter, side, map, MapStride),
+         .negated = segment.negated,
+         .conjugated = segment.conjugated,
+         .stored = stored});
   }
   if (map.mirroredAxes.empty()) return locations;
-  return withMirroredAxes(emitter, std::move(locations), map, line, isInnerBin(emitter, side, at, line));
+  return withMirroredAxes(emitter, std::move(locations), map, line,
+                          isInnerBin(emitter, side, at, line));
 }
 
 /// An Index takes what it selects to be positive. `isSigned` says that it may not be.
@@ -138,7 +141,8 @@ Location locationWithout(const IndexMap* map, Emitter& emitter, Side side, const
         selectStoredIndex(emitter, side, at, line, Part::Whole, other.along);
     location.applies = location.applies && stored.applies;
     location.offset =
-        location.offset + (stored.index - emitter.mapIndex(other, at, line)) * numberOf(emitter, side, other, PassNumber::What::MapStride);
+        location.offset + (stored.index - emitter.mapIndex(other, at, line)) *
+                              numberOf(emitter, side, other, PassNumber::What::MapStride);
   }
   return location;
 }
@@ -181,7 +185,8 @@ Condition isInnerBin(const Emitter& emitter, Side side, const Coordinates& at, c
   const std::vector<IndexMap>& maps = emitter.pass().view(side).maps;
   if (maps.empty() || !maps.front().zeroesImaginary) return {};
   const Index bin = emitter.mapIndex(maps.front(), at, line);
-  return differs(bin, 0) && differs(bin * 2, emitter.number({PassNumber::What::FoldedLength, 0, side}));
+  return differs(bin, 0) &&
+         differs(bin * 2, emitter.number({PassNumber::What::FoldedLength, 0, side}));
 }
 
 Condition hasImaginaryPart(const Emitter& emitter, Side side, const Coordinates& at,

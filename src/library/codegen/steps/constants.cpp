@@ -161,9 +161,8 @@ Complex factorOf(Emitter& emitter, const Product& product, const Task& task,
   for (const Line& line : task.lines) {
     const Index start = emitter.sum(line, Filter) + (followsSource ? line.in : 0);
     const bool alwaysValid = task.clamped || start.constant() == 0;
-    entries.push_back(
-        {start + emitter.withinTile(element.at, followsSource ? In : Filter),
-         element.used && (alwaysValid ? Condition() : line.exists)});
+    entries.push_back({start + emitter.withinTile(element.at, followsSource ? In : Filter),
+                       element.used && (alwaysValid ? Condition() : line.exists)});
   }
   Code array = splice(emitter.use(BufferRole{product.factor}));
   if (product.offset) array = splice("(", array, " + ", emitter.use(CountRole::FactorOffset), ")");

@@ -91,7 +91,7 @@ class Applier {
     }
   }
 
-  // The GPU body has gathered the elements already, as it read them.
+  // The tile body has gathered the elements already, as it read them.
   void operator()(const Permute& permute) {
     if (permute.direction == Permute::Direction::Gather) return;
     for (Element& element : task_.elements) {
@@ -106,11 +106,15 @@ class Applier {
     Source& source = emitter_.source();
     for (const Element& element : task_.elements) {
       const Condition first = isFirst(element, step.inner);
-      const Complex addend =
-          step.plus ? loadSaved(saved(element, *step.plus, step.inner), first) : Complex();
-      runIf(source, task_.active && first,
-            splice(saved(element, step.to, step.inner), " = ",
-                   packed(addend + element.value, source), ";"));
+      const Complex addend = step.plus ? loadSaved(element, *step.plus, step.inner) : Complex();
+      const Complex sum = addend + element.value;
+      const auto store = [&](Count part, const Real& value) {
+        runIf(source, task_.active && first,
+              splice(saved(element, step.to, step.inner, part), " = ",
+                     value.code(source, emitter_.width()), ";"));
+      };
+      store(0, sum.re);
+      store(1, sum.im);
     }
   }
 
@@ -118,7 +122,7 @@ class Applier {
     Source& source = emitter_.source();
     for (Element& element : task_.elements) {
       const Condition first = isFirst(element, step.inner);
-      const Complex kept = loadSaved(saved(element, step.from, step.inner), first);
+      const Complex kept = loadSaved(element, step.from, step.inner);
       element.value = step.adds ? element.value + kept : select(first, kept, element.value, source);
     }
   }
@@ -202,21 +206,27 @@ class Applier {
     return element.used && !differs(element.at.front() / inner, 0);
   }
 
-  /// saved[number] of the element's sequence, in local memory.
-  Code saved(const Element& element, Count number, Count inner) {
-    const Count bytes = complexBytes(emitter_.pass().precision);
+  /// One part of saved[number] of the element's sequence, in local memory.
+  Code saved(const Element& element, Count number, Count inner, Count part) {
+    const Count bytes = scalarBytes(emitter_.pass().precision) * emitter_.lanes();
     const Code array = emitter_.scope().localArray(
-        "clfft_complex", "firsts", savedLocalBytes(emitter_.pass(), emitter_.tiling()) / bytes,
-        bytes);
+        typeName(emitter_.width()), "firsts",
+        savedLocalBytes(emitter_.pass(), emitter_.tiling()) / bytes, bytes);
     const Index sequence = task_.at.back() * inner + element.at.front() % inner;
-    return (sequence * kSavedNumbers + number).subscript(array);
+    return ((sequence * kSavedNumbers + number) * 2 + part).subscript(array);
   }
 
-  /// What a phase reads was saved by an earlier one, so one load serves all of its steps.
-  Complex loadSaved(const Code& number, const Condition& wanted) {
-    const auto [entry, isNew] = loaded_.try_emplace(splice(wanted.code(), " ? ", number).text);
-    if (isNew) entry->second = loadComplex(emitter_.source(), number, wanted);
-    return entry->second;
+  /// Zero unless the element is the first of its sequence. What a phase reads was saved by an
+  /// earlier one, so one load serves all of its steps.
+  Complex loadSaved(const Element& element, Count number, Count inner) {
+    const Condition wanted = isFirst(element, inner);
+    const auto load = [&](Count part) {
+      const Code slot = saved(element, number, inner, part);
+      const auto [entry, isNew] = loaded_.try_emplace(splice(wanted.code(), " ? ", slot).text);
+      if (isNew) entry->second = loadReal(emitter_.source(), slot, wanted, emitter_.width());
+      return entry->second;
+    };
+    return {load(0), load(1)};
   }
 
   Real argument(RealRole which) { return {emitter_.source(), emitter_.use(which), Width::Scalar}; }
@@ -234,7 +244,7 @@ class Applier {
 
   Emitter& emitter_;
   Task& task_;
-  std::map<std::string, Complex> loaded_;
+  std::map<std::string, Real> loaded_;
 };
 
 }  // namespace

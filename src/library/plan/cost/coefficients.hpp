@@ -17,7 +17,6 @@ struct GpuCoefficients {
   double misalignedColumnStore = 30;
   double misalignedColumnUpdate = 20;  ///< a store in place, which finds the sector in the cache
   double misalignedTile = 100;         ///< for the sectors that a tile shares with its neighbours
-  double narrowAccess = 1.2;           ///< if a wave touches less than a cache line at once
   double shortColumnRun = 380;         ///< divided by the run's bytes
   double offCacheLine = 12;            ///< if it does not start on a cache line
   double distantRun = 17;              ///< if the next one is in another page of memory
@@ -27,12 +26,13 @@ struct GpuCoefficients {
   double spareBandwidth = 0.2;  ///< how far a compute unit can exceed its share of an idle bus
   double localAccess = 0.85;    ///< the share of local memory's time that one access takes
   double tableAccess = 1.2;     ///< the same for a load from a table
-  double permutedAccess = 6;    ///< and for an element of a permutation, with bank conflicts
   double mirrorIndexing = 12;   ///< instructions to find a Mirror's pair, for each axis of the tile
   double lineStart = 20;        ///< instructions for each permuted element that may start a line
   double distantLoad = 1;       ///< the share of memory's time for a load from a wide table
   double unevenWaves = 0.2;     ///< how much of the busiest quarter's excess delays a group
   double serialised = 0.45;     ///< the share of a group's time that other groups cannot overlap
+  double inStep =
+      0.5;  ///< the share of that overlap which the first groups lose by starting together
 
   // How long a group waits, if all groups are resident at once:
   double barrier = 150;
@@ -41,21 +41,17 @@ struct GpuCoefficients {
 
   // And if more are queued behind it:
   double busyBarrier = 860;
-  double busyBarrierWave = 20;
   double busyTableLoad = 68;
   double busyTwiddleLoad = 100;  ///< on top
   double busyOperation = 0.7;
 
-  // Relative costs that decide among near equals. Less code compiles faster. Fewer registers, and
-  // barriers that it cannot drop, leave the compiler fewer ways to go wrong.
+  // Relative costs that decide among near equals. Less code compiles faster. Fewer registers
+  // leave the compiler fewer ways to go wrong.
   double perRegister = 0.0003;
-  double longKernel = 1;     ///< times its pressure on the instruction cache
-  double earlyLoad = 0.001;  ///< for each table load that no barrier holds back
+  double longKernel = 1;  ///< times its pressure on the instruction cache
   double largeButterfly = 0.02;
-  double primeInOneWave = 0.04;  ///< on top, for a radix above 32 in a group that has no barriers
-  double mostRegisters = 0.05;   ///< times the cube of the share of them that a work-item takes
-  double oddLines = 0.02;        ///< if the lines are not a power of two, which takes divisions
-  double wrappedLines = 0.02;    ///< likewise, if a tile may span the end of the first loop
+  double oddLines = 0.02;      ///< if the lines are not a power of two, which takes divisions
+  double wrappedLines = 0.02;  ///< likewise, if a tile may span the end of the first loop
 
   // Fused passes. See fused_work.cpp.
   double tileHandOff = 4900;     ///< how long a group waits as it polls or signals

@@ -48,10 +48,11 @@ inline double uncachedShare(Count bytes, const DeviceTraits& device) {
   return std::clamp(2 * toDouble(bytes) / toDouble(device.cacheBytes) - 1, 0.0, 1.0);
 }
 
-/// No pass that moves this many distinct bytes gets a lower estimate, with its launch.
+/// No pass that moves this many distinct bytes gets a lower estimate, with its launch. In
+/// place, it needs room in the cache for only half of them.
 inline double leastPassCycles(Count bytes, const DeviceTraits& device) {
   return launchCycles(device) +
-         uncachedShare(bytes, device) * toDouble(bytes) /
+         uncachedShare(bytes / 2, device) * toDouble(bytes) /
              (device.unit.memoryBytesPerCycle * toDouble(device.computeUnits));
 }
 

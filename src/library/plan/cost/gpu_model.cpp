@@ -10,7 +10,6 @@
 namespace clfft {
 namespace {
 
-constexpr Count kSectorBytes = 32;
 constexpr Count kCacheLineBytes = 128;
 constexpr Count kPageBytes = 128 * kKiB;
 constexpr Count kWidestAccessBytes = 256;
@@ -19,11 +18,22 @@ constexpr double kCachedInstructions = 8192;
 /// of a pass without butterflies are brief enough to notice.
 constexpr double kGroupStartCycles = 150;
 
+double cube(double x) {
+  return x * x * x;
+}
+
 /// The cycles for which one group keeps each part of a compute unit busy.
 struct BusyTimes {
   double memory = 0;
   double compute = 0;
   double local = 0;
+
+  [[nodiscard]] double inTurn() const { return memory + compute + local; }
+
+  /// The cube root of the sum of the cubes, which is a little more than the largest term.
+  [[nodiscard]] double atOnce() const {
+    return std::cbrt(cube(memory) + cube(compute) + cube(local));
+  }
 };
 
 struct GpuEstimate {
@@ -40,11 +50,7 @@ struct GpuEstimate {
     const double misaligned = std::max(0.0, 1 - toDouble(traffic.alignment) / kSectorBytes);
     const double run = toDouble(traffic.tileRun);
     const double perAccess = inRows / toDouble(std::min(traffic.accessRun, kWidestAccessBytes));
-    if (traffic.stride == 0 && misaligned > 0)
-      return misaligned * (perAccess + costs.misalignedTile / run);
-    if (traffic.stride == 0)
-      return traffic.accessRun < kCacheLineBytes ? costs.narrowAccess / toDouble(traffic.accessRun)
-                                                 : 0;
+    if (traffic.stride == 0) return misaligned * (perAccess + costs.misalignedTile / run);
     const double perRun = costs.shortColumnRun / run + misaligned * inColumns +
                           (traffic.alignment < kCacheLineBytes ? costs.offCacheLine : 0) +
                           (traffic.stride >= kPageBytes ? costs.distantRun : 0);
@@ -61,7 +67,8 @@ struct GpuEstimate {
       return toDouble(work.in.*bytes) * (useful + wasted * inWaste) +
              toDouble(work.out.*bytes) * (useful + wasted * outWaste);
     };
-    const Count allBytes = work.groups * (work.in.memoryBytes + work.out.memoryBytes);
+    const Count allBytes =
+        work.groups * (work.in.memoryBytes + (pass.inPlace ? 0 : work.out.memoryBytes));
     const double perByte =
         sharing ? 0 : uncachedShare(allBytes, device) / device.unit.memoryBytesPerCycle;
     const double data = std::max(sum(&Traffic::bytes, costs.cachedByte, costs.cachedWaste),
@@ -93,8 +100,7 @@ struct GpuEstimate {
     const double rate =
         pass.precision == Precision::Single ? unit.singleOpsPerCycle : unit.doubleOpsPerCycle;
     const double accesses = costs.localAccess * toDouble(work.localAccesses) +
-                            costs.tableAccess * toDouble(work.tableLoads) +
-                            costs.permutedAccess * toDouble(work.permuted);
+                            costs.tableAccess * toDouble(work.tableLoads);
     return {.memory = memoryCycles(),
             .compute =
                 toDouble(threads) * (1 + costs.unevenWaves * unevenWaves(threads, unit)) *
@@ -103,12 +109,9 @@ struct GpuEstimate {
                      unit.localBytesPerCycle};
   }
 
-  /// The cube root of the sum of the cubes, which is a little more than the largest term.
   [[nodiscard]] double overlapped(const BusyTimes& busy, double waiting, double resident) const {
-    const auto& [memory, compute, local] = busy;
-    const double serial = costs.serialised * (memory + compute + local + waiting) / resident;
-    const auto cube = [](double x) { return x * x * x; };
-    return std::cbrt(cube(memory) + cube(compute) + cube(local) + cube(serial));
+    const double serial = costs.serialised * (busy.inTurn() + waiting) / resident;
+    return std::cbrt(cube(busy.memory) + cube(busy.compute) + cube(busy.local) + cube(serial));
   }
 
   [[nodiscard]] double waitingCycles(bool allResident) const {
@@ -118,8 +121,7 @@ struct GpuEstimate {
       return (costs.barrier + costs.barrierWave * waves()) * barriers +
              costs.instruction * (arithmetic + otherInstructions());
     }
-    return (costs.busyBarrier + costs.busyBarrierWave * waves()) * barriers +
-           costs.busyTableLoad * toDouble(work.tableLoads) +
+    return costs.busyBarrier * barriers + costs.busyTableLoad * toDouble(work.tableLoads) +
            costs.busyTwiddleLoad * toDouble(work.twiddleLoads) + costs.busyOperation * arithmetic +
            (sharing ? costs.tileHandOff * toDouble(sharing->handOffs) : 0);
   }
@@ -133,14 +135,9 @@ struct GpuEstimate {
   }
 
   [[nodiscard]] double risk(double registers, double resident) const {
-    const double share = registers / toDouble(device.unit.threadRegisters);
     return 1 + costs.longKernel * codePressure(resident) + costs.perRegister * registers +
-           costs.mostRegisters * share * share * share +
            (sharing ? costs.fusedOperation * toDouble(sharing->operations) : 0) +
            costs.largeButterfly * toDouble(work.largePhases) +
-           (work.largestRadix > kLargestRadix && waves() == 1 ? costs.primeInOneWave : 0) +
-           (loadsEarly(schedule, work, device.unit) ? costs.earlyLoad * toDouble(work.tableLoads)
-                                                    : 0) +
            (schedule.lines != powerOfTwoFrom(schedule.lines) ? costs.oddLines : 0) +
            (work.wraps ? costs.wrappedLines : 0);
   }
@@ -157,15 +154,18 @@ double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workl
   const double resident =
       sharing ? sharing->resident : expectedGroups(pass.precision, schedule, work, unit);
   constexpr double kRounding = 1e-9;
-  const double eachGroup = estimate.overlapped(
-      estimate.busyTimes(roundUp(schedule.threads, unit.waveWidth)),
-      estimate.waitingCycles(resident + kRounding >= groups), std::min(resident, groups));
-
+  const double together = std::min(resident, groups);
+  const BusyTimes busy = estimate.busyTimes(roundUp(schedule.threads, unit.waveWidth));
+  const double eachGroup =
+      estimate.overlapped(busy, estimate.waitingCycles(resident + kRounding >= groups), together);
+  // The first groups all load, then all compute, then all store. In a short pass there are no
+  // others.
+  const double lostAtFirst = costs.inStep * together * (busy.inTurn() - busy.atOnce());
   const double registers = likelyRegisters(pass.precision, work) * kRegisterSpread;
   const double spilling = std::max(1.0, registers / toDouble(availableRegisters(schedule, unit)));
   const double starting = work.largestRadix == 1 ? kGroupStartCycles : 0;
-  return groups * estimate.risk(registers, std::min(resident, groups)) * spilling *
-         std::max(eachGroup, starting);
+  return estimate.risk(registers, together) * spilling *
+         (groups * std::max(eachGroup, starting) + lostAtFirst);
 }
 
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,

@@ -48,11 +48,7 @@ Count groupsWith(double registers, const GpuSchedule& schedule, const Workload& 
 
 }  // namespace
 
-bool loadsEarly(const GpuSchedule& schedule, const Workload& work, const ComputeUnit& unit) {
-  return schedule.lines == 1 && schedule.threads <= unit.waveWidth && work.tableLoads > 0;
-}
-
-// A regression over what NVIDIA's compiler gave 2142 kernels. Its error is kRegisterSpread.
+// A regression over what NVIDIA's compiler allocates. The fitter checks it against the survey.
 double likelyRegisters(Precision precision, const Workload& work) {
   const double held = toDouble(work.points) * (work.twiddleLoads > 0 ? 1.07 : 1) +
                       0.1 * toDouble(work.tableLoads) + 3;

@@ -6,9 +6,6 @@
 
 namespace clfft {
 
-/// One line in one wave needs no barriers, so nothing stops table loads from moving to the front.
-bool loadsEarly(const GpuSchedule& schedule, const Workload& work, const ComputeUnit& unit);
-
 /// What a compiler tends to allocate for a work-item, which is more than it cannot do without.
 double likelyRegisters(Precision precision, const Workload& work);
 

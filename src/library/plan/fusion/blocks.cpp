@@ -115,18 +115,26 @@ bool separates(std::span<const Pass> passes, const SharedLoop& shared, Overlap o
 /// How many neighbouring indices of the loop a block takes: enough for its bytes, and for runs of
 /// whole cache lines.
 Count indicesInBlock(std::span<const Pass> passes, const SharedLoop& shared, Count leastBytes) {
-  constexpr Count kLeastRunBytes = 128;
+  constexpr Count kLineBytes = 128;
+  constexpr Count kLongRunBytes = 8 * kLineBytes;
   const Count length = passes.front().loops[shared.front()].length;
-  Count least = ceilDiv(leastBytes, std::max<Count>(blockBytes(passes) / length, 1));
+  const Count least = ceilDiv(leastBytes, std::max<Count>(blockBytes(passes) / length, 1));
+  std::vector<Count> strides;
   for (std::size_t i = 0; i < passes.size(); ++i) {
     for (const Side side : kSides) {
-      const Count stride =
-          passes[i].loops[shared[i]].spacing(side) * accessOf(passes[i], side).strideBytes;
-      least = std::max(least, ceilDiv(kLeastRunBytes, std::max<Count>(stride, 1)));
+      strides.push_back(passes[i].loops[shared[i]].spacing(side) *
+                        accessOf(passes[i], side).strideBytes);
     }
   }
-  const std::vector<Count> counts = divisorsUpTo(length, length / least);
-  return counts.empty() ? length : length / counts.back();
+  // Blocks that share a cache line each fetch it from memory, and each write a part of it.
+  for (const Count indices : divisorsUpTo(length, length)) {
+    const auto keepsLinesWhole = [&](Count stride) {
+      return indices * stride % kLineBytes == 0 || indices * stride >= kLongRunBytes;
+    };
+    if (indices >= least && std::all_of(strides.begin(), strides.end(), keepsLinesWhole))
+      return indices;
+  }
+  return length;
 }
 
 /// Makes one more loop a block loop, faster than those that are so already. False if none can be.

@@ -23,8 +23,8 @@ Segments tapsAround(const Dimension& axis, Count period, Count before, Count aft
 }  // namespace
 
 CyclicFilter asCyclic(const Dimension& axis, bool correlates, bool real, CycleLength wanted) {
-  const bool keeps = wanted == CycleLength::Any ||
- (wanted == CycleLength::PowerOfTwo && axis.length == powerOfTwoFrom(axis.length));
+  const bool keeps = wanted == CycleLength::Any || (wanted == CycleLength::PowerOfTwo &&
+                                                    axis.length == powerOfTwoFrom(axis.length));
   if (axis.basis == Basis::CircularFilter && keeps) {
     return {axis.length, tapsAround(axis, axis.length, 1, axis.length)};
   }

@@ -196,7 +196,8 @@ std::vector<Candidate> solveInSections(Planner& planner, const Filtering& filter
   if (!allowsSections(planner, filtering)) return {};
   std::vector<std::vector<Sections>> choices = choicesFor(planner, filtering);
   if (filtering.node.axes.front().opensBounds && !filtering.spectrum.inSections) {
-    // Similar lengths must choose alike to share their kernels, so the choice is made on round ones.
+    // Similar lengths must choose alike to share their kernels, so the choice is made on round
+    // ones.
     const Convolution round = withRoundLengths(filtering.node);
     const Filtering rounded{filtering.job, round, filtering.spectrum, filtering.order};
     Selector selector;

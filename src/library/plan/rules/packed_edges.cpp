@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plan/cost/cost_model.hpp"
+
 namespace clfft {
 namespace {
 
@@ -56,6 +58,9 @@ Candidate solveWithPackedEdges(Planner& planner, RowColumn whole) {
   whole.isPacked = true;
   // Any axis that needs scratch could be cut into slices, whose offsets start elsewhere.
   Candidate candidate = solveByAxes(planner, whole, samplesAsBins(whole.sink, whole.workAxes()));
+  // A GPU's pass waits for the few groups that load the edges, at about the cost of half a launch.
+  if (planner.device().kind == DeviceKind::Gpu)
+    candidate.cycles += launchCycles(planner.device()) / 2;
   return candidate.scratchEnd > whole.scratchStart ? Candidate::impossible() : candidate;
 }
 

@@ -82,6 +82,25 @@ void offerOrders(std::optional<Side> side, Planner& planner, RowColumn whole, Se
   }
 }
 
+/// A GPU stores columns slowly unless they start on whole sectors of its memory.
+bool hasAlignedRows(const RowColumn& whole, const Planner& planner) {
+  const auto isAligned = [&](const Axis& axis) {
+    return axis.out * scalarBytes(planner.precision()) % kSectorBytes == 0;
+  };
+  return planner.device().kind != DeviceKind::Gpu ||
+         std::all_of(whole.axes.begin(), whole.axes.end() - 1, isAligned);
+}
+
+/// For a transform whose own arrays cannot hold the whole work array.
+void offerWithoutRoom(Planner& planner, const RowColumn& whole, Selector& selector) {
+  constexpr double kWorthScratch = 1.1;
+  offerOrders(std::nullopt, planner, whole, selector);
+  Candidate packed = solveWithPackedEdges(planner, whole);
+  if (planner.avoidsScratch() ||
+      (hasAlignedRows(whole, planner) && packed.cycles <= kWorthScratch * selector.best().cycles))
+    selector.offer(std::move(packed));
+}
+
 /// The side whose memory may be overwritten and read back, if there is one.
 std::optional<Side> reusableSide(const Job& job, const Transform& node, Overlap overlap) {
   const auto isPlain = [](const View& view) {
@@ -110,12 +129,7 @@ Candidate solveTransform(Planner& planner, const Job& job, Transform node) {
   Selector selector({.scratch = ScratchPreference::Least});
   if (const auto side = reusableSide(job, node, planner.overlap()))
     offerOrders(side, planner, whole, selector);
-  if (!selector.best().possible()) {
-    selector.offer(solveWithPackedEdges(planner, whole));
-    // Only a single pass could do without scratch too.
-    if (!selector.best().possible() || elementCount(whole.axes) <= 2 * planner.largestTile())
-      offerOrders(std::nullopt, planner, whole, selector);
-  }
+  if (!selector.best().possible()) offerWithoutRoom(planner, whole, selector);
 
   // A transform along an extra axis of length 1 is a copy. It parts the two ends of a lone pass
   // that would race, keeps a cosine from an end that does not suit it, or, in front, spares an

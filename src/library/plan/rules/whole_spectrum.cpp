@@ -48,7 +48,8 @@ Candidate throughScratch(Planner& planner, const Job& job, const Transform& node
 Candidate solveWholeSpectrum(Planner& planner, const Job& job, const Transform& node) {
   Selector selector({.scratch = planner.avoidsScratch() ? ScratchPreference::None
                                                         : ScratchPreference::Indifferent});
-  if (node.axes.size() == 1 && !planner.isQuick()) selector.offer(inOneTile(planner, job, node.axes.front()));
+  if (node.axes.size() == 1 && !planner.isQuick())
+    selector.offer(inOneTile(planner, job, node.axes.front()));
   selector.offer(throughScratch(planner, job, node));
   return selector.best();
 }

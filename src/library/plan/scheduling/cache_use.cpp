@@ -11,8 +11,8 @@ namespace {
 /// Streaming a part of a line takes twice as long as storing it.
 bool storesWholeLines(const Pass& pass, const CpuSchedule& schedule) {
   const Access sink = accessOf(pass, Side::Out);
-  if (schedule.lanes == 1 || !sink.isDirect() || sink.converts ||
- sink.pattern == Pattern::Bounded) return false;
+  if (schedule.lanes == 1 || !sink.isDirect() || sink.converts || sink.pattern == Pattern::Bounded)
+    return false;
   std::vector<Axis> axes = sink.box;
   if (movesRuns(sink, schedule, Side::Out)) {
     axes = {{.length = elementCount(axes) * schedule.lines, .out = sink.denseStride}};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "model/footprint.hpp"
 #include "model/outline.hpp"
@@ -77,6 +78,9 @@ std::vector<RatedSchedule> scheduleOfFixed(const Pass& pass, const DeviceTraits&
   return {{schedule, leastPassCycles(bytes, device) - launchCycles(device)}};
 }
 
+/// So many points fill any device many times.
+constexpr Count kPlenty = Count{1} << 24;
+
 enum class Keep { Best, All };
 
 /// Valid schedules for a pass asRated(), in the order of their enumeration. They spill only if all
@@ -108,14 +112,14 @@ std::vector<RatedSchedule> search(const Pass& pass, const DeviceTraits& device, 
 /// From the cycles of the pass as it was rated to those of the whole launch.
 double cyclesOfWhole(double cycles, const Pass& whole, const Pass& rated,
                      const DeviceTraits& device) {
-  return launchCycles(device) + cycles * (toDouble(whole.lineCount()) / toDouble(rated.lineCount()));
+  return launchCycles(device) +
+         cycles * (toDouble(whole.lineCount()) / toDouble(rated.lineCount()));
 }
 
 }  // namespace
 
 Pass representative(Pass pass) {
   if (pass.loops.empty() || pass.loops.back().isPartOfLine()) return pass;
-  constexpr Count kPlenty = Count{1} << 24;
   Count& length = pass.loops.back().length;
   const Count each = std::max<Count>(elementCount(pass.tile) * pass.lineCount() / length, 1);
   length = powerOfTwoFrom(std::min(length, std::max<Count>(kPlenty / each, 256)));
@@ -127,7 +131,15 @@ Pass asRated(const Pass& whole, const DeviceTraits& device) {
   constexpr Count kFewLines = 8 * kMostLanes;
   const bool exact =
       device.vectorBytes > 0 && pass.loops.size() == 1 && pass.lineCount() < kFewLines;
-  return exact || pass.isQuick ? pass : representative(std::move(pass));
+  const Count items = std::exchange(pass.items, 0);
+  if (exact || pass.isQuick || pass.loops.empty()) return pass;
+  // Where the groups are few, their number matters. So only the batch is rounded.
+  Count& last = pass.loops.back().length;
+  if (items == 0 || last % items != 0 || pass.loops.back().isPartOfLine() ||
+      elementCount(pass.tile) * pass.lineCount() / items * powerOfTwoFrom(items) >= kPlenty)
+    return representative(std::move(pass));
+  last = last / items * powerOfTwoFrom(items);
+  return pass;
 }
 
 Schedule completed(Schedule schedule, const Pass& pass, const DeviceTraits& device) {
@@ -147,7 +159,8 @@ std::vector<RatedSchedule> rankSchedules(const Pass& pass, const DeviceTraits& d
   const Pass rated = asRated(pass, device);
   std::vector<RatedSchedule> ranked = search(rated, device, Spills::Allowed, Keep::All);
   for (RatedSchedule& each : ranked)
-    each = {completed(each.schedule, pass, device), cyclesOfWhole(each.cycles, pass, rated, device)};
+    each = {completed(each.schedule, pass, device),
+            cyclesOfWhole(each.cycles, pass, rated, device)};
   std::stable_sort(
       ranked.begin(), ranked.end(),
       [](const RatedSchedule& a, const RatedSchedule& b) { return a.cycles < b.cycles; });
@@ -158,7 +171,8 @@ std::optional<RatedSchedule> bestSchedule(const Pass& pass, const DeviceTraits& 
   const Pass rated = asRated(pass, device);
   const std::vector<RatedSchedule> best = search(rated, device, Spills::Allowed, Keep::Best);
   if (best.empty()) return std::nullopt;
-  return RatedSchedule{completed(best.front().schedule, pass, device), cyclesOfWhole(best.front().cycles, pass, rated, device)};
+  return RatedSchedule{completed(best.front().schedule, pass, device),
+                       cyclesOfWhole(best.front().cycles, pass, rated, device)};
 }
 
 std::optional<RatedSchedule> Ratings::searched(const Pass& whole) {

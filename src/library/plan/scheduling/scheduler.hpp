@@ -59,8 +59,9 @@ Schedule completed(Schedule schedule, const Pass& pass, const DeviceTraits& devi
 /// any device. So similar batch counts share one kernel, and one line of a tuning file.
 Pass representative(Pass pass);
 
-/// The pass that schedules are rated on: the representative of its outline, unless a CPU has so few lines that it
-/// matters whether they fill its vectors.
+/// The pass that schedules are rated on: the representative of its outline. A small pass has only
+/// its batch rounded, and not even that if a CPU has so few lines that they may not fill its
+/// vectors.
 Pass asRated(const Pass& whole, const DeviceTraits& device);
 
 }  // namespace clfft

@@ -76,7 +76,7 @@ Choice choiceByPasses(Chooser& chooser, TuningTable& table) {
       launch.tuned = true;
     }
   }
-  return chooser.withChains(std::move(*choice));
+  return chooser.finished(std::move(*choice));
 }
 
 /// Those releases gave a pass to each axis with a map or weights. This is that plan, if it was
@@ -108,8 +108,8 @@ std::optional<Choice> tunedChoice(const Request& request, const DeviceTraits& de
   Chooser chooser(request, device);
   if (!chooser.usual()) return std::nullopt;
   if (std::optional<Choice> choice = choiceFor(keyOf(request), chooser, table))
-    return chooser.withChains(std::move(*choice));
-  if (!table.hasLinesForPasses()) return chooser.withChains(chooser.best());
+    return chooser.finished(std::move(*choice));
+  if (!table.hasLinesForPasses()) return chooser.finished(chooser.best());
   std::optional<Choice> choice = choiceByLoneAxes(request, device, table);
   return choice ? choice : choiceByPasses(chooser, table);
 }
