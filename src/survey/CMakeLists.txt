@@ -2,12 +2,12 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json 3.9 REQUIRED)
 
-add_library(clfft_survey STATIC least_squares.cpp rows.cpp shapes.cpp)
+add_library(clfft_survey STATIC least_squares.cpp rows.cpp shapes.cpp timed_kernel.cpp timings.cpp)
 target_include_directories(clfft_survey PUBLIC .)
-target_link_libraries(clfft_survey PUBLIC clfft_plan clfft_tools PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(clfft_survey PUBLIC clfft_runtime clfft_tools PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(clfft-survey survey_main.cpp)
-target_link_libraries(clfft-survey PRIVATE clfft_survey clfft_runtime Boost::program_options)
+target_link_libraries(clfft-survey PRIVATE clfft_survey Boost::program_options)
 
 add_executable(clfft-fit fit_main.cpp)
 target_link_libraries(clfft-fit PRIVATE clfft_survey)

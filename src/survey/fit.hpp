@@ -5,13 +5,13 @@
 #include <cmath>
 #include <functional>
 #include <map>
-#include <stdexcept>
+#include <numeric>
 
 #include "least_squares.hpp"
 #include "plan/cost/fused_work.hpp"
-#include "plan/fusion/fusions.hpp"
-#include "rows.hpp"
+#include "plan/scheduling/scheduler.hpp"
 #include "shapes.hpp"
+#include "timings.hpp"
 
 namespace clfft::survey {
 
@@ -38,20 +38,26 @@ class Fit {
   void add(const DeviceRows& survey) {
     const DeviceTraits& device = devices_.emplace_back(fastestTraits(survey.device));
     std::map<std::string, Shape> shapes;
-    for (const Row& row : survey.rows) {
-      Shape& shape = shapes[row.shape];
-      if (shape.passes.empty()) {
-        shape = {
-            row.shape, devices_.size() - 1,
-            isFused(row.shape) ? fusedPassesOf(row.shape, device) : passesOf(row.shape, device)};
-      }
-      shape.timings.push_back({estimateOf(row, shape.passes, device), row.microseconds});
+    for (const auto& [row, launch] : timingsOf(survey)) {
+      Shape& shape =
+          shapes.try_emplace(row.shape, Shape{row.shape, devices_.size() - 1}).first->second;
+      shape.timings.push_back({estimateOf(launch, device), row.microseconds});
+      if (const std::optional<double> error = registerErrorOf(row, launch, device))
+        registerErrors_.push_back(*error);
     }
     for (auto& [name, shape] : shapes) shapes_.push_back(std::move(shape));
   }
 
   /// Fitted to all rows.
   [[nodiscard]] Coefficients coefficients() const { return fitWithout(kFolds, 1e-6); }
+
+  /// The root mean square of log(estimated / real registers). Nothing if no row has them.
+  [[nodiscard]] std::optional<double> registerError() const {
+    if (registerErrors_.empty()) return std::nullopt;
+    const Vector& errors = registerErrors_;
+    return std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) /
+                     toDouble(std::ssize(errors)));
+  }
 
   /// Of these coefficients, on all shapes.
   [[nodiscard]] Regrets regretOf(const Coefficients& costs) const {
@@ -73,7 +79,7 @@ class Fit {
   /// The model's cycles for one row, given coefficients.
   using Estimate = std::function<double(const Coefficients&)>;
 
-  struct Timing {
+  struct Rated {
     Estimate cycles;
     double microseconds = 0;
   };
@@ -81,46 +87,24 @@ class Fit {
   struct Shape {
     std::string name;
     std::size_t device = 0;
-    std::vector<Pass> passes;
-    std::vector<Timing> timings;
+    std::vector<Rated> timings;
   };
 
-  static Estimate estimateOf(const Row& row, const std::vector<Pass>& passes,
-                             const DeviceTraits& device) {
-    const Estimate estimate =
-        isFused(row.shape) ? fusedEstimate(row, passes, device) : loneEstimate(row, passes, device);
-    if (!estimate)
-      throw std::runtime_error(row.shape + " cannot have the schedule " + textOf(row.choice));
-    return estimate;
-  }
-
-  /// The radices tell which of the shape's algorithms a row is for.
-  static Estimate loneEstimate(const Row& row, const std::vector<Pass>& passes,
-                               const DeviceTraits& device) {
-    const Schedule& any = row.choice.schedules.front();
-    for (const Pass& whole : passes) {
-      const Pass pass = asRated(whole, device);
-      if (row.choice.schedules.size() > 1 || faultOf(pass, any, device)) continue;
-      const auto schedule = std::get<typename Model::OwnSchedule>(completed(any, pass, device));
-      const Workload work = WorkCounter(pass, any).count(schedule);
-      const double share = toDouble(whole.lineCount()) / toDouble(pass.lineCount());
-      return [=](const Coefficients& costs) {
-        return costs.launch + share * estimateCycles(pass, schedule, work, device, costs);
-      };
-    }
-    return {};
-  }
-
-  static Estimate fusedEstimate(const Row& row, const std::vector<Pass>& passes,
-                                const DeviceTraits& device) {
+  static Estimate estimateOf(const LaunchPlan& launch, const DeviceTraits& device) {
     if constexpr (std::is_same_v<Coefficients, GpuCoefficients>) {
-      const auto launch = Fusions(device, {}).follow(row.choice, passes);
-      if (launch) {
-        return [work = FusedWork(launch->passes, device), pace = launch->pace,
+      if (launch.isFused()) {
+        return [work = FusedWork(launch.passes, device), pace = launch.pace,
                 device](const Coefficients& costs) { return work.cycles(pace, device, costs); };
       }
     }
-    return {};
+    const auto& [whole, any] = launch.passes.front();
+    const Pass pass = asRated(whole, device);
+    const auto schedule = std::get<typename Model::OwnSchedule>(any);
+    const Workload work = WorkCounter(pass, any).count(schedule);
+    const double share = toDouble(whole.lineCount()) / toDouble(pass.lineCount());
+    return [=](const Coefficients& costs) {
+      return costs.launch + share * estimateCycles(pass, schedule, work, device, costs);
+    };
   }
 
   /// The unknowns are logarithms, which keeps the coefficients positive. First comes each
@@ -139,7 +123,7 @@ class Fit {
     constexpr double kSpread = 0.01;
     Vector times;
     Vector estimates;
-    for (const Timing& timing : shape.timings) {
+    for (const Rated& timing : shape.timings) {
       times.push_back(std::log(timing.microseconds));
       estimates.push_back(times.back() + errors[estimates.size()]);
     }
@@ -166,7 +150,7 @@ class Fit {
           1000 * std::exp(unknowns[Model::kFields.size() + shape.device]);
       Vector errors;
       double mean = 0;
-      for (const Timing& timing : shape.timings) {
+      for (const Rated& timing : shape.timings) {
         const double predicted = timing.cycles(costs) / cyclesPerMicrosecond;
         errors.push_back(std::log(predicted / timing.microseconds));
         mean += errors.back() / static_cast<double>(shape.timings.size());
@@ -192,13 +176,13 @@ class Fit {
       const Shape& shape = shapes_[i];
       const auto timeOfLeast = [&](const auto& key) {
         return std::min_element(shape.timings.begin(), shape.timings.end(),
-                                [&](const Timing& a, const Timing& b) { return key(a) < key(b); })
+                                [&](const Rated& a, const Rated& b) { return key(a) < key(b); })
             ->microseconds;
       };
       const double chosen =
-          timeOfLeast([&](const Timing& each) { return each.cycles(coefficientsFor(i)); });
+          timeOfLeast([&](const Rated& each) { return each.cycles(coefficientsFor(i)); });
       const double own =
-          chosen / timeOfLeast([](const Timing& each) { return each.microseconds; }) - 1;
+          chosen / timeOfLeast([](const Rated& each) { return each.microseconds; }) - 1;
       Regret& all = isFused(shape.name) ? both.fused : both.alone;
       all.mean += (own - all.mean) / static_cast<double>(++all.shapes);
       if (own >= all.worst) std::tie(all.worst, all.worstShape) = std::pair(own, shape.name);
@@ -208,6 +192,7 @@ class Fit {
 
   std::vector<DeviceTraits> devices_;
   std::vector<Shape> shapes_;
+  Vector registerErrors_;
 };
 
 }  // namespace clfft::survey

@@ -34,6 +34,7 @@ namespace clfft {
 constexpr double kTolerance = 0.002;
 
 constexpr double kMostFusedRegret = 0.10;
+constexpr double kMostRegisterError = 0.20;
 
 /// Reports the regret, if it is for any shapes.
 bool meets(const std::string& subject, const Regret& regret, const Regret& unfitted,
@@ -78,6 +79,11 @@ class Families {
       good = meets(concat(family, ", fused launches"), fitted.fused, unfitted.fused,
                    kMostFusedRegret) &&
              good;
+      if (const std::optional<double> error = fit.registerError()) {
+        std::cerr << family << ", registers: the estimate is off by " << 100 * *error
+                  << "% (target " << 100 * kMostRegisterError << "%)\n";
+        good = good && *error <= kMostRegisterError;
+      }
     }
     return good;
   }

@@ -16,6 +16,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, vendor, isCpu, computeUnit
                                    intelThreadsPerEu, intelSmallestSubgroup)
 
 namespace survey {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedKernel, digest, budgets, lag, limit, registers, spills)
+
 namespace {
 
 Row rowIn(const nlohmann::json& object) {
@@ -24,7 +27,9 @@ Row rowIn(const nlohmann::json& object) {
   const auto microseconds = object.at("microseconds").get<double>();
   if (!choice) throw std::runtime_error("the schedule has an unknown word");
   if (microseconds <= 0) throw std::runtime_error("the time is not positive");
-  return {object.at("shape").get<std::string>(), *choice, microseconds};
+  Row row{object.at("shape").get<std::string>(), *choice, microseconds};
+  if (object.contains("kernel")) row.kernel = object.at("kernel").get<TimedKernel>();
+  return row;
 }
 
 }  // namespace
@@ -35,10 +40,11 @@ std::string lineOf(const DeviceFacts& device) {
 }
 
 std::string lineOf(const Row& row) {
-  return nlohmann::ordered_json{{"shape", row.shape},
+  nlohmann::ordered_json object{{"shape", row.shape},
                                 {"schedule", textOf(row.choice)},
-                                {"microseconds", std::round(row.microseconds * 100) / 100}}
-      .dump();
+                                {"microseconds", std::round(row.microseconds * 100) / 100}};
+  if (row.kernel) object["kernel"] = nlohmann::json(*row.kernel);
+  return object.dump();
 }
 
 std::vector<DeviceRows> readRows(const std::string& path) {

@@ -1,6 +1,7 @@
 // A survey's timings, as one JSON object on each line. A line for the device comes before its rows:
 //   {"device":{"name":"NVIDIA H200",...}}
-//   {"shape":"tile:c2c:256:s:65536","schedule":"threaded radices=16x16 ...","microseconds":65.2}
+//   {"shape":"tile:c2c:256:s:65536","schedule":"threaded radices=16x16 ...","microseconds":65.2,
+//    "kernel":{"digest":"3f9c0a71d2e4","registers":64,...}}
 #pragma once
 
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "model/device_facts.hpp"
 #include "plan/scheduling/schedule_text.hpp"
+#include "timed_kernel.hpp"
 
 namespace clfft::survey {
 
@@ -15,6 +17,7 @@ struct Row {
   std::string shape;
   FusionChoice choice;  ///< one schedule, unless the shape is fused
   double microseconds = 0;
+  std::optional<TimedKernel> kernel;
 };
 
 struct DeviceRows {

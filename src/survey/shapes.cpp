@@ -63,6 +63,13 @@ void twiddleAndTranspose(PassDraft& draft) {
   draft.steps.emplace_back(Twiddle{.order = columns.length * length, .columns = columns.length});
 }
 
+/// As a lone item, so that it is rated with the very lines that are timed.
+Pass exactPassOf(PassDraft draft, const Request& request) {
+  Pass pass = passOf(std::move(draft), request.program.precision, request.demands.overlap);
+  pass.items = 1;
+  return pass;
+}
+
 /// One axis of the whole, within a work array that has the spectrum's strides.
 Subproblem alongAxis(const Subproblem& whole, std::size_t axis, const Endpoint& work) {
   Subproblem sub{.loops = complexAxes(whole), .source = work, .sink = work};
@@ -149,7 +156,7 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
     planner.fixAlgorithm(whole, algorithm);
     PassDraft draft = tilePass(planner, sub);
     if (form == "split") twiddleAndTranspose(draft);
-    const Pass pass = passOf(std::move(draft), problem.precision, request.demands.overlap);
+    const Pass pass = exactPassOf(std::move(draft), request);
     if (std::find(passes.begin(), passes.end(), pass) == passes.end()) passes.push_back(pass);
   }
   return passes;
@@ -206,7 +213,7 @@ std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& de
     planner.fixAlgorithm(dft, algorithmsFor(dft, true, problem.precision, device).front());
     PassDraft draft = tilePass(planner, sub);
     if (splits && passes.empty()) twiddleAndTranspose(draft);
-    passes.push_back(passOf(std::move(draft), problem.precision, request.demands.overlap));
+    passes.push_back(exactPassOf(std::move(draft), request));
   }
   return passes;
 }

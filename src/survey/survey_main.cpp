@@ -5,6 +5,7 @@
 #include <iostream>
 #include <random>
 
+#include "opencl/query.hpp"
 #include "plan/fusion/fusions.hpp"
 #include "rows.hpp"
 #include "runtime/launch_timer.hpp"
@@ -115,8 +116,9 @@ void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& 
   for (const LaunchPlan& each :
        sampleOf(shape, fastestTraits(device->facts()), options.schedules)) {
     try {
-      launches.emplace_back(
-          each, std::make_shared<BuiltKernel>(device, generateKernel(each), Environment{}));
+      KernelSource source = generateKernel(each);
+      source.logsRegisters = true;
+      launches.emplace_back(each, std::make_shared<BuiltKernel>(device, source, Environment{}));
     } catch (const Error& error) {
       std::cerr << shape << ": " << error.what() << "\n";
     }
@@ -138,7 +140,10 @@ void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& 
   options.lock.empty() ? time() : tools::takeTurn(options.lock, time);
   for (std::size_t i = 0; i < launches.size(); ++i) {
     std::sort(seconds[i].begin(), seconds[i].end());
-    const survey::Row row{shape, choiceOf(launches[i]), seconds[i][options.rounds / 2] * 1e6};
+    const std::string log = queryText(
+        BuildOn{launches[i].kernel->program.handle.get(), device->id()}, CL_PROGRAM_BUILD_LOG);
+    const survey::Row row{shape, choiceOf(launches[i]), seconds[i][options.rounds / 2] * 1e6,
+                          survey::timedKernelOf(launches[i], log)};
     std::cout << survey::lineOf(row) << std::endl;
   }
 }
