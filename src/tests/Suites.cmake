@@ -59,7 +59,7 @@ endif()
 
 # These need no particular compiler, so they run whole on the simulator, which builds far quicker.
 # On the best device, they are among the slow suites.
-set(any_compiler "LargeFactor.*:ShortLines.*:*/OddRealLength.*:RealBins.*:Spectra.*:Pipelines.*:CppInterface.*")
+set(any_compiler "LargeFactor.*:ShortLines.*:*/OddRealLength.*:RealBins.*:RealPlans.*:Spectra.*:Pipelines.*:CppInterface.*")
 string(APPEND any_compiler ":Callbacks.*:*/Isolation.*:*/Streaming.*:HostArrays.*:NewSizes.*")
 set(invented "*/Property.*/*pu:*/Property.*/GroupsOfOne")
 set(buffers "CallersBuffers.*:DeviceMemory.*")

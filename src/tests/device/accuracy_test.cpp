@@ -98,6 +98,12 @@ TEST_F(LargeFactor, IsPermutedWithinItsLine) {
   }
 }
 
+TEST_F(LargeFactor, IsPermutedOnACpuToo) {
+  shim::disguise(cpu(4, 1 << 17));
+  for (const char* name : {"c2c:127:s:9", "c2c:802:d:5", "r2c:257:s:9", "c2r:1009:s:5"})
+    EXPECT_TRUE(contains(expectRight(caseOf(name)).plan, "permute"));
+}
+
 TEST_F(LargeFactor, UpTo127IsRightByWhicheverAlgorithm) {
   shim::disguise(gpu(64, 8192));
   for (const char* name : {"c2c:804:s:3", "r2c:657:s:2", "dct3:1072:s:2", "c2r:127:s:9"})
@@ -131,6 +137,26 @@ TEST_F(LargeFactor, TakesRealButterfliesWhereComplexOnesDoNotFit) {
   for (const auto& [name, steps] : cases) {
     const Outcome outcome = expectRight(caseOf(name));
     EXPECT_TRUE(contains(outcome.plan, steps)) << outcome.plan;
+  }
+}
+
+using RealPlans = DeviceTest;
+
+TEST_F(RealPlans, OddLengthsTakeRealStagesOnACpu) {
+  shim::disguise(cpu(4, 1 << 17));
+  for (const char* name : {"r2c:225:s:9", "c2r:945:s:5", "r2c:105:d:7"})
+    EXPECT_TRUE(contains(expectRight(caseOf(name)).plan, "real dft"));
+}
+
+TEST_F(RealPlans, BinsToSamplesAlongSeveralAxesNeedNoScratch) {
+  const ScopedVariable avoided("CLFFT_REQUEST_LIB_NOMEMALLOC", "1");
+  for (const shim::Disguise& device : {gpu(32, 2048), cpu(4, 4096)}) {
+    pretend(device);
+    for (const char* name : {"c2r:32x24:s:3", "c2r:18x15:d:2", "c2r:16x6x7:s"}) {
+      const Outcome outcome = expectRight(caseOf(name));
+      EXPECT_TRUE(contains(outcome.plan, "edges packed"));
+      EXPECT_EQ(outcome.scratchBytes, 0) << name;
+    }
   }
 }
 

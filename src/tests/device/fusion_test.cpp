@@ -74,6 +74,19 @@ TEST_F(Fusion, LimitsRegistersWhereTwoGroupsShareAComputeUnit) {
   EXPECT_GT(shim::tally().registerLimits, before) << outcome.plan;
 }
 
+TEST_F(Fusion, ALargeBatchSharesARingOfScratch) {
+  for (const Case& test : {caseOf("c2c:1024:s:200", true), caseOf("c2c:347:s:300")}) {
+    const Plan plan(context(), test.transform);
+    // The second run finds the counters as the first has left them.
+    for (int run = 0; run < 2; ++run) {
+      const Outcome outcome = check(session(), test, plan);
+      EXPECT_EQ(outcome.fault, "");
+      EXPECT_TRUE(contains(outcome.plan, "in a ring of"));
+      EXPECT_LT(outcome.scratchBytes, test.transform.bufferBytes(test.transform.in));
+    }
+  }
+}
+
 TEST_F(Fusion, OnePlanRunsOnManyQueuesAtOnce) {
   const Plan plan(context(), batch().transform);
   std::vector<QueueHandle> owners;

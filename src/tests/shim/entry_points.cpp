@@ -339,8 +339,9 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
   const std::optional<cl_ulong> limit = currentDisguise().buildableLocalBytes;
   cl_ulong bytes = 0;
   if (kernel == nullptr || !limit) return kernel;
-  clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
-                           nullptr);
+  cl_device_id device = nullptr;  // Oclgrind needs it named
+  NEXT(clGetProgramInfo)(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, nullptr);
+  clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
   if (bytes <= *limit) return kernel;
   clReleaseKernel(kernel);
   *status = CL_INVALID_KERNEL;

@@ -57,6 +57,20 @@ TEST(Fit, RefusesARowWhoseScheduleIsForAnotherShape) {
   EXPECT_THROW(Fit<GpuCostModel>().add({largeGpu(), {row}}), std::runtime_error);
 }
 
+TEST(Fit, RefusesARowWhoseKernelHasChanged) {
+  const DeviceTraits device = fastestTraits(largeGpu());
+  const std::string shape = "tile:c2c:256:s:64";
+  const Pass pass = passesOf(shape, device).front();
+  const LaunchPlan launch{.passes = {{pass, rankSchedules(pass, device).front().schedule}}};
+  Row row{shape, choiceOf(launch), 1,
+          timedKernelOf(launch, "8 bytes spill stores, 4 bytes spill loads\nUsed 40 registers")};
+  EXPECT_EQ(row.kernel.value().registers, 40);
+  EXPECT_EQ(row.kernel.value().spills, 8);
+  EXPECT_NO_THROW(Fit<GpuCostModel>().add({largeGpu(), {row}}));
+  row.kernel.value().digest = "0123456789";
+  EXPECT_THROW(Fit<GpuCostModel>().add({largeGpu(), {row}}), std::runtime_error);
+}
+
 TEST(Shapes, AnUnknownFormIsRefused) {
   for (const char* shape : {"rows:c2c:64:s:1", "split-in-place:c2c:8x8:s:1", "columns:c2c:64:s:1"})
     EXPECT_THROW(passesOf(shape, {}), std::invalid_argument) << shape;

@@ -117,7 +117,8 @@ TEST(CpuSchedules, OnlyNeighbouringLinesNeedNoStaging) {
 TEST(CpuSchedules, LongButterfliesGiveWayToAConvolution) {
   for (const Count length : {47 * 59, 61 * 61, 13 * 47, 61}) {
     const Pass pass = launchesOnCpu(test::packed({length}, 1000)).front().passes.front().pass;
-    EXPECT_TRUE(describeSteps(pass).starts_with("chirp")) << describeSteps(pass);
+    const std::string steps = describeSteps(pass);
+    EXPECT_TRUE(steps.starts_with("chirp") || hasStep<Permute>(pass.steps)) << steps;
   }
 }
 

@@ -3,7 +3,6 @@
 
 #include <cstring>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "codegen/kernel.hpp"
@@ -26,12 +25,16 @@ Count draw(test::Dice& dice, Count most) {
 
 /// Runs the groups one at a time in the order of their numbers, which is the least that a device
 /// does. Empty if each tile runs once, none has to wait, and the counters end at 0.
-std::string faultInOrder(const std::vector<Count>& tiles, Count blocks, const Pace& pace) {
-  const TileOrder order(tiles, blocks, pace);
+std::string faultInOrder(const TileOrder& order, Count blocks, Count ring = 0) {
+  const std::size_t last = order.passCount() - 1;
   std::vector<Count> counters(static_cast<std::size_t>(order.counterBytes() / 4));
   const auto count = [&](std::size_t pass, Count block) {
     Count& counter = counters.at(static_cast<std::size_t>(order.counter(pass, block)));
-    return std::exchange(counter, (counter + 1) % (tiles[pass] + tiles[pass + 1]));
+    const Count all = order.tilesInBlock(pass) + order.tilesInBlock(pass == last ? 0 : pass + 1);
+    return std::exchange(counter, (counter + 1) % all);
+  };
+  const auto hasEnded = [&](std::size_t pass, Count block) {
+    return count(pass, block) >= order.tilesInBlock(pass);
   };
   std::set<std::tuple<std::size_t, Count, Count>> done;
   for (Count group = 0; group < order.groupCount(); ++group) {
@@ -41,15 +44,17 @@ std::string faultInOrder(const std::vector<Count>& tiles, Count blocks, const Pa
     const Count progress = order.progress(pass, group / order.groupsInRound());
     const Count block = order.block(progress);
     const Count tile = order.tile(pass, progress, slot - order.firstSlot(pass));
-    if (progress < 0 || block >= blocks || tile >= tiles[pass]) continue;
+    if (progress < 0 || block >= blocks || tile >= order.tilesInBlock(pass)) continue;
 
-    if (pass > 0 && count(pass - 1, block) < tiles[pass - 1])
+    if (pass > 0 ? !hasEnded(pass - 1, block)
+                 : ring > 0 && block >= ring && !hasEnded(last, block - ring))
       return "a group waits for a later one";
     if (!done.emplace(pass, block, tile).second) return "a tile runs twice";
-    if (pass + 1 < tiles.size()) count(pass, block);
+    if (pass < last || (ring > 0 && block + ring < blocks)) count(pass, block);
   }
-  if (std::ssize(done) != blocks * std::accumulate(tiles.begin(), tiles.end(), Count{0}))
-    return "a tile never runs";
+  Count tiles = 0;
+  for (std::size_t pass = 0; pass <= last; ++pass) tiles += blocks * order.tilesInBlock(pass);
+  if (std::ssize(done) != tiles) return "a tile never runs";
   const auto isZero = [](Count counter) { return counter == 0; };
   return std::all_of(counters.begin(), counters.end(), isZero) ? "" : "a counter is left over";
 }
@@ -61,9 +66,10 @@ TEST(TileOrder, AGroupWaitsOnlyForEarlierOnes) {
     for (Count& count : tiles) count = draw(dice, 40);
     const Count rounds = draw(dice, 12);
     const Pace pace{.rounds = rounds, .lag = rounds - 2 + draw(dice, dice.oneIn(2) ? 1 : 30)};
-    EXPECT_EQ(faultInOrder(tiles, draw(dice, 6), pace), "") << "seed " << seed;
+    const Count blocks = draw(dice, 6);
+    EXPECT_EQ(faultInOrder({tiles, blocks, pace}, blocks), "") << "seed " << seed;
   }
-  EXPECT_EQ(faultInOrder({8, 8}, 2, {.rounds = 4, .lag = 2}), "a group waits for a later one");
+  EXPECT_EQ(faultInOrder({{8, 8}, 2, {.rounds = 4, .lag = 2}}, 2), "a group waits for a later one");
 }
 
 /// Whether no scalar is written by one block and reached by another.
@@ -179,6 +185,28 @@ TEST(FusedPlans, BlocksAreItemsOrPlanesOrColumns) {
   };
   EXPECT_EQ(blocksOf(test::packed({512, 512, 300}, 1), test::hopper(), 0), 300);
   EXPECT_EQ(blocksOf(test::packed({1 << 24}, 1), test::hopper(), 1), 16);
+}
+
+TEST(FusedPlans, ARingOfScratchServesAnyBatch) {
+  test::Example inPlace = test::packed({65536}, 1000);
+  inPlace.demands.overlap = Overlap::SameStart;
+  for (const test::Example& problem :
+       {inPlace, test::packed({10007}, 3000), test::packed({131072}, 1000, Layout::Real)}) {
+    SCOPED_TRACE(test::describe(problem));
+    const Choice plan = scheduled(problem);
+    const LaunchPlan& launch = plan.launches.plans.at(0);
+    const Count blocks = launch.passes.front().pass.blockCount();
+    EXPECT_GT(launch.ringBlocks(), 0);
+    EXPECT_LT(plan.plan.scratchBytes, 64 << 20);
+    EXPECT_EQ(faultInOrder(TileOrder(launch), blocks, launch.ringBlocks()), "");
+    EXPECT_EQ(faultInOrder(TileOrder(launch), blocks, 1), "a group waits for a later one");
+  }
+}
+
+TEST(FusedPlans, ALoneTileIsSharedAmongComputeUnits) {
+  for (const test::Example& problem : {test::packed({128, 128}, 1), test::packed({16384}, 1)})
+    EXPECT_EQ(outlineOf(scheduled(problem)), (Outline{{2, 1}})) << test::describe(problem);
+  EXPECT_EQ(outlineOf(scheduled(test::packed({16384}, 4096))), (Outline{{1, 1}}));
 }
 
 TEST(FusedPlans, TakeCallbacksOfEitherForm) {

@@ -124,7 +124,7 @@ TEST(Planner, ScratchKeepsWithinALimitThatTheDataKeepsWithin) {
   for (const DeviceTraits& device : {hopper(), avx2Cpu(), gpuOf("tgllp")}) {
     for (test::Example problem :
          {packed({100003}, 250), packed({100003, 250}, 1), packed({250, 100003}, 1),
-          packed({255, 256}, 1016, kComplex, kReal), packed({255, 256, 256}, 1, kComplex, kReal)}) {
+          packed({225, 256}, 1016, kComplex, kReal), packed({225, 256, 256}, 1, kComplex, kReal)}) {
       const Count unlimited = planOf(problem, device).scratchBytes;
       problem.demands.scratchLimit = arrayOf(problem, Side::In).bytes(problem.precision);
       EXPECT_GT(unlimited, problem.demands.scratchLimit) << test::describe(problem);
@@ -180,7 +180,7 @@ TEST(Planner, TakesFewTripsThroughMemory) {
       {packed({1 << 20}, 64), 2},
       {packed({1000000}, 64), 2},
       {packed({32, 32, 32}, 2048), 2},
-      {packed({1 << 24}, 4), 3},
+      {packed({1 << 24}, 4), 2},
       {packed({1 << 20}, 128, Layout::Real), 2}};
   for (const auto& [problem, passes] : expectations) {
     EXPECT_EQ(planOf(problem, hopper()).passes.size(), passes) << problem.axes.front().length;
