@@ -152,7 +152,7 @@ TEST_F(RealPlans, BinsToSamplesAlongSeveralAxesNeedNoScratch) {
   const ScopedVariable avoided("CLFFT_REQUEST_LIB_NOMEMALLOC", "1");
   for (const shim::Disguise& device : {gpu(32, 2048), cpu(4, 4096)}) {
     pretend(device);
-    for (const char* name : {"c2r:32x24:s:3", "c2r:18x15:d:2", "c2r:16x6x7:s"}) {
+    for (const char* name : {"c2r:64x48:s:3", "c2r:50x35:d:2", "c2r:16x14x15:s"}) {
       const Outcome outcome = expectRight(caseOf(name));
       EXPECT_TRUE(contains(outcome.plan, "edges packed"));
       EXPECT_EQ(outcome.scratchBytes, 0) << name;

@@ -176,8 +176,8 @@ TEST_F(Fusion, CallbacksThatShareTheirDataKeepAllLoadsBeforeAnyStore) {
   chaining.cacheBytes = 1 << 20;
   for (const shim::Disguise& device : {fusingGpu(32, 2048), chaining}) {
     pretend(device);
-    constexpr size_t kItems = 12;
-    const Plan plan = planFor("c2c:1024:s:12");
+    constexpr size_t kItems = 4;
+    const Plan plan = planFor("c2c:1024:s:4");
     const BufferHandle shared = buffer(4);
     cl_mem data = shared.get();
     clfftSetPlanCallback(plan.get(), "load",

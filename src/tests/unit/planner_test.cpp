@@ -238,7 +238,7 @@ TEST(Planner, ACpuGivesUpOnePassForPairsOnlyIfItsVectorsAreNearlyEmpty) {
   const DeviceTraits cpu = portableTraits(
       {.isCpu = true, .vectorBytes = 64, .coreCacheBytes = 1 << 20, .limits = {1, 1 << 20}});
   const auto passesAt = [&](Count prime) {
-    return planOf(packed({2 * prime}, 128, Layout::Interleaved, Layout::Real), cpu).passes.size();
+    return planOf(packed({2 * prime}, 1024, Layout::Interleaved, Layout::Real), cpu).passes.size();
   };
   EXPECT_EQ(passesAt(4007), 1);   // 8 lines fit in a tile
   EXPECT_EQ(passesAt(32621), 4);  // one line does
