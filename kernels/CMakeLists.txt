@@ -1,5 +1,6 @@
 set(sources caches.cl calibration.cl calibration_arithmetic.cl copy.cl double.cl fusion.cl
-            fusion_trial.cl index.cl lanes.cl limits_trial.cl single.cl streaming.cl yardstick.cl)
+            fusion_trial.cl index.cl lanes.cl limits_trial.cl phase.cl phases.cl single.cl
+            some_lanes.cl streaming.cl yardstick.cl)
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(script "${CLFFT_ROOT}/cmake/EmbedKernels.cmake")
 set(header "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.hpp")

@@ -31,7 +31,8 @@ if(DUCC_SOURCE_DIR)
 endif()
 
 add_executable(clfft-pipeline-bench
-  cuda.cpp pipelines/main.cpp pipelines/with_cufft.cpp pipelines/with_ours.cpp)
+  cuda.cpp pipelines/formulas_with_cufft.cpp pipelines/main.cpp
+  pipelines/with_cufft.cpp pipelines/with_ours.cpp)
 target_link_libraries(clfft-pipeline-bench PRIVATE clfft_tools ${CMAKE_DL_LIBS})
 
 add_executable(clfft-bake-cost bake_cost.cpp)

@@ -228,6 +228,71 @@ CLFFTAPI clfftStatus clfftSetPlanObserver(clfftPlanHandle plan, clfftObserver ob
  * plans find them, and leaves this plan baked with them. The queue only names the device. */
 CLFFTAPI clfftStatus clfftTunePlan(clfftPlanHandle plan, cl_command_queue queue);
 
+/* A formula is a whole job as text: transforms, arithmetic and sums over arrays with named axes.
+ *
+ *   in real signal[hop*frame + n], window[n]
+ *   out power[k] = sum(abs2(rfft(window * signal, n -> k)), frame) / len(frame)
+ *
+ * The manual's page "Formulas" has the language. */
+typedef size_t clfftFormulaHandle;
+
+/* Reads the text, and refuses a mistake with its line and the name that the line defines. */
+CLFFTAPI clfftStatus clfftCreateFormula(clfftFormulaHandle* formula, cl_context context,
+                                        clfftPrecision precision, const char* text);
+
+/* Sets the handle to 0. Runs that are queued go on. */
+CLFFTAPI clfftStatus clfftDestroyFormula(clfftFormulaHandle* formula);
+
+/* The length of an axis, or the value of a size. A change unbakes the formula. */
+CLFFTAPI clfftStatus clfftSetFormulaLength(clfftFormulaHandle formula, const char* name,
+                                           size_t length);
+
+/* How an array lies in memory, with one length and one stride for each of its `count` subscripts.
+ * If `lengths` is NULL they follow from the axes, and otherwise the axes follow from them. If
+ * `strides` is NULL it is packed, last subscript fastest. A change unbakes the formula. */
+CLFFTAPI clfftStatus clfftSetFormulaArray(clfftFormulaHandle formula, const char* name,
+                                          clfftStorage storage, size_t count, const size_t* lengths,
+                                          const size_t* strides);
+
+/* Whether an array is CLFFT_REAL or CLFFT_COMPLEX_INTERLEAVED, and the lengths that follow from
+ * all that has been set. `layout` may be NULL, and the rest is as for clfftGetPlanAxes. */
+CLFFTAPI clfftStatus clfftGetFormulaArray(clfftFormulaHandle formula, const char* name,
+                                          clfftLayout* layout, size_t capacity, size_t* lengths,
+                                          size_t* count);
+
+/* These two hold for the runs that are queued after them, and leave the formula baked. The offset
+ * is that of element 0, in elements. The buffer is not retained. */
+CLFFTAPI clfftStatus clfftSetFormulaScalar(clfftFormulaHandle formula, const char* name,
+                                           cl_double value);
+CLFFTAPI clfftStatus clfftSetFormulaBuffer(clfftFormulaHandle formula, const char* name,
+                                           cl_mem buffer, size_t offset);
+
+/* Builds the kernels, which the first run would otherwise do. The queue only names the device. */
+CLFFTAPI clfftStatus clfftBakeFormula(clfftFormulaHandle formula, cl_command_queue queue);
+
+CLFFTAPI clfftStatus clfftEnqueueFormula(clfftFormulaHandle formula, cl_command_queue queue,
+                                         cl_uint waitCount, const cl_event* waitList,
+                                         cl_event* done);
+
+typedef enum clfftNames_ {
+  CLFFT_NAMES_INPUTS = 0,
+  CLFFT_NAMES_OUTPUTS = 1,
+  CLFFT_NAMES_SCALARS = 2,
+  CLFFT_NAMES_LENGTHS = 3 /* axes and sizes */
+} clfftNames;
+
+/* The names of one kind, in the text's order and with spaces between them. The other parameters are
+ * those of clfftGetPlanDescription. */
+CLFFTAPI clfftStatus clfftGetFormulaNames(clfftFormulaHandle formula, clfftNames kind,
+                                          size_t capacity, char* text, size_t* needed);
+
+/* As clfftSetPlanObserver, clfftGetPlanDescription and clfftGetPlanMemoryUsage. */
+CLFFTAPI clfftStatus clfftSetFormulaObserver(clfftFormulaHandle formula, clfftObserver observer,
+                                             void* userData);
+CLFFTAPI clfftStatus clfftGetFormulaDescription(clfftFormulaHandle formula, size_t capacity,
+                                                char* text, size_t* needed);
+CLFFTAPI clfftStatus clfftGetFormulaMemoryUsage(clfftFormulaHandle formula, cl_ulong* bytes);
+
 /* What clfftCalibrateDevice measured. */
 typedef struct clfftCalibration_ {
   cl_double memoryBytesPerSecond; /* read and written, in a large copy */

@@ -314,14 +314,32 @@ struct Settings {
   cl_double backwardScale = 1;
 };
 
+template <class Getter>
+std::string textFrom(Getter get, std::size_t handle) {
+  std::size_t size = 0;
+  check(get(handle, 0, nullptr, &size));
+  std::string text(size, ' ');
+  check(get(handle, size, text.data(), nullptr));
+  text.pop_back();  // its final zero
+  return text;
+}
+
+/// Retains the queue, and gives its context.
+inline cl_context retainQueue(cl_command_queue queue) {
+  cl_context context = nullptr;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
+  if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, nullptr) !=
+          CL_SUCCESS ||
+      clRetainCommandQueue(queue) != CL_SUCCESS) {
+    throw Error(CLFFT_INVALID_COMMAND_QUEUE, "the queue is not valid");
+  }
+  return context;
+}
+
 /// Callbacks have no getter, but a baked plan's description names them.
 inline bool hasCallback(clfftPlanHandle plan, cl_command_queue queue) {
   check(clfftBakePlan(plan, 1, &queue, nullptr, nullptr));
-  std::size_t size = 0;
-  check(clfftGetPlanDescription(plan, 0, nullptr, &size));
-  std::string text(size, ' ');
-  check(clfftGetPlanDescription(plan, size, text.data(), nullptr));
-  return text.find("(callback)") != std::string::npos;
+  return textFrom(clfftGetPlanDescription, plan).find("(callback)") != std::string::npos;
 }
 
 enum class Family { Batch, Fourier, Cosine, Filter };
@@ -496,13 +514,7 @@ class Plan {
   // Delegating first makes the destructor run if a setting is refused.
   Plan(cl_command_queue queue, const std::vector<Axis>& axes, const Options& options = {})
       : Plan() {
-    cl_context context = nullptr;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
-    if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, nullptr) !=
-            CL_SUCCESS ||
-        clRetainCommandQueue(queue) != CL_SUCCESS) {
-      throw Error(CLFFT_INVALID_COMMAND_QUEUE, "the queue is not valid");
-    }
+    cl_context context = detail::retainQueue(queue);
     queue_ = queue;
     inverse_ = std::make_unique<detail::Inverse>();
     handle_ = std::exchange(*detail::createPlan(context, packed(axes, options)), 0);
@@ -661,6 +673,94 @@ class Plan {
   cl_command_queue queue_ = nullptr;
   clfftPlanHandle handle_ = 0;
   std::unique_ptr<detail::Inverse> inverse_;
+};
+
+/// A whole job on one queue, which it retains. See clfftCreateFormula.
+class Formula {
+ public:
+  Formula(cl_command_queue queue, const std::string& text, clfftPrecision precision = CLFFT_SINGLE)
+      : Formula() {
+    cl_context context = detail::retainQueue(queue);
+    queue_ = queue;
+    check(clfftCreateFormula(&handle_, context, precision, text.c_str()));
+  }
+
+  Formula(const Formula&) = delete;
+  Formula& operator=(const Formula&) = delete;
+  Formula(Formula&& other) noexcept { swap(other); }
+  Formula& operator=(Formula&& other) noexcept {
+    Formula(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Formula() {
+    if (handle_ != 0) clfftDestroyFormula(&handle_);
+    if (queue_ != nullptr) clReleaseCommandQueue(queue_);
+  }
+
+  /// For the C functions. It is 0 once the formula has been moved from.
+  [[nodiscard]] clfftFormulaHandle handle() const noexcept { return handle_; }
+
+  /// Each of these is the C function with "clfftSetFormula" for "set".
+  template <class T, detail::IfNumber<T> = 0>
+  void setLength(const std::string& name, const T& length) {
+    check(clfftSetFormulaLength(handle_, name.c_str(), detail::toSize(length, "a length")));
+  }
+  void setScalar(const std::string& name, double value) {
+    check(clfftSetFormulaScalar(handle_, name.c_str(), value));
+  }
+  void setBuffer(const std::string& name, const Data& data) {
+    detail::requireOneBuffer(data, name.c_str());
+    check(clfftSetFormulaBuffer(handle_, name.c_str(), data.planes[0], data.offset));
+  }
+
+  /// Without strides it is packed, last subscript fastest.
+  void setArray(const std::string& name, const std::vector<std::size_t>& lengths,
+                const std::vector<std::ptrdiff_t>& strides = {},
+                clfftStorage storage = CLFFT_STORAGE_FULL) {
+    if (!strides.empty() && strides.size() != lengths.size())
+      throw Error(CLFFT_INVALID_ARG_VALUE, name + " needs as many strides as lengths");
+    const std::vector<std::size_t> wrapped(strides.begin(), strides.end());
+    check(clfftSetFormulaArray(handle_, name.c_str(), storage, lengths.size(), lengths.data(),
+                               wrapped.empty() ? nullptr : wrapped.data()));
+  }
+
+  /// Those that follow from all that has been set.
+  [[nodiscard]] std::vector<std::size_t> lengthsOf(const std::string& array) const {
+    std::size_t count = 0;
+    check(clfftGetFormulaArray(handle_, array.c_str(), nullptr, 0, nullptr, &count));
+    std::vector<std::size_t> lengths(count);
+    check(clfftGetFormulaArray(handle_, array.c_str(), nullptr, count, lengths.data(), nullptr));
+    return lengths;
+  }
+
+  void bake() { check(clfftBakeFormula(handle_, queue_)); }
+
+  /// Queues a run, and does not wait for it.
+  void enqueue(const std::vector<cl_event>& wait = {}, cl_event* done = nullptr) {
+    check(
+        clfftEnqueueFormula(handle_, queue_, static_cast<cl_uint>(wait.size()), wait.data(), done));
+  }
+
+  /// These two are of a formula that is baked.
+  [[nodiscard]] std::string description() const {
+    return detail::textFrom(clfftGetFormulaDescription, handle_);
+  }
+  [[nodiscard]] cl_ulong memoryUsage() const {
+    cl_ulong bytes = 0;
+    check(clfftGetFormulaMemoryUsage(handle_, &bytes));
+    return bytes;
+  }
+
+ private:
+  Formula() = default;
+
+  void swap(Formula& other) noexcept {
+    std::swap(queue_, other.queue_);
+    std::swap(handle_, other.handle_);
+  }
+
+  cl_command_queue queue_ = nullptr;
+  clfftFormulaHandle handle_ = 0;
 };
 
 }  // namespace v1

@@ -30,8 +30,12 @@ module clfft
       clfftSetPlanIndexedCallback, clfftSetPlanCallbackData, clfftSetPlanCallbackDataAt, &
       clfftEnqueueTransformAt, clfftEnqueueFilter, clfftEnqueueFilterSpectrum, clfftTransformHost, &
       clfftTransformHostPlanar, clfftSetHostFilter, clfftGetFastLength, clfftGetPlanMemoryUsage, &
-      clfftGetPlanDescription, clfftSetPlanObserver, clfftTunePlan, clfftCalibrateDevice, &
-      clfftGetTuningPath, clfftGetCachePath, clfftGetCacheUsage, clfftClearCache
+      clfftGetPlanDescription, clfftSetPlanObserver, clfftTunePlan, clfftCreateFormula, &
+      clfftDestroyFormula, clfftSetFormulaLength, clfftSetFormulaArray, clfftGetFormulaArray, &
+      clfftSetFormulaScalar, clfftSetFormulaBuffer, clfftBakeFormula, clfftEnqueueFormula, &
+      clfftGetFormulaNames, clfftGetFormulaDescription, clfftGetFormulaMemoryUsage, &
+      clfftCalibrateDevice, clfftGetTuningPath, clfftGetCachePath, clfftGetCacheUsage, &
+      clfftClearCache
 
   integer(c_int), parameter, public :: clfftVersionMajor = 2
   integer(c_int), parameter, public :: clfftVersionMinor = 15
@@ -40,6 +44,9 @@ module clfft
 
   ! A kind, as in "integer(clfftPlanHandle) :: x".
   integer, parameter, public :: clfftPlanHandle = c_size_t
+
+  ! A kind, as in "integer(clfftFormulaHandle) :: x".
+  integer, parameter, public :: clfftFormulaHandle = c_size_t
 
   ! clfftStatus
   integer(c_int), parameter, public :: CLFFT_SUCCESS = 0
@@ -180,6 +187,12 @@ module clfft
   integer(c_int), parameter, public :: CLFFT_RESULT_PLAIN = 0
   integer(c_int), parameter, public :: CLFFT_RESULT_MAGNITUDE = 1
   integer(c_int), parameter, public :: CLFFT_RESULT_POWER = 2
+
+  ! clfftNames
+  integer(c_int), parameter, public :: CLFFT_NAMES_INPUTS = 0
+  integer(c_int), parameter, public :: CLFFT_NAMES_OUTPUTS = 1
+  integer(c_int), parameter, public :: CLFFT_NAMES_SCALARS = 2
+  integer(c_int), parameter, public :: CLFFT_NAMES_LENGTHS = 3
 
   type, bind(c), public :: clfftSetupData
     integer(c_int) :: major, minor, patch
@@ -543,6 +556,24 @@ module clfft
       type(c_ptr), value :: queue
     end function
 
+    integer(c_int) function clfftDestroyFormula(formula) bind(c, name='clfftDestroyFormula')
+      import
+      integer(clfftFormulaHandle), intent(inout) :: formula
+    end function
+
+    integer(c_int) function clfftBakeFormula(formula, queue) bind(c, name='clfftBakeFormula')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      type(c_ptr), value :: queue
+    end function
+
+    integer(c_int) function clfftGetFormulaMemoryUsage(formula, bytes) &
+        bind(c, name='clfftGetFormulaMemoryUsage')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      integer(c_int64_t), intent(out) :: bytes
+    end function
+
     integer(c_int) function clfftClearCache() bind(c, name='clfftClearCache')
       import
     end function
@@ -727,6 +758,88 @@ module clfft
       integer(clfftPlanHandle), value :: plan
       type(c_funptr), value :: observer
       type(c_ptr), value :: userData
+    end function
+
+    integer(c_int) function cCreateFormula(formula, context, precision, text) &
+        bind(c, name='clfftCreateFormula')
+      import
+      integer(clfftFormulaHandle), intent(out) :: formula
+      type(c_ptr), value :: context
+      integer(c_int), value :: precision
+      character(kind=c_char), intent(in) :: text(*)
+    end function
+
+    integer(c_int) function cSetFormulaLength(formula, name, length) &
+        bind(c, name='clfftSetFormulaLength')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_size_t), value :: length
+    end function
+
+    integer(c_int) function cSetFormulaArray(formula, name, storage, count, lengths, strides) &
+        bind(c, name='clfftSetFormulaArray')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int), value :: storage
+      integer(c_size_t), value :: count
+      type(c_ptr), value :: lengths, strides
+    end function
+
+    integer(c_int) function cGetFormulaArray(formula, name, layout, capacity, lengths, count) &
+        bind(c, name='clfftGetFormulaArray')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      character(kind=c_char), intent(in) :: name(*)
+      type(c_ptr), value :: layout
+      integer(c_size_t), value :: capacity
+      type(c_ptr), value :: lengths, count
+    end function
+
+    integer(c_int) function cSetFormulaScalar(formula, name, value) &
+        bind(c, name='clfftSetFormulaScalar')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: value
+    end function
+
+    integer(c_int) function cSetFormulaBuffer(formula, name, buffer, offset) &
+        bind(c, name='clfftSetFormulaBuffer')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      character(kind=c_char), intent(in) :: name(*)
+      type(c_ptr), value :: buffer
+      integer(c_size_t), value :: offset
+    end function
+
+    integer(c_int) function cEnqueueFormula(formula, queue, waitCount, waitList, done) &
+        bind(c, name='clfftEnqueueFormula')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      type(c_ptr), value :: queue
+      integer(c_int), value :: waitCount
+      type(c_ptr), value :: waitList, done
+    end function
+
+    integer(c_int) function cGetFormulaNames(formula, kind, capacity, text, needed) &
+        bind(c, name='clfftGetFormulaNames')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      integer(c_int), value :: kind
+      integer(c_size_t), value :: capacity
+      type(c_ptr), value :: text
+      integer(c_size_t), intent(out) :: needed
+    end function
+
+    integer(c_int) function cGetFormulaDescription(formula, capacity, text, needed) &
+        bind(c, name='clfftGetFormulaDescription')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      integer(c_size_t), value :: capacity
+      type(c_ptr), value :: text
+      integer(c_size_t), intent(out) :: needed
     end function
 
     integer(c_int) function cCalibrateDevice(queue, measured) bind(c, name='clfftCalibrateDevice')
@@ -1061,6 +1174,122 @@ contains
     userDataAt = c_null_ptr
     if (present(userData)) userDataAt = userData
     status = cSetPlanObserver(plan, observerAt, userDataAt)
+  end function
+
+  integer(c_int) function clfftCreateFormula(formula, context, precision, text) result(status)
+    integer(clfftFormulaHandle), intent(out) :: formula
+    type(c_ptr), intent(in) :: context
+    integer(c_int), intent(in) :: precision
+    character(*), intent(in) :: text
+
+    status = cCreateFormula(formula, context, precision, trim(text)//c_null_char)
+  end function
+
+  integer(c_int) function clfftSetFormulaLength(formula, name, length) result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    character(*), intent(in) :: name
+    integer(c_size_t), intent(in) :: length
+
+    status = cSetFormulaLength(formula, trim(name)//c_null_char, length)
+  end function
+
+  integer(c_int) function clfftSetFormulaArray(formula, name, storage, count, lengths, strides) &
+      result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    character(*), intent(in) :: name
+    integer(c_int), intent(in) :: storage
+    integer(c_size_t), intent(in) :: count
+    integer(c_size_t), intent(in), optional, target :: lengths(*), strides(*)
+    type(c_ptr) :: lengthsAt, stridesAt
+
+    lengthsAt = c_null_ptr
+    if (present(lengths)) lengthsAt = c_loc(lengths)
+    stridesAt = c_null_ptr
+    if (present(strides)) stridesAt = c_loc(strides)
+    status = cSetFormulaArray(formula, trim(name)//c_null_char, storage, count, lengthsAt, &
+        stridesAt)
+  end function
+
+  integer(c_int) function clfftGetFormulaArray(formula, name, layout, capacity, lengths, count) &
+      result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    character(*), intent(in) :: name
+    integer(c_int), intent(out), optional, target :: layout
+    integer(c_size_t), intent(in) :: capacity
+    integer(c_size_t), intent(inout), optional, target :: lengths(*)
+    integer(c_size_t), intent(out), optional, target :: count
+    type(c_ptr) :: layoutAt, lengthsAt, countAt
+
+    layoutAt = c_null_ptr
+    if (present(layout)) layoutAt = c_loc(layout)
+    lengthsAt = c_null_ptr
+    if (present(lengths)) lengthsAt = c_loc(lengths)
+    countAt = c_null_ptr
+    if (present(count)) countAt = c_loc(count)
+    status = cGetFormulaArray(formula, trim(name)//c_null_char, layoutAt, capacity, lengthsAt, &
+        countAt)
+  end function
+
+  integer(c_int) function clfftSetFormulaScalar(formula, name, value) result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    character(*), intent(in) :: name
+    real(c_double), intent(in) :: value
+
+    status = cSetFormulaScalar(formula, trim(name)//c_null_char, value)
+  end function
+
+  integer(c_int) function clfftSetFormulaBuffer(formula, name, buffer, offset) result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    character(*), intent(in) :: name
+    type(c_ptr), intent(in) :: buffer
+    integer(c_size_t), intent(in) :: offset
+
+    status = cSetFormulaBuffer(formula, trim(name)//c_null_char, buffer, offset)
+  end function
+
+  integer(c_int) function clfftEnqueueFormula(formula, queue, waitCount, waitList, done) &
+      result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    type(c_ptr), intent(in) :: queue
+    integer(c_int), intent(in) :: waitCount
+    type(c_ptr), intent(in), optional, target :: waitList(*)
+    type(c_ptr), intent(out), optional, target :: done
+    type(c_ptr) :: waitListAt, doneAt
+
+    waitListAt = c_null_ptr
+    if (present(waitList)) waitListAt = c_loc(waitList)
+    doneAt = c_null_ptr
+    if (present(done)) doneAt = c_loc(done)
+    status = cEnqueueFormula(formula, queue, waitCount, waitListAt, doneAt)
+  end function
+
+  integer(c_int) function clfftGetFormulaNames(formula, kind, text) result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    integer(c_int), intent(in) :: kind
+    character(:), allocatable, intent(out) :: text
+    character(kind=c_char), allocatable, target :: room(:)
+    integer(c_size_t) :: needed
+
+    text = ''
+    status = cGetFormulaNames(formula, kind, 0_c_size_t, c_null_ptr, needed)
+    if (status /= CLFFT_SUCCESS) return
+    allocate (room(needed))
+    status = cGetFormulaNames(formula, kind, size(room, kind=c_size_t), c_loc(room), needed)
+    if (status == CLFFT_SUCCESS) text = textAt(c_loc(room))
+  end function
+
+  integer(c_int) function clfftGetFormulaDescription(formula, text) result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    character(:), allocatable, intent(out) :: text
+    character(kind=c_char), allocatable, target :: room(:)
+    integer(c_size_t) :: needed
+
+    text = ''
+    status = cGetFormulaDescription(formula, 0_c_size_t, c_null_ptr, needed)
+    if (status /= CLFFT_SUCCESS) return
+    allocate (room(needed))
+    status = cGetFormulaDescription(formula, size(room, kind=c_size_t), c_loc(room), needed)
+    if (status == CLFFT_SUCCESS) text = textAt(c_loc(room))
   end function
 
   integer(c_int) function clfftCalibrateDevice(queue, measured) result(status)

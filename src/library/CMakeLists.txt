@@ -4,7 +4,7 @@ clfft_add_layer(math
 clfft_add_layer(model
   SOURCES access.cpp array.cpp axis.cpp calibration.cpp collisions.cpp demands.cpp describe.cpp
           device_facts.cpp filter.cpp
-          footprint.cpp gpu_families.cpp launch_plan.cpp outline.cpp pass.cpp phase.cpp problem.cpp program.cpp
+          footprint.cpp formula.cpp gpu_families.cpp launch_plan.cpp outline.cpp pass.cpp phase.cpp problem.cpp program.cpp
           schedule.cpp segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)
 clfft_folder_showing(storage "${CLFFT_ROOT}/src/storage")
@@ -13,10 +13,12 @@ clfft_add_layer(plan
   SOURCES algorithms.cpp aliasing.cpp choices.cpp draft.cpp job.cpp nodes.cpp plan.cpp planner.cpp
           selector.cpp shorter_batch.cpp shortlist.cpp subproblem.cpp trips.cpp
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
-          cost/occupancy.cpp cost/workload.cpp
+          cost/occupancy.cpp cost/operand_traffic.cpp cost/workload.cpp
+          formula/functions.cpp formula/graph.cpp formula/homes.cpp formula/junctions.cpp
+          formula/lowering.cpp formula/sums.cpp formula/sweep.cpp
           fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp fusion/ring.cpp
           rules/any_length.cpp rules/convolution.cpp rules/cooley_tukey.cpp rules/copy.cpp rules/cosine.cpp
-          rules/cyclic_convolution.cpp rules/fixed.cpp
+          rules/cyclic_convolution.cpp rules/fixed.cpp rules/formula.cpp
           rules/filter_bank.cpp rules/filter_spectrum.cpp rules/one_tile.cpp rules/overlap_save.cpp
           rules/packed_edges.cpp rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp rules/shared_axis.cpp
           rules/slices.cpp rules/transform.cpp rules/whole_spectrum.cpp
@@ -33,13 +35,13 @@ clfft_add_layer(codegen
           memory/callbacks.cpp memory/elements.cpp memory/encodings.cpp memory/lanes.cpp memory/locations.cpp
           memory/scalars.cpp
           steps/butterfly.cpp steps/constants.cpp steps/geometry.cpp steps/operations.cpp
-          steps/stored_values.cpp
+          steps/evaluate.cpp steps/stored_values.cpp steps/terms.cpp
           values/index.cpp values/numbers.cpp values/source.cpp values/statement.cpp
   LINKS clfft_model clfft_kernels)
 clfft_add_layer(runtime
   SOURCES blueprint.cpp buffer_checks.cpp buffer_pool.cpp calibrator.cpp channels.cpp compiler.cpp
-          device.cpp disk_cache.cpp environment.cpp executor.cpp filter_spectra.cpp host_box.cpp
-          launch_timer.cpp routine.cpp runner.cpp sha256.cpp table_buffer.cpp trials.cpp tuner.cpp
+          device.cpp disk_cache.cpp environment.cpp executor.cpp filter_spectra.cpp formula_runner.cpp host_box.cpp
+          launch_timer.cpp leases.cpp routine.cpp runner.cpp sha256.cpp table_buffer.cpp trials.cpp tuner.cpp
           tuning_file.cpp ${CLFFT_SYSTEM_SOURCES}
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
 target_include_directories(clfft_runtime PRIVATE "${CLFFT_HEADER_DIR}")  # for the statuses
@@ -78,9 +80,11 @@ endif()
 
 clfft_add_public_library(clFFT ALIAS clFFT EXPORT clFFTTargets
   SOURCES api/arguments.cpp api/baked_filter.cpp api/baked_plan.cpp api/boundary.cpp api/idle_callbacks.cpp
-          api/library.cpp api/lifetime_api.cpp api/packing_api.cpp api/pipeline_api.cpp api/plan_api.cpp
+          api/library.cpp api/lifetime_api.cpp api/observer.cpp api/packing_api.cpp api/pipeline_api.cpp api/plan_api.cpp
           api/host_api.cpp api/host_arrays.cpp api/host_plan.cpp api/settings.cpp api/settings_api.cpp
           api/status_text.cpp api/to_case_name.cpp api/to_problem.cpp api/user_plan.cpp
+          api/formula/builder.cpp api/formula/formula_api.cpp api/formula/lengths.cpp api/formula/parser.cpp
+          api/formula/tokens.cpp api/formula/user_formula.cpp
           api/compat/callback_faults.cpp api/compat/callback_forms.cpp api/compat/classic_api.cpp
           api/compat/declarations.cpp api/compat/routines.cpp api/compat/transposition.cpp
           api/compat/unit_axes.cpp

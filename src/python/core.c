@@ -1,18 +1,11 @@
 /* clfft._core: the library's C interface for Python, on the stable ABI. _core.pyi describes it. */
 #include "compiler.h"
+#include "formula.h"
 #include "loader.h"
 #include "plan.h"
 
 /* What a call queues. */
 typedef enum { kRun, kAdjoint, kFilter, kSpectrum } Command;
-
-/* An array of PyOpenCL's, as the library takes it. It owns the two Python objects. */
-typedef struct {
-  PyObject* data;
-  PyObject* events;
-  cl_mem buffer;
-  size_t offset;
-} Operand;
 
 static PyObject* dataName;
 static PyObject* offsetName;
@@ -49,6 +42,10 @@ PyObject* raiseStatus(clfftStatus status) {
 PyObject* raiseWithoutBuffers(clfftStatus status) {
   return raiseAs(status == CLFFT_INVALID_BUFFER_SIZE ? PyExc_MemoryError : exceptionFor(status),
                  status);
+}
+
+PyObject* noneOrRaise(clfftStatus status) {
+  return status == CLFFT_SUCCESS ? Py_NewRef(Py_None) : raiseStatus(status);
 }
 
 int toSize(PyObject* number, void* size) {
@@ -145,7 +142,7 @@ static void deletePlan(PyObject* object) {
   Py_DECREF((PyObject*)type);
 }
 
-static int readOperand(PyObject* array, size_t unit, Operand* operand) {
+int readOperand(PyObject* array, size_t unit, Operand* operand) {
   operand->data = PyObject_GetAttr(array, dataName);
   if (!operand->data || !toHandle(operand->data, (void*)&operand->buffer)) return -1;
   operand->events = PyObject_GetAttr(array, eventsName);
@@ -166,6 +163,11 @@ static int readOperand(PyObject* array, size_t unit, Operand* operand) {
   }
   operand->offset /= unit;
   return 0;
+}
+
+void releaseOperand(Operand* operand) {
+  Py_XDECREF(operand->data);
+  Py_XDECREF(operand->events);
 }
 
 /* Queues the command after the events `awaited`. Only a run or an adjoint has an output. */
@@ -218,10 +220,8 @@ static PyObject* enqueueAs(Command command, const Plan* self, PyObject* const* a
       Py_CLEAR(done);
     Py_XDECREF(awaited);
   }
-  Py_XDECREF(in.data);
-  Py_XDECREF(in.events);
-  Py_XDECREF(out.data);
-  Py_XDECREF(out.events);
+  releaseOperand(&in);
+  releaseOperand(&out);
   return done;
 }
 
@@ -247,18 +247,18 @@ static PyObject* tune(PyObject* object, PyObject* queueObject) {
   PyThreadState* thread = PyEval_SaveThread();
   const clfftStatus status = clfftTunePlan(((Plan*)object)->handle, queue);
   PyEval_RestoreThread(thread);
-  return status == CLFFT_SUCCESS ? Py_NewRef(Py_None) : raiseStatus(status);
+  return noneOrRaise(status);
 }
 
-static PyObject* heldBytes(PyObject* object, PyObject* Py_UNUSED(none)) {
+PyObject* bytesFrom(clfftStatus (*get)(size_t, cl_ulong*), size_t handle) {
   cl_ulong bytes = 0;
   PyThreadState* thread = PyEval_SaveThread();
-  const clfftStatus status = clfftGetPlanMemoryUsage(((Plan*)object)->handle, &bytes);
+  const clfftStatus status = get(handle, &bytes);
   PyEval_RestoreThread(thread);
   return status ? raiseStatus(status) : PyLong_FromUnsignedLongLong(bytes);
 }
 
-static PyObject* describe(PyObject* object, PyObject* Py_UNUSED(none)) {
+PyObject* textFrom(clfftStatus (*get)(size_t, size_t, char*, size_t*), size_t handle) {
   char* text = NULL;
   size_t capacity = 0;
   size_t needed = 0;
@@ -270,12 +270,20 @@ static PyObject* describe(PyObject* object, PyObject* Py_UNUSED(none)) {
     text = capacity ? PyMem_Malloc(capacity) : NULL;
     if (capacity && !text) return PyErr_NoMemory();
     PyThreadState* thread = PyEval_SaveThread();
-    status = clfftGetPlanDescription(((Plan*)object)->handle, capacity, text, &needed);
+    status = get(handle, capacity, text, &needed);
     PyEval_RestoreThread(thread);
   } while (needed > capacity);
   PyObject* result = status ? raiseStatus(status) : PyUnicode_FromFormat("%s", text);
   PyMem_Free(text);
   return result;
+}
+
+static PyObject* heldBytes(PyObject* object, PyObject* Py_UNUSED(none)) {
+  return bytesFrom(clfftGetPlanMemoryUsage, ((Plan*)object)->handle);
+}
+
+static PyObject* describe(PyObject* object, PyObject* Py_UNUSED(none)) {
+  return textFrom(clfftGetPlanDescription, ((Plan*)object)->handle);
 }
 
 static PyObject* record(PyObject* Py_UNUSED(module), PyObject* arguments) {
@@ -341,6 +349,13 @@ static PyMethodDef functions[] = {{"record", record, METH_VARARGS, NULL},
                                   {0}};
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "clfft._core", NULL, -1, functions};
 
+static int addType(PyObject* module, const char* name, PyType_Spec* spec) {
+  PyObject* type = PyType_FromSpec(spec);
+  const int added = type && PyModule_AddObjectRef(module, name, type) == 0;
+  Py_XDECREF(type);
+  return added;
+}
+
 static int addConstants(PyObject* module) {
 #define ADD(name) (PyModule_AddIntConstant(module, #name, CLFFT_##name) == 0)
   return ADD(AXIS_FOURIER) && ADD(AXIS_BATCH) && ADD(AXIS_DCT1) && ADD(AXIS_DST1) &&
@@ -350,7 +365,8 @@ static int addConstants(PyObject* module) {
          ADD(EFFORT_FULL) && ADD(EFFORT_QUICK) && ADD(COMPLEX_INTERLEAVED) &&
          ADD(HERMITIAN_INTERLEAVED) && ADD(REAL) && ADD(STORAGE_FULL) && ADD(STORAGE_HALF) &&
          ADD(STORAGE_INT8) && ADD(STORAGE_UINT8) && ADD(STORAGE_INT16) && ADD(STORAGE_UINT16) &&
-         ADD(STORAGE_INT32) && ADD(STORAGE_UINT32);
+         ADD(STORAGE_INT32) && ADD(STORAGE_UINT32) && ADD(NAMES_INPUTS) && ADD(NAMES_OUTPUTS) &&
+         ADD(NAMES_SCALARS) && ADD(NAMES_LENGTHS);
 #undef ADD
 }
 
@@ -361,10 +377,9 @@ PyMODINIT_FUNC PyInit__core(void) {  // NOLINT(readability-identifier-naming)
   if (!dataName || !offsetName || !eventsName || importPyOpenCl() < 0 || bindOpenCl() < 0)
     return NULL;
   PyObject* module = PyModule_Create(&definition);
-  PyObject* type = module ? PyType_FromSpec(&planSpec) : NULL;
-  if (!type || PyModule_AddObjectRef(module, "Plan", type) < 0 || !addConstants(module))
+  if (module && !(addType(module, "Plan", &planSpec) && addType(module, "Formula", formulaSpec()) &&
+                  addConstants(module)))
     Py_CLEAR(module);
-  Py_XDECREF(type);
 #ifdef CLFFT_WITHOUT_GIL
   if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0) Py_CLEAR(module);
 #endif

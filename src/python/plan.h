@@ -16,8 +16,26 @@ typedef struct {
   size_t tapUnit;
 } Plan;
 
+/* An array of PyOpenCL's, as the library takes it. It owns the two Python objects. */
+typedef struct {
+  PyObject* data;
+  PyObject* events;
+  cl_mem buffer;
+  size_t offset;
+} Operand;
+
+/* The offset counts `unit` bytes. The operand starts zeroed, and is released even after a failure.
+ */
+int readOperand(PyObject* array, size_t unit, Operand* operand);
+void releaseOperand(Operand* operand);
+
+/* What a getter of the library gives for a plan or a formula. */
+PyObject* bytesFrom(clfftStatus (*get)(size_t, cl_ulong*), size_t handle);
+PyObject* textFrom(clfftStatus (*get)(size_t, size_t, char*, size_t*), size_t handle);
+
 /* Raises the exception that fits the status, with the library's message. */
 PyObject* raiseStatus(clfftStatus status);
+PyObject* noneOrRaise(clfftStatus status);
 
 /* The same for a call that got no buffer. If one is too small, the device could not make it. */
 PyObject* raiseWithoutBuffers(clfftStatus status);

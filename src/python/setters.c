@@ -8,10 +8,6 @@ static clfftPlanHandle handleIn(PyObject* plan) {
   return ((Plan*)plan)->handle;
 }
 
-static PyObject* noneOrRaise(clfftStatus status) {
-  return status == CLFFT_SUCCESS ? Py_NewRef(Py_None) : raiseStatus(status);
-}
-
 /* An aligned copy, which the caller frees. */
 static double* doublesIn(PyObject* bytes, size_t* count) {
   *count = (size_t)PyBytes_Size(bytes) / sizeof(double);

@@ -50,12 +50,15 @@ add_compile_options($<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)
 add_library(clfft_test_main STATIC device/main.cpp)
 target_link_libraries(clfft_test_main PUBLIC clfft_test_support GTest::gtest nlohmann_json::nlohmann_json)
 
+set(language builder.cpp lengths.cpp parser.cpp tokens.cpp)
+list(TRANSFORM language PREPEND ../library/api/formula/)
 add_executable(clfft-unit-tests
   unit/cache_test.cpp unit/calibration_test.cpp unit/collision_test.cpp unit/cpu_test.cpp
   unit/declarations_test.cpp
   unit/expression_test.cpp unit/footprint_test.cpp unit/fusion_test.cpp unit/gpu_families_test.cpp unit/math_test.cpp
   unit/planner_test.cpp unit/profile_test.cpp unit/selector_test.cpp unit/sharing_test.cpp unit/tuning_test.cpp
-  unit/view_test.cpp unit/${system}_test.cpp ../library/api/compat/declarations.cpp)
+  unit/view_test.cpp unit/${system}_test.cpp ../library/api/compat/declarations.cpp
+  unit/formula_plan_test.cpp planning/formulas.cpp ${language})
 target_include_directories(clfft-unit-tests PRIVATE ../library)
 target_compile_definitions(clfft-unit-tests PRIVATE CLFFT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(clfft-unit-tests PRIVATE
@@ -77,6 +80,11 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4)
 endif()
 # Its clfft::Error is the public one.
 set_property(SOURCE device/cpp_interface_test.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(clfft-formula-tests
+  device/formula_api_test.cpp device/formula_test.cpp support/formula_case.cpp support/formula_check.cpp
+  support/random_formula.cpp support/tensor.cpp)
+target_link_libraries(clfft-formula-tests PRIVATE clfft_test_main FFTW3::fftw3)
 
 # These two are apart so that each sanitizer builds only what it runs.
 add_executable(clfft-api-tests

@@ -45,6 +45,23 @@ struct Deconvolution {
   [[nodiscard]] size_t voxels() const { return lengths[0] * lengths[1] * lengths[2]; }
 };
 
+/// A job of the folder "formulas".
+struct FormulaJob {
+  struct Input {
+    std::string name;
+    std::vector<size_t> lengths;
+    Floats values;
+  };
+
+  std::string name;
+  std::vector<Input> inputs;  ///< in the text's order
+  std::vector<std::pair<std::string, size_t>> sizes;
+};
+
+/// The result is all outputs, one after another.
+Pipeline withOurs(const tools::Session& session, const FormulaJob& job);
+Pipeline withCufft(const Cuda& cuda, const FormulaJob& job);
+
 Pipeline withOurs(const tools::Session& session, const FilterBank& job, Values signal, Values taps);
 Pipeline withOurs(const tools::Session& session, const Spectrogram& job, Values signal,
                   Values window);

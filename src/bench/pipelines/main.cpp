@@ -1,4 +1,5 @@
-// clfft-pipeline-bench: whole jobs, against the same jobs written with cuFFT. It needs CUDA.
+// clfft-pipeline-bench [JOB]...: whole jobs, against the same jobs written with cuFFT. It needs
+// CUDA, and runs at the top of the source tree.
 #include <algorithm>
 #include <iostream>
 #include <random>
@@ -16,7 +17,7 @@ using namespace clfft;
 using namespace clfft::bench;
 
 Floats uniform(size_t count, float low, float high) {
-  std::minstd_rand random(static_cast<unsigned>(count));
+  static std::minstd_rand random;  // NOLINT(cert-msc*): each run is to have the same data
   std::uniform_real_distribution<float> draw(low, high);
   Floats values(count);
   for (float& value : values) value = draw(random);
@@ -67,6 +68,13 @@ class Comparison {
     compare("cuFFT", [&] { return withCufft(cuda_, job, input, other); }, {});
   }
 
+  void formula(const FormulaJob& job) {
+    size_t floats = 0;
+    for (const FormulaJob::Input& input : job.inputs) floats += input.values.size();
+    start(job.name, floats, [&] { return withOurs(session_, job); });
+    compare("cuFFT", [&] { return withCufft(cuda_, job); }, {});
+  }
+
  private:
   struct Outcome {
     double microseconds = 0;
@@ -103,8 +111,9 @@ class Comparison {
   void start(const std::string& name, size_t inputFloats, const std::function<Pipeline()>& setUp) {
     name_ = name;
     ours_ = measure(setUp);
-    const size_t bytes = (inputFloats + ours_.result.size()) * sizeof(float) / 2;
-    const BufferHandle from = createBuffer(session_.context(), bytes, ours_.result.data());
+    const Floats moved = uniform((inputFloats + ours_.result.size()) / 2, -1, 1);
+    const size_t bytes = moved.size() * sizeof(float);
+    const BufferHandle from = createBuffer(session_.context(), bytes, moved.data());
     const BufferHandle to = createBuffer(session_.context(), bytes);
     const double copy = microsecondsOf([&] { copy_.enqueue(from.get(), to.get(), bytes); });
     std::cout << "| " << name << " | the copy | " << fixed(copy, 0) << " | | | |\n";
@@ -131,25 +140,72 @@ class Comparison {
   Outcome ours_;
 };
 
-}  // namespace
+FormulaJob::Input noise(const std::string& name, const std::vector<size_t>& lengths,
+                        size_t floatsEach) {
+  for (const size_t length : lengths) floatsEach *= length;
+  return {name, lengths, uniform(floatsEach, -1, 1)};
+}
 
-int main() try {
-  Comparison comparison;
-  comparison.filterBank("short filter", {.samples = 1 << 26, .taps = 63, .isReal = true},
-                        {512, 1024, 4096});
-  comparison.filterBank("filter bank", {.samples = 1 << 20, .taps = 1000, .filters = 64},
-                        {4096, 8192});
+FormulaJob shortTimeJob(const std::string& name) {
+  return {name, {noise("signal", {1 << 26}, 1), noise("window", {1024}, 1)}, {{"hop", 256}}};
+}
 
-  const Spectrogram frames{.samples = 1 << 26, .frame = 1024, .hop = 256};
-  comparison.job("spectrogram", frames, uniform(frames.samples, -1, 1),
-                 uniform(frames.frame, 0, 1));
+FormulaJob navierStokesJob() {
+  FormulaJob job{.name = "navier_stokes", .sizes = {{"n", 256}}};
+  for (const char* name : {"u", "v", "w"}) {
+    Floats& values = job.inputs.emplace_back(noise(name, {171, 171, 86}, 2)).values;
+    // cuFFT needs the plane kx = 0 to be Hermitian.
+    for (size_t at = 0; at < values.size(); at += size_t{2} * 86) values[at] = values[at + 1] = 0;
+  }
+  return job;
+}
 
+void deconvolve(Comparison& comparison) {
   // A peak on a faint floor. A flat function would blur any volume into a constant.
   const Deconvolution volume{{692, 692, 103}};
   Floats spread = uniform(volume.voxels(), 0, 0.2F / static_cast<float>(volume.voxels()));
   for (size_t axis = 0, stride = 1; axis < 3; stride *= volume.lengths.at(axis++))
     spread[stride] = 0.3F;
   comparison.job("deconvolution", volume, uniform(volume.voxels(), 0.1F, 1), spread);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::vector<std::string> names(argv + 1, argv + argc);
+  size_t chosen = 0;
+  const auto wants = [&](const char* name) {
+    const bool named = std::ranges::find(names, name) != names.end();
+    chosen += named ? 1 : 0;
+    return named || names.empty();
+  };
+  Comparison comparison;
+  if (wants("filter")) {
+    comparison.filterBank("filter", {.samples = 1 << 26, .taps = 63, .isReal = true},
+                          {512, 1024, 4096});
+  }
+  if (wants("bank"))
+    comparison.filterBank("bank", {.samples = 1 << 20, .taps = 1000, .filters = 64}, {4096, 8192});
+  if (wants("spectrogram")) {
+    const Spectrogram frames{.samples = 1 << 26, .frame = 1024, .hop = 256};
+    comparison.job("spectrogram", frames, uniform(frames.samples, -1, 1),
+                   uniform(frames.frame, 0, 1));
+  }
+  if (wants("deconvolution")) deconvolve(comparison);
+  for (const char* name : {"welch", "denoise"}) {
+    if (wants(name)) comparison.formula(shortTimeJob(name));
+  }
+  if (wants("channeliser"))
+    comparison.formula(
+        {"channeliser", {noise("signal", {1 << 26}, 2), noise("filter", {8, 1024}, 1)}});
+  if (wants("split_step"))
+    comparison.formula(
+        {"split_step", {noise("psi", {2048, 2048}, 2), noise("potential", {2048, 2048}, 1)}});
+  if (wants("phase_correlation"))
+    comparison.formula(
+        {"phase_correlation", {noise("a", {64, 1024, 1024}, 1), noise("b", {64, 1024, 1024}, 1)}});
+  if (wants("navier_stokes")) comparison.formula(navierStokesJob());
+  if (chosen < names.size()) throw std::runtime_error("an argument is not the name of a job");
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "clfft-pipeline-bench: " << error.what() << "\n";

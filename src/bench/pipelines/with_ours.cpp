@@ -1,5 +1,10 @@
+#include <fstream>
+#include <sstream>
+
 #include "bench/pipelines/jobs.hpp"
 #include "clFFT.hpp"
+#include "tools/parsing.hpp"
+#include "tools/plan.hpp"
 
 namespace clfft::bench {
 namespace {
@@ -42,6 +47,41 @@ void runForward(State& state) {
 }
 
 }  // namespace
+
+Pipeline withOurs(const tools::Session& session, const FormulaJob& job) {
+  const std::string path = "src/bench/formulas/" + job.name + ".txt";
+  std::ostringstream text;
+  if (!(text << std::ifstream(path).rdbuf()))
+    throw std::runtime_error("cannot read " + path + ": run this at the top of the source tree");
+  const auto formula = std::make_shared<Formula>(session.queue(), text.str());
+  const auto buffers = std::make_shared<std::vector<BufferHandle>>();
+  for (const auto& [name, size] : job.sizes) formula->setLength(name, size);
+  for (const auto& [name, lengths, values] : job.inputs) {
+    formula->setArray(name, lengths);
+    formula->setBuffer(name, buffers->emplace_back(upload(session, values)).get());
+  }
+  std::vector<std::pair<cl_mem, size_t>> outputs;  // with their floats
+  const std::string names = tools::textFrom(
+      std::bind_front(clfftGetFormulaNames, formula->handle(), CLFFT_NAMES_OUTPUTS));
+  for (const std::string& name : tools::split(names, " ")) {
+    clfftLayout layout = CLFFT_REAL;
+    check(clfftGetFormulaArray(formula->handle(), name.c_str(), &layout, 0, nullptr, nullptr));
+    size_t floats = layout == CLFFT_REAL ? 1 : 2;
+    for (const size_t length : formula->lengthsOf(name)) floats *= length;
+    buffers->push_back(createBuffer(session.context(), floats * sizeof(float)));
+    outputs.emplace_back(buffers->back().get(), floats);
+    formula->setBuffer(name, outputs.back().first);
+  }
+  return {[formula, buffers] { formula->enqueue(); },
+          [buffers, outputs, &session] {
+            Floats result;
+            for (const auto& [buffer, floats] : outputs) {
+              result.resize(result.size() + floats);
+              session.read(buffer, std::as_writable_bytes(std::span(result).last(floats)));
+            }
+            return result;
+          }};
+}
 
 Pipeline withOurs(const tools::Session& session, const FilterBank& job, Values signal,
                   Values taps) {

@@ -5,6 +5,7 @@
 
 #include "api/boundary.hpp"
 #include "model/text.hpp"
+#include "opencl/query.hpp"
 
 namespace clfft {
 namespace {
@@ -90,6 +91,34 @@ std::span<const clfftAxis> axesArgument(size_t count, const clfftAxis* axes) {
 
 Count signedStride(size_t stride) {
   return std::clamp<Count>(static_cast<std::ptrdiff_t>(stride), -kUnbounded, kUnbounded);
+}
+
+cl_command_queue firstQueue(const cl_command_queue* queues) {
+  cl_command_queue queue = required(queues, "the queues");
+  if (queue == nullptr) throw Error(CLFFT_INVALID_COMMAND_QUEUE, "the queue is null");
+  return queue;
+}
+
+std::span<const cl_event> waitListOf(cl_uint count, const cl_event* events) {
+  if (count == 0) return {};
+  if (events == nullptr ||
+      std::find(events, std::next(events, count), nullptr) != std::next(events, count)) {
+    throw Error(CLFFT_INVALID_EVENT_WAIT_LIST,
+                concat("the wait list of ", count, " events is null or holds a null event"));
+  }
+  return {events, count};
+}
+
+ContextHandle retainContext(cl_context context) {
+  if (context == nullptr) throw Error(CLFFT_INVALID_CONTEXT, "the context is null");
+  return ContextHandle::retain(context);
+}
+
+cl_device_id deviceOf(cl_command_queue queue, cl_context context) {
+  if (query<cl_context>(queue, CL_QUEUE_CONTEXT) != context) {
+    throw Error(CLFFT_INVALID_CONTEXT, "the queue belongs to another context than the plan");
+  }
+  return query<cl_device_id>(queue, CL_QUEUE_DEVICE);
 }
 
 }  // namespace clfft

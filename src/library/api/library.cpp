@@ -11,8 +11,8 @@ namespace {
 /// A compiler holds its context, so this bounds how long a context outlives its plans.
 constexpr CacheBound kRecentCompilers{.values = 4};
 
-Error unknownHandle(clfftPlanHandle handle) {
-  return {CLFFT_INVALID_PLAN, concat("no plan has the handle ", handle,
+Error unknownHandle(size_t handle, std::string_view what = "plan") {
+  return {CLFFT_INVALID_PLAN, concat("no ", what, " has the handle ", handle,
                                      ": it was never created, or has been destroyed")};
 }
 
@@ -35,12 +35,15 @@ void Library::setUp(bool dumpKernels) {
 
 void Library::tearDown() {
   decltype(plans_) plans;
+  decltype(formulas_) formulas;
   {
     const std::lock_guard lock(mutex_);
     plans.swap(plans_);
+    formulas.swap(formulas_);
     environment_.reset();
   }
   plans.clear();
+  formulas.clear();
   forgetCompilers();
   channels_.clear();
   forgetKernelsInUse();
@@ -71,6 +74,26 @@ void Library::remove(clfftPlanHandle handle) {
   const std::lock_guard lock(mutex_);
   removed = plans_.extract(handle);
   if (removed.empty()) throw unknownHandle(handle);
+}
+
+clfftFormulaHandle Library::add(const std::shared_ptr<UserFormula>& formula) {
+  const std::lock_guard lock(mutex_);
+  formulas_.emplace(lastHandle_ + 1, formula);
+  return ++lastHandle_;
+}
+
+std::shared_ptr<UserFormula> Library::findFormula(clfftFormulaHandle handle) {
+  const std::lock_guard lock(mutex_);
+  const auto found = formulas_.find(handle);
+  if (found == formulas_.end()) throw unknownHandle(handle, "formula");
+  return found->second;
+}
+
+void Library::removeFormula(clfftFormulaHandle handle) {
+  decltype(formulas_)::node_type removed;
+  const std::lock_guard lock(mutex_);
+  removed = formulas_.extract(handle);
+  if (removed.empty()) throw unknownHandle(handle, "formula");
 }
 
 std::shared_ptr<Compiler> Library::compilerFor(cl_context context, cl_device_id device,

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 
+#include "clFFT.ext.h"
 #include "clFFT.h"
 #include "profile/profiler.hpp"
 #include "runtime/channels.hpp"
@@ -12,6 +13,7 @@
 
 namespace clfft {
 
+class UserFormula;
 class UserPlan;
 
 /// Its locks are never held across an OpenCL call.
@@ -32,6 +34,11 @@ class Library {
   /// The result keeps the plan alive, whatever another thread destroys.
   std::shared_ptr<UserPlan> find(clfftPlanHandle handle);
   void remove(clfftPlanHandle handle);
+
+  /// No formula has the handle of a plan.
+  clfftFormulaHandle add(const std::shared_ptr<UserFormula>& formula);
+  std::shared_ptr<UserFormula> findFormula(clfftFormulaHandle handle);
+  void removeFormula(clfftFormulaHandle handle);
 
   std::shared_ptr<Compiler> compilerFor(cl_context context, cl_device_id device, KernelStyle style);
 
@@ -68,6 +75,7 @@ class Library {
   std::mutex mutex_;
   std::shared_ptr<const Environment> environment_;
   std::map<clfftPlanHandle, std::shared_ptr<UserPlan>> plans_;
+  std::map<clfftFormulaHandle, std::shared_ptr<UserFormula>> formulas_;
   clfftPlanHandle lastHandle_ = 0;
   std::mutex profilerMutex_;
   std::shared_ptr<Profiler> profiler_;

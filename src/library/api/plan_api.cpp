@@ -1,6 +1,7 @@
 // The exported functions that create, bake, run and destroy plans.
 #include <algorithm>
 
+#include "api/arguments.hpp"
 #include "api/boundary.hpp"
 #include "api/library.hpp"
 #include "api/user_plan.hpp"
@@ -16,23 +17,6 @@ std::shared_ptr<UserPlan> find(clfftPlanHandle plan) {
 
 void requireOneQueue(cl_uint count) {
   if (count > 1) throw Error(CLFFT_NOTIMPLEMENTED, concat("a plan runs on one queue, not ", count));
-}
-
-/// A count of 0 acts as 1, so the count is not needed.
-cl_command_queue firstQueue(const cl_command_queue* queues) {
-  cl_command_queue queue = required(queues, "the queues");
-  if (queue == nullptr) throw Error(CLFFT_INVALID_COMMAND_QUEUE, "the queue is null");
-  return queue;
-}
-
-std::span<const cl_event> waitListOf(cl_uint count, const cl_event* events) {
-  if (count == 0) return {};
-  if (events == nullptr ||
-      std::find(events, std::next(events, count), nullptr) != std::next(events, count)) {
-    throw Error(CLFFT_INVALID_EVENT_WAIT_LIST,
-                concat("the wait list of ", count, " events is null or holds a null event"));
-  }
-  return {events, count};
 }
 
 clfftStatus enqueueFilter(FilterForm form, clfftPlanHandle plan, cl_command_queue queue,

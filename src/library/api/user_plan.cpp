@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/arguments.hpp"
 #include "api/boundary.hpp"
 #include "api/library.hpp"
 #include "api/to_case_name.hpp"
@@ -12,32 +13,11 @@
 namespace clfft {
 namespace {
 
-ContextHandle retainContext(cl_context context) {
-  if (context == nullptr) throw Error(CLFFT_INVALID_CONTEXT, "the context is null");
-  return ContextHandle::retain(context);
-}
-
 Memory memoryOf(const cl_mem* buffers, size_t offset, Layout layout, std::string_view name = "") {
   requirePointer(buffers, name);
   Memory memory{.start = saturatingProduct(saturated(offset), scalarsPerStride(layout))};
   std::copy_n(buffers, bufferCount(layout), memory.planes.begin());
   return memory;
-}
-
-void tell(clfftObserver observer, void* userData, const Routine& routine,
-          const std::vector<EventHandle>& events) {
-  for (cl_uint i = 0; i < events.size(); ++i) {
-    const Launch& launch = routine.launches[i];
-    const clfftKernelInfo info{.event = events[i].get(),
-                               .name = launch.name.c_str(),
-                               .index = i,
-                               .count = static_cast<cl_uint>(events.size()),
-                               .globalWorkSize = launch.globalSize,
-                               .localWorkSize = launch.localSize,
-                               .bytesRead = static_cast<cl_ulong>(launch.bytesRead),
-                               .bytesWritten = static_cast<cl_ulong>(launch.bytesWritten)};
-    observer(&info, userData);
-  }
 }
 
 void requireFilterKind(const Settings& settings) {
@@ -87,15 +67,7 @@ void UserPlan::shelve() {
 
 void UserPlan::observe(clfftObserver observer, void* userData) {
   const std::lock_guard lock(mutex_);
-  observer_ = observer;
-  observerData_ = userData;
-}
-
-cl_device_id UserPlan::deviceOf(cl_command_queue queue) const {
-  if (query<cl_context>(queue, CL_QUEUE_CONTEXT) != context()) {
-    throw Error(CLFFT_INVALID_CONTEXT, "the queue belongs to another context than the plan");
-  }
-  return query<cl_device_id>(queue, CL_QUEUE_DEVICE);
+  observer_ = {observer, userData};
 }
 
 void UserPlan::bakeFor(clfftPlanHandle handle, cl_device_id device) {
@@ -113,7 +85,7 @@ void UserPlan::bakeFor(clfftPlanHandle handle, cl_device_id device) {
 
 void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
   cl_device_id device = queue != nullptr
-                            ? deviceOf(queue)
+                            ? deviceOf(queue, context())
                             : queryList<cl_device_id>(context(), CL_CONTEXT_DEVICES).at(0);
   const std::lock_guard lock(mutex_);
   bakeFor(handle, device);
@@ -121,7 +93,7 @@ void UserPlan::bake(clfftPlanHandle handle, cl_command_queue queue) {
 }
 
 void UserPlan::tune(clfftPlanHandle handle, cl_command_queue queue) {
-  cl_device_id device = deviceOf(queue);
+  cl_device_id device = deviceOf(queue, context());
   const std::lock_guard lock(mutex_);
   Settings tuned = settings_;
   tuned.effort = Effort::Full;
@@ -182,21 +154,21 @@ Run UserPlan::runFor(const EnqueueRequest& request) const {
 }
 
 void UserPlan::enqueue(clfftPlanHandle handle, const EnqueueRequest& request) {
-  cl_device_id device = deviceOf(request.queue);
+  cl_device_id device = deviceOf(request.queue, context());
   std::unique_lock lock(mutex_);
   if (hostFilter_) {
     throw Error(CLFFT_INVALID_OPERATION,
                 "the plan's filter is for arrays on the host: call clfftEnqueueFilter for buffers");
   }
   claim(handle, device);
-  const auto [observer, userData] = std::pair(observer_, observerData_);
+  const Observer observer = observer_;
   std::vector<EventHandle> events;
-  const std::shared_ptr<const Routine> routine =
-      baked_->enqueue(runFor(request), request.done, observer != nullptr ? &events : nullptr);
+  const std::shared_ptr<const Routine> routine = baked_->enqueue(
+      runFor(request), request.done, observer.function != nullptr ? &events : nullptr);
   noteRun();
-  if (observer == nullptr) return;
+  if (observer.function == nullptr) return;
   lock.unlock();
-  tell(observer, userData, *routine, events);
+  observer.tell(*routine, events);
 }
 
 void UserPlan::runOnHost(clfftPlanHandle handle, int direction, HostRun request) {
@@ -241,7 +213,7 @@ void UserPlan::setHostFilter(const std::byte* taps) {
 
 void UserPlan::enqueueFilter(clfftPlanHandle handle, FilterForm form,
                              const EnqueueRequest& request) {
-  cl_device_id device = deviceOf(request.queue);
+  cl_device_id device = deviceOf(request.queue, context());
   const std::lock_guard lock(mutex_);
   requireFilterKind(settings_);
   claim(handle, device);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "api/host_plan.hpp"
+#include "api/observer.hpp"
 #include "api/settings.hpp"
 #include "clFFT.ext.h"
 
@@ -90,7 +91,7 @@ class UserPlan {
   /// Unbakes the plan, but keeps its kernels and its filter for the next bake.
   void shelve();
   void noteRun() { settings_.batchThatRan = std::max(settings_.batchThatRan, settings_.batch); }
-  [[nodiscard]] cl_device_id deviceOf(cl_command_queue queue) const;
+
   void bakeFor(clfftPlanHandle handle, cl_device_id device);
 
   /// Bakes if need be, and ties the plan to the device.
@@ -109,8 +110,7 @@ class UserPlan {
   std::shared_ptr<HostPlan> host_;
   HostFilter hostFilter_;
   bool tiedToDevice_ = false;
-  clfftObserver observer_ = nullptr;
-  void* observerData_ = nullptr;
+  Observer observer_;
 };
 
 }  // namespace clfft

@@ -28,7 +28,7 @@ enum class CountRole {
   FactorOffset,  ///< of a Product
   Lines,
   Tiles,          ///< with 0, a CPU kernel does nothing
-  Blocks,         ///< of a fused launch
+  Blocks,         ///< of a fused launch, or turns
   SourceOrdinal,  ///< of the source's first element
   SinkOrdinal,
   PreDataOffset,  ///< in bytes
@@ -54,9 +54,27 @@ struct StepTableRole {
   auto operator<=>(const StepTableRole&) const = default;
 };
 
+/// A cl_ulong for one of the pass's Evaluate steps.
+struct EvaluateRole {
+  enum class What { OperandOffset, FirstIndex };
+
+  std::size_t step = 0;  ///< see Evaluate::number
+  What what = What::OperandOffset;
+  std::size_t index = 0;
+
+  auto operator<=>(const EvaluateRole&) const = default;
+};
+
+/// One of a formula's scalars, in the kernel's precision.
+struct FormulaScalarRole {
+  std::size_t scalar = 0;
+
+  auto operator<=>(const FormulaScalarRole&) const = default;
+};
+
 /// A PassNumber is a cl_ulong: see argumentFor().
 using Role = std::variant<BufferRole, TablesRole, StepTableRole, CountRole, PassNumber, RealRole,
-                          ScalarsRole>;
+                          ScalarsRole, EvaluateRole, FormulaScalarRole>;
 
 /// One argument of a kernel.
 struct Binding {

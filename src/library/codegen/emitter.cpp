@@ -19,7 +19,8 @@ LaneOrder laneOrderFor(const ScheduledPass& scheduled, const Access& in, const A
                      (hasComplexColumns(Side::In, in) || hasComplexColumns(Side::Out, out) ||
                       hasStep<Twiddle>(pass.steps));
   const bool needsNatural = movesRuns(in, *schedule, Side::In) ||
-                            movesRuns(out, *schedule, Side::Out) || hasStep<Call>(pass.steps);
+                            movesRuns(out, *schedule, Side::Out) || hasStep<Call>(pass.steps) ||
+                            hasStep<Evaluate>(pass.steps);
   return {schedule->lanes, gains && !needsNatural};
 }
 
@@ -96,6 +97,20 @@ Index Emitter::sum(const Line& line, PassNumber::What stride) const {
 void Emitter::place(Line& line) const {
   line.in = sum(line, PassNumber::What::In);
   line.out = sum(line, PassNumber::What::Out);
+}
+
+void Emitter::forEachTurn(const Index& tile, const std::function<void()>& body) {
+  const Index turns = Index::computed(source(), splice("(clfft_index)", use(CountRole::Blocks)));
+  constexpr Count kMostTurns = Count{1} << 24;  // more than a tile has elements
+  forRange(source(), 0, turns, kMostTurns, [&](const Index& turn) {
+    setTile(tile, turn);
+    body();
+  });
+}
+
+Condition Emitter::adds() const {
+  if (pass_.sink.adding == Adding::AfterFirstTurn && !keepsSums_) return differs(block_, 0);
+  return Condition::known(pass_.sink.adding == Adding::Always);
 }
 
 Line Emitter::lineOfOpenLoops(const Index& number, bool clamps) {

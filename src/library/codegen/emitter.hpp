@@ -1,6 +1,7 @@
 // What the parts of the generator share while they write the tile body of one pass.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "codegen/kernel_scope.hpp"
@@ -77,6 +78,15 @@ class Emitter {
     block_ = std::move(block);
   }
 
+  /// Emits a loop in which `body` works on this tile of each turn. See Pass::takesTurns.
+  void forEachTurn(const Index& tile, const std::function<void()>& body);
+
+  /// Whether the stores of that tile add to what the sink holds.
+  [[nodiscard]] Condition adds() const;
+
+  /// Says that the body adds up the turns itself, so that no store does.
+  void keepSums() { keepsSums_ = true; }
+
   /// The tile's line with this number. If it `clamps`, a line that does not exist stands for the
   /// last one, so that it can be loaded without a guard.
   Line line(const Index& number, bool clamps = false);
@@ -133,6 +143,7 @@ class Emitter {
   bool streamsIn_ = false;
   bool streamsOut_ = false;
   bool keepsSink_ = false;
+  bool keepsSums_ = false;
 };
 
 }  // namespace clfft

@@ -8,6 +8,7 @@
 #include "codegen/gpu/fused.hpp"
 #include "codegen/memory/callbacks.hpp"
 #include "codegen/memory/elements.hpp"
+#include "codegen/steps/evaluate.hpp"
 #include "embedded_kernels.hpp"
 #include "model/describe.hpp"
 #include "model/outline.hpp"
@@ -41,6 +42,7 @@ std::string prelude(const LaunchPlan& launch) {
   if (const Count lanes = laneCount(passes.front().schedule); lanes > 1)
     text +=
         concat("typedef ", single ? "float" : "double", lanes, " clfft_lanes;\n", kernels::kLanes);
+  text += functionsForTerms(passes);
   if (launch.groupsWait()) text += kernels::kFusion;
   if (launch.streams()) text += streamingSource(passes.front().pass.precision);
   if (const auto& kernel = passes.front().pass.kernel) text += kernel->source;
@@ -60,8 +62,10 @@ void emitGpuPass(KernelScope& scope) {
   Emitter emitter(scope, 0);
   declareCallbackMemory(emitter);
   openViews(emitter);
+  const auto& schedule = std::get<GpuSchedule>(scope.pass(0).schedule);
+  if (emitter.pass().takesTurns) return emitGpuTurns(emitter, schedule);
   emitter.setTile(groupNumber(emitter.source()));
-  emitGpuTile(emitter, std::get<GpuSchedule>(scope.pass(0).schedule));
+  emitGpuTile(emitter, schedule);
 }
 
 }  // namespace

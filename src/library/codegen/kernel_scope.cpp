@@ -31,7 +31,8 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role) const {
         if (view->buffer == role.buffer) return {pointerType(*view), nameOfPlane(name, role.plane)};
       }
     }
-    throw std::logic_error("a kernel asked for a buffer that none of its views is in");
+    // Only operands are in it, and no pass of their launch writes them.
+    return Parameter{"__global const clfft_real* restrict", std::string(name)};
   };
   const auto usersData = [&](const View& view, const char* name) -> Parameter {
     const bool isOwn = view.format.accessor && view.format.accessor->hasOwnData;
@@ -46,10 +47,11 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role) const {
     case Buffer::Weights:  return {"__global const clfft_real* restrict", "weights"};
     case Buffer::PreData:  return usersData(passes_.front().pass.source, "pre_data");
     case Buffer::PostData: return usersData(passes_.back().pass.sink, "post_data");
-    case Buffer::Counters: break;
+    case Buffer::Counters: return {"__global uint*", "counters"};
+    case Buffer::Arrays:   break;
   }
   // clang-format on
-  return {"__global uint*", "counters"};
+  return data(concat("array", arrayIn(role.buffer) + 1));
 }
 
 KernelScope::Parameter KernelScope::parameterFor(TablesRole /*role*/) {
@@ -86,10 +88,20 @@ KernelScope::Parameter KernelScope::parameterFor(ScalarsRole role) const {
   return {scalarsType(source_.precision()), role.side == Side::In ? "pre_scalars" : "post_scalars"};
 }
 
+KernelScope::Parameter KernelScope::parameterFor(EvaluateRole role) {
+  const bool isOffset = role.what == EvaluateRole::What::OperandOffset;
+  return {"const ulong", concat("step", role.step, isOffset ? "_offset" : "_first", role.index)};
+}
+
+KernelScope::Parameter KernelScope::parameterFor(FormulaScalarRole role) {
+  return {"const clfft_real", concat("scalar", role.scalar)};
+}
+
 Value KernelScope::use(Binding binding) {
   // Each argument adds to the time of a launch, so passes share all but their integers.
   if (!std::holds_alternative<CountRole>(binding.role) &&
-      !std::holds_alternative<PassNumber>(binding.role))
+      !std::holds_alternative<PassNumber>(binding.role) &&
+      !std::holds_alternative<EvaluateRole>(binding.role))
     binding.pass = 0;
   const auto [entry, isNew] = parameters_.try_emplace(binding);
   Parameter& parameter = entry->second;

@@ -66,6 +66,8 @@ class KernelScope {
   [[nodiscard]] static Parameter parameterFor(CountRole role);
   [[nodiscard]] static Parameter parameterFor(PassNumber number);
   [[nodiscard]] static Parameter parameterFor(RealRole role);
+  [[nodiscard]] static Parameter parameterFor(EvaluateRole role);
+  [[nodiscard]] static Parameter parameterFor(FormulaScalarRole role);
   [[nodiscard]] Parameter parameterFor(ScalarsRole role) const;
 
   std::span<const ScheduledPass> passes_;

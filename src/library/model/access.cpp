@@ -50,10 +50,12 @@ Count scalarCount(const Pass& pass, Side side, std::span<const Axis> tile) {
 }
 
 /// Rows may overlap, as a spectrogram's frames do. Then each has only a hop of new data.
-Count bytesOfHops(const Access& access, Side side) {
+Count bytesOfHops(const Pass& pass, const Access& access, Side side) {
+  if (side == Side::Out && pass.sink.adding == Adding::AfterFirstTurn)
+    return access.distinctBytes / pass.blockCount();
   const Axis& row = access.box.front();
   const Count span = row.length * access.denseStride;
-  const Count hop = std::abs(access.lineStride);
+  const Count hop = pass.takesTurns ? pass.loops.back().spacing(side) : std::abs(access.lineStride);
   const bool overlap = row.spacing(side) == access.denseStride && hop > 0 && hop < span;
   return overlap ? access.distinctBytes / span * hop : access.distinctBytes;
 }
@@ -91,7 +93,7 @@ Access accessOf(const Pass& pass, Side side) {
   access.strideBytes = scalarsPerStride(view.format.layout) * access.scalarBytes;
   access.distinctBytes = access.bytes = scalarCount(pass, side, access.box) * access.scalarBytes;
   if (view.maps.empty()) {
-    access.distinctBytes = bytesOfHops(access, side);
+    access.distinctBytes = bytesOfHops(pass, access, side);
     return access;
   }
   if (view.isSection) {
@@ -121,7 +123,7 @@ Access accessOf(const Pass& pass, Side side) {
   access.scatters =
       pass.tile.size() == 1 && first.stride == 1 &&
       (std::abs(first.segments.front().step) > 1 || (first.spread > 1 && view.splitsParts()));
-  access.distinctBytes = bytesOfHops(access, side);
+  access.distinctBytes = bytesOfHops(pass, access, side);
   return access;
 }
 

@@ -57,6 +57,7 @@ struct Axis {
   Count filter = 0;       ///< stride in the factor of a Product. See also Problem::loops.
   Count ordinal = 0;      ///< weight in the element's ordinal. See ValueFunction::lengths.
   std::size_t along = 0;  ///< which axis that position is on. Each has its own sum.
+  std::size_t counted = 0;  ///< which axis of a formula that ordinal is on. See Evaluate.
 
   [[nodiscard]] Count stride(Side side) const { return side == Side::In ? in : out; }
 
@@ -74,15 +75,9 @@ struct Axis {
 
   /// An axis of `count` indices, each of which steps as far as `factor` of these.
   [[nodiscard]] Axis timesWeights(Count factor, Count count) const {
-    return {count,
-            in * factor,
-            out * factor,
-            position * factor,
-            column * factor,
-            residue * factor,
-            filter * factor,
-            ordinal * factor,
-            along};
+    return {count,           in * factor,      out * factor,    position * factor,
+            column * factor, residue * factor, filter * factor, ordinal * factor,
+            along,           counted};
   }
   bool operator==(const Axis&) const = default;
 };

@@ -19,10 +19,14 @@ std::string labelsOf(const Steps& steps) {
 
 std::string describe(const Pass& pass, Side side) {
   const View& view = pass.view(side);
-  const char* name = view.buffer == Buffer::Input ? "input" : "output";
+  const std::string name = view.buffer >= Buffer::Arrays
+                               ? concat("array ", arrayIn(view.buffer) + 1)
+                           : view.buffer == Buffer::Input ? "input"
+                                                          : "output";
   const std::string_view encoding = rowOf(view.format.encoding).name;
   return concat(view.buffer == Buffer::Scratch ? "scratch" : name,
                 encoding.empty() ? "" : concat(" (", encoding, ")"),
+                view.adding != Adding::Never ? " (added to)" : "",
                 view.isSection ? " (in sections)" : "", view.edges ? " (edges packed)" : "",
                 userCodeOf(pass, side) != nullptr ? " (callback)" : "");
 }
@@ -53,7 +57,10 @@ std::string shortName(const Pass& pass) {
   };
   const bool toReal = pass.sink.format.layout == Layout::Real &&
                       std::none_of(pass.steps.begin(), pass.steps.end(), isComplexResult);
-  if (hasStep<Product>(pass.steps)) {
+  if (hasStep<Evaluate>(pass.steps) || pass.sink.adding != Adding::Never) {
+    kind = "formula";
+    extents.front() *= pass.source.format.pairs ? 2 : 1;
+  } else if (hasStep<Product>(pass.steps)) {
     kind = "conv";
     extents.front() *= pass.source.format.pairs ? 2 : 1;
   } else if (pass.source.format.layout == Layout::Real && toReal) {
@@ -88,7 +95,8 @@ std::string describePhase(const std::vector<Phase>& phases, std::size_t index) {
 }
 
 std::string describeBuffers(const Pass& pass) {
-  return concat(describe(pass, Side::In), " -> ", describe(pass, Side::Out));
+  return concat(describe(pass, Side::In), " -> ", describe(pass, Side::Out),
+                pass.takesTurns ? concat(", in ", pass.blockCount(), " turns") : "");
 }
 
 std::string describe(const Schedule& schedule) {

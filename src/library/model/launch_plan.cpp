@@ -57,6 +57,7 @@ std::vector<std::size_t> originalsOf(std::vector<LaunchPlan> launches) {
       pass.source.offset = pass.sink.offset = 0;
       pass.source.firstOrdinal = pass.sink.firstOrdinal = 0;
       pass.isLaterSlice = false;
+      clearEvaluateOffsets(pass);
       for (Step& step : pass.steps) {
         auto* product = std::get_if<Product>(&step);
         if (product != nullptr && product->offset) product->offset = 0;

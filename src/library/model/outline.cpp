@@ -177,6 +177,7 @@ Pass outlineOf(Pass pass, bool isFused) {
   if (pass.isOutline || pass.kernel) return pass;
   pass.isOutline = true;
   pass.source.offset = pass.sink.offset = 0;
+  clearEvaluateOffsets(pass);
   const bool opensInPitch = hasFreePitch(pass, Side::In);
   const bool opensOutPitch = hasFreePitch(pass, Side::Out);
   if (!isFused) openLengths(pass);

@@ -27,6 +27,33 @@ const UserCode* userCodeOf(const Pass& pass, Side side) {
   return nullptr;
 }
 
+bool changesStoredValues(const Pass& pass, Side side) {
+  return std::any_of(pass.steps.begin(), pass.steps.end(), [&](const Step& step) {
+    const auto* call = std::get_if<Call>(&step);
+    const auto* evaluate = std::get_if<Evaluate>(&step);
+    return (call != nullptr && call->side == side) ||
+           (evaluate != nullptr && evaluate->side == side);
+  });
+}
+
+std::vector<Operand> operandsOf(const Pass& pass) {
+  std::vector<Operand> operands;
+  for (const Step& step : pass.steps) {
+    if (const auto* evaluate = std::get_if<Evaluate>(&step))
+      operands.insert(operands.end(), evaluate->operands.begin(), evaluate->operands.end());
+  }
+  return operands;
+}
+
+void clearEvaluateOffsets(Pass& pass) {
+  for (Step& step : pass.steps) {
+    auto* evaluate = std::get_if<Evaluate>(&step);
+    if (evaluate == nullptr) continue;
+    std::fill(evaluate->firsts.begin(), evaluate->firsts.end(), 0);
+    for (Operand& operand : evaluate->operands) operand.offset = 0;
+  }
+}
+
 bool reverses(const Pass& pass, Side side) {
   const auto isNegative = [&](const Axis& axis) { return axis.stride(side) < 0; };
   return std::any_of(pass.tile.begin(), pass.tile.end(), isNegative) ||

@@ -26,6 +26,10 @@ struct Pass {
   /// How many of the last loops number the blocks of a fused launch. No tile spans two blocks.
   std::size_t blockLoops = 0;
 
+  /// If set, the pass is not fused, and its blocks are *turns*: a group takes its tile of each, one
+  /// after another. So it can add them up in the sink, in a fixed order.
+  bool takesTurns = false;
+
   /// The batch that its loops include, if similar problems differ in nothing else. Otherwise 0.
   Count items = 0;
 
@@ -42,6 +46,7 @@ struct Pass {
     return std::span(loops).first(loops.size() - blockLoops);
   }
   [[nodiscard]] Count blockCount() const { return elementCount(std::span(loops).last(blockLoops)); }
+  [[nodiscard]] Count turnCount() const { return takesTurns ? blockCount() : 1; }
   bool operator==(const Pass&) const = default;
 };
 
@@ -53,6 +58,15 @@ std::vector<Axis> tileAxes(const Pass& pass, Side side);
 
 /// The user's code on one side, of either form. Null if there is none.
 const UserCode* userCodeOf(const Pass& pass, Side side);
+
+/// Whether a step sees and changes the values just as one side's view stores them.
+bool changesStoredValues(const Pass& pass, Side side);
+
+/// Those of all its Evaluate steps.
+std::vector<Operand> operandsOf(const Pass& pass);
+
+/// Sets the offsets and the first indices of its Evaluate steps to 0. They are kernel arguments.
+void clearEvaluateOffsets(Pass& pass);
 
 /// Whether any stride on one side is negative.
 bool reverses(const Pass& pass, Side side);

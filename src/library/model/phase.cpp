@@ -8,6 +8,7 @@ namespace clfft {
 namespace {
 
 bool rearranges(const Operation& operation) {
+  if (const auto* evaluate = std::get_if<Evaluate>(&operation)) return evaluate->mixes();
   return std::holds_alternative<Stage>(operation) || std::holds_alternative<Mirror>(operation) ||
          std::holds_alternative<JoinParts>(operation);
 }
@@ -79,6 +80,12 @@ void addMirror(std::vector<Phase>& phases, const Mirror& mirror) {
 
 void addJoin(std::vector<Phase>& phases, const JoinParts& join) {
   addRearrangement(phases, join, join.axis, 2, hermitianLength(join.length) * join.inner);
+}
+
+void addEvaluate(std::vector<Phase>& phases, const Evaluate& evaluate) {
+  if (!evaluate.mixes()) return phases.back().operations.push_back(evaluate);
+  addRearrangement(phases, evaluate, Evaluate::kMixedAxis,
+                   std::max<Count>(evaluate.inputs, std::ssize(evaluate.results)), 1);
 }
 
 void addPermute(std::vector<Phase>& phases, const Permute& permute) {
@@ -155,6 +162,7 @@ std::vector<Phase> phasesOf(const Pass& pass, const Tiling& tiling) {
                           [&](const Mirror& mirror) { addMirror(phases, mirror); },
                           [&](const JoinParts& join) { addJoin(phases, join); },
                           [&](const Permute& permute) { addPermute(phases, permute); },
+                          [&](const Evaluate& evaluate) { addEvaluate(phases, evaluate); },
                           [&](const auto& other) { phases.back().operations.emplace_back(other); }},
                step);
     advance(phases.back().after, step);

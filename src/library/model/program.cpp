@@ -15,11 +15,18 @@ void Program::append(Action action, std::optional<ArrayId> to) {
   nodes.push_back({std::move(action), nodes.empty() ? kInput : nodes.back().to, to});
 }
 
+Program programOf(Formula formula, Precision precision) {
+  Program program{precision, {{{.buffer = Buffer::Input}}, {{.buffer = Buffer::Output}}}};
+  program.append(std::move(formula), Program::kOutput);
+  return program;
+}
+
 std::span<const Along> axesOf(const Action& action) {
   using Axes = std::span<const Along>;
-  return std::visit(Overloaded{[](const Pointwise&) { return Axes(); },
-                               [](const auto& other) { return Axes(other.axes); }},
-                    action);
+  return std::visit(
+      Overloaded{[](const Pointwise&) { return Axes(); }, [](const Formula&) { return Axes(); },
+                 [](const auto& other) { return Axes(other.axes); }},
+      action);
 }
 
 std::vector<std::size_t> batchIndices(const Program& program) {

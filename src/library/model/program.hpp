@@ -12,6 +12,7 @@
 
 #include "model/array.hpp"
 #include "model/fixed_kernel.hpp"
+#include "model/formula.hpp"
 #include "model/step.hpp"
 
 namespace clfft {
@@ -75,7 +76,8 @@ struct Fixed {
   bool operator==(const Fixed&) const = default;
 };
 
-using Action = std::variant<Transform, Convolution, Pointwise, Copy, Fixed>;
+/// A Formula brings its own arrays and axes, and is alone in its program.
+using Action = std::variant<Transform, Convolution, Pointwise, Copy, Fixed, Formula>;
 
 struct Node {
   Action action;
@@ -106,6 +108,8 @@ struct Program {
 
   bool operator==(const Program&) const = default;
 };
+
+Program programOf(Formula formula, Precision precision);
 
 /// What an action works along. A pointwise one has none.
 std::span<const Along> axesOf(const Action& action);

@@ -51,8 +51,13 @@ Count tileCount(const Pass& pass, const Tiling& tiling) {
          elementCount(std::span(pass.loops).subspan(1));
 }
 
+Count tilesToShare(const Pass& pass, const Tiling& tiling) {
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has length 0
+  return tileCount(pass, tiling) / pass.turnCount();
+}
+
 Count groupCount(const Pass& pass, const Schedule& schedule) {
-  const Count tiles = tileCount(pass, tilingOf(schedule));
+  const Count tiles = tilesToShare(pass, tilingOf(schedule));
   if (pass.kernel) return tiles * pass.kernel->groups;
   return std::holds_alternative<CpuSchedule>(schedule) ? std::min(tiles, kMostCpuGroups) : tiles;
 }

@@ -90,6 +90,9 @@ std::vector<Axis> scheduledLoops(const Pass& pass, const Tiling& tiling);
 
 Count tileCount(const Pass& pass, const Tiling& tiling);
 
+/// Those that are shared out among the groups: all of them, or those of one turn.
+Count tilesToShare(const Pass& pass, const Tiling& tiling);
+
 /// A group takes one tile on a GPU, and as many as it must on a CPU.
 Count groupCount(const Pass& pass, const Schedule& schedule);
 

@@ -18,6 +18,7 @@ bool needsPositions(const Step& step, std::size_t along) {
   if (const auto* multiply = std::get_if<Multiply>(&step))
     return multiply->by != Multiply::By::Coordinate && along == 0;
   if (const auto* weigh = std::get_if<Weigh>(&step)) return weigh->along == along;
+  if (const auto* evaluate = std::get_if<Evaluate>(&step)) return evaluate->lineAxis && along == 0;
   return std::holds_alternative<Call>(step);
 }
 
@@ -29,6 +30,10 @@ void advance(Extents& extents, const Step& step) {
                  [&](const JoinParts& join) { extents[join.axis] = join.length * join.inner; },
                  [&](const Permute& permute) { extents.front() = permute.extent(); },
                  [&](const Crop& crop) { extents[crop.axis] = crop.length; },
+                 [&](const Evaluate& evaluate) {
+                   if (evaluate.mixes())
+                     extents[Evaluate::kMixedAxis] = std::ssize(evaluate.results);
+                 },
                  [](const auto& /*other*/) {}},
       step);
 }

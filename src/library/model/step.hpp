@@ -13,6 +13,7 @@
 #include <optional>
 #include <variant>
 
+#include "model/expression.hpp"
 #include "model/table.hpp"
 #include "model/text.hpp"
 #include "model/view.hpp"
@@ -285,7 +286,7 @@ struct Call {
 template <class Transform>
 using StepWith = std::variant<Transform, Mirror, SplitParts, JoinParts, Multiply, Twiddle, Product,
                               Permute, SaveFirst, RestoreFirst, Crop, RealFirstBin, Conjugate,
-                              Orient, Scale, Divide, Weigh, Magnitude, Call>;
+                              Orient, Scale, Divide, Weigh, Magnitude, Call, Evaluate>;
 
 using Step = StepWith<Dft>;
 

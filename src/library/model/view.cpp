@@ -40,7 +40,7 @@ bool View::mayEndWithinPair() const {
 
 bool View::holdsIntermediates() const {
   return format.layout != Layout::Real && format.encoding == Encoding::Native && !format.accessor &&
-         maps.empty() && !edges && !writeOnly && !liesAsFilter;
+         maps.empty() && !edges && !writeOnly && !liesAsFilter && !isReadAgain;
 }
 
 const IndexMap* View::mapAlong(std::size_t axis) const {

@@ -19,9 +19,20 @@ enum class Buffer {
   PreData,   ///< of the pre-callback; may be null
   PostData,  ///< of the post-callback; may be null
   Counters,  ///< of a fused launch; all zeros before it and after it
+  Arrays,    ///< the first of a formula's; see arrayBuffer()
 };
 
-inline constexpr std::size_t kBufferCount = static_cast<std::size_t>(Buffer::Counters) + 1;
+/// Without a formula's arrays.
+inline constexpr std::size_t kBufferCount = static_cast<std::size_t>(Buffer::Arrays);
+
+constexpr Buffer arrayBuffer(std::size_t array) {
+  return static_cast<Buffer>(kBufferCount + array);  // NOLINT(*EnumCastOutOfRange)
+}
+
+/// The reverse, for a buffer from Buffer::Arrays on.
+constexpr std::size_t arrayIn(Buffer buffer) {
+  return static_cast<std::size_t>(buffer) - kBufferCount;
+}
 
 constexpr Buffer callbackData(Side side) {
   return side == Side::In ? Buffer::PreData : Buffer::PostData;
@@ -106,6 +117,13 @@ struct PackedEdges {
   bool operator==(const PackedEdges&) const = default;
 };
 
+/// Whether a store adds to what memory holds.
+enum class Adding {
+  Never,
+  AfterFirstTurn,  ///< all turns store to the same elements; see Pass::takesTurns
+  Always,
+};
+
 /// The strides of a view are in the pass's axes. Access sums up what the two imply.
 struct View {
   Buffer buffer = Buffer::Input;
@@ -127,13 +145,15 @@ struct View {
   Count ringBlocks = 0;
 
   bool writeOnly = false;
-  bool isReadAgain = false;  ///< by a later node, so a pass that reads it may not discard it
+  bool isReadAgain = false;  ///< so a pass that reads it may neither discard nor overwrite it
   bool mayStartOdd = false;  ///< at an odd scalar of the buffer, so that pairs are not aligned
   Count firstOrdinal = 0;    ///< of the element at `offset`; a kernel argument
 
   /// It holds the spectra that the filters of a bank share, and so may only be read. They lie as
   /// the filter's spectrum does: an element's bin is at its offset here, plus its `filter` weights.
   bool liesAsFilter = false;
+
+  Adding adding = Adding::Never;
 
   /// Whether what one pass stores here can be loaded again by the next.
   [[nodiscard]] bool holdsIntermediates() const;

@@ -18,7 +18,7 @@ void clearUnusedWeights(Pass& pass) {
   };
   const bool columns = hasStep<Twiddle>(pass.steps);
   const bool filters = hasStep<Product>(pass.steps);
-  const bool ordinals = hasStep<Call>(pass.steps);
+  const bool ordinals = hasStep<Call>(pass.steps) || hasStep<Evaluate>(pass.steps);
   for (std::vector<Axis>* axes : {&pass.tile, &pass.loops}) {
     for (Axis& axis : *axes) {
       if (!usesPositions(axis.along)) axis.position = 0;
@@ -27,6 +27,7 @@ void clearUnusedWeights(Pass& pass) {
       if (!folds) axis.residue = 0;
       if (!filters) axis.filter = 0;
       if (!ordinals) axis.ordinal = 0;
+      if (axis.ordinal == 0) axis.counted = 0;
     }
   }
 }
@@ -90,6 +91,11 @@ Pass passOf(PassDraft draft, Precision precision, Overlap overlap) {
   clearUnusedWeights(pass);
   clearSignsOfMagnitudes(pass);
   normaliseLoops(pass);
+  if (draft.turns.empty()) return pass;
+  if (pass.loops.empty()) pass.loops.emplace_back();  // the first loop is that of a tile's lines
+  pass.loops.insert(pass.loops.end(), draft.turns.begin(), draft.turns.end());
+  pass.blockLoops = draft.turns.size();
+  pass.takesTurns = true;
   return pass;
 }
 

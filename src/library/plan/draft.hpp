@@ -13,6 +13,7 @@ struct PassDraft {
   Endpoint sink;
   std::vector<Step> steps;
   std::optional<FixedKernel> kernel;
+  std::vector<Axis> turns;  ///< further loops; see Pass::takesTurns
 };
 
 /// Adds the endpoints' steps, and brings the pass to a normal form, so that equal work gives equal

@@ -8,6 +8,7 @@
 #include "plan/rules/convolution.hpp"
 #include "plan/rules/copy.hpp"
 #include "plan/rules/fixed.hpp"
+#include "plan/rules/formula.hpp"
 #include "plan/rules/transform.hpp"
 
 namespace clfft {
@@ -67,6 +68,7 @@ Candidate solveStretch(Planner& planner, const Stretch& stretch, const Program& 
                  [&](const Convolution& node) { return solveConvolution(planner, own, node); },
                  [&](const Copy& node) { return solveCopy(planner, own, node); },
                  [&](const Fixed& node) { return solveFixed(planner, own, node); },
+                 [&](const Formula& node) { return solveFormula(planner, node); },
                  [](const Pointwise&) { return Candidate::impossible(); }},
       *actions.front());
 }

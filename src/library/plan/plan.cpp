@@ -29,7 +29,7 @@ void chooseOpenBounds(Action& action, Count items, Effort effort) {
           effort == Effort::Quick || (node.axes.size() == 1 && boundsCostLittle(axis, items));
     }
   };
-  std::visit(Overloaded{[](Pointwise&) {}, [](Fixed&) {}, choose}, action);
+  std::visit(Overloaded{[](Pointwise&) {}, [](Fixed&) {}, [](Formula&) {}, choose}, action);
 }
 
 /// The request, with what it demands in its program.

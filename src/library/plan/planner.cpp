@@ -56,8 +56,11 @@ bool hasOnlyWholeAxes(const Program& program) {
 
 Count pointsOf(const Program& program) {
   Count points = 1;
-  for (const Node& node : program.nodes)
-    points = std::max(points, elementCount(axesOf(node.action)));
+  for (const Node& node : program.nodes) {
+    const auto* formula = std::get_if<Formula>(&node.action);
+    points = std::max(points,
+                      formula != nullptr ? formula->points() : elementCount(axesOf(node.action)));
+  }
   return points * powerOfTwoFrom(itemCount(program));
 }
 

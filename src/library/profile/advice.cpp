@@ -142,7 +142,7 @@ std::optional<Advice> adviseGathering(std::span<const TransformFigures* const> t
   for (const TransformFigures* transform : transforms) {
     const std::optional<clfftStatistics> run = transform->work.times.statistics();
     if (!run || run->median >= kTinyRunSeconds) continue;
-    if (++count == 1) advice.transform = transform->subject.name.text();
+    if (++count == 1) advice.transform = transform->subject.title();
     runs += transform->runs;
     advice.savedSeconds += secondsOf(*transform) * (1 - 1 / kBatchingGain);
   }
@@ -163,8 +163,9 @@ std::optional<Advice> adviseQuickEffort(const Figures& figures) {
   std::size_t count = 0;
   for (const TransformFigures& transform : figures.transforms) {
     const double saved = transform.bakeSeconds - (kSlowdown - 1) * transform.work.times.total();
-    if (transform.origins.compiled == 0 || transform.subject.name.isQuick || saved <= 0) continue;
-    if (++count == 1) advice.transform = transform.subject.name.text();
+    const bool mayBeQuicker = !transform.subject.name.isQuick && transform.subject.formula.empty();
+    if (transform.origins.compiled == 0 || !mayBeQuicker || saved <= 0) continue;
+    if (++count == 1) advice.transform = transform.subject.title();
     if (count > kSharedSizes) advice.savedSeconds += saved;
     bakeSeconds += transform.bakeSeconds;
   }
@@ -189,13 +190,13 @@ std::vector<Advice> advise(const Figures& figures) {
   for (const TransformFigures& transform : figures.transforms) {
     const auto consider = [&](std::optional<Advice> advice) {
       if (!advice || advice->savedSeconds <= worthwhile) return false;
-      advice->transform = transform.subject.name.text();
+      advice->transform = transform.subject.title();
       advice->text = concat(advice->transform, " ", advice->text);
       all.push_back(std::move(*advice));
       return true;
     };
     consider(adviseKeeping(transform));
-    if (transform.subject.preparesFilter) continue;
+    if (transform.subject.preparesFilter || !transform.subject.formula.empty()) continue;
     const bool matters = secondsOf(transform) > worthwhile;
     if (matters) consider(advisePadding(transform));
     if (!matters || !consider(adviseBatching(transform))) unbatched.push_back(&transform);

@@ -43,6 +43,7 @@ std::optional<double> Work::bytesPerSecond() const {
 
 std::string Subject::layout() const {
   if (preparesFilter) return "its filter";
+  if (!formula.empty()) return "its arrays";
   std::vector<std::string> words{inPlace ? "in place" : "out of place"};
   if (problem.input == Layout::Planar || problem.output == Layout::Planar)
     words.emplace_back("planar");

@@ -74,6 +74,10 @@ struct Subject {
   bool inPlace = false;
   std::size_t device = 0;  ///< its place in Figures::devices
 
+  std::string formula;  ///< if it is one, this names it, and it has no `name` or `problem`
+
+  [[nodiscard]] std::string title() const { return formula.empty() ? name.text() : formula; }
+
   /// What the name leaves out, such as "in place, planar".
   [[nodiscard]] std::string layout() const;
   bool operator==(const Subject&) const = default;

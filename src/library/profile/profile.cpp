@@ -56,7 +56,7 @@ void Profile::addBake(std::size_t transform, const Bake& bake) {
     ++figures.rebakes;
     figures.rebakeSeconds += bake.span.seconds;
   }
-  if (timeline_) timeline_->addBake(figures.subject.name.text(), bake);
+  if (timeline_) timeline_->addBake(figures.subject.title(), bake);
 }
 
 void Profile::addDiscard(std::size_t transform) {
@@ -71,7 +71,7 @@ void Profile::addCall(std::size_t transform, Span call, std::uint64_t scratchByt
   ++figures.runs;
   figures.hostSeconds += call.seconds;
   figures.scratchBytes = std::max(figures.scratchBytes, scratchBytes);
-  if (timeline_) timeline_->addCall(figures.subject.name.text(), call);
+  if (timeline_) timeline_->addCall(figures.subject.title(), call);
 }
 
 void Profile::addTransfer(std::size_t transform, double seconds) {
@@ -96,7 +96,7 @@ void Profile::addRun(const QueuedRun& run, QueueFacts queue, std::span<const Spa
     bytes += static_cast<double>(launch.bytes);
   }
   figures.work.add(seconds, bytes);
-  if (timeline_) timeline_->addRun(figures.subject.name.text(), run, queue, kernels);
+  if (timeline_) timeline_->addRun(figures.subject.title(), run, queue, kernels);
 }
 
 void Profile::forget(QueueFacts queue) {

@@ -31,7 +31,7 @@ JsonObject jsonOf(const TransformFigures& transform) {
         JsonObject().text("name", label.name).count("launches", work.times.count()), work));
   }
   return withTimes(JsonObject()
-                       .text("name", transform.subject.name.text())
+                       .text("name", transform.subject.title())
                        .text("layout", transform.subject.layout())
                        .count("device", transform.subject.device)
                        .count("runs", transform.runs)

@@ -35,7 +35,7 @@ Cells cellsOf(std::string name, std::uint64_t count, const Work& work) {
 
 Cells cellsOf(const TransformFigures& transform, bool namesDevice) {
   const Subject& subject = transform.subject;
-  Cells cells = cellsOf(subject.name.text(), transform.runs, transform.work);
+  Cells cells = cellsOf(subject.title(), transform.runs, transform.work);
   const std::uint64_t hits = transform.origins.memoryCache + transform.origins.diskCache;
   cells.insert(
       cells.end(),
@@ -76,7 +76,7 @@ std::string omissionsOf(const Figures& figures) {
   for (const TransformFigures* transform : byTotalTime(figures)) {
     const std::uint64_t untimed = transform->runs - transform->work.times.count();
     if (untimed == 0) continue;
-    text += concat("Not timed: ", untimed, " of the runs of ", transform->subject.name.text(),
+    text += concat("Not timed: ", untimed, " of the runs of ", transform->subject.title(),
                    ". They had not ended, had failed, or could not be followed.\n");
   }
   if (figures.unlistedBakes > 0) {

@@ -48,35 +48,26 @@ Overlap RunRegions::overlap() const {
   return coincide(0) && coincide(1) ? Overlap::SameStart : Overlap::Arbitrary;
 }
 
-BufferChecks::BufferChecks(const Program& program, const char* inputName, const char* outputName,
-                           cl_context context)
-    : context_(context),
-      in_{.name = inputName, .verb = "reads"},
-      out_{.name = outputName, .verb = "writes"},
-      scalarBytes_(scalarBytes(program.precision)),
-      outputAxes_(program.array(Side::Out).axes()),
-      outputCollides_(!program.array(Side::Out).view.format.accessor &&
-                      outputCollides(outputAxes_)) {
-  for (const Side side : {Side::In, Side::Out}) {
-    const Array& array = program.array(side);
-    const ElementFormat& format = array.view.format;
-    Needs& needs = side == Side::In ? in_ : out_;
-    needs.buffers = static_cast<std::size_t>(bufferCount(format.layout));
-    if (!format.accessor) needs.bytes = array.bytes(program.precision);
-    needs.scalarBytes = scalarBytes(format.encoding, program.precision);
-    // Kernels move real samples in pairs too.
-    needs.alignment = needs.scalarBytes * (format.layout == Layout::Planar ? 1 : 2);
-    needs.scalarsPerStride = scalarsPerStride(format.layout);
-    needs.extent = extent(array.axes(), side);
-    needs.before = extentBefore(array.axes(), side);
-    needs.contents = describe(array, needs.scalarBytes);
-  }
+BufferNeeds needsOf(const Array& array, Precision precision, std::string name, Side side) {
+  const ElementFormat& format = array.view.format;
+  const Count bytesOfScalar = scalarBytes(format.encoding, precision);
+  return {.name = std::move(name),
+          .verb = side == Side::In ? "reads" : "writes",
+          .buffers = static_cast<std::size_t>(bufferCount(format.layout)),
+          .bytes = format.accessor ? std::nullopt : std::optional(array.bytes(precision)),
+          .scalarBytes = bytesOfScalar,
+          // Kernels move real samples in pairs too.
+          .alignment = bytesOfScalar * (format.layout == Layout::Planar ? 1 : 2),
+          .scalarsPerStride = scalarsPerStride(format.layout),
+          .extent = extent(array.axes(), side),
+          .before = extentBefore(array.axes(), side),
+          .contents = describe(array, bytesOfScalar)};
 }
 
-Region BufferChecks::regionOf(cl_mem buffer, Count start, const Needs& needs) const {
+Region regionOf(cl_mem buffer, Count start, const BufferNeeds& needs, cl_context context) {
   if (buffer == nullptr)
     throw Error(CLFFT_INVALID_MEM_OBJECT, concat(needs.name, " buffer is null"));
-  if (query<cl_context>(buffer, CL_MEM_CONTEXT) != context_) {
+  if (query<cl_context>(buffer, CL_MEM_CONTEXT) != context) {
     throw Error(CLFFT_INVALID_CONTEXT,
                 concat(needs.name, " buffer belongs to another context than the plan"));
   }
@@ -111,7 +102,17 @@ Region BufferChecks::regionOf(cl_mem buffer, Count start, const Needs& needs) co
           .aligned = (address & static_cast<std::uintptr_t>(needs.alignment - 1)) == 0};
 }
 
-void BufferChecks::checkCallbackOffset(const Needs& needs, Count start) {
+BufferChecks::BufferChecks(const Program& program, const char* inputName, const char* outputName,
+                           cl_context context)
+    : context_(context),
+      in_(needsOf(program.array(Side::In), program.precision, inputName, Side::In)),
+      out_(needsOf(program.array(Side::Out), program.precision, outputName, Side::Out)),
+      scalarBytes_(scalarBytes(program.precision)),
+      outputAxes_(program.array(Side::Out).axes()),
+      outputCollides_(!program.array(Side::Out).view.format.accessor &&
+                      outputCollides(outputAxes_)) {}
+
+void BufferChecks::checkCallbackOffset(const BufferNeeds& needs, Count start) {
   if (start % needs.scalarsPerStride != 0) {
     throw Error(CLFFT_INVALID_ARG_VALUE,
                 "in place, an odd offset leaves a callback's complex elements without a number");
@@ -124,12 +125,12 @@ void BufferChecks::checkCallbackOffset(const Needs& needs, Count start) {
 
 Regions BufferChecks::regionsOf(const Run& run, Side side) const {
   const bool in = side == Side::In;
-  const Needs& needs = in ? in_ : out_;
+  const BufferNeeds& needs = in ? in_ : out_;
   const auto& [planes, start] = run[in ? Buffer::Input : Buffer::Output];
   if (!needs.bytes) checkCallbackOffset(needs, start);
   Regions regions;
   for (std::size_t i = 0; i < needs.buffers; ++i)
-    regions.at(i) = regionOf(planes.at(i), start, needs);
+    regions.at(i) = regionOf(planes.at(i), start, needs, context_);
   return regions;
 }
 
@@ -152,7 +153,7 @@ RunRegions BufferChecks::checkData(const Run& run) const {
   const auto dataOf = [&](Side side) {
     const Memory& data = run[callbackData(side)];
     if (data.planes.front() == nullptr) return Region();
-    const Region region = regionOf(data.planes.front(), 0, {.name = "callback"});
+    const Region region = regionOf(data.planes.front(), 0, {.name = "callback"}, context_);
     if (data.start < region.end - region.begin) return region;
     throw Error(CLFFT_INVALID_BUFFER_SIZE,
                 concat("callback buffer holds ", region.end - region.begin,
@@ -179,7 +180,8 @@ bool BufferChecks::hasUsableScratch(const Run& run, const RunRegions& data,
   }
   const Region scratch = regionOf(
       given, start,
-      {.bytes = saturated(bytes), .scalarBytes = scalarBytes_, .alignment = 2 * scalarBytes_});
+      {.bytes = saturated(bytes), .scalarBytes = scalarBytes_, .alignment = 2 * scalarBytes_},
+      context_);
   return scratch.readable && scratch.writable && scratch.aligned &&
          !scratch.overlapsAny(data.input) && !scratch.overlapsAny(data.output) &&
          !scratch.overlapsAny(data.callbackData);

@@ -34,6 +34,26 @@ struct RunRegions {
   [[nodiscard]] Overlap overlap() const;
 };
 
+/// What an array needs of its buffers.
+struct BufferNeeds {
+  std::string name;
+  const char* verb = "uses";
+  std::size_t buffers = 1;
+  std::optional<Count> bytes;  ///< unknown if a callback does the addressing
+  Count scalarBytes = 1;
+  Count alignment = 1;  ///< a power of two
+  Count scalarsPerStride = 1;
+  Count extent = 0;      ///< in strides
+  Count before = 0;      ///< the part of the extent that lies before the start
+  std::string contents;  ///< in words, for a message
+};
+
+/// The name is for messages, which speak of the "input buffer" and the like.
+BufferNeeds needsOf(const Array& array, Precision precision, std::string name, Side side);
+
+/// Throws unless the buffer has room for the data from `start` on, which is in scalars.
+Region regionOf(cl_mem buffer, Count start, const BufferNeeds& needs, cl_context context);
+
 /// Works out what it can from the program once, so that checking a run allocates nothing.
 class BufferChecks {
  public:
@@ -52,28 +72,13 @@ class BufferChecks {
                                       std::size_t bytes) const;
 
  private:
-  struct Needs {
-    const char* name = "";
-    const char* verb = "uses";
-    std::size_t buffers = 1;
-    std::optional<Count> bytes;  ///< unknown if a callback does the addressing
-    Count scalarBytes = 1;
-    Count alignment = 1;  ///< a power of two
-    Count scalarsPerStride = 1;
-    Count extent = 0;      ///< in strides
-    Count before = 0;      ///< the part of the extent that lies before the start
-    std::string contents;  ///< in words, for a message
-  };
-
-  /// `start` is in scalars.
-  [[nodiscard]] Region regionOf(cl_mem buffer, Count start, const Needs& needs) const;
-  static void checkCallbackOffset(const Needs& needs, Count start);
+  static void checkCallbackOffset(const BufferNeeds& needs, Count start);
   [[nodiscard]] Regions regionsOf(const Run& run, Side side) const;
   void checkOutputPlanes(const Regions& planes) const;
 
   cl_context context_;
-  Needs in_;
-  Needs out_;
+  BufferNeeds in_;
+  BufferNeeds out_;
   Count scalarBytes_;
   std::vector<Axis> outputAxes_;
   bool outputCollides_;

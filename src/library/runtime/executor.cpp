@@ -54,13 +54,29 @@ struct Binder {
       update<cl_ulong>(pass.blockCount());
     } else if (!held) {
       update<cl_ulong>(role == CountRole::Lines ? pass.lineCount()
-                                                : tileCount(pass, tilingOf(scheduled.schedule)));
+                                                : tilesToShare(pass, tilingOf(scheduled.schedule)));
     }
   }
 
-  // Bits tell -0 from 0.
+  void operator()(EvaluateRole role) const {
+    for (const Step& step : scheduled.pass.steps) {
+      const auto* evaluate = std::get_if<Evaluate>(&step);
+      if (evaluate == nullptr || evaluate->number != role.step) continue;
+      if (role.what == EvaluateRole::What::FirstIndex)
+        return update<cl_ulong>(evaluate->firsts[role.index]);
+      const Operand& operand = evaluate->operands[role.index];
+      update<cl_ulong>(operand.offset + run[operand.buffer].start);
+    }
+  }
+
   void operator()(RealRole role) const {
-    const double value = role == RealRole::Scale ? run.scale : run.orientation;
+    updateReal(role == RealRole::Scale ? run.scale : run.orientation);
+  }
+
+  void operator()(FormulaScalarRole role) const { updateReal(run.scalars[role.scalar]); }
+
+  // Bits tell -0 from 0.
+  void updateReal(double value) const {
     if (scheduled.pass.precision == Precision::Double)
       return update(std::bit_cast<cl_ulong>(value));
     update(std::bit_cast<cl_uint>(static_cast<float>(value)));

@@ -20,15 +20,17 @@ void launchIdly(const Device& device, cl_program program, const KernelSource& so
   const KernelHandle kernel = createKernel(program, source.name);
   const bool single = source.precision == Precision::Single;
   for (cl_uint i = 0; i < bindings.size(); ++i) {
+    const auto setZero = [&] {
+      single ? setArgument<cl_float>(kernel.get(), i, 0)
+             : setArgument<cl_double>(kernel.get(), i, 0);
+    };
     std::visit(Overloaded{[&](TablesRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
                           [&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
                           [&](StepTableRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
                           [&](PassNumber) { setArgument<cl_ulong>(kernel.get(), i, 1); },
                           [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
-                          [&](RealRole) {
-                            single ? setArgument<cl_float>(kernel.get(), i, 0)
-                                   : setArgument<cl_double>(kernel.get(), i, 0);
-                          },
+                          [&](EvaluateRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
+                          [&](RealRole) { setZero(); }, [&](FormulaScalarRole) { setZero(); },
                           [&](ScalarsRole) {
                             single ? setArgument(kernel.get(), i,
                                                  std::array<float, ValueFunction::kScalars>{})

@@ -31,9 +31,12 @@ struct Run {
   double scale = 1;
   bool isAdjoint = false;
   bool overwritesInput = false;
+  std::span<const Memory> arrays;  ///< of a formula
+  std::span<const double> scalars;
 
   Memory& operator[](Buffer buffer) { return buffers.at(static_cast<std::size_t>(buffer)); }
   const Memory& operator[](Buffer buffer) const {
+    if (buffer >= Buffer::Arrays) return arrays[arrayIn(buffer)];
     return buffers.at(static_cast<std::size_t>(buffer));
   }
 

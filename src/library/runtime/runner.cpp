@@ -8,11 +8,6 @@
 namespace clfft {
 namespace {
 
-Error noRoomFor(std::size_t bytes, std::string_view purpose) {
-  return {CL_MEM_OBJECT_ALLOCATION_FAILURE,
-          concat("the device has no room for ", bytes, " bytes of ", purpose)};
-}
-
 bool allAre(bool Region::*property, const Regions& regions) {
   return regions[0].*property && regions[1].*property;
 }
@@ -145,38 +140,13 @@ std::uint64_t Runner::bufferBytes() const {
   return bytes;
 }
 
-std::optional<BufferPool::Lease> Runner::take(BufferPool& pool, const Run& run, std::size_t bytes) {
-  std::optional<BufferPool::Lease> lease = pool.take(compiler_->device(), run, bytes);
-  if (!lease && compiler_->dropIdleRoutines()) lease = pool.take(compiler_->device(), run, bytes);
-  return lease;
-}
-
-Executor& Runner::lendScratch(Variant variant, Run& run, Leases& leases) {
-  for (std::size_t refused = 0;;) {
-    Executor& executor = executorFor(variant);
-    const std::size_t bytes = executor.routine()->scratchBytes;
-    if (refused > 0 && bytes >= refused) throw noRoomFor(bytes, "scratch");
-    std::optional<BufferPool::Lease> lease;
-    if (bytes > 0) lease = take(scratch_, run, bytes);
-    if (bytes == 0 || lease) {
-      scratchLimit_ = variant.scratchLimit;
-      if (lease) run[Buffer::Scratch] = {{leases.emplace_back(std::move(*lease)).buffer()}};
-      return executor;
-    }
-    refused = bytes;
-    variant.scratchLimit = saturated(bytes / 2);
-  }
-}
-
 void Runner::lendStandIns(Side side, const Regions& regions, Run& run, Leases& leases) {
   const bool in = side == Side::In;
   for (std::size_t i = 0; i < regions.size() && regions.at(i).allocation != nullptr; ++i) {
     const auto bytes = static_cast<std::size_t>(regions.at(i).end - regions.at(i).base);
-    std::optional<BufferPool::Lease> lease =
-        take((in ? inputStandIns_ : outputStandIns_).at(i), run, bytes);
-    if (!lease) throw noRoomFor(bytes, in ? "a copy of the input" : "a copy of the output");
     run[in ? Buffer::Input : Buffer::Output].planes.at(i) =
-        leases.emplace_back(std::move(*lease)).buffer();
+        leases.lend((in ? inputStandIns_ : outputStandIns_).at(i), run, bytes,
+                    in ? "a copy of the input" : "a copy of the output");
   }
 }
 
@@ -188,7 +158,7 @@ std::shared_ptr<const Routine> Runner::enqueue(Run run, cl_event* done,
 
   run.overwritesInput = regions.overlap() != Overlap::None;
   const Run given = run;
-  Leases leases;
+  Leases leases(*compiler_);
   if (detour.copiesInput) lendStandIns(Side::In, regions.input, run, leases);
   if (detour.copiesOutput) lendStandIns(Side::Out, regions.output, run, leases);
   // Beyond the size that was reported, the caller's buffer may hold something else.
@@ -199,21 +169,19 @@ std::shared_ptr<const Routine> Runner::enqueue(Run run, cl_event* done,
       environment_->log(concat("ignoring the given scratch: the run needs ", bytes,
                                " bytes that it can read and write, apart from the data"));
     }
-    executor = &lendScratch(detour.variant, run, leases);
+    executor = &leases.lendScratch(scratch_, run, scratchLimit_, [&](Count limit) -> Executor& {
+      detour.variant.scratchLimit = limit;
+      return executorFor(detour.variant);
+    });
   }
-  if (const std::size_t counterBytes = executor->routine()->counterBytes(); counterBytes > 0) {
-    std::optional<BufferPool::Lease> lease = take(counters_, run, counterBytes);
-    if (!lease) throw noRoomFor(counterBytes, "counters");
-    run[Buffer::Counters] = {{leases.emplace_back(std::move(*lease)).buffer()}};
-  }
-  std::erase_if(leases, [](const BufferPool::Lease& lease) { return !lease.isShared(); });
-  if (leases.empty() && !detour.copiesInput && !detour.copiesOutput) {
+  leases.lendCounters(counters_, run, *executor->routine());
+
+  if (!leases.areShared() && !detour.copiesInput && !detour.copiesOutput) {
     executor->enqueue(run, done, each);
     return executor->routine();
   }
 
-  std::vector<cl_event> wait(run.wait.begin(), run.wait.end());
-  for (const BufferPool::Lease& lease : leases) wait.push_back(lease.lastUse());
+  std::vector<cl_event> wait = leases.waitListFor(run);
   EventHandle copied;
   if (detour.copiesInput)
     copyPlanes(run.queue, regions.input, given[Buffer::Input], run[Buffer::Input], wait, copied);
@@ -227,7 +195,7 @@ std::shared_ptr<const Routine> Runner::enqueue(Run run, cl_event* done,
   if (detour.copiesOutput)
     copyPlanes(run.queue, regions.output, run[Buffer::Output], given[Buffer::Output], wait, last);
 
-  for (BufferPool::Lease& lease : leases) lease.endsWith(last.get());
+  leases.endWith(last.get());
   if (done != nullptr) *done = last.detach();
   return executor->routine();
 }

@@ -9,6 +9,7 @@
 #include "runtime/buffer_pool.hpp"
 #include "runtime/compiler.hpp"
 #include "runtime/executor.hpp"
+#include "runtime/leases.hpp"
 
 namespace clfft {
 
@@ -76,8 +77,6 @@ class Runner {
     bool copiesOutput = false;
   };
 
-  using Leases = std::vector<BufferPool::Lease>;
-
   [[nodiscard]] const Route& routeOf(bool isAdjoint) const {
     return isAdjoint ? adjoint_.value() : forward_;
   }
@@ -87,12 +86,6 @@ class Runner {
 
   /// Falls back on copies if the detour's routine needs more memory than the device allows.
   Executor& executorWithin(Detour& detour);
-
-  /// Nothing if the device has no room, even without the tables of idle routines.
-  std::optional<BufferPool::Lease> take(BufferPool& pool, const Run& run, std::size_t bytes);
-
-  /// Gives the run scratch of the plan's own, and the executor that fits in it.
-  Executor& lendScratch(Variant variant, Run& run, Leases& leases);
 
   /// Replaces one side's planes by stand-ins.
   void lendStandIns(Side side, const Regions& regions, Run& run, Leases& leases);

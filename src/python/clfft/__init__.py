@@ -23,6 +23,7 @@ from ._backend import __ua_function__ as __ua_function__
 from ._backend import device_only
 from ._cache import clear_plans
 from ._convolve import fftconvolve
+from ._formula import Formula
 from ._frequencies import fftfreq, rfftfreq
 from ._functions import (
     dct,
@@ -62,6 +63,7 @@ from ._shifts import fftshift, ifftshift
 __version__: str = _core.version()
 __all__ = [
     "Along",
+    "Formula",
     "Pipeline",
     "Plan",
     "clear_plans",

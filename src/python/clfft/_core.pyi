@@ -30,6 +30,10 @@ STORAGE_INT16: int
 STORAGE_UINT16: int
 STORAGE_INT32: int
 STORAGE_UINT32: int
+NAMES_INPUTS: int
+NAMES_OUTPUTS: int
+NAMES_SCALARS: int
+NAMES_LENGTHS: int
 
 class Plan:
     """Each of `axes` has the members of a clfftAxis.
@@ -74,6 +78,30 @@ class Plan:
 
     def set_host_filter(self, taps: int, /) -> None: ...
     def tune(self, queue: cl.CommandQueue, /) -> None: ...
+    def held_bytes(self) -> int: ...
+    def describe(self) -> str: ...
+
+class Formula:
+    def __init__(self, context: cl.Context, double: bool, text: str, /) -> None: ...
+    def names(self, kind: int, /) -> str: ...
+    def set_length(self, name: str, length: int, /) -> None: ...
+    def set_scalar(self, name: str, value: float, /) -> None: ...
+    def set_array(self, name: str, storage: int, axes: tuple[tuple[int, int], ...], /) -> None:
+        """Each of `axes` is a length, and a stride in elements."""
+
+    def array(self, name: str, /) -> tuple[bool, tuple[int, ...]]:
+        """Whether it is complex, and its shape."""
+
+    def bake(self, queue: cl.CommandQueue, /) -> None: ...
+    def enqueue(
+        self,
+        queue: cl.CommandQueue,
+        places: tuple[tuple[str, int], ...],
+        arrays: tuple[OnDevice, ...],
+        /,
+    ) -> cl.Event:
+        """As Plan's. `places` has each array's name, and the bytes of its elements."""
+
     def held_bytes(self) -> int: ...
     def describe(self) -> str: ...
 

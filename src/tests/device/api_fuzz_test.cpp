@@ -17,6 +17,57 @@ class Fuzzer {
 
   [[nodiscard]] size_t hostRuns() const { return hostRuns_; }
 
+  [[nodiscard]] size_t formulaRuns() const { return formulaRuns_; }
+
+  clfftStatus callOnFormula() {
+    clfftFormulaHandle& formula = formulas_.at(below(formulas_.size()));
+    constexpr std::array kArrays{"a", "w", "b"};
+    constexpr std::array kLengths{"f", "n", "hop"};
+    const auto nameAmong = [&](const auto& names) -> const char* {
+      return oneIn(30) ? nullptr : (oneIn(30) ? "s" : names.at(below(names.size())));
+    };
+    const char* array = nameAmong(kArrays);
+    std::array sizes{size(), size(), size(), size()};
+    std::array<char, 8> text{};
+    cl_ulong bytes = 0;
+    cl_command_queue queue = oneIn(30) ? nullptr : session_.queue();
+    // clang-format off
+    switch (below(24)) {
+      case 0: return createFormula(formula);
+      case 1: return oneIn(8) ? clfftDestroyFormula(&formula) : clfftSetFormulaObserver(formula, nullptr, nullptr);
+      case 2: return clfftSetFormulaArray(formula, array, RawEnum<clfftStorage>(oneIn(2) ? 0 : enumerator(8) - 1), 1 + below(2),
+                                          oneIn(4) ? &sizes.at(0) : nullptr, oneIn(2) ? &sizes.at(2) : nullptr);
+      case 3: return clfftGetFormulaArray(formula, array, nullptr, below(3), sizes.data(), &sizes.back());
+      case 4: return clfftGetFormulaNames(formula, RawEnum<clfftNames>(enumerator(4) - 1), text.size(), text.data(), sizes.data());
+      case 5: return oneIn(2) ? clfftGetFormulaDescription(formula, 0, nullptr, sizes.data()) : clfftGetFormulaMemoryUsage(formula, &bytes);
+      case 6: return clfftBakeFormula(formula, queue);
+      case 7: case 8: case 9: return clfftSetFormulaScalar(formula, oneIn(10) ? array : "s", 0.5);
+      case 10: case 11: case 12: case 13: case 14: return clfftSetFormulaLength(formula, oneIn(30) ? "k" : nameAmong(kLengths), sizes[0]);
+      case 15: case 16: case 17: case 18: case 19: case 20: return clfftSetFormulaBuffer(formula, array, buffer(), sizes[0]);
+      default: break;
+    }
+    // clang-format on
+    const clfftStatus status =
+        clfftEnqueueFormula(formula, queue, oneIn(30) ? 1 : 0, nullptr, nullptr);
+    formulaRuns_ += status == CLFFT_SUCCESS ? 1 : 0;
+    return status;
+  }
+
+  /// From a right text, of which a few characters may be replaced by others.
+  clfftStatus createFormula(clfftFormulaHandle& formula) {
+    constexpr std::array kResults{"b[k] = sum(abs2(c), f) / len(f)",
+                                  "b[hop*f + n] = irfft(c * s, k -> n)",
+                                  "b[f, k] = where(mode(k) < 1.5e0, c ^ 2, 1j)"};
+    std::string text =
+        "in real a[hop*f + n], w[n]; scalar s\nc = rfft(a * w, n -> k : len(n))\nout ";
+    text += kResults.at(below(kResults.size()));
+    while (!oneIn(3))
+      text.replace(below(text.size()), below(3), text.substr(below(text.size()), below(4)));
+    return clfftCreateFormula(&formula, oneIn(30) ? nullptr : session_.context(),
+                              RawEnum<clfftPrecision>(enumerator(4)),
+                              oneIn(30) ? nullptr : text.c_str());
+  }
+
   clfftStatus call() {
     clfftPlanHandle& plan = plans_.at(below(plans_.size()));
     std::array sizes{size(), size(), size()};
@@ -168,10 +219,35 @@ class Fuzzer {
   std::vector<BufferHandle> buffers_;
   std::array<clfftPlanHandle, 3> plans_{};
   std::vector<cl_double2> host_ = std::vector<cl_double2>(4 * kHostElements + 1);
+  std::array<clfftFormulaHandle, 2> formulas_{};
   size_t hostRuns_ = 0;
+  size_t formulaRuns_ = 0;
 };
 
 using Fuzz = DeviceTest;
+
+testing::AssertionResult isKnown(clfftStatus status) {
+  if (status != CLFFT_BUGCHECK && status != CLFFT_BUILD_PROGRAM_FAILURE &&
+      std::string_view(clfftGetStatusText(status)) != "unknown status")
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << status << ": " << clfftGetLastErrorMessage();
+}
+
+TEST_F(Fuzz, EveryCallOnAFormulaSucceedsOrGivesAKnownStatus) {
+  size_t runs = 0;
+  for (unsigned seed = 1; seed <= rounds(2); ++seed) {
+    Fuzzer fuzzer(session(), seed);
+    for (int step = 0; step < 3000; ++step) {
+      clfftFormulaHandle unused = 0;
+      ASSERT_TRUE(isKnown(step % 2 == 0 ? fuzzer.callOnFormula() : fuzzer.createFormula(unused)))
+          << "seed " << seed << ", step " << step;
+    }
+    runs += fuzzer.formulaRuns();
+    session().finish();
+    clfftTeardown();
+  }
+  EXPECT_GT(runs, 20U);
+}
 
 TEST_F(Fuzz, EveryCallSucceedsOrGivesAKnownStatus) {
   const size_t launches = shim::tally().launches;
@@ -179,10 +255,7 @@ TEST_F(Fuzz, EveryCallSucceedsOrGivesAKnownStatus) {
   for (unsigned seed = 1; seed <= rounds(4); ++seed) {
     Fuzzer fuzzer(session(), seed);
     for (int step = 0; step < 800; ++step) {
-      const clfftStatus status = fuzzer.call();
-      ASSERT_TRUE(status != CLFFT_BUGCHECK && status != CLFFT_BUILD_PROGRAM_FAILURE)
-          << "seed " << seed << ", step " << step << ": " << clfftGetLastErrorMessage();
-      ASSERT_STRNE(clfftGetStatusText(status), "unknown status");
+      ASSERT_TRUE(isKnown(fuzzer.call())) << "seed " << seed << ", step " << step;
     }
     hostRuns += fuzzer.hostRuns();
     session().finish();

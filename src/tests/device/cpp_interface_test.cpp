@@ -313,5 +313,26 @@ TEST_F(CppInterface, APlanOf32AxesRunsBothWaysAndHasNoRoomForABatch) {
   EXPECT_TRUE(throws([&] { v1::Plan(queue(), axes, {.batch = 2}); }, "1 to 32 axes, not 33"));
 }
 
+TEST_F(CppInterface, AFormulaOwnsItsHandleAndTakesNegativeStrides) {
+  v1::Formula first(queue(), "in real a[x]; scalar gain; out b[x] = gain * a + index(x)");
+  v1::Formula formula = std::move(first);
+  EXPECT_THROW(formula.setLength("x", -1), v1::Error);
+  EXPECT_THROW(formula.setArray("a", {3}, {1, 1}), v1::Error);
+  EXPECT_THROW(v1::Formula(queue(), "out b = a"), v1::Error);
+
+  Floats values{1, 2, 3};
+  const BufferHandle a = createBuffer(context(), sizeof(float) * 3, values.data());
+  const BufferHandle b = buffer(sizeof(float) * 3);
+  formula.setArray("a", {3}, {-1});
+  EXPECT_EQ(formula.lengthsOf("b"), std::vector<size_t>{3});
+  formula.setScalar("gain", 10);
+  formula.setBuffer("a", {a.get(), 2});
+  formula.setBuffer("b", b.get());
+  formula.enqueue();
+  session().read(b.get(), std::as_writable_bytes(std::span(values)));
+  EXPECT_EQ(values, (Floats{30, 21, 12}));
+  EXPECT_TRUE(formula.description().starts_with("passes 1,"));
+}
+
 }  // namespace
 }  // namespace clfft::test

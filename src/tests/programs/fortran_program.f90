@@ -47,6 +47,7 @@ program wrappers
   call filterWithEvents()
   call pipeline()
   call onHost()
+  call formula()
   call closeDevice(context, queue)
   print '(a)', 'all as expected'
 
@@ -213,6 +214,33 @@ contains
         outputReal=c_loc(re), outputImaginary=c_loc(im)))
     call expect(all(abs(re - [1, 2, 3, 4]) + abs(im - [4, 1, 2, 3]) < 1e-4), 'planes on the host')
     call require(clfftDestroyPlan(plan))
+  end subroutine
+
+  subroutine formula()
+    real(c_float), target :: a(4, 2), power(3)
+    integer(clfftFormulaHandle) :: job
+    integer(c_size_t) :: lengths(1)
+    character(:), allocatable :: names
+    type(c_ptr) :: input, output
+
+    a = reshape([1, 1, 1, 1, 1, -1, 1, -1], shape(a))
+    power = 0
+    input = upload(context, c_loc(a), c_sizeof(a))
+    output = upload(context, c_loc(power), c_sizeof(power))
+    call require(clfftCreateFormula(job, context, CLFFT_SINGLE, 'in real a[y, x]; scalar gain;' // &
+        'out power[k] = gain * sum(abs2(rfft(a, x -> k)), y)'))
+    call require(clfftSetFormulaArray(job, 'a', CLFFT_STORAGE_FULL, 2_c_size_t, &
+        [2_c_size_t, 4_c_size_t]))
+    call require(clfftGetFormulaArray(job, 'power', capacity=1_c_size_t, lengths=lengths))
+    call require(clfftGetFormulaNames(job, CLFFT_NAMES_SCALARS, names))
+    call expect(lengths(1) == 3 .and. names == 'gain', 'what a formula tells')
+    call require(clfftSetFormulaScalar(job, 'gain', 0.5d0))
+    call require(clfftSetFormulaBuffer(job, 'a', input, 0_c_size_t))
+    call require(clfftSetFormulaBuffer(job, 'power', output, 0_c_size_t))
+    call require(clfftEnqueueFormula(job, queue, 0))
+    call download(queue, output, c_loc(power), c_sizeof(power))
+    call expect(all(abs(power - [8, 0, 8]) < 1e-4), 'the formula')
+    call require(clfftDestroyFormula(job))
   end subroutine
 
 end program wrappers

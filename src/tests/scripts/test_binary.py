@@ -19,7 +19,10 @@ ADDED = """
     GetTuningPath GetPlanAxisStart SetPlanAxisStart GetPlanWeights SetPlanWeights GetPlanResultForm
     SetPlanResultForm SetPlanIndexedCallback SetPlanCallbackData EnqueueFilterSpectrum
     GetPlanExponentSign SetPlanExponentSign GetPlanMemoryUsage SetPlanCallbackDataAt PackStrides
-    TransformHost TransformHostPlanar SetHostFilter GetPlanEffort SetPlanEffort CalibrateDevice"""
+    TransformHost TransformHostPlanar SetHostFilter GetPlanEffort SetPlanEffort CalibrateDevice
+    CreateFormula DestroyFormula SetFormulaLength SetFormulaArray GetFormulaArray
+    SetFormulaScalar SetFormulaBuffer BakeFormula EnqueueFormula GetFormulaNames
+    SetFormulaObserver GetFormulaDescription GetFormulaMemoryUsage"""
 TIMER = """
     Create Destroy Reset Attach Detach Start Stop AddEvent GetSeriesCount GetSeries GetSamples
     Summarize GetLastErrorMessage"""

@@ -27,6 +27,7 @@ class Examples(InstalledTree):
         done = self.run_program("ctest", "--output-on-failure")
         self.assertIn(f"0 tests failed out of {len(programs) - len(LACKING)}", done.stdout)
         pictures = {"blur": b"320 400", "matched_filter": b"385 96", "deconvolve": b"288 80"}
+        pictures |= {"channeliser": b"128 96", "refocus": b"576 96"}
         for name, size in pictures.items():
             self.assertEqual((self.folder / f"{name}.pgm").read_bytes().split(b"\n")[1], size)
 

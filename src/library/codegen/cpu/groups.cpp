@@ -34,6 +34,8 @@ Index nextAfter(Source& source, const Index& index, const Value& count) {
 void emitLonePass(Emitter& emitter, const CpuSchedule& schedule) {
   const Value tiles = emitter.use(CountRole::Tiles);
   forShare(emitter.source(), "tile", tiles, [&](const Index& tile) {
+    if (emitter.pass().takesTurns)
+      return emitter.forEachTurn(tile, [&] { emitCpuTile(emitter, schedule, {}); });
     std::vector<Prefetch> prefetches;
     emitter.setTile(nextAfter(emitter.source(), tile, tiles));
     if (schedule.sourceUse == CacheUse::Prefetched)

@@ -97,6 +97,9 @@ class Rows : Staging {
                 [&](const Index& index) { copyByLane(along(at, axis, index)); });
       };
       const auto copy = [&] {
+        // Squares that overlap would add some elements twice.
+        if (view_.adding != Adding::Never && access_.box[axis].length % squareLength() != 0)
+          return byElement();
         branch(
             source_, emitter_.lineInLane(at, lanes_ - 1).exists && liesWithinData(at, axis),
             [&] { copyBySquare(at, axis); }, byElement);

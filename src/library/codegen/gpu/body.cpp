@@ -8,6 +8,11 @@
 namespace clfft {
 namespace {
 
+/// The values of the last phase that stay in a work-item's registers from turn to turn.
+Code sumIn(Count slot) {
+  return splice("sums[", slot, "]");
+}
+
 class GpuBody {
  public:
   GpuBody(Emitter& emitter, const GpuSchedule& schedule)
@@ -20,6 +25,34 @@ class GpuBody {
         exchanges_(emitter, schedule, arrangements()) {}
 
   void emit(const std::function<void()>& whileLoading) {
+    std::vector<Task> tasks = compute(whileLoading);
+    store(tasks);
+  }
+
+  /// In place of emit(), for one of the turns that add to the same elements.
+  void addToSums() {
+    for (Count slot = 0; const Task& task : compute({})) {
+      for (const Element& element : task.elements) {
+        const Code sum = sumIn(slot++);
+        source_.effect(
+            splice(sum, " = ", packed(element.value + loadComplex(source_, sum), source_), ";"));
+      }
+    }
+  }
+
+  /// After the last of those turns.
+  void storeSums() {
+    std::vector<Task> tasks = tasksOf(phases_.size() - 1);
+    for (Count slot = 0; Task & task : tasks) {
+      applyOperations(emitter_, phases_.back(), task);  // only to learn the places of its results
+      for (Element& element : task.elements) element.value = loadComplex(source_, sumIn(slot++));
+    }
+    store(tasks);
+  }
+
+ private:
+  /// Gives the results that are still to be stored.
+  std::vector<Task> compute(const std::function<void()>& whileLoading) {
     source_.comment("load the tile");
     std::vector<Task> tasks = tasksOf(0);
     load(tasks);
@@ -32,20 +65,26 @@ class GpuBody {
       for (Task& task : tasks) applyOperations(emitter_, phases_[phase], task);
       if (phase + 1 == phases_.size()) break;
       if (phase + 2 == phases_.size() && schedule_.stagedStore &&
-          emitter_.access(Side::Out).scatters)
-        return storeInMemoryOrder(phase, tasks);
+          emitter_.access(Side::Out).scatters) {
+        storeInMemoryOrder(phase, tasks);
+        return {};
+      }
       source_.comment("exchange through local memory");
       std::vector<Task> next = tasksOf(phase + 1);
       exchanges_.run(phase, tasks, next);
       tasks = std::move(next);
     }
+    return tasks;
+  }
+
+  void store(std::vector<Task>& tasks) {
+    if (tasks.empty()) return;
     source_.comment("store the tile");
     forEitherStart(Side::Out, tasks, [&] {
       for (const Task& task : tasks) storeTask(emitter_, task);
     });
   }
 
- private:
   /// Neighbouring work-items follow the smallest stride in memory, so that accesses coalesce.
   [[nodiscard]] Arrangement arrangement(std::size_t phase) const {
     const Side side = phase + 1 == phases_.size() ? Side::Out : Side::In;
@@ -170,6 +209,30 @@ class GpuBody {
 
 Index groupNumber(Source& source) {
   return Index::computed(source, splice("(clfft_index)get_group_id(0)"));
+}
+
+void emitGpuTurns(Emitter& emitter, const GpuSchedule& schedule) {
+  const Pass& pass = emitter.pass();
+  Source& source = emitter.source();
+  const std::vector<Phase> phases = phasesOf(pass, schedule);
+  const bool inRegisters = pass.sink.adding == Adding::AfterFirstTurn &&
+                           !(schedule.stagedStore && emitter.access(Side::Out).scatters);
+  if (inRegisters) {
+    const Count tasks = ceilDiv(product(phases.back().tasks) * schedule.lines, schedule.threads);
+    source.effect(splice("clfft_complex ", sumIn(tasks * phases.back().taskSize),
+                         " = {(clfft_complex)(0)};"));
+    emitter.keepSums();
+  }
+  const Index tile = groupNumber(source);
+  GpuBody body(emitter, schedule);
+  emitter.forEachTurn(tile, [&] {
+    inRegisters ? body.addToSums() : body.emit({});
+    // The next turn overwrites the tile, and may add to what another work-item has just stored.
+    if (!inRegisters || phases.size() > 1)
+      source.effect(splice("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"));
+  });
+  emitter.setTile(tile);
+  if (inRegisters) body.storeSums();
 }
 
 void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule,

@@ -17,4 +17,7 @@ Index groupNumber(Source& source);
 void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule,
                  const std::function<void()>& whileLoading = {});
 
+/// The group's tile of each turn. See Pass::takesTurns.
+void emitGpuTurns(Emitter& emitter, const GpuSchedule& schedule);
+
 }  // namespace clfft

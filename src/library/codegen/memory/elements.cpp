@@ -7,12 +7,11 @@
 namespace clfft {
 namespace {
 
-/// The value without an imaginary part that the map zeroes. An indexed callback comes between
-/// memory and that rule, and so applies it itself.
+/// The value without an imaginary part that the map zeroes. A step that comes between
+/// memory and that rule applies it itself.
 Complex zeroedIfReal(Emitter& emitter, Side side, const Coordinates& at, const Line& line,
                      const Complex& value) {
-  const Pass& pass = emitter.pass();
-  if (userCodeOf(pass, side) != nullptr && !pass.view(side).format.accessor) return value;
+  if (changesStoredValues(emitter.pass(), side)) return value;
   return {value.re,
           select(hasImaginaryPart(emitter, side, at, line), value.im, {}, emitter.source())};
 }
@@ -146,9 +145,12 @@ void openViews(Emitter& emitter) {
 std::vector<Address> addressesAt(Emitter& emitter, Side side, const Index& offset, Part part) {
   const View& view = emitter.pass().view(side);
   const std::vector<Code> pointers = emitter.dataPointers(side);
-  const Address first{pointers.front(), offset * scalarsPerStride(view.format.layout),
-                      view.format.encoding, emitter.streams(side),
-                      side == Side::Out && emitter.keepsSink()};
+  const Address first{pointers.front(),
+                      offset * scalarsPerStride(view.format.layout),
+                      view.format.encoding,
+                      emitter.streams(side),
+                      side == Side::Out && emitter.keepsSink(),
+                      side == Side::Out ? emitter.adds() : Condition::known(false)};
   if (view.format.layout == Layout::Planar)
     return {first, {pointers.back(), offset, first.encoding, first.streamed}};
   if (view.format.layout == Layout::Interleaved) return {first, first + 1};

@@ -50,7 +50,7 @@ Real loadScalar(Source& source, const Address& address, const Condition& wanted)
 
 void storeScalar(Source& source, const Address& address, const Real& value,
                  const Condition& wanted) {
-  const Code code = value.code(source);
+  const Code code = (value + loadScalar(source, address, wanted && address.adds)).code(source);
   runIf(source, wanted,
         isNative(address) ? stored(address, scalarAt(address), code, "clfft_stream_out")
                           : encoded(address, code, 1));
@@ -65,7 +65,7 @@ Complex loadPair(Source& source, const Address& address, const Condition& wanted
 
 void storePair(Source& source, const Address& address, const Complex& value,
                const Condition& wanted) {
-  const Code code = packed(value, source);
+  const Code code = packed(value + loadPair(source, address, wanted && address.adds), source);
   if (address.kept)
     return runIf(source, wanted, splice("clfft_keep_pair(&", pairAt(address), ", ", code, ");"));
   runIf(source, wanted,
@@ -80,7 +80,8 @@ Real loadLanes(Source& source, const Address& address, Count lanes, const Condit
 }
 
 void storeLanes(Source& source, const Address& address, const Real& value, Count lanes) {
-  const Code code = value.code(source, Width::Lanes);
+  const Code code =
+      (value + loadLanes(source, address, lanes, address.adds)).code(source, Width::Lanes);
   if (!isNative(address)) return source.effect(encoded(address, code, lanes));
   const Code operands = splice(pointerTo(address), ", ", code);
   source.effect(address.streamed

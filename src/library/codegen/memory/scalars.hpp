@@ -14,10 +14,11 @@ struct Address {
   /// The data is not needed again soon. A GPU's cache then drops it first. A CPU's stores of
   /// vectors bypass the caches, so they must fill whole lines.
   bool streamed = false;
-  bool kept = false;  ///< a store of a pair asks the cache to drop it last
+  bool kept = false;                         ///< a store of a pair asks the cache to drop it last
+  Condition adds = Condition::known(false);  ///< a store adds to what is there
 
   [[nodiscard]] Address operator+(const Index& scalars) const {
-    return {pointer, offset + scalars, encoding, streamed, kept};
+    return {pointer, offset + scalars, encoding, streamed, kept, adds};
   }
 };
 

@@ -86,7 +86,12 @@ std::vector<Element> elementsOf(const Operation* operation, const Coordinates& t
     return elementsOf(*stage, task, side, wanted);
   if (const auto* mirror = std::get_if<Mirror>(operation)) return elementsOf(*mirror, task, side);
   if (const auto* join = std::get_if<JoinParts>(operation)) return elementsOf(*join, task, side);
-  return {{task, {}}};
+  const auto* evaluate = std::get_if<Evaluate>(operation);
+  if (evaluate == nullptr) return {{task, {}}};
+  std::vector<Element> mixed;
+  for (Count i = 0; i < (side == Side::In ? evaluate->inputs : std::ssize(evaluate->results)); ++i)
+    mixed.push_back({along(task, Evaluate::kMixedAxis, i), {}});
+  return mixed;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "codegen/steps/butterfly.hpp"
 #include "codegen/steps/constants.hpp"
+#include "codegen/steps/evaluate.hpp"
 #include "codegen/steps/stored_values.hpp"
 
 namespace clfft {
@@ -168,6 +169,12 @@ class Applier {
   }
 
   void operator()(const Call& call) { applyCallback(emitter_, call, task_); }
+
+  void operator()(const Evaluate& step) {
+    if (step.mixes()) return rearrange(step, evaluated(emitter_, step, task_, task_.elements));
+    for (Element& element : task_.elements)
+      element.value = evaluated(emitter_, step, task_, {&element, 1}).front();
+  }
 
  private:
   /// For this and the next, a is the task's first element and b the conjugate of its mirror image.

@@ -154,9 +154,9 @@ Complex loadComplex(Source& source, const Code& expression, const Condition& wan
   return partsOf(source, source.load(kType, orZero(source, kType, expression, wanted)));
 }
 
-Complex partsOf(Source& source, const Value& value) {
-  return {Real(source, {value.name + ".x", value.id}, Width::Scalar),
-          Real(source, {value.name + ".y", value.id}, Width::Scalar)};
+Complex partsOf(Source& source, const Value& value, Width width) {
+  return {Real(source, {value.name + ".x", value.id}, width),
+          Real(source, {value.name + ".y", value.id}, width)};
 }
 
 Code packed(const Complex& value, const Source& source) {

@@ -98,8 +98,8 @@ Real loadReal(Source& source, const Code& expression, const Condition& wanted = 
 /// Likewise for a `clfft_complex` expression.
 Complex loadComplex(Source& source, const Code& expression, const Condition& wanted = {});
 
-/// The parts of a named `clfft_complex`.
-Complex partsOf(Source& source, const Value& value);
+/// The parts of a named `clfft_complex`, or of a pair of vectors with the same members.
+Complex partsOf(Source& source, const Value& value, Width width = Width::Scalar);
 
 /// A `clfft_complex` expression.
 Code packed(const Complex& value, const Source& source);

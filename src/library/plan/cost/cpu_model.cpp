@@ -77,7 +77,7 @@ double tileCycles(const Pass& pass, const CpuSchedule& schedule, const Workload&
 double estimateCycles(const Pass& pass, const CpuSchedule& schedule, const Workload& work,
                       const DeviceTraits& device, const CpuCoefficients& costs) {
   return tileCycles(pass, schedule, work, device, costs) *
-         toDouble(ceilDiv(work.groups, device.computeUnits));
+         toDouble(ceilDiv(work.groups, device.computeUnits) * work.turns);
 }
 
 }  // namespace clfft

@@ -40,6 +40,7 @@ FusedWork::FusedWork(std::span<const ScheduledPass> passes, const DeviceTraits& 
         std::min(resident_, expectedGroups(pass.precision, part.schedule, part.work, device.unit));
     operations_ += part.work.arithmetic;
     factorBytes_ += factorBytesOf(pass);
+    endBytes_ += OperandTraffic(pass).memoryBytes();
     if (&pass == &last) continue;
     const Count bytes = accessOf(pass, Side::Out).bytes;
     handedBytes_ += bytes;

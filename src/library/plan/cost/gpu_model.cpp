@@ -67,8 +67,8 @@ struct GpuEstimate {
       return toDouble(work.in.*bytes) * (useful + wasted * inWaste) +
              toDouble(work.out.*bytes) * (useful + wasted * outWaste);
     };
-    const Count allBytes =
-        work.groups * (work.in.memoryBytes + (pass.inPlace ? 0 : work.out.memoryBytes));
+    const Count allBytes = work.groups * work.turns *
+                           (work.in.memoryBytes + (pass.inPlace ? 0 : work.out.memoryBytes));
     const double perByte =
         sharing ? 0 : uncachedShare(allBytes, device) / device.unit.memoryBytesPerCycle;
     const double data = std::max(sum(&Traffic::bytes, costs.cachedByte, costs.cachedWaste),
@@ -165,7 +165,7 @@ double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workl
   const double spilling = std::max(1.0, registers / toDouble(availableRegisters(schedule, unit)));
   const double starting = work.largestRadix == 1 ? kGroupStartCycles : 0;
   return estimate.risk(registers, together) * spilling *
-         (groups * std::max(eachGroup, starting) + lostAtFirst);
+         (groups * std::max(toDouble(work.turns) * eachGroup, starting) + lostAtFirst);
 }
 
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,
@@ -175,7 +175,8 @@ double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& w
   const Count groups = ceilDiv(work.groups, device.computeUnits);
   const Count resident = std::min(groups, groupsByLocalMemory(work.localBytes / 2, device.unit));
   const double waiting = std::min(costs.barrier, costs.busyBarrier) * toDouble(work.exchanges);
-  return toDouble(groups) * estimate.overlapped(estimate.busyTimes(1), waiting, toDouble(resident));
+  return toDouble(groups * work.turns) *
+         estimate.overlapped(estimate.busyTimes(1), waiting, toDouble(resident));
 }
 
 }  // namespace clfft

@@ -57,6 +57,20 @@ struct WorkOf {
     return {.arithmetic = 15 * size, .permuted = size};
   }
 
+  TaskWork operator()(const Evaluate& step) const {
+    TaskWork work;
+    for (const Term& term : step.terms) {
+      work.arithmetic += term.operations();
+      work.tableLoads += term.op == Operator::Load ? 1 : 0;
+    }
+    // A long expression must not rule out every schedule.
+    constexpr Count kMostCounted = 64;
+    constexpr Count kMostLoads = 16;
+    const Count elements = step.mixes() ? 1 : size;
+    return {.arithmetic = elements * std::min(work.arithmetic, kMostCounted),
+            .tableLoads = elements * std::min(work.tableLoads, kMostLoads)};
+  }
+
   /// The other steps cost too little to change a choice.
   TaskWork operator()(const auto& /*step*/) const { return {}; }
 
@@ -85,7 +99,8 @@ WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
       phases_(phasesOf(pass, tilingOf(schedule))),
       heldTwiddles_(heldTwiddles(pass, tilingOf(schedule).radices)),
       in_(accessOf(pass, Side::In)),
-      out_(accessOf(pass, Side::Out)) {
+      out_(accessOf(pass, Side::Out)),
+      operands_(pass) {
   for (const Phase& phase : phases_) {
     const Count localEnds =
         (&phase != &phases_.front() ? 1 : 0) + (&phase != &phases_.back() ? 1 : 0);
@@ -155,8 +170,9 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
   const Count repeats = side == Side::Out && memory.scatters && !tiling.stagedStore ? 3 : 1;
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no loop has a length of 0
   const auto ofTile = [&](Count all) { return repeats * all / pass_.lineCount() * tiling.lines; };
-  return {.bytes = ofTile(memory.bytes),
-          .memoryBytes = ofTile(memory.distinctBytes),
+  const bool loads = side == Side::In;
+  return {.bytes = ofTile(memory.bytes) + (loads ? operands_.bytesOfTile(tiling.lines) : 0),
+          .memoryBytes = ofTile(memory.distinctBytes + (loads ? operands_.memoryBytes() : 0)),
           .scalarBytes = memory.scalarBytes,
           .tileRun = run * strideBytes,
           .rowRun = row * strideBytes,
@@ -176,7 +192,8 @@ Count WorkCounter::localBytes(const CpuSchedule& schedule) const {
 }
 
 Workload WorkCounter::countTile(const Tiling& tiling) const {
-  return {.groups = tileCount(pass_, tiling),
+  return {.groups = tilesToShare(pass_, tiling),
+          .turns = pass_.turnCount(),
           .exchanges = std::ssize(phases_) - 1,
           .wraps = pass_.innerLoops().size() > 1 && !tiling.alignsLines &&
                    pass_.loops.front().length % tiling.lines != 0,
@@ -207,6 +224,8 @@ Workload WorkCounter::withTasks(Workload work, Count vectors, Count threads) con
 Workload WorkCounter::withWorkItems(const Workload& tile, const GpuSchedule& schedule) const {
   Workload work = withTasks(tile, schedule.lines, schedule.threads);
   work.localBytes = localBytes(schedule);
+  // Sums stay in registers from turn to turn, and compilers keep twiddles and weights there too.
+  if (pass_.takesTurns) work.points *= 2;
   return work;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/phase.hpp"
+#include "plan/cost/operand_traffic.hpp"
 
 namespace clfft {
 
@@ -22,6 +23,7 @@ struct Traffic {
 /// Operation counts are per work-item, in vectors if the schedule has lanes.
 struct Workload {
   Count groups = 0;
+  Count turns = 1;        ///< each group does the rest this many times
   Count points = 0;       ///< the most complex values that a GPU's work-item holds at once
   Count largestTask = 0;  ///< in complex values
   Count largestRadix = 0;
@@ -92,6 +94,7 @@ class WorkCounter {
   Count heldTwiddles_;
   Access in_;
   Access out_;
+  OperandTraffic operands_;
   Count localScalars_ = 0;  ///< for each line of a GPU's tile
   Count splitScalars_ = 0;  ///< the same with a split exchange
 };

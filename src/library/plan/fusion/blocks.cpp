@@ -160,6 +160,36 @@ bool cutFurther(std::vector<Pass>& passes, Overlap overlap, Count leastBytes) {
   return false;
 }
 
+bool needsOwnLaunch(const Pass& pass) {
+  return pass.kernel || pass.takesTurns || pass.sink.adding != Adding::Never;
+}
+
+/// Arrays in scratch have no negative strides.
+bool mayWrite(const Pass& pass, const Operand& operand, Overlap overlap) {
+  if (pass.sink.buffer != Buffer::Scratch || operand.buffer != Buffer::Scratch)
+    return overlapOf({.buffer = pass.sink.buffer}, {.buffer = operand.buffer}, overlap) !=
+           Overlap::None;
+  const Footprint written =
+      footprintOf(pass.sink, Side::Out, tileAxes(pass, Side::Out), pass.loops);
+  return written.highest() >= operand.offset &&
+         written.lowest() < operand.offset + operand.extent * scalarsPerStride(operand.layout);
+}
+
+/// Blocks are proved independent by what passes load and store through their views, and by no more.
+/// And each operand is an argument of the kernel, which has room for only so many.
+bool mayShareOperands(std::span<const Pass> passes, Overlap overlap) {
+  constexpr std::size_t kMostOperands = 16;
+  std::size_t count = 0;
+  for (const Pass& reader : passes) {
+    for (const Operand& operand : operandsOf(reader)) {
+      const auto writes = [&](const Pass& pass) { return mayWrite(pass, operand, overlap); };
+      if (++count > kMostOperands || std::any_of(passes.begin(), passes.end(), writes))
+        return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 bool mayShareLaunch(std::span<const Pass> passes, const Demands& demands) {
@@ -167,8 +197,8 @@ bool mayShareLaunch(std::span<const Pass> passes, const Demands& demands) {
     return std::any_of(passes.begin(), passes.end(),
                        [&](const Pass& pass) { return userCodeOf(pass, side) != nullptr; });
   };
-  if (std::any_of(passes.begin(), passes.end(),
-                  [](const Pass& pass) { return pass.kernel.has_value(); }))
+  if (std::any_of(passes.begin(), passes.end(), needsOwnLaunch) ||
+      !mayShareOperands(passes, demands.overlap))
     return false;
   if (demands.separateCallbacks && hasCode(Side::In) && hasCode(Side::Out)) return false;
   if (demands.callbacksShareMemory && (hasCode(Side::In) || hasCode(Side::Out))) return false;

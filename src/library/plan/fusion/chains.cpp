@@ -74,7 +74,7 @@ double cyclesOf(const LaunchPlan& launch, const DeviceTraits& device) {
     const Workload work = WorkCounter(pass, schedule).count(schedule);
     const Count tiles = launch.isFused()
                             ? tilesInBlock[i] * ceilDiv(pass.blockCount(), device.computeUnits)
-                            : ceilDiv(work.groups, device.computeUnits);
+                            : ceilDiv(work.groups, device.computeUnits) * work.turns;
     cycles += toDouble(tiles) * tileCycles(pass, schedule, work, device, cpuCoefficients(device));
   }
   return cycles;

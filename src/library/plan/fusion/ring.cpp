@@ -9,9 +9,16 @@
 namespace clfft {
 namespace {
 
+bool hasOperandInScratch(const ScheduledPass& scheduled) {
+  const std::vector<Operand> operands = operandsOf(scheduled.pass);
+  return std::any_of(operands.begin(), operands.end(),
+                     [](const Operand& each) { return each.buffer == Buffer::Scratch; });
+}
+
 bool usesScratch(const LaunchPlan& launch) {
   return std::any_of(launch.passes.begin(), launch.passes.end(), [](const ScheduledPass& each) {
-    return each.pass.source.buffer == Buffer::Scratch || each.pass.sink.buffer == Buffer::Scratch;
+    return each.pass.source.buffer == Buffer::Scratch || each.pass.sink.buffer == Buffer::Scratch ||
+           hasOperandInScratch(each);
   });
 }
 

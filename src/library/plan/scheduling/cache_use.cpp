@@ -50,7 +50,9 @@ CpuSchedule withCacheUse(CpuSchedule schedule, const Pass& whole, const DeviceTr
 
   // Lines that were just read or written are in the cache already.
   const auto wroteSink = [&](const Pass& each) { return each.sink.buffer == pass.sink.buffer; };
-  if (pass.inPlace || std::any_of(earlier.begin(), earlier.end(), wroteSink)) return schedule;
+  if (pass.inPlace || pass.sink.adding != Adding::Never ||
+      std::any_of(earlier.begin(), earlier.end(), wroteSink))
+    return schedule;
   const bool outgrowsCache = isLast && bytes / 3 * 2 > device.cacheBytes;
   schedule.sinkUse =
       outgrowsCache && storesWholeLines(pass, schedule) ? CacheUse::Bypassed : CacheUse::Prefetched;

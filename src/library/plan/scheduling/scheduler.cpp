@@ -51,6 +51,8 @@ bool needsWideIndices(const Pass& pass) {
     for (std::size_t along = 0; along < call->ordinals.size(); ++along)
       ordinals += call->ordinals[along] * 2 * positionCount(pass, along);
   }
+  for (const Operand& operand : operandsOf(pass))
+    largest = std::max(largest, saturatingProduct(operand.extent, 4));
   Count filterBins = 1;
   for (const auto* axes : {&pass.tile, &pass.loops}) {
     for (const Axis& axis : *axes) {

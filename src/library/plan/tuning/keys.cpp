@@ -66,6 +66,7 @@ std::string wordsFor(const Action& action) {
                                                           : "indexed-out");
                  },
                  [](const Copy&) { return concat("copy"); },
+                 [](const Formula&) { return concat("formula"); },
                  [](const Fixed& node) { return concat("kernel=", node.kernel.name); }},
       action);
 }

@@ -1,0 +1,276 @@
+#include "codegen/steps/evaluate.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "codegen/memory/lanes.hpp"
+#include "codegen/memory/locations.hpp"
+#include "codegen/memory/scalars.hpp"
+#include "codegen/steps/terms.hpp"
+#include "embedded_kernels.hpp"
+
+namespace clfft {
+namespace {
+
+/// One complex element, or one of a pair of samples, in each of a task's lines.
+class Site {
+ public:
+  Site(Emitter& emitter, const Evaluate& step, const Task& task, const Element& element, Part part)
+      : emitter_(emitter), source_(emitter.source()), step_(step), task_(task), element_(element) {
+    for (const Line& line : task.lines) locations_.push_back(locationIn(line, part));
+  }
+
+  std::vector<Complex> results(std::span<const Complex> held) {
+    const auto isPadding = [](const SelectedLocation& each) { return each.applies.never(); };
+    if (std::all_of(locations_.begin(), locations_.end(), isPadding))
+      return std::vector<Complex>(step_.results.size());
+    std::vector<Complex> values;
+    for (const Term& term : step_.terms) values.push_back(valueOf(term, held, values));
+    std::vector<Complex> all;
+    for (const TermId result : step_.results) {
+      const Complex value =
+          withSigns(step_.side == Side::In ? realIfDue(values[result]) : values[result]);
+      // A Dft may extend the tile with zeros, which must stay so.
+      const Condition isInTile = step_.side == Side::In ? element_.used : Condition();
+      const auto applies = [&](std::size_t lane) { return isInTile && locations_[lane].applies; };
+      // What the sink does not store may be anything.
+      all.push_back(step_.side == Side::Out
+                        ? value
+                        : Complex{either(applies, value.re, {}), either(applies, value.im, {})});
+    }
+    return all;
+  }
+
+ private:
+  using ConditionOf = std::function<Condition(std::size_t lane)>;
+
+  [[nodiscard]] SelectedLocation locationIn(const Line& line, Part part) const {
+    const Condition never = Condition::known(false);
+    if (!step_.lineAxis) return {{}, 0, never, never};
+    if (step_.side) return selectStoredIndex(emitter_, *step_.side, element_.at, line, part, 0);
+    const Index j = element_.at.front() * (step_.inPairs ? 2 : 1) + (part == Part::Im ? 1 : 0);
+    if (step_.kept.empty()) return {{}, j, never, never};
+    SelectedLocation location{never, j, never, never};
+    for (const Segment& segment : step_.kept) {
+      const Condition inside = within(j, segment.begin, segment.end);
+      location.applies = location.applies || inside;
+      location.index = select(inside, j - segment.begin + segment.first, location.index, source_);
+    }
+    return location;
+  }
+
+  Complex valueOf(const Term& term, std::span<const Complex> held,
+                  std::span<const Complex> earlier) {
+    if (term.op == Operator::Held) {
+      const Complex value = withSigns(held[term.id]);
+      if (!term.isComplex) return {value.re, {}};
+      return step_.side == Side::Out ? realIfDue(value) : value;
+    }
+    if (term.op == Operator::Scalar)
+      return {{source_, emitter_.use(FormulaScalarRole{term.id}), Width::Scalar}, {}};
+    if (term.op == Operator::Index) return {indexAsNumber(term.id), {}};
+    return term.op == Operator::Load ? load(term) : valueOfTerm(term, earlier, source_);
+  }
+
+  /// One number if the lanes agree.
+  Real joined(const std::function<Real(std::size_t lane)>& numberOf) {
+    std::vector<Real> numbers;
+    for (std::size_t lane = 0; lane < locations_.size(); ++lane) numbers.push_back(numberOf(lane));
+    const auto isFirst = [&](const Real& each) {
+      return each.code(source_) == numbers.front().code(source_);
+    };
+    if (std::all_of(numbers.begin(), numbers.end(), isFirst)) return numbers.front();
+    return gatherLanes(source_, numbers, emitter_.laneOrder());
+  }
+
+  [[nodiscard]] bool lanesAgree(const ConditionOf& conditionOf) const {
+    for (std::size_t lane = 1; lane < locations_.size(); ++lane) {
+      if (conditionOf(lane).code() != conditionOf(0).code()) return false;
+    }
+    return true;
+  }
+
+  Real either(const ConditionOf& conditionOf, const Real& a, const Real& b) {
+    if (a.isZero() && b.isZero()) return {};
+    if (lanesAgree(conditionOf)) return select(conditionOf(0), a, b, source_);
+    const Real flag = joined(
+        [&](std::size_t lane) { return select(conditionOf(lane), Real(1.0L), Real(), source_); });
+    return choose(flag, a, b, source_);
+  }
+
+  /// See SelectedLocation::withSigns().
+  Complex withSigns(const Complex& z) {
+    return {either([&](std::size_t lane) { return locations_[lane].negatesRe; }, -z.re, z.re),
+            either([&](std::size_t lane) { return locations_[lane].negatesIm; }, -z.im, z.im)};
+  }
+
+  Complex realIfDue(const Complex& z) {
+    const auto isComplex = [&](std::size_t lane) {
+      return hasImaginaryPart(emitter_, step_.side.value(), element_.at, task_.lines[lane]);
+    };
+    return {z.re, either(isComplex, z.im, {})};
+  }
+
+  /// Without the step's first index.
+  [[nodiscard]] Index indexAlong(std::size_t axis, std::size_t lane) const {
+    if (step_.lineAxis == axis) return locations_[lane].index;
+    const Line& line = task_.lines[lane];
+    Index index;
+    for (std::size_t i = 0; i < line.loops.size(); ++i) {
+      if (line.loops[i].counted == axis && line.loops[i].ordinal != 0)
+        index = index + line.indices[i] * line.loops[i].ordinal;
+    }
+    const Axis& row = emitter_.pass().tile.front();
+    return row.counted == axis ? index + element_.at.front() * row.ordinal : index;
+  }
+
+  Real indexAsNumber(std::size_t axis) {
+    const auto converted = [&](const Code& code, Width width) -> Real {
+      return {source_,
+              source_.define(typeName(width), splice("(", typeName(width), ")(", code, ")")),
+              width};
+    };
+    const Index own = indexAlong(axis, 0);
+    const Real first = step_.lineAxis == axis
+                           ? Real()
+                           : converted(splice(emitter_.use(EvaluateRole{
+                                           step_.number, EvaluateRole::What::FirstIndex, axis})),
+                                       Width::Scalar);
+    const std::optional<Count> step =
+        stepBetweenLanes([&](std::size_t lane) { return indexAlong(axis, lane); });
+    if (!step)
+      return first + joined([&](std::size_t lane) {
+               return converted(indexAlong(axis, lane).code(), Width::Scalar);
+             });
+    return first + converted(own.code(), Width::Scalar) + joined([&](std::size_t lane) {
+             return Real(toDouble(static_cast<Count>(lane) * *step));
+           });
+  }
+
+  /// Nothing unless the lanes' indices are evenly spaced.
+  [[nodiscard]] std::optional<Count> stepBetweenLanes(
+      const std::function<Index(std::size_t lane)>& indexOf) const {
+    if (locations_.size() == 1) return 0;
+    const Index first = indexOf(0);
+    const std::optional<Count> step = (indexOf(1) - first).constant();
+    for (std::size_t lane = 2; step && lane < locations_.size(); ++lane) {
+      if ((indexOf(lane) - first).constant() != static_cast<Count>(lane) * *step)
+        return std::nullopt;
+    }
+    return step;
+  }
+
+  Complex load(const Term& term) {
+    const Operand& operand = step_.operands[term.id];
+    const std::string type =
+        concat("const ", pointerType({.format = {operand.layout, operand.encoding}}));
+    const Value pointer = source_.define(
+        type, splice("(", type, ")", emitter_.use(BufferRole{operand.buffer}), " + ",
+                     emitter_.use(
+                         EvaluateRole{step_.number, EvaluateRole::What::OperandOffset, term.id})));
+    const auto offsetOf = [&](std::size_t lane) {
+      Index offset = term.number;
+      for (std::size_t axis = 0; axis < operand.strides.size(); ++axis) {
+        if (operand.strides[axis] != 0)
+          offset = offset + indexAlong(axis, lane) * operand.strides[axis];
+      }
+      return offset * scalarsPerStride(operand.layout);
+    };
+    const auto isStored = [&](std::size_t lane) {
+      return element_.used && locations_[lane].applies;
+    };
+    const auto loadIn = [&](std::size_t lane) -> Complex {
+      const Address address{splice(pointer), offsetOf(lane), operand.encoding};
+      const Condition wanted =
+          isStored(lane) && (task_.clamped ? Condition() : task_.lines[lane].exists);
+      return term.isComplex ? loadPair(source_, address, wanted)
+                            : Complex{loadScalar(source_, address, wanted), {}};
+    };
+    const std::optional<Count> step =
+        lanesAgree(isStored) ? stepBetweenLanes(offsetOf) : std::nullopt;
+    if (step == 0) return loadIn(0);
+    if (step && operand.encoding == Encoding::Native)
+      return loadSpaced({splice(pointer), offsetOf(0)}, *step, term.isComplex, isStored(0));
+    std::vector<Complex> numbers;
+    for (std::size_t lane = 0; lane < locations_.size(); ++lane) numbers.push_back(loadIn(lane));
+    return {joined([&](std::size_t lane) { return numbers[lane].re; }),
+            joined([&](std::size_t lane) { return numbers[lane].im; })};
+  }
+
+  /// One element for each lane, `step` scalars apart.
+  Complex loadSpaced(const Address& first, Count step, bool isComplex, const Condition& wanted) {
+    const Count lanes = emitter_.lanes();
+    const Condition& isWhole = task_.lines.back().exists;
+    Code existing = splice("0");
+    for (const Line& line : task_.lines)
+      append(existing,
+             line.exists.always() ? splice(" + 1") : splice(" + (", line.exists.code(), ")"));
+    const Index count = Index::computed(source_, existing, lanes);
+
+    const auto vector = [&](Count start, Count stride, const Index& filled) {
+      const Value pointer = source_.define("__global const clfft_real*",
+                                           (first.offset + start).pointerInto(first.pointer));
+      std::vector<Code> each;
+      for (Count lane = 0; lane < lanes; ++lane)
+        each.push_back(splice(pointer, "[", lane * stride, "]"));
+      const Code whole = stride == 1 ? splice("CLFFT_LOAD_LANES(", pointer, ")")
+                                     : splice("(clfft_lanes)(", commaList(each), ")");
+      const Code any = isWhole.always()
+                           ? whole
+                           : splice("(", isWhole.code(), " ? ", whole, " : clfft_some_lanes(",
+                                    pointer, ", ", stride, ", ", filled.code(), "))");
+      return loadReal(source_, any, wanted, Width::Lanes);
+    };
+    if (!isComplex) return {vector(0, step, count), {}};
+    if (step != 2) return {vector(0, step, count), vector(1, step, count)};
+    const Real low = vector(0, 1, count * 2);
+    return parted(source_, low, vector(lanes, 1, count * 2 - lanes), emitter_.laneOrder());
+  }
+
+  Emitter& emitter_;
+  Source& source_;
+  const Evaluate& step_;
+  const Task& task_;
+  const Element& element_;
+  std::vector<SelectedLocation> locations_;  ///< along the transformed axis, for each line
+};
+
+}  // namespace
+
+std::vector<Complex> evaluated(Emitter& emitter, const Evaluate& step, const Task& task,
+                               std::span<const Element> inputs) {
+  const auto resultsFor = [&](Part part) {
+    std::vector<Complex> held;
+    for (const Element& input : inputs)
+      held.push_back(part == Part::Im ? Complex{input.value.im, {}} : input.value);
+    return Site(emitter, step, task, inputs.front(), part).results(held);
+  };
+  if (!(step.side ? emitter.pass().view(*step.side).format.pairs.has_value() : step.inPairs))
+    return resultsFor(Part::Whole);
+  std::vector<Complex> results = resultsFor(Part::Re);
+  const std::vector<Complex> seconds = resultsFor(Part::Im);
+  for (std::size_t i = 0; i < results.size(); ++i) results[i].im = seconds[i].re;
+  return results;
+}
+
+std::string functionsForTerms(std::span<const ScheduledPass> passes) {
+  std::set<Operator> operators;
+  for (const ScheduledPass& each : passes) {
+    for (const Step& step : each.pass.steps) {
+      const auto* evaluate = std::get_if<Evaluate>(&step);
+      if (evaluate == nullptr) continue;
+      for (const Term& term : evaluate->terms) operators.insert(term.op);
+    }
+  }
+  const bool hasLanes = laneCount(passes.front().schedule) > 1;
+  std::string text(hasLanes && operators.contains(Operator::Load) ? kernels::kSomeLanes : "");
+  if (!operators.contains(Operator::Cis)) return text;
+  text += kernels::kPhase;
+  const bool single = passes.front().pass.precision == Precision::Single;
+  return hasLanes
+             ? concat(text, "#define CLFFT_SINGLE_PHASES ", single ? 1 : 0, "\n", kernels::kPhases)
+             : text;
+}
+
+}  // namespace clfft

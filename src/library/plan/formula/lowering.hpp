@@ -1,0 +1,18 @@
+// Formula -> sweeps. It works back from each output, and stores a result only where it must.
+#pragma once
+
+#include "plan/formula/graph.hpp"
+#include "plan/formula/sweep.hpp"
+
+namespace clfft {
+
+struct LoweringOptions {
+  bool joins = true;    ///< a tile may have two transforms, or a transform and a sum
+  bool defers = false;  ///< outputs wait in scratch until all inputs have been read
+};
+
+/// The homes are not yet settled.
+Sweeps lower(Planner& planner, const FormulaGraph& graph, const FormulaSlice& slice,
+             LoweringOptions options);
+
+}  // namespace clfft

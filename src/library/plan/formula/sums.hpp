@@ -1,0 +1,25 @@
+// Cuts a sweep into pieces that add up their results without races, and so without atomics.
+#pragma once
+
+#include <vector>
+
+#include "plan/formula/sweep.hpp"
+
+namespace clfft {
+
+/// Appends sweeps that add up what `sweep` gives along one of its loops, until only a short sum is
+/// left to take. `order` has the axes of what it gives, the slowest first.
+///
+/// Each line first adds up a run of indices, in turns. Short sums then add up those partial sums.
+Addends addUp(Sweeps& plan, Sweep sweep, AxisId axis, std::vector<AxisId> order, Layout layout,
+              std::vector<Count> lengths, const Planner& planner, const Formula& formula);
+
+/// Without its sink. The addends all lie in `home`.
+Sweep sweepOfSum(const Addends& addends, const Home& home);
+
+/// Appends sweeps that add what `sweep` gives to its sink. The frames of each lie apart, or else
+/// are one line's turns.
+void overlapAndAdd(Sweeps& plan, Sweep sweep, const std::vector<Frames>& frames,
+                   const Formula& formula, const DeviceTraits& device);
+
+}  // namespace clfft

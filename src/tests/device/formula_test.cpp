@@ -1,0 +1,152 @@
+// The results of formulas, against their plain evaluation on the host.
+#include "device/fixture.hpp"
+#include "support/random_formula.hpp"
+
+namespace clfft::test {
+namespace {
+
+using enum Numbers;
+
+/// On each invented device.
+class FormulaResults : public DeviceTest, public testing::WithParamInterface<size_t> {
+ protected:
+  void SetUp() override {
+    DeviceTest::SetUp();
+    pretend(inventedDevices()[GetParam()].disguise);
+  }
+
+  /// Gives the plan's description.
+  std::string expectRight(const FormulaCase& formula, const Circumstances& circumstances = {}) {
+    const FormulaOutcome outcome = checkFormula(session(), formula, circumstances);
+    EXPECT_EQ(outcome.fault, "") << formula.text() << outcome.plan;
+    return outcome.plan;
+  }
+};
+
+TEST_P(FormulaResults, Random) {
+  constexpr size_t kMostPoints = 1500;
+  const bool hasDouble = tools::hasDouble(session().device());
+  for (unsigned round = 0; round < rounds(1); ++round) {
+    const auto seed = static_cast<unsigned>(GetParam() * 100000 + round +
+                                            (getenv("FIRST") ? atoi(getenv("FIRST")) : 0));  // DBG
+    RandomFormula drawn =
+        randomFormula(seed, getenv("POINTS") ? atoi(getenv("POINTS")) : kMostPoints, hasDouble);
+    if (getenv("NOPL")) drawn.circumstances.inPlace = false;
+    if (getenv("NOSL")) drawn.circumstances.inSlices = false;                     // DBG
+    if (getenv("SHOW")) std::cerr << "seed " << seed << "\n" << describe(drawn);  // DBG
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + describe(drawn));
+    const std::string plan = expectRight(drawn.formula, drawn.circumstances);
+    if (getenv("SHOW")) std::cerr << plan;  // DBG
+  }
+}
+
+TEST_P(FormulaResults, WelchAndDenoise) {
+  FormulaCase f({{"hop", 8}, {"frame", 83}, {"n", 32}, {"k", 17}});
+  const Expression signal = f.input("signal", Real, "hop*frame + n", Encoding::Native, 3);
+  const Expression window = f.input("window", Real, "n");
+  const Expression bins = f.named(f.transform("rfft", window * signal, "n -> k"));
+  FormulaCase denoise = f;
+  f.output("power", "k", sum(call("abs2", {bins}), "frame") / f.len("frame"));
+  EXPECT_TRUE(contains(expectRight(f, {.runsTwice = true}), "turns"));
+
+  const Expression kept = call("where", {call("<", {call("abs2", {bins}), 2}), 0, bins});
+  denoise.output("clean", "hop*frame + n", window * f.transform("irfft", kept, "k -> n"), 3);
+  EXPECT_TRUE(contains(expectRight(denoise, {.runsTwice = true}), "scratch 0 bytes"));
+}
+
+TEST_P(FormulaResults, Channeliser) {
+  FormulaCase f({{"frame", 19}, {"tap", 4}, {"n", 16}, {"k", 16}});
+  const Expression signal = f.input("signal", Complex, "len(n)*frame + len(n)*tap + n");
+  const Expression taps = f.input("taps", Real, "tap, n");
+  f.output("channels", "frame, k", f.transform("fft", sum(taps * signal, "tap"), "n -> k"));
+  expectRight(f);
+}
+
+TEST_P(FormulaResults, SplitStepInPlace) {
+  FormulaCase f({{"y", 16}, {"x", 24}, {"ky", 16}, {"kx", 24}});
+  const Expression psi = f.input("psi", Complex, "y, x");
+  const Expression potential = f.input("trap", Real, "y, x") + call("abs2", {psi});
+  const Expression dt = f.scalar("dt", 0.3);
+  const Expression bins =
+      f.transform("fft", psi * call("cis", {dt * potential}), "y -> ky, x -> kx");
+  const Expression energy = f.mode("ky") * f.mode("ky") + f.mode("kx") * f.mode("kx");
+  f.output("next", "y, x",
+           f.transform("ifft", bins * call("cis", {dt * energy}), "ky -> y, kx -> x"));
+  EXPECT_TRUE(contains(expectRight(f, {.inPlace = true}), "scratch 0 bytes"));
+}
+
+TEST_P(FormulaResults, DealiasedProducts) {
+  FormulaCase f({{"N", 12}, {"y", 12}, {"x", 12}, {"ky", 7}, {"kx", 4}});
+  std::vector<Expression> fields;
+  for (const char* name : {"U", "V", "W"})
+    fields.push_back(f.named(
+        f.transform("irfft", f.input(name, Complex, "ky, kx") * 30, "ky -> y : N, kx -> x : N")));
+  constexpr const char* kArrows = "y -> ky : N, x -> kx : N";
+  f.output("A", "ky, kx", f.transform("rfft", fields[0] * fields[1], kArrows));
+  f.output("B", "ky, kx", f.transform("rfft", fields[1] * fields[2] - fields[0], kArrows));
+  expectRight(f, {.inPlace = true});
+}
+
+TEST_P(FormulaResults, AStackInSlices) {
+  FormulaCase f({{"pair", 9}, {"y", 8}, {"x", 16}, {"ky", 8}, {"kx", 9}});
+  const Expression a = f.transform("rfft", f.input("a", Real, "pair, y, x"), "y -> ky, x -> kx");
+  const Expression b = f.transform("rfft", f.input("b", Real, "pair, y, x"), "y -> ky, x -> kx");
+  const Expression cross = a * call("conj", {b}) * (f.index("pair") + 1);
+  f.output("peaks", "pair, y, x", f.transform("irfft", cross, "ky -> y, kx -> x"));
+  const std::string plan = expectRight(f, {.inSlices = true});
+  EXPECT_LE(std::stoul(plan.substr(plan.find("scratch ") + 8)), sizeof(float) * 9 * 8 * 16);
+}
+
+/// One takes the short axis for its first samples, and the other for its lowest modes.
+TEST_P(FormulaResults, NeighboursThatCropDifferently) {
+  FormulaCase f({{"N", 12}, {"x", 12}, {"k", 7}});
+  const Expression bins = f.transform("fft", f.input("a", Complex, "x"), "x -> k : N");
+  f.output("b", "x", f.transform("fft", bins, "k -> x : N"));
+  expectRight(f);
+}
+
+/// A function that does not map 0 to 0 must leave the zeros of Bluestein's padding alone.
+TEST_P(FormulaResults, AFunctionBeforeAPrimeLength) {
+  FormulaCase f({{"x", 167}, {"k", 167}});
+  f.output("b", "k", f.transform("fft", f.input("a", Complex, "x") + 1, "x -> k"));
+  expectRight(f);
+}
+
+/// A long line whose sink is cropped looks for another place to work in.
+TEST_P(FormulaResults, AResultThatIsReadAgainIsKept) {
+  FormulaCase f({{"N", 608}, {"x", 608}, {"k", 608}, {"m", 400}});
+  const Expression bins = f.named(f.transform("fft", f.input("a", Complex, "x"), "x -> k"));
+  f.output("b", "m", f.transform("ifft", bins, "k -> m : N"));
+  f.output("c", "k", bins);
+  expectRight(f);
+}
+
+/// Partial sums of partial sums, along the fastest axis and along the slowest.
+TEST_P(FormulaResults, LongSums) {
+  FormulaCase f({{"y", 1201}, {"x", 3}});
+  const Expression a = f.input("a", Real, "y, x");
+  const Expression b = f.input("b", Complex, "x, y");
+  f.output("centred", "x", sum(a + 1, "y") - sum(sum(b, "y"), "x"));
+  expectRight(f);
+}
+
+/// The host's angles are exact, and so each result has only its own error.
+TEST_P(FormulaResults, PhasesOfAnySize) {
+  for (const clfftPrecision precision : {CLFFT_SINGLE, CLFFT_DOUBLE}) {
+    if (precision == CLFFT_DOUBLE && !tools::hasDouble(session().device())) continue;
+    FormulaCase f({{"x", 256}}, precision);
+    const Expression a = f.input("a", Real, "x");
+    for (const int exponent : {3, 14, 24, 40}) {
+      Expression angle = a * std::ldexp(1, exponent);
+      for (Estimate& each : angle.value.elements) each.error = 0;
+      f.output("b" + std::to_string(exponent), "x", call("cis", {angle}));
+    }
+    expectRight(f);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(On, FormulaResults, testing::Range<size_t>(0, inventedDevices().size()),
+                         [](const auto& each) { return inventedDevices()[each.param].name; });
+
+}  // namespace
+}  // namespace clfft::test

@@ -1,0 +1,142 @@
+// How many trips through memory whole jobs take, and how much scratch.
+#include <gtest/gtest.h>
+
+#include "codegen/kernel.hpp"
+#include "model/access.hpp"
+#include "model/text.hpp"
+#include "plan/choices.hpp"
+#include "planning/families.hpp"
+#include "planning/formulas.hpp"
+
+namespace clfft::test {
+namespace {
+
+constexpr Count kMebibyte = Count{1} << 20;
+
+FormulaJob jobNamed(const std::string& name) {
+  const std::vector<FormulaJob> jobs = formulaJobs();
+  return jobs.at(std::ranges::find(jobs, name, &FormulaJob::name) - jobs.begin());
+}
+
+Choice choiceFor(const FormulaJob& job, const DeviceTraits& device = hopper()) {
+  return bestChoice(requestFor(job), device).value();
+}
+
+/// Those that load or store at least a sixteenth of what the largest does.
+Count largePasses(const Choice& choice) {
+  std::vector<Count> bytes;
+  for (const Pass& pass : choice.plan.passes)
+    bytes.push_back(accessOf(pass, Side::In).bytes + accessOf(pass, Side::Out).bytes);
+  const Count most = std::ranges::max(bytes);
+  return std::ranges::count_if(bytes, [&](Count each) { return 16 * each >= most; });
+}
+
+TEST(FormulaPlans, JobsTakeFewPassesOnAnH100) {
+  struct Bounds {
+    const char* job;
+    Count passes;
+    Count largePasses;
+    Count scratchMebibytes;
+  };
+  // The spectrogram of the first two has 513 MiB, and their frames have 1024. Six fields of 256^3
+  // have 384.
+  for (const auto& [job, passes, large, scratch] : {Bounds{"welch", 5, 1, 18},
+                                                    {"denoise", 3, 3, 0},
+                                                    {"channeliser", 1, 1, 0},
+                                                    {"refocus", 4, 4, 136},
+                                                    {"split_step", 3, 3, 0},
+                                                    {"phase_correlation", 4, 4, 528},
+                                                    {"navier_stokes", 19, 19, 294},
+                                                    {"chirp_z", 1, 1, 0},
+                                                    {"analytic", 1, 1, 0}}) {
+    const Choice choice = choiceFor(jobNamed(job));
+    EXPECT_LE(std::ssize(choice.plan.passes), passes) << job;
+    EXPECT_LE(largePasses(choice), large) << job;
+    EXPECT_LE(choice.plan.scratchBytes, scratch * kMebibyte) << job;
+  }
+}
+
+TEST(FormulaPlans, NoFamilyStoresASpectrogramOrFrames) {
+  for (const DeviceFamily& family : deviceFamilies()) {
+    if (family.name == "tiny") continue;  // no frame fits its tile
+    EXPECT_LE(choiceFor(jobNamed("welch"), family.traits).plan.scratchBytes, 18 * kMebibyte)
+        << family.name;
+    EXPECT_EQ(choiceFor(jobNamed("denoise"), family.traits).plan.scratchBytes, 0) << family.name;
+  }
+}
+
+TEST(FormulaPlans, EveryJobHasKernelsOnEachKindOfDevice) {
+  for (const DeviceFamily& family : familiesNamed({"avx2", "gfx906", "tiny"})) {
+    for (const FormulaJob& job : formulaJobs()) {
+      const Choice choice = choiceFor(job, family.traits);
+      for (const LaunchPlan& launch : choice.launches.plans)
+        EXPECT_LE(generateKernel(launch).localBytes, family.traits.limits.localBytes)
+            << job.name << " on " << family.name;
+    }
+  }
+}
+
+TEST(FormulaPlans, AFurtherSplitStepTakesTwoPasses) {
+  FormulaJob job = jobNamed("split_step");
+  job.text = R"(
+    in complex psi[y, x]
+    a = ifft(fft(psi * cis(abs2(psi)), y -> ky, x -> kx) * cis(mode(ky) + mode(kx)), ky -> y, kx -> x)
+    out b[y, x] = ifft(fft(a * cis(abs2(a)), y -> ky, x -> kx) * cis(mode(ky) + mode(kx)), ky -> y, kx -> x)
+  )";
+  EXPECT_EQ(choiceFor(job).plan.passes.size(), 5U);
+}
+
+TEST(FormulaPlans, ZerosOfPaddingAreNeverStored) {
+  // Of the 256 x 256 x 129 bins, no pass stores more than the 86 along x that the 2/3 rule keeps.
+  for (const Pass& pass : choiceFor(jobNamed("navier_stokes")).plan.passes) {
+    const Count members = pass.tile.size() > 1 ? tileExtents(pass, Side::Out).back() : 1;
+    EXPECT_LE(accessOf(pass, Side::Out).bytes, members * 256 * 256 * 86 * 8);
+  }
+}
+
+TEST(FormulaPlans, NeighbouringFramesOfAChanneliserShareATile) {
+  const Choice choice = choiceFor(jobNamed("channeliser"));
+  EXPECT_GE(tilingOf(choice.launches.plans.front().passes.front().schedule).lines, 4);
+}
+
+TEST(FormulaPlans, ALongFunctionIsWrittenOutOnce) {
+  std::string function = "v0 = a\n";
+  for (int i = 0; i < 50; ++i)
+    function += concat("v", i + 1, " = v", i, " * cis(real(v", i, "))\n");
+  for (const auto& [start, result] : {std::pair("a = b", "c[t, y, k] = fft(v50, x -> k)"),
+                                      {"a = b", "c[y, k] = fft(sum(v50, t), x -> k)"},
+                                      {"a = fft(b, x -> k)", "c[t, y, k] = v50"},
+                                      {"a = fft(b, x -> k)", "c[t, y, x] = ifft(v50, k -> x)"}}) {
+    const FormulaJob job{
+        .text = concat("in complex b[t, y, x]\n", start, "\n", function, "out ", result),
+        .lengths = {{"t", 32}, {"y", 512}, {"x", 512}}};
+    for (const LaunchPlan& launch : choiceFor(job, avx2Cpu()).launches.plans) {
+      const std::string text = generateKernel(launch).text;
+      Count phases = 0;
+      for (size_t at = 0; (at = text.find("= clfft_phase", at + 1)) != std::string::npos;) ++phases;
+      EXPECT_TRUE(phases == 0 || phases == 50) << phases << " for " << result;
+    }
+  }
+}
+
+TEST(FormulaPlans, SlicesKeepWithinALimit) {
+  Request request = requestFor(jobNamed("phase_correlation"));
+  request.demands.scratchLimit = 100 * kMebibyte;
+  EXPECT_LE(bestChoice(request, hopper()).value().plan.scratchBytes, 100 * kMebibyte);
+}
+
+/// The first two passes are fused, and later ones read their result only as an operand.
+TEST(FormulaPlans, ScratchThatAnOperandReadsIsNoRing) {
+  const Choice choice = choiceFor({.text = R"(
+    in complex b[item, ky, kx], a[item, y, x]
+    bins = fft(a, y -> ky, x -> kx)
+    out c[item, ky, kx] = b * bins
+    out d[item, ky, kx] = b + bins
+  )",
+                                   .lengths = {{"item", 256}, {"y", 512}, {"x", 512}}});
+  ASSERT_TRUE(choice.launches.plans.front().isFused());
+  EXPECT_EQ(choice.plan.scratchBytes, 512 * kMebibyte);
+}
+
+}  // namespace
+}  // namespace clfft::test
