@@ -33,9 +33,9 @@ module clfft
       clfftGetPlanDescription, clfftSetPlanObserver, clfftTunePlan, clfftCreateFormula, &
       clfftDestroyFormula, clfftSetFormulaLength, clfftSetFormulaArray, clfftGetFormulaArray, &
       clfftSetFormulaScalar, clfftSetFormulaBuffer, clfftBakeFormula, clfftEnqueueFormula, &
-      clfftGetFormulaNames, clfftGetFormulaDescription, clfftGetFormulaMemoryUsage, &
-      clfftCalibrateDevice, clfftGetTuningPath, clfftGetCachePath, clfftGetCacheUsage, &
-      clfftClearCache
+      clfftGetFormulaNames, clfftSetFormulaObserver, clfftGetFormulaDescription, &
+      clfftGetFormulaMemoryUsage, clfftCalibrateDevice, clfftGetTuningPath, clfftGetCachePath, &
+      clfftGetCacheUsage, clfftClearCache
 
   integer(c_int), parameter, public :: clfftVersionMajor = 2
   integer(c_int), parameter, public :: clfftVersionMinor = 15
@@ -833,6 +833,14 @@ module clfft
       integer(c_size_t), intent(out) :: needed
     end function
 
+    integer(c_int) function cSetFormulaObserver(formula, observer, userData) &
+        bind(c, name='clfftSetFormulaObserver')
+      import
+      integer(clfftFormulaHandle), value :: formula
+      type(c_funptr), value :: observer
+      type(c_ptr), value :: userData
+    end function
+
     integer(c_int) function cGetFormulaDescription(formula, capacity, text, needed) &
         bind(c, name='clfftGetFormulaDescription')
       import
@@ -1276,6 +1284,20 @@ contains
     allocate (room(needed))
     status = cGetFormulaNames(formula, kind, size(room, kind=c_size_t), c_loc(room), needed)
     if (status == CLFFT_SUCCESS) text = textAt(c_loc(room))
+  end function
+
+  integer(c_int) function clfftSetFormulaObserver(formula, observer, userData) result(status)
+    integer(clfftFormulaHandle), intent(in) :: formula
+    procedure(clfftObserver), optional :: observer
+    type(c_ptr), intent(in), optional :: userData
+    type(c_funptr) :: observerAt
+    type(c_ptr) :: userDataAt
+
+    observerAt = c_null_funptr
+    if (present(observer)) observerAt = c_funloc(observer)
+    userDataAt = c_null_ptr
+    if (present(userData)) userDataAt = userData
+    status = cSetFormulaObserver(formula, observerAt, userDataAt)
   end function
 
   integer(c_int) function clfftGetFormulaDescription(formula, text) result(status)

@@ -121,7 +121,7 @@ std::shared_ptr<const Routine> FormulaRunner::enqueue(Run run, cl_event* done,
   Variant variant = variantFor(run.arrays);
   run.overwritesInput = variant != apart();
   const auto output = std::find_if(formula_.arrays.begin(), formula_.arrays.end(),
-                                   [](const FormulaArray& each) { return each.isOutput; });
+                                   [](const FormulaArray& array) { return array.isOutput; });
   run[Buffer::Output] = std::as_const(run)[output->buffer];  // so that scratch leaves room for it
 
   Leases leases(*compiler_);

@@ -36,6 +36,12 @@ def host_key(x: HostArray) -> LayoutKey:
     return x.shape, (), x.dtype.newbyteorder("="), 0
 
 
+def _aligned(x: HostArray, dtype: DType) -> HostArray:
+    """Packed, and aligned to a pair of real numbers, which `x[1:]` is not."""
+    x = packed(x, dtype)
+    return x if x.ctypes.data % (x.itemsize * (1 if dtype.kind == "c" else 2)) == 0 else x.copy()
+
+
 def _precision_of(layouts: Sequence[Layout]) -> DType:
     for layout in layouts:
         if layout.dtype.kind not in "biufc":
@@ -139,7 +145,7 @@ class BakedFormula:
 
     def _compute(self, arrays: list[Any]) -> list[HostArray]:
         count, context, flags = self._input_count, self._queue.context, cl.mem_flags
-        inputs = [packed(x, each.dtype) for x, each in zip(arrays[:count], self._layouts, strict=False)]
+        inputs = [_aligned(x, each.dtype) for x, each in zip(arrays[:count], self._layouts, strict=False)]
         results = [np.empty(each.shape, each.dtype) for each in self._layouts[count:]]
         if self._wraps:
             views = [

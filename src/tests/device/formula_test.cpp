@@ -27,16 +27,10 @@ TEST_P(FormulaResults, Random) {
   constexpr size_t kMostPoints = 1500;
   const bool hasDouble = tools::hasDouble(session().device());
   for (unsigned round = 0; round < rounds(1); ++round) {
-    const auto seed = static_cast<unsigned>(GetParam() * 100000 + round +
-                                            (getenv("FIRST") ? atoi(getenv("FIRST")) : 0));  // DBG
-    RandomFormula drawn =
-        randomFormula(seed, getenv("POINTS") ? atoi(getenv("POINTS")) : kMostPoints, hasDouble);
-    if (getenv("NOPL")) drawn.circumstances.inPlace = false;
-    if (getenv("NOSL")) drawn.circumstances.inSlices = false;                     // DBG
-    if (getenv("SHOW")) std::cerr << "seed " << seed << "\n" << describe(drawn);  // DBG
+    const auto seed = static_cast<unsigned>(GetParam() * 100000 + round);
+    const RandomFormula drawn = randomFormula(seed, kMostPoints, hasDouble);
     SCOPED_TRACE("seed " + std::to_string(seed) + ": " + describe(drawn));
-    const std::string plan = expectRight(drawn.formula, drawn.circumstances);
-    if (getenv("SHOW")) std::cerr << plan;  // DBG
+    expectRight(drawn.formula, drawn.circumstances);
   }
 }
 

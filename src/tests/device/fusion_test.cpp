@@ -163,10 +163,10 @@ TEST_F(Fusion, TheObserverSeesOneKernelWithTheBytesOfAllItsPasses) {
 
 TEST_F(Fusion, TakesCallbacksOfEitherForm) {
   for (const bool indexed : {false, true}) {
-    Case test = batch();
+    Case test = caseOf("c2c:1024:s:8");
     test.preCallback = test.postCallback = test.callbackLocalMemory = !indexed;
     test.indexedPre = test.indexedPost = indexed;
-    EXPECT_TRUE(contains(expectRight(test).plan, "in one launch, blocks 12"));
+    EXPECT_TRUE(contains(expectRight(test).plan, "in one launch, blocks 8"));
   }
 }
 

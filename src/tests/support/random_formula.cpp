@@ -235,7 +235,7 @@ class FormulaDrawer {
       case 2:
         return call("exp", {small * imaginaryUnit()});
       case 3:
-        return call("^", {small + 1.5, dice_.oneIn(2) ? 3 : -2});
+        return call("^", {small + 1.5, dice_.oneIn(2) ? 3.0 : -2.0});
       case 4:
         return call("^", {call("abs", {small}) + 0.5, 0.3});
       case 5:

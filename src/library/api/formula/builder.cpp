@@ -165,7 +165,9 @@ std::vector<AxisId> FormulaBuilder::axesWithout(TermId id, AxisId axis,
 }
 
 TermId FormulaBuilder::sum(TermId a, AxisId axis) {
-  return add({{Operator::Sum, isComplex(a), {a}, axis}, axesWithout(a, axis, "sum")});
+  // Not within the braces: GCC 12 destroys a nested aggregate twice if a later member throws.
+  const std::vector<AxisId> axes = axesWithout(a, axis, "sum");
+  return add({{Operator::Sum, isComplex(a), {a}, axis}, axes});
 }
 
 TermId FormulaBuilder::transform(TermId a, const AxisTransform& transform) {

@@ -196,8 +196,8 @@ class FormulaParser {
               : concat("the output has the axis ", named, ", along which the value does not vary"));
     }
     const bool isComplex = builder_.isComplex(value);
-    const TermId stored = builder_.add(
-        {{Operator::Output, isComplex, {value}, addArray(name, array, isComplex)}, axes});
+    const std::size_t id = addArray(name, array, isComplex);
+    const TermId stored = builder_.add({{Operator::Output, isComplex, {value}, id}, axes});
     define(name, array.isPlain() ? std::optional(stored) : std::nullopt);
   }
 
