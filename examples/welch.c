@@ -16,7 +16,7 @@ enum {
 static const char* const kWelch =
     "in real signal[hop*frame + n], window[n]\n"
     "spectrum = rfft(window * signal, n -> k)\n"
-    "out power[k] = sum(abs2(spectrum), frame) / len(frame)\n";
+    "out power[k] = mean(abs2(spectrum), frame)\n";
 
 static float samples[kSamples];
 static float hann[kLength];

@@ -231,7 +231,7 @@ CLFFTAPI clfftStatus clfftTunePlan(clfftPlanHandle plan, cl_command_queue queue)
 /* A formula is a whole job as text: transforms, arithmetic and sums over arrays with named axes.
  *
  *   in real signal[hop*frame + n], window[n]
- *   out power[k] = sum(abs2(rfft(window * signal, n -> k)), frame) / len(frame)
+ *   out power[k] = mean(abs2(rfft(window * signal, n -> k)), frame)
  *
  * The manual's page "Formulas" has the language. */
 typedef size_t clfftFormulaHandle;

@@ -76,6 +76,7 @@ clfft_add_shards(fusion SHARDS 4 SAMPLE 1 SECONDS 12 COMMAND clfft-device-tests 
 clfft_add_suite(pairs-fusion-sample SECONDS 10 COMMAND clfft-device-tests FILTER "*/Pairs.ASampleIsRight/fusion")
 clfft_add_suite(pairs-fusion SECONDS 200 COMMAND clfft-device-tests FILTER "*/Pairs.AllAreCovered/fusion" LABELS slow)
 clfft_add_suite(programs SECONDS 5 COMMAND clfft-program-tests)
+clfft_add_shards(formulas SHARDS 13 SAMPLE 2 SECONDS 10 COMMAND clfft-formula-tests)
 clfft_add_suite(soak-starts COMMAND clfft-soak 20 2 c2c:8x8:s)
 set(layouts "DeviceLimits.*:Layout.*:Extensions.*")
 clfft_add_shards(layouts SHARDS 7 SAMPLE 1 SECONDS 11 COMMAND clfft-device-tests FILTER "${layouts}")
@@ -123,6 +124,10 @@ if(OCLGRIND_DRIVER)
   # The simulator cannot let groups wait for each other.
   clfft_add_suite(pairs-sample SECONDS 8 FILTER "*/Pairs.ASampleIsRight/*-*/fusion" ${simulated})
   clfft_add_shards(pairs SHARDS 6 SECONDS 100 FILTER "*/Pairs.AllAreCovered/*-*/fusion" ${simulated} LABELS slow)
+  set(formulas COMMAND clfft-formula-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator} SHIM_ONE_CALL_AT_A_TIME=1)
+  clfft_add_suite(oclgrind-formulas SECONDS 20 ${formulas})
+  clfft_add_shards(oclgrind-random-formulas SHARDS 2 SECONDS 100 FILTER "*.Random/*" ${formulas} CLFFT_TEST_EFFORT=40
+    LABELS slow)
   clfft_add_suite(oclgrind-notices-faults COMMAND clfft-racy-program ENVIRONMENT ${simulator})
   set_tests_properties(oclgrind-notices-faults PROPERTIES
     PASS_REGULAR_EXPRESSION "Invalid write.*Kernel: racy.*data race")

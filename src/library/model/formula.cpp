@@ -50,7 +50,7 @@ std::vector<Frames> Formula::framesOf(const FormulaArray& output) const {
 }
 
 Count Formula::lengthOf(const AxisTransform& transform) const {
-  if (transform.size) return lengths[*transform.size];
+  if (transform.size) return saturatingProduct(transform.sizeFactor, lengths[*transform.size]);
   const Count samples = lengths[transform.samples()];
   return samples == 0 && transform.kind == Kind::Complex ? lengths[transform.bins()] : samples;
 }

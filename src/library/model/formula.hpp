@@ -18,7 +18,8 @@ struct AxisTransform {
   AxisId to = 0;
   Kind kind = Kind::Complex;
   bool isInverse = false;
-  std::optional<AxisId> size;  ///< the length of the transform, if the user chose it
+  std::optional<AxisId> size;  ///< if set, the transform has sizeFactor * size points
+  Count sizeFactor = 1;
 
   [[nodiscard]] AxisId axis(Side side) const { return side == Side::In ? from : to; }
   [[nodiscard]] Side sideOfSamples() const { return isInverse ? Side::Out : Side::In; }

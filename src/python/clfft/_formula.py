@@ -24,7 +24,7 @@ class Formula:
 
         welch = clfft.Formula('''
             in real signal[hop*frame + n], window[n]
-            out power[k] = sum(abs2(rfft(window * signal, n -> k)), frame) / len(frame)
+            out power[k] = mean(abs2(rfft(window * signal, n -> k)), frame)
         ''', hop=256)
         power = welch(signal, window)
 

@@ -80,7 +80,15 @@ TEST_F(FormulaCalls, AMistakeNamesItsLine) {
       {"b = (a +\n 1\n ) )", R"~(line 5, in "b": expected the end of the line, but found ")")~"},
       {"b = a +", "expected a value, but found the end of the line"},
       {"b = a $ 2", R"(line 3, in "b": "$" has no meaning)"},
-      {"b = a \xC3\x97 2", "a character that is not printable ASCII"},
+      {"b = a \xC3\x97 2", R"(the character after "a" is not printable ASCII)"},
+      {"b = z.real", "call functions by their own names"},
+      {"b = (a < 1) & (a > 0)", "join comparisons by *"},
+      {"b = ifft(z)", "name the axes, as in ifft(a, k -> n)"},
+      {"b = mean(a)", "name the axis, as in mean(a, n)"},
+      {"b = fft(a, x -> k : 16)", "an arrow's size must have one name"},
+      {"in real c[f*hop + x]; b = sum(c, f)", "the size comes first"},
+      {"in real c[x + 1]", "each part of a subscript must be an axis"},
+      {"out real b[x] = a", "leave that word out"},
       {"b = 1.2.3", R"("1.2.3" is not a number)"},
       {"b = 1e39", "too large for single precision"},
       {"a = 1", R"(line 3, in "a": that name is defined already)"},
@@ -101,11 +109,10 @@ TEST_F(FormulaCalls, AMistakeNamesItsLine) {
       {"in real c[x, x]", R"(the axis "x" twice)"},
       {"in real c[0.5*x]", "a whole factor"},
       {"out b[x] = z", R"(line 3, in "b": the value varies along "y", which the output lacks)"},
-      {"out b[y, x] = a", R"(the output has the axis "y", along which the value does not vary)"},
       {"out b[y + x + t] = z * index(t)", "two axes at most"},
       {"out b[2*x] = a; c = b", R"(line 3, in "c": "b" is an output with frames or gaps)"},
-      {"out b[k] = rfft(a, x -> k) + fft(a, x -> k) * mode(k)",
-       R"(the modes of "k" are ambiguous)"},
+      {"out b[x] = ifft(rfft(a, x -> k : len(x)), k -> x : len(x))",
+       R"(line 3, in "b": "k" holds half of a spectrum)"},
       {"b = a", R"(no line that starts with "out")"}};
   for (const auto& [line, words] : mistakes)
     EXPECT_TRUE(refusesText("in real a[x]  # samples\nin complex z[y, x]\n" + line, words));
@@ -133,6 +140,26 @@ TEST_F(FormulaCalls, OperatorsBindAsInMathematics) {
   EXPECT_EQ(valueOf("out x = (1 + 1 == 2) + 2 * (1 != 1) + 4 * (1 <= 1) + 8 * (1 > 1) + 1e-60"), 5);
 }
 
+TEST_F(FormulaCalls, MeansFactorsAndRepeatedValues) {
+  const auto valueWith = [&](const char* text) {
+    const FormulaHandle formula(context(), text);
+    setLengths(formula, {{"n", 4}});
+    return valueOf(formula);
+  };
+  EXPECT_FLOAT_EQ(valueWith("out x = mean(index(n), n) + log10(100)"), 3.5F);
+  // Parseval's sum is the padded length times 0 + 1 + 4 + 9.
+  EXPECT_FLOAT_EQ(valueWith("out x = sum(abs2(fft(index(n), n -> k : len(n)*3)), k)"), 12 * 14);
+
+  const FormulaHandle formula(context(), "out x[f*2 + n] = 1");
+  setLengths(formula, {{"f", 3}, {"n", 4}});
+  std::array<float, 8> counts{};
+  const BufferHandle result = buffer(sizeof counts);
+  require(clfftSetFormulaBuffer(formula.get(), "x", result.get(), 0));
+  require(enqueue(formula));
+  session().read(result.get(), std::as_writable_bytes(std::span(counts)));
+  EXPECT_EQ(counts, (std::array<float, 8>{1, 1, 2, 2, 2, 2, 1, 1}));
+}
+
 TEST_F(FormulaCalls, TextMayComeFromAnyEditorAndLocale) {
   struct Comma : std::numpunct<char> {
     [[nodiscard]] char do_decimal_point() const override { return ','; }
@@ -155,6 +182,19 @@ TEST_F(FormulaCalls, LengthsThatDisagreeAreRefused) {
                       CLFFT_INVALID_BUFFER_SIZE, "over 2^40 elements"));
   EXPECT_TRUE(refused(bake("out b[x + y] = index(x) * index(y)", {{"x", 5000}, {"y", 5000}}),
                       CLFFT_NOTIMPLEMENTED, R"(5000 frames of "b" overlap)"));
+  EXPECT_TRUE(refused(
+      bake("out b[k] = rfft(index(n), n -> k) * rfft(index(m), m -> k)", {{"n", 8}, {"m", 9}}),
+      CLFFT_INVALID_ARG_VALUE, R"("k" holds the bins of both 8 and 9 points)"));
+  for (const auto& [first, second] : {std::pair<size_t, size_t>{5, 8}, {8, 5}}) {
+    const FormulaHandle both(context(), "in real a[f + n], b[f + n]; out c[f, n] = a * b");
+    setLengths(both, {{"n", 2}});
+    require(clfftSetFormulaArray(both.get(), "a", CLFFT_STORAGE_FULL, 1, &first, nullptr));
+    require(clfftSetFormulaArray(both.get(), "b", CLFFT_STORAGE_FULL, 1, &second, nullptr));
+    EXPECT_TRUE(
+        refused(clfftBakeFormula(both.get(), queue()), CLFFT_INVALID_ARG_VALUE, R"("b" has)"));
+    setLengths(both, {{"f", 4}});
+    EXPECT_EQ(clfftBakeFormula(both.get(), queue()), CLFFT_SUCCESS);
+  }
 
   const FormulaHandle formula(context(), kText);
   const auto setArray = [&](const char* name, size_t length, size_t stride,

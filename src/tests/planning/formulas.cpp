@@ -7,7 +7,7 @@ namespace {
 
 constexpr const char* kWelch = R"(
 in real signal[hop*frame + n], window[n]
-out power[k] = sum(abs2(rfft(window * signal, n -> k)), frame) / len(frame)
+out power[k] = mean(abs2(rfft(window * signal, n -> k)), frame)
 )";
 
 constexpr const char* kDenoise = R"(

@@ -32,6 +32,7 @@ constexpr auto kPointwiseFunctions = std::to_array<PointwiseFunction>({
     {"where", Operator::Where, "", 3},
     {"exp", Operator::Builtin, "exp"},
     {"log", Operator::Builtin, "log"},
+    {"log10", Operator::Builtin, "log10"},
     {"sqrt", Operator::Builtin, "sqrt"},
     {"sin", Operator::ImaginaryPart},
     {"cos", Operator::RealPart},
@@ -49,6 +50,17 @@ const PointwiseFunction* pointwiseFunction(std::string_view name) {
 }
 
 }  // namespace
+
+std::string hintIfSize(const Formula& formula, AxisId axis) {
+  for (const FormulaArray& array : formula.arrays) {
+    for (const Subscript& subscript : array.subscripts) {
+      for (const Share& share : subscript.shares) {
+        if (share.size == axis) return ". In a subscript such as hop*frame, the size comes first";
+      }
+    }
+  }
+  return "";
+}
 
 TermId FormulaBuilder::add(FormulaNode node) {
   const auto known = std::find(nodes_.begin(), nodes_.end(), node);
@@ -161,13 +173,19 @@ std::vector<AxisId> FormulaBuilder::axesWithout(TermId id, AxisId axis,
   for (const AxisId each : axes) names.push_back(axisNames_[each]);
   throw FormulaMistake(
       concat("cannot ", verb, " along ", inQuotes(axisNames_[axis]), ": the value has ",
-             names.empty() ? "no axes" : concat("only the axes ", join(names, ", "))));
+             names.empty() ? "no axes" : concat("only the axes ", join(names, ", ")),
+             hintIfSize(formula_, axis)));
 }
 
 TermId FormulaBuilder::sum(TermId a, AxisId axis) {
   // Not within the braces: GCC 12 destroys a nested aggregate twice if a later member throws.
   const std::vector<AxisId> axes = axesWithout(a, axis, "sum");
   return add({{Operator::Sum, isComplex(a), {a}, axis}, axes});
+}
+
+TermId FormulaBuilder::repeated(TermId a, AxisId axis) {
+  // The generator folds the zero away.
+  return variesAlong(a, axis) ? a : binary("+", a, binary("*", constant(0), index(axis)));
 }
 
 TermId FormulaBuilder::transform(TermId a, const AxisTransform& transform) {

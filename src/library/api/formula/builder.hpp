@@ -10,11 +10,15 @@
 
 namespace clfft {
 
+/// For a message about a name that may have been meant as an axis. Empty unless a subscript takes
+/// it as a size.
+std::string hintIfSize(const Formula& formula, AxisId axis);
+
 /// Throws FormulaMistake. Equal nodes are added once.
 class FormulaBuilder {
  public:
   FormulaBuilder(Formula& formula, const std::vector<std::string>& axisNames)
-      : nodes_(formula.nodes), axisNames_(axisNames) {}
+      : formula_(formula), nodes_(formula.nodes), axisNames_(axisNames) {}
 
   TermId add(FormulaNode node);
   TermId constant(double re, double im = 0);
@@ -32,7 +36,11 @@ class FormulaBuilder {
   TermId mode(AxisId axis) {
     return add({{.op = Operator::Frequency, .arguments = {index(axis)}, .id = axis}, {axis}});
   }
+  TermId length(AxisId axis) { return add({{.op = Operator::Length, .id = axis}}); }
   TermId sum(TermId a, AxisId axis);
+
+  /// The same value, which now has this axis too.
+  TermId repeated(TermId a, AxisId axis);
   TermId transform(TermId a, const AxisTransform& transform);
 
   [[nodiscard]] bool isComplex(TermId id) const { return nodes_[id].term.isComplex; }
@@ -48,6 +56,7 @@ class FormulaBuilder {
   [[nodiscard]] std::vector<AxisId> axesWithout(TermId id, AxisId axis,
                                                 std::string_view verb) const;
 
+  const Formula& formula_;
   std::vector<FormulaNode>& nodes_;
   const std::vector<std::string>& axisNames_;
 };

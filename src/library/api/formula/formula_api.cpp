@@ -84,9 +84,7 @@ clfftStatus clfftSetFormulaArray(clfftFormulaHandle formula, const char* name, c
     const auto found = formulaOf(formula);
     if (valueOf(storage) < 0 || valueOf(storage) >= std::ssize(kEncodings))
       throw Error(CLFFT_INVALID_ARG_VALUE, concat(valueOf(storage), " is not a valid storage"));
-    if (count > found->parsed().axisNames.size())
-      throw Error(CLFFT_INVALID_ARG_VALUE,
-                  concat("no array of the formula has ", count, " dimensions"));
+    found->requireDimensions(nameArgument(name), count);
     found->setArray(nameArgument(name),
                     {static_cast<Encoding>(storage), listArgument(count, lengths, saturated),
                      listArgument(count, strides, signedStride)});

@@ -1,7 +1,9 @@
 #include "api/formula/lengths.hpp"
 
 #include <algorithm>
+#include <span>
 
+#include "api/formula/builder.hpp"
 #include "api/formula/tokens.hpp"
 #include "clFFT.h"
 #include "model/collisions.hpp"
@@ -24,15 +26,18 @@ class LengthSolver {
     }
     const auto unknown = std::find(formula_.lengths.begin(), formula_.lengths.end(), 0);
     if (unknown != formula_.lengths.end()) {
-      refuse(concat("the length of ",
-                    nameOf(static_cast<AxisId>(unknown - formula_.lengths.begin())),
-                    " is not given, and does not follow from the arrays"));
+      const auto axis = static_cast<AxisId>(unknown - formula_.lengths.begin());
+      refuse(concat("the length of ", nameOf(axis),
+                    " is not given, and does not follow from the arrays",
+                    hintIfSize(formula_, axis)));
     }
     constexpr Count kMostPoints = Count{1} << 40;
     if (formula_.points() > kMostPoints)
       throw Error(CLFFT_INVALID_BUFFER_SIZE, "a value of the formula has over 2^40 elements");
     for (TermId id = 0; id < formula_.nodes.size(); ++id) {
-      if (formula_.nodes[id].term.op == Operator::Transform) checkTransform(id);
+      if (formula_.nodes[id].term.op != Operator::Transform) continue;
+      checkTransform(id);
+      checkSharedBins(id);
     }
     for (std::size_t id = 0; id < formula_.arrays.size(); ++id) layOut(id);
     return std::move(formula_);
@@ -55,6 +60,7 @@ class LengthSolver {
         std::any_of(shares.begin(), shares.end(), lacksSize))
       return false;
     const Share& share = *std::find_if(shares.begin(), shares.end(), isUnknown);
+    if (!subscript.isPlain()) fitted_.push_back(share.axis);
     Count& own = formula_.lengths[share.axis];
     own = 1;
     own += std::max<Count>(length - formula_.reachOf(subscript), 0) / formula_.stepOf(share);
@@ -103,6 +109,31 @@ class LengthSolver {
     }
   }
 
+  /// Unless an arrow has a size, equal indices of bins must mean equal frequencies.
+  void checkSharedBins(TermId id) const {
+    const AxisTransform& own = formula_.nodes[id].transform;
+    for (const auto& [term, axes, other] : std::span(formula_.nodes).first(id)) {
+      if (term.op != Operator::Transform || own.size || other.size || other.bins() != own.bins() ||
+          formula_.lengthOf(other) == formula_.lengthOf(own))
+        continue;
+      refuse(concat(parsed_.origins[id], nameOf(own.bins()), " holds the bins of both ",
+                    formula_.lengthOf(other), " and ", formula_.lengthOf(own),
+                    " points: to pad or crop, give the arrows a size"));
+    }
+  }
+
+  /// Or the order of the inputs would decide how much of this one is left out.
+  void checkFrameCount(const Subscript& subscript, Count length, const std::string& name) const {
+    for (const Share& share : subscript.shares) {
+      const Count more = (length - formula_.reachOf(subscript)) / formula_.stepOf(share);
+      if (more == 0 || std::find(fitted_.begin(), fitted_.end(), share.axis) == fitted_.end())
+        continue;
+      const Count count = formula_.lengths[share.axis];
+      refuse(concat(name, " has room for ", count + more, " indices of ", nameOf(share.axis),
+                    ", but another array for ", count, ": give that length, to use only so many"));
+    }
+  }
+
   void layOut(std::size_t id) {
     FormulaArray& array = formula_.arrays[id];
     const auto& [encoding, lengths, strides] = given_.arrays[id];
@@ -120,6 +151,7 @@ class LengthSolver {
             subscript.isPlain() ? concat(nameOf(subscript.shares.front().axis), " has ") : "needs ",
             reach));
       }
+      if (!array.isOutput) checkFrameCount(subscript, length, name);
       subscript.extent = {length, length == 1 ? 0 : (strides ? (*strides)[i] : packed)};
       packed = saturatingProduct(packed, length);
     }
@@ -145,6 +177,7 @@ class LengthSolver {
   const ParsedFormula& parsed_;
   const GivenLengths& given_;
   Formula formula_;
+  std::vector<AxisId> fitted_;  ///< they got as many indices as fit in an array
 };
 
 }  // namespace

@@ -48,6 +48,7 @@ class FormulaParser {
     if (std::none_of(arrays.begin(), arrays.end(),
                      [](const FormulaArray& each) { return each.isOutput; }))
       throw Error(CLFFT_INVALID_ARG_VALUE, "the formula has no line that starts with \"out\"");
+    requireOneKindOfBins();
     resolveModes();
     return std::move(parsed_);
   }
@@ -104,29 +105,51 @@ class FormulaParser {
 
   AxisId axis() { return axisNamed(tokens_.expectName("an axis")); }
 
-  /// A name, or the same with len() around it.
-  AxisId size() {
-    const std::string_view name = tokens_.expectName("the name of an axis or a size");
-    if (name != "len" || !tokens_.accept("(")) return axisNamed(name);
-    const AxisId measured = axis();
-    tokens_.expect(")");
-    return measured;
+  /// Such as 2*hop*frame. Its names are in the text's order, but any within len() comes first.
+  struct Product {
+    Count factor = 1;
+    std::vector<AxisId> names;
+  };
+
+  Product product() {
+    constexpr double kLargestFactor = 1e12;
+    Product all;
+    for (bool more = true; more; more = tokens_.accept("*")) {
+      if (tokens_.next().type == Lexeme::Type::Number) {
+        const double factor = tokens_.take().value;
+        if (factor < 1 || factor * toDouble(all.factor) > kLargestFactor ||
+            factor != std::floor(factor))
+          throw FormulaMistake("an axis or a size can only have a whole factor, as in 2*n");
+        all.factor *= static_cast<Count>(factor);
+        continue;
+      }
+      const std::string_view name = tokens_.expectName("the name of an axis or a size");
+      if (name == "len" && tokens_.accept("(")) {
+        all.names.insert(all.names.begin(), axis());
+        tokens_.expect(")");
+      } else {
+        all.names.push_back(axisNamed(name));
+      }
+    }
+    return all;
   }
 
   Share share() {
-    Share share;
-    if (tokens_.next().type == Lexeme::Type::Number) {
-      constexpr double kLargestFactor = 1e12;
-      const double factor = tokens_.take().value;
-      if (factor < 1 || factor > kLargestFactor || factor != std::floor(factor) ||
-          !tokens_.accept("*"))
-        throw FormulaMistake(
-            "a number in a subscript must be a whole factor before an axis, as in 2*n");
-      share.factor = static_cast<Count>(factor);
-    }
-    share.axis = size();
-    if (tokens_.accept("*")) share.size = std::exchange(share.axis, axis());
-    return share;
+    const auto [factor, names] = product();
+    if (names.empty() || names.size() > 2)
+      throw FormulaMistake(
+          "each part of a subscript must be an axis, with at most one size before it, as in "
+          "hop*frame");
+    return {names.back(), factor, names.size() == 2 ? std::optional(names.front()) : std::nullopt};
+  }
+
+  void readSize(AxisTransform& arrow) {
+    const auto [factor, names] = product();
+    if (names.size() != 1)
+      throw FormulaMistake(
+          "an arrow's size must have one name, as in \": padded\" or \": 2*len(n)\"");
+    arrow.size = names.front();
+    arrow.sizeFactor = factor;
   }
 
   /// Reads an array's subscripts, and gives its axes in rising order.
@@ -183,17 +206,18 @@ class FormulaParser {
     const std::string_view name = newName();
     FormulaArray array{.isOutput = true};
     const std::vector<AxisId> axes = subscripts(array);
+    if ((name == "real" || name == "complex") && tokens_.next().type == Lexeme::Type::Name)
+      throw FormulaMistake("an output has the type of its expression: leave that word out");
     tokens_.expect("=");
-    const TermId value = expression();
+    TermId value = expression();
     for (AxisId each = 0; each < parsed_.axisNames.size(); ++each) {
-      const bool varies = builder_.variesAlong(value, each);
-      if (varies == std::binary_search(axes.begin(), axes.end(), each)) continue;
-      const std::string named = inQuotes(parsed_.axisNames[each]);
-      throw FormulaMistake(
-          varies
-              ? concat("the value varies along ", named,
-                       ", which the output lacks: sum along it, or add it to the subscripts")
-              : concat("the output has the axis ", named, ", along which the value does not vary"));
+      if (std::binary_search(axes.begin(), axes.end(), each)) {
+        value = builder_.repeated(value, each);
+      } else if (builder_.variesAlong(value, each)) {
+        throw FormulaMistake(
+            concat("the value varies along ", inQuotes(parsed_.axisNames[each]),
+                   ", which the output lacks: sum along it, or add it to the subscripts"));
+      }
     }
     const bool isComplex = builder_.isComplex(value);
     const std::size_t id = addArray(name, array, isComplex);
@@ -283,19 +307,25 @@ class FormulaParser {
   TermId call(std::string_view name) {
     if (name == "index") return builder_.index(axis());
     if (name == "mode") return builder_.mode(axis());
-    if (name == "len") return builder_.add({{.op = Operator::Length, .id = axis()}});
-    if (name != "sum" && !isTransformName(name) && !FormulaBuilder::isFunction(name))
+    if (name == "len") return builder_.length(axis());
+    const bool adds = name == "sum" || name == "mean";
+    if (!adds && !isTransformName(name) && !FormulaBuilder::isFunction(name))
       throw FormulaMistake(concat("there is no function ", inQuotes(name)));
     std::vector<TermId> arguments{expression()};
     if (isTransformName(name)) return transforms(name, arguments.front());
-    if (name == "sum") {
-      tokens_.expect(",");
-      for (bool more = true; more; more = tokens_.accept(","))
-        arguments.front() = builder_.sum(arguments.front(), axis());
-      return arguments.front();
-    }
+    if (adds) return sums(name, arguments.front());
     while (tokens_.accept(",")) arguments.push_back(expression());
     return builder_.call(name, arguments);
+  }
+
+  TermId sums(std::string_view name, TermId value) {
+    if (!tokens_.nextIs(",")) throw FormulaMistake(concat("name the axis, as in ", name, "(a, n)"));
+    while (tokens_.accept(",")) {
+      const AxisId along = axis();
+      value = builder_.sum(value, along);
+      if (name == "mean") value = builder_.binary("/", value, builder_.length(along));
+    }
+    return value;
   }
 
   /// Inverses take their axes in the opposite order. So a transform and the next one meet along one
@@ -303,13 +333,16 @@ class FormulaParser {
   TermId transforms(std::string_view name, TermId value) {
     const bool isInverse = name.front() == 'i';
     std::vector<AxisTransform> arrows;
-    tokens_.expect(",");
-    for (bool more = true; more; more = tokens_.accept(",")) {
+    if (!tokens_.nextIs(",")) {
+      throw FormulaMistake(
+          concat("name the axes, as in ", name, isInverse ? "(a, k -> n)" : "(a, n -> k)"));
+    }
+    while (tokens_.accept(",")) {
       AxisTransform& arrow =
           arrows.emplace_back(AxisTransform{.from = axis(), .isInverse = isInverse});
       tokens_.expect("->");
       arrow.to = axis();
-      if (tokens_.accept(":")) arrow.size = size();
+      if (tokens_.accept(":")) readSize(arrow);
     }
     if (name.ends_with("rfft"))
       arrows.back().kind = isInverse ? Kind::ComplexToReal : Kind::RealToComplex;
@@ -318,25 +351,33 @@ class FormulaParser {
     return value;
   }
 
+  [[nodiscard]] bool holdsHalfASpectrum(AxisId axis) const {
+    const std::vector<FormulaNode>& nodes = parsed_.formula.nodes;
+    return std::any_of(nodes.begin(), nodes.end(), [&](const FormulaNode& node) {
+      return node.term.op == Operator::Transform && node.transform.bins() == axis &&
+             node.transform.kind != Kind::Complex;
+    });
+  }
+
+  /// A complex transform would take the upper bins of half a spectrum for negative modes.
+  void requireOneKindOfBins() const {
+    for (TermId id = 0; id < parsed_.formula.nodes.size(); ++id) {
+      const auto& [term, axes, transform] = parsed_.formula.nodes[id];
+      if (term.op != Operator::Transform || transform.kind != Kind::Complex ||
+          !holdsHalfASpectrum(transform.bins()))
+        continue;
+      throw Error(
+          CLFFT_INVALID_ARG_VALUE,
+          concat(parsed_.origins[id], inQuotes(parsed_.axisNames[transform.bins()]),
+                 " holds half of a spectrum, so it must be the last axis of an rfft or an irfft"));
+    }
+  }
+
   /// Half of a spectrum has no negative modes. Any line may show that an axis holds one.
   void resolveModes() {
-    std::vector<FormulaNode>& nodes = parsed_.formula.nodes;
-    for (TermId id = 0; id < nodes.size(); ++id) {
-      Term& term = nodes[id].term;
-      const auto holdsBins = [&](bool halved) {
-        return std::any_of(nodes.begin(), nodes.end(), [&](const FormulaNode& node) {
-          return node.term.op == Operator::Transform && node.transform.bins() == term.id &&
-                 (node.transform.kind != Kind::Complex) == halved;
-        });
-      };
-      if (term.op != Operator::Frequency || !holdsBins(true)) continue;
-      if (holdsBins(false)) {
-        throw Error(
-            CLFFT_INVALID_ARG_VALUE,
-            concat(parsed_.origins[id], "the modes of ", inQuotes(parsed_.axisNames[term.id]),
-                   " are ambiguous: it holds half of one spectrum, and the whole of another"));
-      }
-      term.op = Operator::RealPart;
+    for (FormulaNode& node : parsed_.formula.nodes) {
+      if (node.term.op == Operator::Frequency && holdsHalfASpectrum(node.term.id))
+        node.term.op = Operator::RealPart;
     }
   }
 

@@ -1,4 +1,4 @@
-// A formula's text -> its graph. doc/chains.md has the language.
+// A formula's text -> its graph. doc/formulas.md has the language.
 #pragma once
 
 #include <string>

@@ -19,6 +19,20 @@ std::size_t endOfRun(std::string_view text, std::string_view characters, std::si
   return std::min(text.find_first_not_of(characters, start), text.size());
 }
 
+std::string aboutStray(char stray, const Lexeme& before) {
+  if (stray <= ' ' || stray > '~') {
+    const bool isFirst = before.type == Lexeme::Type::EndOfLine;
+    return concat("the character ",
+                  isFirst ? "that starts the line" : concat("after ", before.described()),
+                  " is not printable ASCII");
+  }
+  const auto advice = [&] {
+    if (stray == '.') return ": call functions by their own names, as in real(z)";
+    return stray == '&' || stray == '|' ? ": join comparisons by * or by max()" : "";
+  };
+  return concat(inQuotes({&stray, 1}), " has no meaning in a formula", advice());
+}
+
 }  // namespace
 
 std::string Lexeme::described() const {
@@ -80,18 +94,15 @@ Lexeme Tokens::scan() {
     line_ += first == '\n' ? 1 : 0;
     return end;
   }
-  if (first == '.' || endOfRun(rest_, kDecimalDigits) > 0) return scanNumber();
+  const std::size_t point = first == '.' ? 1 : 0;
+  if (endOfRun(rest_, kDecimalDigits, point) > point) return scanNumber();
   if (const std::size_t length = endOfRun(rest_, kNameCharacters); length > 0)
     return cut(Lexeme::Type::Name, length);
   for (const std::string_view sign : {"->", "**", "<=", ">=", "==", "!="}) {
     if (rest_.starts_with(sign)) return cut(Lexeme::Type::Sign, sign.size());
   }
-  if (std::string_view("+-*/^<>=,:()[]").find(first) == std::string_view::npos) {
-    const bool isPrintable = first > ' ' && first <= '~';
-    throw FormulaMistake(
-        concat(isPrintable ? inQuotes({&first, 1}) : "a character that is not printable ASCII",
-               " has no meaning in a formula"));
-  }
+  if (std::string_view("+-*/^<>=,:()[]").find(first) == std::string_view::npos)
+    throw FormulaMistake(aboutStray(first, next_));
   openBrackets_ += first == '(' || first == '[' ? 1 : 0;
   openBrackets_ -= first == ')' || first == ']' ? 1 : 0;
   return cut(Lexeme::Type::Sign, 1);

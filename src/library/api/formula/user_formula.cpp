@@ -52,15 +52,17 @@ void UserFormula::setScalar(std::string_view name, double value) {
   scalars_[placeAmong(parsed_.scalarNames, name, "scalar")] = value;
 }
 
+void UserFormula::requireDimensions(std::string_view name, std::size_t count) const {
+  const FormulaArray& array = parsed_.formula.arrays[placeAmong(parsed_.arrayNames, name, "array")];
+  if (count == array.subscripts.size()) return;
+  throw Error(CLFFT_INVALID_ARG_VALUE,
+              concat(inQuotes(name), " has ", array.subscripts.size(),
+                     " subscripts, but is given an array of rank ", count));
+}
+
 void UserFormula::setArray(std::string_view name, const GivenArray& array) {
   const std::size_t id = placeAmong(parsed_.arrayNames, name, "array");
   const FormulaArray& declared = parsed_.formula.arrays[id];
-  for (const auto* list : {&array.lengths, &array.strides}) {
-    if (!*list || (*list)->size() == declared.subscripts.size()) continue;
-    throw Error(CLFFT_INVALID_ARG_VALUE,
-                concat(inQuotes(name), " has ", declared.subscripts.size(),
-                       " subscripts, but is given ", (*list)->size(), " dimensions"));
-  }
   if (array.lengths && product(*array.lengths) == 0)
     throw Error(CLFFT_INVALID_ARG_VALUE, concat(inQuotes(name), " has a length of 0"));
   if (declared.isOutput && array.encoding != Encoding::Native)

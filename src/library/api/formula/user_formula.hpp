@@ -27,6 +27,9 @@ class UserFormula {
 
   void setLength(std::string_view name, Count length);
   void setScalar(std::string_view name, double value);
+  void requireDimensions(std::string_view name, std::size_t count) const;
+
+  /// Its lists must have the length that requireDimensions() accepts.
   void setArray(std::string_view name, const GivenArray& array);
   void setBuffer(std::string_view name, cl_mem buffer, Count offset);
 
