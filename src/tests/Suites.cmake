@@ -126,8 +126,8 @@ if(OCLGRIND_DRIVER)
   clfft_add_shards(pairs SHARDS 6 SECONDS 100 FILTER "*/Pairs.AllAreCovered/*-*/fusion" ${simulated} LABELS slow)
   set(formulas COMMAND clfft-formula-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator} SHIM_ONE_CALL_AT_A_TIME=1)
   clfft_add_suite(oclgrind-formulas SECONDS 20 ${formulas})
-  clfft_add_shards(oclgrind-random-formulas SHARDS 2 SECONDS 100 FILTER "*.Random/*" ${formulas} CLFFT_TEST_EFFORT=40
-    LABELS slow)
+  clfft_add_shards(oclgrind-random-formulas SHARDS 2 SECONDS 100 FILTER "*.Random/*:FormulaCalls.*" ${formulas}
+    CLFFT_TEST_EFFORT=40 LABELS slow asan)
   clfft_add_suite(oclgrind-notices-faults COMMAND clfft-racy-program ENVIRONMENT ${simulator})
   set_tests_properties(oclgrind-notices-faults PROPERTIES
     PASS_REGULAR_EXPRESSION "Invalid write.*Kernel: racy.*data race")

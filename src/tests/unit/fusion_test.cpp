@@ -191,7 +191,8 @@ TEST(FusedPlans, ARingOfScratchServesAnyBatch) {
   test::Example inPlace = test::packed({65536}, 1000);
   inPlace.demands.overlap = Overlap::SameStart;
   for (const test::Example& problem :
-       {inPlace, test::packed({255, 256}, 1000, Layout::Interleaved, Layout::Real), test::packed({131072}, 1000, Layout::Real)}) {
+       {inPlace, test::packed({255, 256}, 1000, Layout::Interleaved, Layout::Real),
+        test::packed({131072}, 1000, Layout::Real)}) {
     SCOPED_TRACE(test::describe(problem));
     const Choice plan = scheduled(problem);
     const LaunchPlan& launch = plan.launches.plans.at(0);
