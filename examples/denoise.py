@@ -26,7 +26,9 @@ def main() -> None:
     tone = np.sin(1.2 * time + 500 * np.sin(time / 1500)).astype(np.float32)
     noisy = tone + np.random.default_rng(1).normal(0, NOISE, SAMPLES).astype(np.float32)
     # Its squares add up to 1 over the frames that meet in a sample.
-    window = np.sin(np.pi * np.arange(LENGTH, dtype=np.float32) / LENGTH) * (2 * HOP / LENGTH) ** 0.5
+    window = (
+        np.sin(np.pi * np.arange(LENGTH, dtype=np.float32) / LENGTH) * (2 * HOP / LENGTH) ** 0.5
+    )
     clean = denoise(noisy, window, threshold=7 * NOISE**2 * np.sum(window**2))
 
     figure = Figure(figsize=(10, 3.2), layout="constrained")

@@ -133,7 +133,10 @@ def measure(job: Job) -> list[float]:
     text = (Path(__file__).parent / "formulas" / f"{job.with_scipy.__name__}.txt").read_text()
     formula = clfft.Formula(text, **job.sizes)
     on_device = partial(formula, *(cl_array.to_device(clfft.get_queue(), x) for x in job.inputs))
-    on_host, theirs = partial(formula, *job.inputs), partial(job.with_scipy, *job.inputs, **job.sizes)
+    on_host, theirs = (
+        partial(formula, *job.inputs),
+        partial(job.with_scipy, *job.inputs, **job.sizes),
+    )
     expected = np.array(theirs(), ndmin=1)
     results = on_device()
     fetched = [each.get() for each in results] if isinstance(results, tuple) else results.get()

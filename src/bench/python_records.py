@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ def transform_for(way: str) -> Callable[[Any], Any]:
     if way == "scipy":
         import scipy.fft
 
-        return scipy.fft.rfft
+        return partial(scipy.fft.rfft)
     if way == "cupy":
         import cupy
 

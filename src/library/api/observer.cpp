@@ -3,6 +3,7 @@
 namespace clfft {
 
 void Observer::tell(const Routine& routine, const std::vector<EventHandle>& events) const {
+  if (function == nullptr) return;
   for (cl_uint i = 0; i < events.size(); ++i) {
     const Launch& launch = routine.launches[i];
     const clfftKernelInfo info{.event = events[i].get(),

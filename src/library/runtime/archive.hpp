@@ -130,7 +130,8 @@ class Reader {
   template <class T>
   void read(T& value) {
     if constexpr (std::is_scalar_v<T>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      const std::string_view bytes = take(sizeof value);
+      std::memcpy(&value, bytes.data(), bytes.size());
     } else {
       std::apply([&](auto&... field) { (read(field), ...); }, fieldsOf(value));
     }

@@ -79,12 +79,11 @@ class Calibrator {
     constexpr Count kMostRounds = 1 << 20;
     Count groups = facts().computeUnits;
     Count rounds = 1;
-    const auto once = [&] {
+    const auto isTooShort = [&] {
       setCount(gauge, rounds);
-      return secondsEach(gauge, groups * gauge.threads, 1);
+      return leastSeconds(gauge, groups * gauge.threads, 1, 2) < kEnoughSeconds;
     };
-    once();
-    while (rounds < kMostRounds && (once() < kEnoughSeconds || once() < kEnoughSeconds))
+    while (isTooShort() && rounds < kMostRounds)
       (rounds < 64 || groups >= 64 * facts().computeUnits ? rounds : groups) *= 2;
     // These also give an idle GPU the time to raise its clock.
     constexpr int kTimings = 12;

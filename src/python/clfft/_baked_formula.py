@@ -145,7 +145,9 @@ class BakedFormula:
 
     def _compute(self, arrays: list[Any]) -> list[HostArray]:
         count, context, flags = self._input_count, self._queue.context, cl.mem_flags
-        inputs = [_aligned(x, each.dtype) for x, each in zip(arrays[:count], self._layouts, strict=False)]
+        inputs = [
+            _aligned(x, each.dtype) for x, each in zip(arrays[:count], self._layouts, strict=False)
+        ]
         results = [np.empty(each.shape, each.dtype) for each in self._layouts[count:]]
         if self._wraps:
             views = [

@@ -38,7 +38,9 @@ class Formula:
         Sizes, lengths of axes that no array gives, and scalars. A call can replace them.
     """
 
-    def __init__(self, text: str, /, *, queue: cl.CommandQueue | None = None, **given: float) -> None:
+    def __init__(
+        self, text: str, /, *, queue: cl.CommandQueue | None = None, **given: float
+    ) -> None:
         if not isinstance(text, str):
             raise TypeError(f"the formula must be a str, not {type(text).__name__}")
         self._text = text
@@ -102,15 +104,18 @@ class Formula:
         else:
             for name, each in zip(self._inputs, arrays, strict=True):
                 if not isinstance(each, Array):
-                    raise TypeError(
-                        f"{name} must be a PyOpenCL array like the others, not {type(each).__name__}"
-                    )
+                    kind = type(each).__name__
+                    raise TypeError(f"{name} must be a PyOpenCL array like the others, not {kind}")
             queue = queue or self._queue or first.queue
         arrays += outputs
         key = host_key if first is None else layout_key
         layouts = tuple([None if each is None else key(each) for each in arrays])
         lengths = self._lengths_in(given)
-        return cached(BakedFormula, queue, self._text, lengths, layouts, first is None), arrays, given
+        return (
+            cached(BakedFormula, queue, self._text, lengths, layouts, first is None),
+            arrays,
+            given,
+        )
 
     def _inputs_in(self, inputs: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
         rest = self._inputs[len(inputs) :]
@@ -121,9 +126,7 @@ class Formula:
         return [*inputs, *(named[name] for name in rest)]
 
     def _lengths_in(self, given: Mapping[str, Any]) -> tuple[tuple[str, int], ...]:
-        return tuple(
-            [(n, whole_number(n, given[n], least=1)) for n in self._lengths if n in given]
-        )
+        return tuple([(n, whole_number(n, given[n], least=1)) for n in self._lengths if n in given])
 
     def _scalars_in(self, given: Mapping[str, Any]) -> list[tuple[str, float]]:
         scalars = [(name, given[name]) for name in self._scalars if name in given]

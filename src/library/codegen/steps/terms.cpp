@@ -45,7 +45,7 @@ class Operations {
 /// Only zeros and ones fold, so that all other arithmetic is in the kernel's precision.
 Real constantOf(double value, Source& source) {
   if (source.precision() == Precision::Single) value = static_cast<float>(value);
-  const Real constant(value);
+  Real constant(value);
   if (value == 0 || std::abs(value) == 1) return constant;
   return {source, source.define(typeName(Width::Scalar), constant.code(source)), Width::Scalar};
 }

@@ -43,7 +43,7 @@ std::optional<Calibration> calibrationIn(std::string_view text) {
   }
   Calibration calibration;
   for (const auto& [name, field] : kCalibrationFields) {
-    const std::string_view value = values[name];
+    const std::string value(values[name]);
     const char* const last = value.data() + value.size();
     const auto [end, error] = std::from_chars(value.data(), last, calibration.*field);
     if (error != std::errc() || end != last) return std::nullopt;
