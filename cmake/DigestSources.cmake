@@ -1,5 +1,5 @@
 # cmake -DPATTERNS=<globs> -DOUTPUT=<file> -P DigestSources.cmake
-# Writes the definition of plannerDigest(), which changes whenever one of the files does.
+# Writes a string literal that changes whenever one of the files does.
 file(GLOB_RECURSE sources ${PATTERNS})
 set(digests "")
 foreach(source IN LISTS sources)
@@ -7,9 +7,4 @@ foreach(source IN LISTS sources)
   string(APPEND digests "${digest}")
 endforeach()
 string(SHA256 digest "${digests}")
-file(WRITE "${OUTPUT}" "#include <string_view>
-namespace clfft {
-std::string_view plannerDigest();
-std::string_view plannerDigest() { return \"${digest}\"; }
-}
-")
+file(WRITE "${OUTPUT}" "\"${digest}\"\n")

@@ -41,8 +41,8 @@ clfft_add_layer(codegen
 clfft_add_layer(runtime
   SOURCES blueprint.cpp buffer_checks.cpp buffer_pool.cpp calibrator.cpp channels.cpp compiler.cpp
           device.cpp disk_cache.cpp environment.cpp executor.cpp filter_spectra.cpp formula_runner.cpp host_box.cpp
-          launch_timer.cpp leases.cpp routine.cpp runner.cpp sha256.cpp table_buffer.cpp trials.cpp tuner.cpp
-          tuning_file.cpp ${CLFFT_SYSTEM_SOURCES}
+          launch_timer.cpp leases.cpp planner_digest.cpp routine.cpp runner.cpp sha256.cpp table_buffer.cpp
+          trials.cpp tuner.cpp tuning_file.cpp ${CLFFT_SYSTEM_SOURCES}
   LINKS clfft_plan clfft_codegen clfft_opencl Threads::Threads)
 target_include_directories(clfft_runtime PRIVATE "${CLFFT_HEADER_DIR}")  # for the statuses
 
@@ -51,7 +51,7 @@ target_include_directories(clfft_runtime PRIVATE "${CLFFT_HEADER_DIR}")  # for t
 set(digested math/* model/* plan/* codegen/* runtime/archive.* runtime/blueprint.* ../storage/* ../../kernels/*)
 list(TRANSFORM digested PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 file(GLOB_RECURSE digested_files ${digested})
-set(digest "${CMAKE_CURRENT_BINARY_DIR}/planner_digest.cpp")
+set(digest "${CMAKE_CURRENT_BINARY_DIR}/planner_digest.inc")
 set(script "${CLFFT_ROOT}/cmake/DigestSources.cmake")
 add_custom_command(
   OUTPUT "${digest}"
@@ -59,8 +59,10 @@ add_custom_command(
   DEPENDS ${digested_files} "${script}"
   COMMENT "Digesting the planner"
   VERBATIM)
-set_source_files_properties("${digest}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_sources(clfft_runtime PRIVATE "${digest}")
+add_custom_target(clfft_digest DEPENDS "${digest}")
+add_dependencies(clfft_runtime clfft_digest)
+set_source_files_properties(runtime/planner_digest.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
 if(WIN32)
   target_sources(clfft_runtime PRIVATE runtime/system/windows_security.cpp)
 endif()
