@@ -99,7 +99,7 @@ TEST_F(LargeFactor, IsPermutedWithinItsLine) {
 }
 
 TEST_F(LargeFactor, IsPermutedOnACpuToo) {
-  shim::disguise(cpu(4, 1 << 17));
+  shim::disguise(cpu(4, 32768));
   for (const char* name : {"c2c:127:s:9", "c2c:802:d:5", "r2c:257:s:9", "c2r:1009:s:5"})
     EXPECT_TRUE(contains(expectRight(caseOf(name)).plan, "permute"));
 }
@@ -143,8 +143,8 @@ TEST_F(LargeFactor, TakesRealButterfliesWhereComplexOnesDoNotFit) {
 using RealPlans = DeviceTest;
 
 TEST_F(RealPlans, OddLengthsTakeRealStagesOnACpu) {
-  shim::disguise(cpu(4, 1 << 17));
-  for (const char* name : {"r2c:225:s:9", "c2r:945:s:5", "r2c:105:d:7"})
+  shim::disguise(cpu(4, 32768));
+  for (const char* name : {"r2c:225:s:9", "c2r:567:s:5", "r2c:105:d:7"})
     EXPECT_TRUE(contains(expectRight(caseOf(name)).plan, "real dft"));
 }
 
@@ -227,7 +227,7 @@ TEST_P(LongPlan, ConvolvesLargePrimes) {
 TEST_P(LongPlan, PermutesAPrimeWhoseConvolutionWouldNotFit) {
   for (const char* name : {"c2c:113:s:3", "c2r:226:s:2"}) {
     const Outcome outcome = expectRight(caseOf(name, true));
-    EXPECT_EQ(outcome.plan.find("permute") != std::string::npos, GetParam() == 0) << outcome.plan;
+    EXPECT_TRUE(contains(outcome.plan, "permute"));
   }
 }
 

@@ -49,7 +49,7 @@ TEST_F(CallersBuffers, AFilterStaysValidOnEveryRoute) {
 }
 
 TEST_F(CallersBuffers, AnyScratchWillDo) {
-  Case test = caseOf("c2r:64x64:s");
+  Case test = caseOf("c2r:65x64:s");
   for (const Scratch scratch :
        {Scratch::Short, Scratch::ReadOnly, Scratch::WriteOnly, Scratch::TheInput}) {
     test.scratch = scratch;

@@ -41,6 +41,9 @@ TEST_F(Extensions, ANewFilterNeedsNoBuildAndSparesQueuedRuns) {
   EXPECT_EQ(contents(data, 4), (Floats{16, 4, 8, 12}));
   EXPECT_EQ(shim::tally().sourceBuilds, builds);
   clfftSetPlanBatchSize(plan(), 1);
+  EXPECT_EQ(run(data.get()), CLFFT_SUCCESS);
+  EXPECT_EQ(contents(data, 4), (Floats{16, 4, 8, 12}));
+  clfftSetPlanPrecision(plan(), CLFFT_SINGLE);
   EXPECT_TRUE(refused(run(data.get()), CLFFT_INVALID_OPERATION, "clfftEnqueueFilter"));
 }
 
