@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "api/arguments.hpp"
+#include "model/demands.hpp"
 #include "model/problem.hpp"
 #include "runtime/run.hpp"
 
