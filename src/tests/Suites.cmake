@@ -110,11 +110,11 @@ endif()
 # Under Oclgrind, which reports races and bad accesses. Kernels run as they are written: Oclgrind
 # 21.10 gets some of them wrong once its compiler has optimised them.
 if(OCLGRIND_DRIVER)
-  set(simulator "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_BUILD_OPTIONS=-cl-opt-disable
-    OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_NUM_THREADS=1)
-  set(complaint "Kernel: clfft")
   # A device that poses as NVIDIA's gets several builds at once, which would crash Oclgrind.
-  set(simulated COMMAND clfft-device-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator} SHIM_ONE_CALL_AT_A_TIME=1)
+  set(simulator "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_BUILD_OPTIONS=-cl-opt-disable
+    OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_NUM_THREADS=1 SHIM_ONE_CALL_AT_A_TIME=1)
+  set(complaint "Kernel: clfft")
+  set(simulated COMMAND clfft-device-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator})
   clfft_add_shards(oclgrind-kernels SHARDS 2 SAMPLE 1 SECONDS 15 FILTER "${any_compiler}" ${simulated})
   clfft_add_suite(oclgrind-property SECONDS 30 FILTER "*/Property.*" ${simulated})
   clfft_add_shards(oclgrind-accuracy SHARDS 4 SECONDS 100 FILTER "*/Property.*" ${simulated} CLFFT_TEST_EFFORT=10
@@ -124,7 +124,7 @@ if(OCLGRIND_DRIVER)
   # The simulator cannot let groups wait for each other.
   clfft_add_suite(pairs-sample SECONDS 8 FILTER "*/Pairs.ASampleIsRight/*-*/fusion" ${simulated})
   clfft_add_shards(pairs SHARDS 6 SECONDS 100 FILTER "*/Pairs.AllAreCovered/*-*/fusion" ${simulated} LABELS slow)
-  set(formulas COMMAND clfft-formula-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator} SHIM_ONE_CALL_AT_A_TIME=1)
+  set(formulas COMMAND clfft-formula-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator})
   clfft_add_suite(oclgrind-formulas SECONDS 20 ${formulas})
   clfft_add_shards(oclgrind-random-formulas SHARDS 2 SECONDS 100 FILTER "*.Random/*:FormulaCalls.*" ${formulas}
     CLFFT_TEST_EFFORT=40 LABELS slow asan)
