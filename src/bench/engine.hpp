@@ -91,6 +91,8 @@ std::unique_ptr<Engine> makeVkfft(const tools::Session& session, size_t bytes);
 std::unique_ptr<Engine> makeCufft(const tools::Session& session, size_t bytes);
 std::unique_ptr<Engine> makeFftw(const tools::Session& session, size_t bytes,
                                  const std::string& wisdomFolder);
+std::unique_ptr<Engine> makeNativeFftw(const tools::Session& session, size_t bytes,
+                                       const std::string& folder, const std::string& wisdomFolder);
 std::unique_ptr<Engine> makeMkl(const tools::Session& session, size_t bytes,
                                 const std::string& path);
 std::unique_ptr<Engine> makeDucc(const tools::Session& session, size_t bytes);

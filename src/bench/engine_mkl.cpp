@@ -18,28 +18,13 @@ struct Version {
   const char* platform = "";
 };
 
-template <class Real>
-FftwInterface<Real> interfaceOf(const SharedLibrary& library, const std::string& prefix) {
-  const auto load = [&]<class Pointer>(Pointer& function, const char* name) {
-    function = library.find<Pointer>(prefix + name);
-  };
-  FftwInterface<Real> calls;
-  load(calls.complex, "_plan_guru64_dft");
-  load(calls.realToComplex, "_plan_guru64_dft_r2c");
-  load(calls.complexToReal, "_plan_guru64_dft_c2r");
-  load(calls.cosine, "_plan_guru64_r2r");
-  load(calls.execute, "_execute");
-  load(calls.destroy, "_destroy_plan");
-  return calls;
-}
-
 class Mkl : public HostEngine {
  public:
   Mkl(const tools::Session& session, size_t bytes, const std::string& path)
       : HostEngine(session, bytes),
         library_({path}),
-        single_(interfaceOf<float>(library_, "fftwf")),
-        double_(interfaceOf<double>(library_, "fftw")),
+        single_(FftwInterface<float>::of(library_, "fftwf")),
+        double_(FftwInterface<double>::of(library_, "fftw")),
         setThreads_(library_.find<void (*)(int)>("MKL_Set_Num_Threads")) {
     // Its threads would spin for 200 ms after a call, and take the cores from the next library.
     if (tools::variable("KMP_BLOCKTIME") != "1") throw std::runtime_error("KMP_BLOCKTIME is not 1");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/engine.hpp"
+#include "bench/shared_library.hpp"
 #include "tools/fftw.hpp"
 
 namespace clfft::bench {
@@ -17,6 +18,18 @@ struct FftwInterface {
   std::remove_const_t<decltype(Api::kCosine)> cosine = Api::kCosine;
   std::remove_const_t<decltype(Api::kExecute)> execute = Api::kExecute;
   std::remove_const_t<decltype(Api::kDestroy)> destroy = Api::kDestroy;
+
+  /// The functions of another library, whose names start with `prefix`.
+  static FftwInterface of(const SharedLibrary& library, const std::string& prefix) {
+    FftwInterface calls;
+    library.load(calls.complex, prefix + "_plan_guru64_dft");
+    library.load(calls.realToComplex, prefix + "_plan_guru64_dft_r2c");
+    library.load(calls.complexToReal, prefix + "_plan_guru64_dft_c2r");
+    library.load(calls.cosine, prefix + "_plan_guru64_r2r");
+    library.load(calls.execute, prefix + "_execute");
+    library.load(calls.destroy, prefix + "_destroy_plan");
+    return calls;
+  }
 
   /// With FFTW_MEASURE, and no limit on its time.
   Runner plan(const Transform& t, void* input, void* output) const {

@@ -28,10 +28,11 @@ po::options_description flags() {
     ("seed", text("1"), "for the random cases")
     ("filter", text(""), "only cases whose line contains one of these, separated by commas")
     ("mib", text("0"), "the size that a batch fills; 0 means 512 on a GPU and 32 elsewhere")
-    ("peers", text("cufft,vkfft,clfft,fftw,mkl,ducc"), "which peers to look for")
+    ("peers", text("cufft,vkfft,clfft,fftw,native-fftw,mkl,ducc"), "which peers to look for")
     ("plot", text(""), "also draw the speeds into this SVG file")
     ("lock", text(""), "runs that name the same file plan side by side, and take turns to time")
     ("clfft", text(CLFFT_BENCH_OLD_LIBRARY), "the path of clFFT 2.12.2")
+    ("native-fftw", text(""), "a folder with an FFTW that was built for this processor")
     ("mkl", text("libmkl_rt.so.3"), "the path of MKL's libmkl_rt")
     ("wisdom", text(""), "a folder in which FFTW's plans are kept between runs")
     ("timings", text("7"), "how often each library is timed on each case");
@@ -73,6 +74,9 @@ std::vector<std::unique_ptr<Engine>> chosenEngines(const po::variables_map& valu
         engines.push_back(makeVkfft(session, bytes));
       } else if (peer == "fftw") {
         engines.push_back(makeFftw(session, bytes, values["wisdom"].as<std::string>()));
+      } else if (peer == "native-fftw") {
+        engines.push_back(makeNativeFftw(session, bytes, values["native-fftw"].as<std::string>(),
+                                         values["wisdom"].as<std::string>()));
       } else if (peer == "mkl") {
         engines.push_back(makeMkl(session, bytes, values["mkl"].as<std::string>()));
       } else if (peer == "ducc") {

@@ -45,6 +45,11 @@ class SharedLibrary {
     return std::bit_cast<Pointer>(symbol);
   }
 
+  template <class Pointer>
+  void load(Pointer& function, const std::string& name) const {
+    function = find<Pointer>(name);
+  }
+
  private:
   void* handle_ = nullptr;
 };
