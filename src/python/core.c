@@ -1,8 +1,9 @@
 /* clfft._core: the library's C interface for Python, on the stable ABI. _core.pyi describes it. */
+#include "core.h"
+
 #include "compiler.h"
 #include "formula.h"
 #include "loader.h"
-#include "plan.h"
 
 /* What a call queues. */
 typedef enum { kRun, kAdjoint, kFilter, kSpectrum } Command;
@@ -125,21 +126,34 @@ static PyObject* newPlan(PyTypeObject* type, PyObject* arguments, PyObject* keyw
   return NULL;
 }
 
-static PyObject* bake(PyObject* object, PyObject* queueObject) {
+PyObject* bakeWith(clfftStatus (*bakeFor)(size_t, cl_command_queue), size_t handle,
+                   PyObject* queueObject) {
   cl_command_queue queue = handleOf(queueObject);
   if (!queue) return NULL;
   PyThreadState* thread = PyEval_SaveThread();
-  const clfftStatus status = clfftBakePlan(((Plan*)object)->handle, 1, &queue, NULL, NULL);
+  const clfftStatus status = bakeFor(handle, queue);
   PyEval_RestoreThread(thread);
   return status == CLFFT_SUCCESS ? Py_NewRef(Py_None) : raiseWithoutBuffers(status);
 }
 
-static void deletePlan(PyObject* object) {
-  Plan* self = (Plan*)object;
+static clfftStatus bakePlan(clfftPlanHandle plan, cl_command_queue queue) {
+  return clfftBakePlan(plan, 1, &queue, NULL, NULL);
+}
+
+static PyObject* bake(PyObject* object, PyObject* queueObject) {
+  return bakeWith(bakePlan, ((Plan*)object)->handle, queueObject);
+}
+
+void freeObject(PyObject* object) {
   PyTypeObject* type = Py_TYPE(object);
-  if (self->handle) clfftDestroyPlan(&self->handle);
   PyObject_Free(object);
   Py_DECREF((PyObject*)type);
+}
+
+static void deletePlan(PyObject* object) {
+  Plan* self = (Plan*)object;
+  if (self->handle) clfftDestroyPlan(&self->handle);
+  freeObject(object);
 }
 
 int readOperand(PyObject* array, size_t unit, Operand* operand) {
@@ -170,9 +184,8 @@ void releaseOperand(Operand* operand) {
   Py_XDECREF(operand->events);
 }
 
-/* Queues the command after the events `awaited`. Only a run or an adjoint has an output. */
-static PyObject* enqueueAfter(const Plan* self, Command command, cl_command_queue queue,
-                              PyObject* awaited, const Operand* in, const Operand* out) {
+static PyObject* enqueueAfter(Submit submit, const void* command, cl_command_queue queue,
+                              PyObject* awaited) {
   cl_event* wait = (cl_event*)PyMem_Calloc((size_t)PyList_Size(awaited) + 1, sizeof(cl_event));
   if (!wait) return PyErr_NoMemory();
   const Py_ssize_t count = listWaits(awaited, queue, wait);
@@ -181,18 +194,48 @@ static PyObject* enqueueAfter(const Plan* self, Command command, cl_command_queu
     cl_event event = NULL;
     /* A run can build kernels, or wait for another thread that has the plan. */
     PyThreadState* thread = PyEval_SaveThread();
-    const clfftStatus status =
-        out ? clfftEnqueueTransformAt(self->handle,
-                                      command == kAdjoint ? CLFFT_BACKWARD : self->direction, queue,
-                                      (cl_uint)count, wait, &event, &in->buffer, in->offset,
-                                      &out->buffer, out->offset, NULL, 0)
-            : (command == kFilter ? clfftEnqueueFilter : clfftEnqueueFilterSpectrum)(
-                  self->handle, queue, (cl_uint)count, wait, &event, in->buffer, in->offset);
+    const clfftStatus status = submit(command, queue, (cl_uint)count, wait, &event);
     PyEval_RestoreThread(thread);
     done = status == CLFFT_SUCCESS ? adoptEvent(event) : raiseStatus(status);
   }
   PyMem_Free((void*)wait);
   return done;
+}
+
+PyObject* enqueueWith(Submit submit, const void* command, cl_command_queue queue,
+                      const Operand* operands, Py_ssize_t count) {
+  PyObject* awaited = PyList_New(0);
+  for (Py_ssize_t i = 0; awaited && i < count; ++i) {
+    if (PyList_SetSlice(awaited, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, operands[i].events) < 0)
+      Py_CLEAR(awaited);
+  }
+  PyObject* done = awaited ? enqueueAfter(submit, command, queue, awaited) : NULL;
+  for (Py_ssize_t i = 0; done && i < count; ++i) {
+    if (recordEvent(operands[i].events, awaited, done) < 0) Py_CLEAR(done);
+  }
+  Py_XDECREF(awaited);
+  return done;
+}
+
+typedef struct {
+  const Plan* plan;
+  Command command;
+  Operand operands[2]; /* only a run or an adjoint has the second, its output */
+} PlanCall;
+
+static clfftStatus submitToPlan(const void* command, cl_command_queue queue, cl_uint count,
+                                const cl_event* wait, cl_event* done) {
+  const PlanCall* call = command;
+  const clfftPlanHandle plan = call->plan->handle;
+  const Operand* in = &call->operands[0];
+  const Operand* out = &call->operands[1];
+  if (call->command == kFilter || call->command == kSpectrum) {
+    return (call->command == kFilter ? clfftEnqueueFilter : clfftEnqueueFilterSpectrum)(
+        plan, queue, count, wait, done, in->buffer, in->offset);
+  }
+  return clfftEnqueueTransformAt(
+      plan, call->command == kAdjoint ? CLFFT_BACKWARD : call->plan->direction, queue, count, wait,
+      done, &in->buffer, in->offset, &out->buffer, out->offset, NULL, 0);
 }
 
 static size_t unitReadBy(Command command, const Plan* self) {
@@ -207,21 +250,14 @@ static PyObject* enqueueAs(Command command, const Plan* self, PyObject* const* a
   if (count != expected) return PyErr_Format(PyExc_TypeError, "expected %zd arguments", expected);
   const size_t outputUnit = command == kAdjoint ? self->inputUnit : self->outputUnit;
   cl_command_queue queue = handleOf(arguments[0]);
-  Operand in = {0};
-  Operand out = {0};
-  const Operand* last = count == 3 ? &out : &in;
+  PlanCall call = {.plan = self, .command = command};
+  Operand* operands = call.operands;
   PyObject* done = NULL;
-  if (queue && readOperand(arguments[1], unitReadBy(command, self), &in) == 0 &&
-      (count == 2 || readOperand(arguments[2], outputUnit, &out) == 0)) {
-    PyObject* awaited = PySequence_Concat(in.events, last->events);
-    if (awaited) done = enqueueAfter(self, command, queue, awaited, &in, count == 3 ? &out : NULL);
-    if (done &&
-        (recordEvent(in.events, awaited, done) < 0 || recordEvent(last->events, awaited, done) < 0))
-      Py_CLEAR(done);
-    Py_XDECREF(awaited);
-  }
-  releaseOperand(&in);
-  releaseOperand(&out);
+  if (queue && readOperand(arguments[1], unitReadBy(command, self), &operands[0]) == 0 &&
+      (count == 2 || readOperand(arguments[2], outputUnit, &operands[1]) == 0))
+    done = enqueueWith(submitToPlan, &call, queue, operands, count - 1);
+  releaseOperand(&operands[0]);
+  releaseOperand(&operands[1]);
   return done;
 }
 

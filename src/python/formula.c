@@ -1,6 +1,6 @@
 #include "formula.h"
 
-#include "plan.h"
+#include "core.h"
 
 typedef struct {
   PyObject base;
@@ -31,10 +31,8 @@ static PyObject* newFormula(PyTypeObject* type, PyObject* arguments, PyObject* P
 
 static void deleteFormula(PyObject* object) {
   Formula* self = (Formula*)object;
-  PyTypeObject* type = Py_TYPE(object);
   if (self->handle) clfftDestroyFormula(&self->handle);
-  PyObject_Free(object);
-  Py_DECREF((PyObject*)type);
+  freeObject(object);
 }
 
 static PyObject* namesOfKind(PyObject* object, PyObject* arguments) {
@@ -102,24 +100,17 @@ static PyObject* formulaArray(PyObject* object, PyObject* arguments) {
 }
 
 static PyObject* bakeFormula(PyObject* object, PyObject* queueObject) {
-  cl_command_queue queue = handleOf(queueObject);
-  if (!queue) return NULL;
-  PyThreadState* thread = PyEval_SaveThread();
-  const clfftStatus status = clfftBakeFormula(formulaIn(object), queue);
-  PyEval_RestoreThread(thread);
-  return status == CLFFT_SUCCESS ? Py_NewRef(Py_None) : raiseWithoutBuffers(status);
+  return bakeWith(clfftBakeFormula, formulaIn(object), queueObject);
 }
 
-/* Gives the formula a buffer for each (name, unit), and adds its events to `awaited`. */
-static int bindOperands(PyObject* object, PyObject* places, PyObject* arrays, Operand* operands,
-                        PyObject* awaited) {
+/* Gives the formula a buffer for each (name, unit). */
+static int bindOperands(PyObject* object, PyObject* places, PyObject* arrays, Operand* operands) {
   for (Py_ssize_t i = 0; i < PyTuple_Size(places); ++i) {
     const char* name = NULL;
     size_t unit = 0;
     PyObject* array = PyTuple_GetItem(arrays, i);
     if (!array || !PyArg_ParseTuple(PyTuple_GetItem(places, i), "sO&", &name, toSize, &unit) ||
-        readOperand(array, unit, &operands[i]) < 0 ||
-        PyList_SetSlice(awaited, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, operands[i].events) < 0)
+        readOperand(array, unit, &operands[i]) < 0)
       return -1;
     const clfftStatus status =
         clfftSetFormulaBuffer(formulaIn(object), name, operands[i].buffer, operands[i].offset);
@@ -131,21 +122,9 @@ static int bindOperands(PyObject* object, PyObject* places, PyObject* arrays, Op
   return 0;
 }
 
-static PyObject* enqueueFormulaAfter(PyObject* object, cl_command_queue queue, PyObject* awaited) {
-  cl_event* wait = (cl_event*)PyMem_Calloc((size_t)PyList_Size(awaited) + 1, sizeof(cl_event));
-  if (!wait) return PyErr_NoMemory();
-  const Py_ssize_t count = listWaits(awaited, queue, wait);
-  PyObject* done = NULL;
-  if (count >= 0) {
-    cl_event event = NULL;
-    PyThreadState* thread = PyEval_SaveThread();
-    const clfftStatus status =
-        clfftEnqueueFormula(formulaIn(object), queue, (cl_uint)count, wait, &event);
-    PyEval_RestoreThread(thread);
-    done = status == CLFFT_SUCCESS ? adoptEvent(event) : raiseStatus(status);
-  }
-  PyMem_Free((void*)wait);
-  return done;
+static clfftStatus submitToFormula(const void* formula, cl_command_queue queue, cl_uint count,
+                                   const cl_event* wait, cl_event* done) {
+  return clfftEnqueueFormula(((const Formula*)formula)->handle, queue, count, wait, done);
 }
 
 static PyObject* enqueueFormula(PyObject* object, PyObject* arguments) {
@@ -158,15 +137,10 @@ static PyObject* enqueueFormula(PyObject* object, PyObject* arguments) {
   const Py_ssize_t count = PyTuple_Size(places);
   Operand* operands = PyMem_Calloc((size_t)count + 1, sizeof *operands);
   if (!operands) return PyErr_NoMemory();
-  PyObject* awaited = PyList_New(0);
-  PyObject* done = NULL;
-  if (awaited && bindOperands(object, places, arrays, operands, awaited) == 0)
-    done = enqueueFormulaAfter(object, queue, awaited);
-  for (Py_ssize_t i = 0; i < count; ++i) {
-    if (done && recordEvent(operands[i].events, awaited, done) < 0) Py_CLEAR(done);
-    releaseOperand(&operands[i]);
-  }
-  Py_XDECREF(awaited);
+  PyObject* done = bindOperands(object, places, arrays, operands) == 0
+                       ? enqueueWith(submitToFormula, object, queue, operands, count)
+                       : NULL;
+  for (Py_ssize_t i = 0; i < count; ++i) releaseOperand(&operands[i]);
   PyMem_Free(operands);
   return done;
 }
