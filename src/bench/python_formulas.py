@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyopencl.array as cl_array
 import scipy.fft
+from formulas.functions import compare_all
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from python_common import noise, print_heading
@@ -149,9 +150,14 @@ def measure(job: Job) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="only the small size of each job")
+    parser.add_argument(
+        "--functions", action="store_true", help="sin, cos, exp and sqrt, beside a kernel apart"
+    )
     parser.add_argument("names", nargs="*", help="only these jobs")
     arguments = parser.parse_args()
     print_heading("scipy")
+    if arguments.functions:
+        return compare_all(seconds)
     print("| Job | Size | PyOpenCL arrays, ms | NumPy arrays, ms | SciPy, ms |")
     print("|---" * 5 + "|")
     for sizes in [(1 << 16, 128, 2, 32), (1 << 26, 2048, 64, 256)][: 1 if arguments.small else 2]:
