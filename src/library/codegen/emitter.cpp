@@ -99,17 +99,20 @@ void Emitter::place(Line& line) const {
   line.out = sum(line, PassNumber::What::Out);
 }
 
+Index Emitter::turnCount() {
+  return Index::computed(source(), splice("(clfft_index)", use(CountRole::Blocks)));
+}
+
 void Emitter::forEachTurn(const Index& tile, const std::function<void()>& body) {
-  const Index turns = Index::computed(source(), splice("(clfft_index)", use(CountRole::Blocks)));
   constexpr Count kMostTurns = Count{1} << 24;  // more than a tile has elements
-  forRange(source(), 0, turns, kMostTurns, [&](const Index& turn) {
+  forRange(source(), 0, turnCount(), kMostTurns, [&](const Index& turn) {
     setTile(tile, turn);
     body();
   });
 }
 
 Condition Emitter::adds() const {
-  if (pass_.sink.adding == Adding::AfterFirstTurn && !keepsSums_) return differs(block_, 0);
+  if (pass_.sink.adding == Adding::ToEarlierTurns && meetsEarlierTurns_) return differs(block_, 0);
   return Condition::known(pass_.sink.adding == Adding::Always);
 }
 
@@ -143,10 +146,36 @@ Line Emitter::lineOfOpenLoops(const Index& number, bool clamps) {
   return line;
 }
 
+bool Emitter::movesLastTileBack() const {
+  const std::span loops = pass_.innerLoops();
+  return std::holds_alternative<GpuSchedule>(schedule()) && !pass_.inPlace &&
+         pass_.blockLoops == 0 && linesShareOperands(pass_) &&
+         (loops.size() == 1 || tiling_.alignsLines) && loops.front().length >= tiling_.lines;
+}
+
+Line Emitter::lineOfWholeTiles(const Index& number) {
+  const bool isLone = pass_.loops.size() == 1;
+  const Index length =
+      isLone ? Index::computed(source(), splice("(clfft_index)", use(CountRole::Lines)))
+             : pass_.loops.front().length;
+  auto [rest, tile] = isLone ? Index::Division{0, tile_}
+                             : tile_.divide(ceilDiv(pass_.loops.front().length, tiling_.lines));
+  const Index start = tile * tiling_.lines;
+  const Index index = minimum(start, length - tiling_.lines, source()) + number;
+  Line line{.exists = !less(index, start), .indices = {index}, .loops = pass_.loops};
+  for (std::size_t i = 1; i < pass_.loops.size(); ++i) {
+    const Index::Division parts = rest.divide(pass_.loops[i].length);
+    line.indices.push_back(parts.remainder);
+    rest = parts.quotient;
+  }
+  return line;
+}
+
 Line Emitter::line(const Index& number, bool clamps) {
   const auto isLength = [](PassNumber open) { return open.what == PassNumber::What::Length; };
-  if (std::any_of(pass_.open.begin(), pass_.open.end(), isLength)) {
-    Line line = lineOfOpenLoops(number, clamps);
+  const bool isOpen = std::any_of(pass_.open.begin(), pass_.open.end(), isLength);
+  if (isOpen || movesLastTileBack()) {
+    Line line = isOpen ? lineOfOpenLoops(number, clamps) : lineOfWholeTiles(number);
     place(line);
     return line;
   }

@@ -80,12 +80,13 @@ class Emitter {
 
   /// Emits a loop in which `body` works on this tile of each turn. See Pass::takesTurns.
   void forEachTurn(const Index& tile, const std::function<void()>& body);
+  Index turnCount();
 
   /// Whether the stores of that tile add to what the sink holds.
   [[nodiscard]] Condition adds() const;
 
-  /// Says that the body adds up the turns itself, so that no store does.
-  void keepSums() { keepsSums_ = true; }
+  /// Says whether the stores from here on go where the turn before has stored.
+  void setMeetsEarlierTurns(bool meets) { meetsEarlierTurns_ = meets; }
 
   /// The tile's line with this number. If it `clamps`, a line that does not exist stands for the
   /// last one, so that it can be loaded without a guard.
@@ -130,6 +131,13 @@ class Emitter {
   /// As line(), for a pass with open lengths. Its offsets are not yet set.
   Line lineOfOpenLoops(const Index& number, bool clamps);
 
+  /// Lines that are clamped one by one seem unrelated, so each would load what it has in common
+  /// with the next. Instead, a last tile that is not full starts earlier, and repeats some lines.
+  [[nodiscard]] bool movesLastTileBack() const;
+
+  /// As line() for such a pass, without the offsets. A repeated line does not `exist`.
+  Line lineOfWholeTiles(const Index& number);
+
   KernelScope& scope_;
   std::size_t passIndex_;
   const Pass& pass_;
@@ -143,7 +151,7 @@ class Emitter {
   bool streamsIn_ = false;
   bool streamsOut_ = false;
   bool keepsSink_ = false;
-  bool keepsSums_ = false;
+  bool meetsEarlierTurns_ = true;
 };
 
 }  // namespace clfft

@@ -51,8 +51,7 @@ Count scalarCount(const Pass& pass, Side side, std::span<const Axis> tile) {
 
 /// Rows may overlap, as a spectrogram's frames do. Then each has only a hop of new data.
 Count bytesOfHops(const Pass& pass, const Access& access, Side side) {
-  if (side == Side::Out && pass.sink.adding == Adding::AfterFirstTurn)
-    return access.distinctBytes / pass.blockCount();
+  if (side == Side::Out && pass.turnShift() == 0) return access.distinctBytes / pass.blockCount();
   const Axis& row = access.box.front();
   const Count span = row.length * access.denseStride;
   const Count hop = pass.takesTurns ? pass.loops.back().spacing(side) : std::abs(access.lineStride);

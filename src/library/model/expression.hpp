@@ -56,11 +56,14 @@ struct Term {
   double im = 0;
   std::string function;
 
+  [[nodiscard]] bool isElementary() const {
+    return op == Operator::Builtin || op == Operator::Cis || op == Operator::Angle;
+  }
+
   /// About how many instructions it takes.
   [[nodiscard]] Count operations() const {
     constexpr Count kElementary = 20;
-    const bool isSlow = op == Operator::Builtin || op == Operator::Cis || op == Operator::Angle;
-    return isSlow ? kElementary : std::ssize(arguments);
+    return isElementary() ? kElementary : std::ssize(arguments);
   }
   bool operator==(const Term&) const = default;
 };
@@ -73,6 +76,7 @@ struct Operand {
   Encoding encoding = Encoding::Native;
   std::vector<Count> strides;  ///< along each axis of the formula
   Count extent = 1;            ///< more than any offset that the step forms, in elements
+  bool mayStartOdd = false;    ///< see View
 
   bool operator==(const Operand&) const = default;
 };
@@ -98,9 +102,14 @@ struct Evaluate {
   Segments kept;         ///< all other elements become zero
   bool inPairs = false;  ///< each element is two real samples
 
+  /// It mixes between two plain Dfts. Where the radices allow, it shares a phase with the last
+  /// stage of one and the first of the other, which saves two exchanges. See Stage::members.
+  bool joinsDfts = false;
+
   [[nodiscard]] bool mixes() const { return inputs > 1 || results.size() > 1; }
   [[nodiscard]] std::string label() const {
-    return mixes() ? concat("evaluate ", inputs, " to ", results.size()) : "evaluate";
+    return mixes() ? concat(joinsDfts ? "joined " : "", "evaluate ", inputs, " to ", results.size())
+                   : "evaluate";
   }
   bool operator==(const Evaluate&) const = default;
 };

@@ -44,7 +44,8 @@ std::vector<Frames> Formula::framesOf(const FormulaArray& output) const {
     if (stepOf(frame) < stepOf(within)) std::swap(frame, within);
     const Count depth = std::min((lengths[within.axis] - 1) * stepOf(within) / stepOf(frame) + 1,
                                  lengths[frame.axis]);
-    if (depth > 1) all.push_back({frame.axis, within.axis, depth});
+    const Count hop = stepOf(frame) % stepOf(within) == 0 ? stepOf(frame) / stepOf(within) : 0;
+    if (depth > 1) all.push_back({frame.axis, within.axis, depth, hop});
   }
   return all;
 }

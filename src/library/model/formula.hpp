@@ -76,6 +76,7 @@ struct Frames {
   AxisId frame = 0;
   AxisId within = 0;
   Count depth = 2;  ///< frames that are this far apart have no place in common
+  Count hop = 0;    ///< from frame to frame, in steps along `within`; 0 if that is no whole number
 };
 
 struct Formula {

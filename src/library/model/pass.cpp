@@ -2,6 +2,16 @@
 
 namespace clfft {
 
+std::optional<Count> Pass::turnShift() const {
+  if (!takesTurns || blockLoops != 1) return std::nullopt;
+  const Count stride = loops.back().out;
+  if (stride == 0) return 0;
+  const Count spacing = tile.front().out;
+  if (!sink.maps.empty() || spacing == 0 || stride % spacing != 0 || stride / spacing < 0)
+    return std::nullopt;
+  return stride / spacing;
+}
+
 Extents tileExtents(const Pass& pass, Side side) {
   Extents extents;
   for (const Axis& axis : pass.tile) extents.push_back(axis.length);
@@ -43,6 +53,17 @@ std::vector<Operand> operandsOf(const Pass& pass) {
       operands.insert(operands.end(), evaluate->operands.begin(), evaluate->operands.end());
   }
   return operands;
+}
+
+bool linesShareOperands(const Pass& pass) {
+  const auto* step = findStep<Evaluate>(pass.steps);
+  if (step == nullptr || step->side != Side::In || pass.innerLoops().empty()) return false;
+  const Axis& loop = pass.loops.front();
+  return std::any_of(step->terms.begin(), step->terms.end(), [&](const Term& term) {
+    if (term.op != Operator::Load || term.number == 0) return false;
+    const Count stride = step->operands[term.id].strides[loop.counted] * loop.ordinal;
+    return stride != 0 && term.number % stride == 0;
+  });
 }
 
 void clearEvaluateOffsets(Pass& pass) {

@@ -47,6 +47,10 @@ struct Pass {
   }
   [[nodiscard]] Count blockCount() const { return elementCount(std::span(loops).last(blockLoops)); }
   [[nodiscard]] Count turnCount() const { return takesTurns ? blockCount() : 1; }
+
+  /// How many elements further along the tile's first axis each turn stores than the one before.
+  /// Nothing unless turns meet in that way.
+  [[nodiscard]] std::optional<Count> turnShift() const;
   bool operator==(const Pass&) const = default;
 };
 
@@ -64,6 +68,9 @@ bool changesStoredValues(const Pass& pass, Side side);
 
 /// Those of all its Evaluate steps.
 std::vector<Operand> operandsOf(const Pass& pass);
+
+/// Whether neighbouring lines load some of the same operands, as a polyphase filter's frames do.
+bool linesShareOperands(const Pass& pass);
 
 /// Sets the offsets and the first indices of its Evaluate steps to 0. They are kernel arguments.
 void clearEvaluateOffsets(Pass& pass);

@@ -8,7 +8,8 @@ namespace clfft {
 namespace {
 
 bool rearranges(const Operation& operation) {
-  if (const auto* evaluate = std::get_if<Evaluate>(&operation)) return evaluate->mixes();
+  if (const auto* evaluate = std::get_if<Evaluate>(&operation))
+    return evaluate->mixes() && !evaluate->joinsDfts;
   return std::holds_alternative<Stage>(operation) || std::holds_alternative<Mirror>(operation) ||
          std::holds_alternative<JoinParts>(operation);
 }
@@ -48,15 +49,41 @@ void addRearrangement(std::vector<Phase>& phases, const Operation& operation, st
   phase.operations.push_back(operation);
 }
 
+/// Makes one task of a Mirror and the stage beside it, if the stage's butterflies pair up.
+bool pairUp(Phase& phase, Stage& stage, Mirror& mirror) {
+  constexpr Count kLargestPairedRadix = 16;
+  if (!mirror.joinsDft || stage.radix > kLargestPairedRadix || stage.radix % 2 != 0 ||
+      stage.span() % 2 != 0)
+    return false;
+  stage.isPaired = true;
+  mirror.joinedRadix = stage.radix;
+  phase.taskSize = 2 * stage.radix;
+  phase.tasks[stage.axis] = stage.span() / 2;
+  return true;
+}
+
+bool joinsMembers(const Phase& phase) {
+  return std::any_of(phase.operations.begin(), phase.operations.end(), [](const Operation& each) {
+    const auto* evaluate = std::get_if<Evaluate>(&each);
+    return evaluate != nullptr && evaluate->joinsDfts;
+  });
+}
+
 void addStages(std::vector<Phase>& phases, const Dft& dft, const std::vector<Count>& radices) {
   const Count length = dft.inner * dft.length * dft.outer;
   Count earlier = 1;
   for (const Count radix : radices) {
     const Count done =
         dft.symmetry == Symmetry::RealOutput ? dft.length / earlier / radix : dft.inner * earlier;
-    const Stage stage{dft.axis, length, radix, done, dft.inner, dft.symmetry};
-    if (continues(phases.back(), stage)) {
-      phases.back().operations.emplace_back(stage);
+    Stage stage{dft.axis, length, radix, done, dft.inner, dft.symmetry};
+    Phase& last = phases.back();
+    auto* mirror = last.operations.empty() ? nullptr : std::get_if<Mirror>(&last.operations.back());
+    const bool combines = mirror != nullptr && mirror->form == Mirror::Form::Combine;
+    if (continues(last, stage)) {
+      if (joinsMembers(last)) stage.members = last.after[Evaluate::kMixedAxis];
+      last.operations.emplace_back(stage);
+    } else if (combines && pairUp(last, stage, *mirror)) {
+      last.operations.emplace_back(stage);
     } else {
       addRearrangement(phases, stage, dft.axis, radix, stage.span());
     }
@@ -65,7 +92,12 @@ void addStages(std::vector<Phase>& phases, const Dft& dft, const std::vector<Cou
   }
 }
 
-void addMirror(std::vector<Phase>& phases, const Mirror& mirror) {
+void addMirror(std::vector<Phase>& phases, Mirror mirror) {
+  if (mirror.joinsDft && mirror.form == Mirror::Form::Separate &&
+      pairUp(phases.back(), std::get<Stage>(phases.back().operations.back()), mirror)) {
+    phases.back().operations.emplace_back(mirror);
+    return;
+  }
   // A real convolution combines the very pairs that it has just separated.
   if (const auto* last = std::get_if<Mirror>(phases.back().closing());
       last != nullptr && last->form == Mirror::Form::Separate && last->axis == mirror.axis) {
@@ -82,10 +114,24 @@ void addJoin(std::vector<Phase>& phases, const JoinParts& join) {
   addRearrangement(phases, join, join.axis, 2, hermitianLength(join.length) * join.inner);
 }
 
-void addEvaluate(std::vector<Phase>& phases, const Evaluate& evaluate) {
-  if (!evaluate.mixes()) return phases.back().operations.push_back(evaluate);
-  addRearrangement(phases, evaluate, Evaluate::kMixedAxis,
-                   std::max<Count>(evaluate.inputs, std::ssize(evaluate.results)), 1);
+/// Gives each task of a phase the same butterfly of all members, if that is all that it has yet.
+bool joinMembers(Phase& phase, const Evaluate& evaluate, Count members) {
+  constexpr Count kMostJoinedPoints = 48;
+  const auto found = std::find_if(phase.operations.begin(), phase.operations.end(), rearranges);
+  auto* stage = phase.opening() == phase.closing() ? std::get_if<Stage>(&*found) : nullptr;
+  if (stage == nullptr || !stage->hasTwiddles() || stage->radix * members > kMostJoinedPoints)
+    return false;
+  stage->members = evaluate.inputs;
+  phase.taskSize = stage->radix * members;
+  phase.tasks[Evaluate::kMixedAxis] = 1;
+  return true;
+}
+
+void addEvaluate(std::vector<Phase>& phases, Evaluate evaluate) {
+  const Count members = std::max<Count>(evaluate.inputs, std::ssize(evaluate.results));
+  evaluate.joinsDfts = evaluate.joinsDfts && joinMembers(phases.back(), evaluate, members);
+  if (!rearranges(evaluate)) return phases.back().operations.push_back(evaluate);
+  addRearrangement(phases, evaluate, Evaluate::kMixedAxis, members, 1);
 }
 
 void addPermute(std::vector<Phase>& phases, const Permute& permute) {

@@ -19,6 +19,15 @@ struct Stage {
   Count inner = 1;  ///< see Dft
   Symmetry symmetry = Symmetry::None;
 
+  /// Task j has butterflies j and span() - j, and task 0 has 0 and span() / 2. So it holds the
+  /// mirror image of each of its bins.
+  bool isPaired = false;
+
+  /// A task has the same butterfly of this many members of a stack. See Evaluate::joinsDfts.
+  Count members = 1;
+
+  [[nodiscard]] Count butterfliesInTask() const { return isPaired ? 2 : members; }
+
   /// Spectra of one bin need none. Those are the samples, so with a Symmetry they are real.
   [[nodiscard]] bool hasTwiddles() const { return done > inner; }
   [[nodiscard]] Symmetry butterflySymmetry() const {
@@ -61,7 +70,9 @@ struct Phase {
   [[nodiscard]] const Operation* opening() const;
   [[nodiscard]] const Operation* closing() const;
 
-  [[nodiscard]] bool hasButterflies() const { return std::get_if<Stage>(opening()) != nullptr; }
+  [[nodiscard]] bool hasButterflies() const {
+    return std::get_if<Stage>(opening()) != nullptr || std::get_if<Stage>(closing()) != nullptr;
+  }
 
   /// Its Permute in this direction, or null. The exchange after a scatter does the reordering, and
   /// so does the exchange before a gather.

@@ -39,7 +39,10 @@ void advance(Extents& extents, const Step& step) {
 }
 
 bool needsGpuSchedule(const Step& step) {
-  return std::holds_alternative<SplitParts>(step);
+  const auto* mirror = std::get_if<Mirror>(&step);
+  const auto* evaluate = std::get_if<Evaluate>(&step);
+  return std::holds_alternative<SplitParts>(step) || (mirror != nullptr && mirror->joinsDft) ||
+         (evaluate != nullptr && evaluate->joinsDfts);
 }
 
 }  // namespace clfft

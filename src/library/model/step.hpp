@@ -84,10 +84,17 @@ struct Mirror {
   bool addsImages = false;  ///< Separate gives X[N - k] = conj(X[k]) too, and so all N bins
   bool isPacked = false;    ///< Combine has N / 2 elements, the first of which is X[0] + i X[N / 2]
 
+  /// A plain Dft of N / 2 points comes just before this Separate, or just after this Combine. Where
+  /// the radices allow, the two share a phase, which saves an exchange. See Stage::isPaired.
+  bool joinsDft = false;
+  Count joinedRadix = 0;  ///< in a phase: that of the paired Stage beside it, if there is one
+
   [[nodiscard]] bool givesHalfSpectrum() const {
     return form == Form::Separate || form == Form::Fold || form == Form::FromHartley;
   }
-  [[nodiscard]] std::string label() const { return concat("mirror ", length); }
+  [[nodiscard]] std::string label() const {
+    return concat(joinsDft ? "joined mirror " : "mirror ", length);
+  }
   bool operator==(const Mirror&) const = default;
 };
 

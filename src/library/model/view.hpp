@@ -120,7 +120,7 @@ struct PackedEdges {
 /// Whether a store adds to what memory holds.
 enum class Adding {
   Never,
-  AfterFirstTurn,  ///< all turns store to the same elements; see Pass::takesTurns
+  ToEarlierTurns,  ///< only where an earlier turn of its line has stored; see Pass::turnShift()
   Always,
 };
 

@@ -91,6 +91,8 @@ FormulaRunner::Variant FormulaRunner::variantFor(std::span<const Memory> arrays)
     }
   }
   if (variant.overlap != Overlap::None) variant.buffers = apart().buffers;
+  variant.startsOdd = std::any_of(arrays.begin(), arrays.end(),
+                                  [](const Memory& memory) { return memory.start % 2 != 0; });
   return variant;
 }
 
@@ -101,7 +103,9 @@ Executor& FormulaRunner::executorFor(const Variant& variant) {
     for (std::size_t id = 0; id < formula.arrays.size(); ++id)
       formula.arrays[id].buffer = variant.buffers[id];
     const Request request{programOf(std::move(formula), precision_),
-                          {.overlap = variant.overlap, .scratchLimit = variant.scratchLimit}};
+                          {.overlap = variant.overlap,
+                           .mayStartOdd = variant.startsOdd,
+                           .scratchLimit = variant.scratchLimit}};
     found = executors_.emplace(variant, compiler_->routineFor(request, *environment_)).first;
     if (environment_->logs)
       environment_->log(
@@ -119,7 +123,7 @@ void FormulaRunner::prepare(std::span<const Memory> arrays) {
 std::shared_ptr<const Routine> FormulaRunner::enqueue(Run run, cl_event* done,
                                                       std::vector<EventHandle>* each) {
   Variant variant = variantFor(run.arrays);
-  run.overwritesInput = variant != apart();
+  run.overwritesInput = variant.overlap != Overlap::None || variant.buffers != apart().buffers;
   const auto output = std::find_if(formula_.arrays.begin(), formula_.arrays.end(),
                                    [](const FormulaArray& array) { return array.isOutput; });
   run[Buffer::Output] = std::as_const(run)[output->buffer];  // so that scratch leaves room for it

@@ -41,6 +41,7 @@ class FormulaRunner {
     std::vector<Buffer> buffers;  ///< see FormulaArray::buffer
     Overlap overlap = Overlap::None;
     Count scratchLimit = kUnbounded;
+    bool startsOdd = false;  ///< some array does, so that its pairs of samples are not aligned
 
     auto operator<=>(const Variant&) const = default;
   };

@@ -48,6 +48,45 @@ TEST_P(FormulaResults, WelchAndDenoise) {
   EXPECT_TRUE(contains(expectRight(denoise, {.runsTwice = true}), "scratch 0 bytes"));
 }
 
+/// Whole and broken numbers of hops in a frame, runs of one length and of two, and a batch.
+TEST_P(FormulaResults, FramesInRunsAndSeams) {
+  struct Shape {
+    size_t length, hop, frames;
+    Numbers numbers;
+  };
+  for (const auto& [length, hop, frames, numbers] :
+       {Shape{64, 16, 21, Real}, {24, 10, 17, Real}, {15, 4, 30, Real}, {32, 16, 9, Complex}}) {
+    const bool isReal = numbers == Real;
+    FormulaCase f({{"hop", hop},
+                   {"b", 2},
+                   {"frame", frames},
+                   {"n", length},
+                   {"k", isReal ? length / 2 + 1 : length}});
+    const Expression bins = f.input("bins", Complex, "b, frame, k");
+    f.output("signal", "b, hop*frame + n", f.transform(isReal ? "irfft" : "ifft", bins, "k -> n"));
+    expectRight(f, {.runsTwice = true});
+  }
+}
+
+/// Long enough for several stages, which a GPU joins with the mirrors and with the function.
+TEST_P(FormulaResults, StagesThatShareAPhase) {
+  FormulaCase f({{"b", 24}, {"x", 256}, {"k", 129}, {"y", 6}, {"ky", 6}});
+  const auto samples = [&](const char* name) {
+    const Expression bins = f.transform("ifft", f.input(name, Complex, "ky, k") * 100, "ky -> y");
+    return f.named(f.transform("irfft", bins, "k -> x"));
+  };
+  const Expression u = samples("U");
+  const Expression v = samples("V");
+  f.output("A", "y, k", f.transform("rfft", u * v, "x -> k"));
+  f.output("B", "y, k", f.transform("rfft", u * f.index("x") - v, "x -> k"));
+  const Expression bins = f.transform("rfft", f.input("a", Real, "b, x"), "x -> k");
+  f.output("c", "b, x", f.transform("irfft", bins * f.input("gain", Complex, "k"), "k -> x"));
+  const std::string plan = expectRight(f);
+  if (inventedDevices()[GetParam()].name != "Gpu") return;
+  EXPECT_TRUE(contains(plan, "joined mirror")) << plan;
+  EXPECT_TRUE(contains(plan, "joined evaluate")) << plan;
+}
+
 TEST_P(FormulaResults, Channeliser) {
   FormulaCase f({{"frame", 19}, {"tap", 4}, {"n", 16}, {"k", 16}});
   const Expression signal = f.input("signal", Complex, "len(n)*frame + len(n)*tap + n");

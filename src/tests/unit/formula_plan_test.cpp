@@ -41,7 +41,7 @@ TEST(FormulaPlans, JobsTakeFewPassesOnAnH100) {
   // The spectrogram of the first two has 513 MiB, and their frames have 1024. Six fields of 256^3
   // have 384.
   for (const auto& [job, passes, large, scratch] : {Bounds{"welch", 5, 1, 18},
-                                                    {"denoise", 3, 3, 0},
+                                                    {"denoise", 2, 2, 0},
                                                     {"channeliser", 1, 1, 0},
                                                     {"refocus", 4, 4, 136},
                                                     {"split_step", 3, 3, 0},
@@ -97,6 +97,23 @@ TEST(FormulaPlans, ZerosOfPaddingAreNeverStored) {
 TEST(FormulaPlans, NeighbouringFramesOfAChanneliserShareATile) {
   const Choice choice = choiceFor(jobNamed("channeliser"));
   EXPECT_GE(tilingOf(choice.launches.plans.front().passes.front().schedule).lines, 4);
+}
+
+TEST(FormulaPlans, AGpuOverlapsAndAddsWithoutZeroingTheOutput) {
+  for (const auto& [length, hop] : {std::pair<Count, Count>(1024, 256), {400, 160}}) {
+    FormulaJob job = jobNamed("denoise");
+    job.lengths = {{"n", length}, {"hop", hop}, {"frame", 300007}};
+    Count zeroed = 0;
+    Count addedTo = 0;
+    for (const Pass& pass : choiceFor(job).plan.passes) {
+      const Count bytes = accessOf(pass, Side::Out).distinctBytes;
+      zeroed += hasStep<Dft>(pass.steps) ? 0 : bytes;
+      addedTo += pass.sink.adding == Adding::Always ? bytes : 0;
+    }
+    const Count all = 300007 * hop * 4;
+    EXPECT_LT(zeroed, all / 20) << length;
+    EXPECT_LT(addedTo, all / 4) << length;
+  }
 }
 
 TEST(FormulaPlans, ALongFunctionIsWrittenOutOnce) {

@@ -1,5 +1,7 @@
 #include "codegen/gpu/body.hpp"
 
+#include <algorithm>
+
 #include "codegen/gpu/exchanges.hpp"
 #include "codegen/memory/elements.hpp"
 #include "codegen/steps/operations.hpp"
@@ -8,10 +10,14 @@
 namespace clfft {
 namespace {
 
-/// The values of the last phase that stay in a work-item's registers from turn to turn.
-Code sumIn(Count slot) {
+/// What a work-item's results of one turn add to its result `slot` of the next.
+Code sumIn(std::size_t slot) {
   return splice("sums[", slot, "]");
 }
+
+/// For each of a work-item's results, the one of the next turn that has the same place in the sink.
+/// A result without one is final.
+using Successors = std::vector<std::optional<std::size_t>>;
 
 class GpuBody {
  public:
@@ -29,28 +35,112 @@ class GpuBody {
     store(tasks);
   }
 
-  /// In place of emit(), for one of the turns that add to the same elements.
-  void addToSums() {
-    for (Count slot = 0; const Task& task : compute({})) {
-      for (const Element& element : task.elements) {
-        const Code sum = sumIn(slot++);
-        source_.effect(
-            splice(sum, " = ", packed(element.value + loadComplex(source_, sum), source_), ";"));
-      }
+  void emitTurns(const Index& tile) {
+    const std::optional<Successors> successors = successorsInRegisters();
+    if (successors) {
+      source_.effect(
+          splice("clfft_complex ", sumIn(successors->size()), " = {(clfft_complex)(0)};"));
+      emitter_.setMeetsEarlierTurns(false);
     }
+    emitter_.forEachTurn(tile, [&] {
+      std::vector<Task> tasks = compute({});
+      successors ? carry(tasks, *successors) : storeTurn(tasks);
+      // The next turn overwrites the tile, and may add to what another work-item has just stored.
+      if (!successors || phases_.size() > 1)
+        source_.effect(splice("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"));
+    });
+    if (!successors) return;
+    emitter_.setTile(tile, emitter_.turnCount());
+    storeSums(*successors);
   }
 
-  /// After the last of those turns.
-  void storeSums() {
+ private:
+  /// The tasks of the last phase, with the places of their results. Their values mean nothing.
+  std::vector<Task> lastTasks() {
     std::vector<Task> tasks = tasksOf(phases_.size() - 1);
-    for (Count slot = 0; Task & task : tasks) {
-      applyOperations(emitter_, phases_.back(), task);  // only to learn the places of its results
-      for (Element& element : task.elements) element.value = loadComplex(source_, sumIn(slot++));
+    applyOperations(emitter_, phases_.back(), tasks);
+    return tasks;
+  }
+
+  /// Nothing unless each work-item holds all of the results that meet in a place.
+  std::optional<Successors> successorsInRegisters() {
+    const std::optional<Count> shift = emitter_.pass().turnShift();
+    if (!shift || (schedule_.stagedStore && emitter_.access(Side::Out).scatters))
+      return std::nullopt;
+    std::vector<Element> results;
+    // In a scope, so that the turns do not take over its values and hold them throughout.
+    source_.scope({}, [&] {
+      for (const Task& task : lastTasks())
+        results.insert(results.end(), task.elements.begin(), task.elements.end());
+    });
+    Successors successors(results.size());
+    for (std::size_t slot = 0; slot < results.size(); ++slot) {
+      const Coordinates& at = results[slot].at;
+      const Coordinates next = along(at, 0, at.front() - *shift);
+      const auto isNext = [&](const Element& other) {
+        return other.used.always() &&
+               std::equal(next.begin(), next.end(), other.at.begin(),
+                          [](const Index& a, const Index& b) { return differs(a, b).never(); });
+      };
+      const auto found = std::find_if(results.begin(), results.end(), isNext);
+      if (*shift == 0) {
+        successors[slot] = slot;
+      } else if (found != results.end() && results[slot].used.always()) {
+        successors[slot] = found - results.begin();
+      } else if (at.front().max() >= *shift) {
+        return std::nullopt;
+      }
+    }
+    return successors;
+  }
+
+  static bool isSuccessor(std::size_t slot, const Successors& successors) {
+    return std::find(successors.begin(), successors.end(), slot) != successors.end();
+  }
+
+  /// Adds the earlier turns to the results. It stores those that are final, and keeps the others.
+  void carry(std::vector<Task>& tasks, const Successors& successors) {
+    for (std::size_t slot = 0; Task & task : tasks) {
+      for (auto& [at, used, value] : task.elements) {
+        if (isSuccessor(slot, successors)) value = value + loadComplex(source_, sumIn(slot));
+        if (const std::optional<std::size_t> next = successors[slot++]) {
+          source_.effect(splice(sumIn(*next), " = ", packed(value, source_), ";"));
+          used = Condition::known(false);
+        }
+      }
     }
     store(tasks);
   }
 
- private:
+  /// As if there were one more turn, whose own results are zeros.
+  void storeSums(const Successors& successors) {
+    std::vector<Task> tasks = lastTasks();
+    for (std::size_t slot = 0; Task & task : tasks) {
+      for (auto& [at, used, value] : task.elements) {
+        used = used && Condition::known(isSuccessor(slot, successors));
+        value = loadComplex(source_, sumIn(slot++));
+      }
+    }
+    store(tasks);
+  }
+
+  /// Adds up the turns in memory.
+  void storeTurn(std::vector<Task>& tasks) {
+    const Count shift = emitter_.pass().turnShift().value_or(0);
+    if (shift == 0 || emitter_.pass().sink.adding == Adding::Always) return store(tasks);
+    for (const bool meets : {true, false}) {
+      std::vector<Task> part = tasks;
+      for (Task& task : part) {
+        for (auto& [at, used, value] : task.elements) {
+          const Condition isOld = less(at.front(), phases_.back().after.front() - shift);
+          used = used && (meets ? isOld : !isOld);
+        }
+      }
+      emitter_.setMeetsEarlierTurns(meets);
+      store(part);
+    }
+  }
+
   /// Gives the results that are still to be stored.
   std::vector<Task> compute(const std::function<void()>& whileLoading) {
     source_.comment("load the tile");
@@ -62,7 +152,7 @@ class GpuBody {
     }
     for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
       source_.comment(describePhase(phases_, phase));
-      for (Task& task : tasks) applyOperations(emitter_, phases_[phase], task);
+      applyOperations(emitter_, phases_[phase], tasks);
       if (phase + 1 == phases_.size()) break;
       if (phase + 2 == phases_.size() && schedule_.stagedStore &&
           emitter_.access(Side::Out).scatters) {
@@ -212,27 +302,8 @@ Index groupNumber(Source& source) {
 }
 
 void emitGpuTurns(Emitter& emitter, const GpuSchedule& schedule) {
-  const Pass& pass = emitter.pass();
-  Source& source = emitter.source();
-  const std::vector<Phase> phases = phasesOf(pass, schedule);
-  const bool inRegisters = pass.sink.adding == Adding::AfterFirstTurn &&
-                           !(schedule.stagedStore && emitter.access(Side::Out).scatters);
-  if (inRegisters) {
-    const Count tasks = ceilDiv(product(phases.back().tasks) * schedule.lines, schedule.threads);
-    source.effect(splice("clfft_complex ", sumIn(tasks * phases.back().taskSize),
-                         " = {(clfft_complex)(0)};"));
-    emitter.keepSums();
-  }
-  const Index tile = groupNumber(source);
-  GpuBody body(emitter, schedule);
-  emitter.forEachTurn(tile, [&] {
-    inRegisters ? body.addToSums() : body.emit({});
-    // The next turn overwrites the tile, and may add to what another work-item has just stored.
-    if (!inRegisters || phases.size() > 1)
-      source.effect(splice("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"));
-  });
-  emitter.setTile(tile);
-  if (inRegisters) body.storeSums();
+  const Index tile = groupNumber(emitter.source());
+  GpuBody(emitter, schedule).emitTurns(tile);
 }
 
 void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "codegen/memory/lanes.hpp"
@@ -21,10 +22,33 @@ class Site {
     for (const Line& line : task.lines) locations_.push_back(locationIn(line, part));
   }
 
+  /// Otherwise each operand is loaded where it is first used.
+  void loadOperands() {
+    for (const Term& term : step_.terms) {
+      if (term.op == Operator::Load && !isPadding()) loaded(term);
+    }
+  }
+
+  /// Loads at once what lies side by side for this sample and for the second of its pair.
+  void loadPairsWith(Site& second) {
+    if (locations_.size() > 1 || isPadding() || wantedIn(0).code() != second.wantedIn(0).code())
+      return;
+    for (const Term& term : step_.terms) {
+      if (term.op != Operator::Load || term.isComplex) continue;
+      const Operand& operand = step_.operands[term.id];
+      const Index offset = offsetOf(term, 0);
+      if (operand.mayStartOdd || !offset.isMultipleOf(2) ||
+          (second.offsetOf(term, 0) - offset).constant() != 1)
+        continue;
+      const Complex pair =
+          loadPair(source_, {splice(pointerFor(term)), offset, operand.encoding}, wantedIn(0));
+      loaded_[&term] = {pair.re, {}};
+      second.loaded_[&term] = {pair.im, {}};
+    }
+  }
+
   std::vector<Complex> results(std::span<const Complex> held) {
-    const auto isPadding = [](const SelectedLocation& each) { return each.applies.never(); };
-    if (std::all_of(locations_.begin(), locations_.end(), isPadding))
-      return std::vector<Complex>(step_.results.size());
+    if (isPadding()) return std::vector<Complex>(step_.results.size());
     std::vector<Complex> values;
     for (const Term& term : step_.terms) values.push_back(valueOf(term, held, values));
     std::vector<Complex> all;
@@ -44,6 +68,11 @@ class Site {
 
  private:
   using ConditionOf = std::function<Condition(std::size_t lane)>;
+
+  [[nodiscard]] bool isPadding() const {
+    return std::all_of(locations_.begin(), locations_.end(),
+                       [](const SelectedLocation& each) { return each.applies.never(); });
+  }
 
   [[nodiscard]] SelectedLocation locationIn(const Line& line, Part part) const {
     const Condition never = Condition::known(false);
@@ -70,7 +99,7 @@ class Site {
     if (term.op == Operator::Scalar)
       return {{source_, emitter_.use(FormulaScalarRole{term.id}), Width::Scalar}, {}};
     if (term.op == Operator::Index) return {indexAsNumber(term.id), {}};
-    return term.op == Operator::Load ? load(term) : valueOfTerm(term, earlier, source_);
+    return term.op == Operator::Load ? loaded(term) : valueOfTerm(term, earlier, source_);
   }
 
   /// One number if the lanes agree.
@@ -161,37 +190,55 @@ class Site {
     return step;
   }
 
-  Complex load(const Term& term) {
+  Value pointerFor(const Term& term) {
     const Operand& operand = step_.operands[term.id];
     const std::string type =
         concat("const ", pointerType({.format = {operand.layout, operand.encoding}}));
-    const Value pointer = source_.define(
+    return source_.define(
         type, splice("(", type, ")", emitter_.use(BufferRole{operand.buffer}), " + ",
                      emitter_.use(
                          EvaluateRole{step_.number, EvaluateRole::What::OperandOffset, term.id})));
-    const auto offsetOf = [&](std::size_t lane) {
-      Index offset = term.number;
-      for (std::size_t axis = 0; axis < operand.strides.size(); ++axis) {
-        if (operand.strides[axis] != 0)
-          offset = offset + indexAlong(axis, lane) * operand.strides[axis];
-      }
-      return offset * scalarsPerStride(operand.layout);
-    };
-    const auto isStored = [&](std::size_t lane) {
-      return element_.used && locations_[lane].applies;
-    };
+  }
+
+  /// In scalars.
+  [[nodiscard]] Index offsetOf(const Term& term, std::size_t lane) const {
+    const Operand& operand = step_.operands[term.id];
+    Index offset = term.number;
+    for (std::size_t axis = 0; axis < operand.strides.size(); ++axis) {
+      if (operand.strides[axis] != 0)
+        offset = offset + indexAlong(axis, lane) * operand.strides[axis];
+    }
+    return offset * scalarsPerStride(operand.layout);
+  }
+
+  [[nodiscard]] Condition isStoredIn(std::size_t lane) const {
+    return element_.used && locations_[lane].applies;
+  }
+
+  [[nodiscard]] Condition wantedIn(std::size_t lane) const {
+    return isStoredIn(lane) && (task_.clamped ? Condition() : task_.lines[lane].exists);
+  }
+
+  const Complex& loaded(const Term& term) {
+    if (!loaded_.contains(&term)) loaded_[&term] = load(term);
+    return loaded_[&term];
+  }
+
+  Complex load(const Term& term) {
+    const Operand& operand = step_.operands[term.id];
+    const Value pointer = pointerFor(term);
+    const auto offsetIn = [&](std::size_t lane) { return offsetOf(term, lane); };
+    const auto isStored = [&](std::size_t lane) { return isStoredIn(lane); };
     const auto loadIn = [&](std::size_t lane) -> Complex {
-      const Address address{splice(pointer), offsetOf(lane), operand.encoding};
-      const Condition wanted =
-          isStored(lane) && (task_.clamped ? Condition() : task_.lines[lane].exists);
-      return term.isComplex ? loadPair(source_, address, wanted)
-                            : Complex{loadScalar(source_, address, wanted), {}};
+      const Address address{splice(pointer), offsetIn(lane), operand.encoding};
+      return term.isComplex ? loadPair(source_, address, wantedIn(lane))
+                            : Complex{loadScalar(source_, address, wantedIn(lane)), {}};
     };
     const std::optional<Count> step =
-        lanesAgree(isStored) ? stepBetweenLanes(offsetOf) : std::nullopt;
+        lanesAgree(isStored) ? stepBetweenLanes(offsetIn) : std::nullopt;
     if (step == 0) return loadIn(0);
     if (step && operand.encoding == Encoding::Native)
-      return loadSpaced({splice(pointer), offsetOf(0)}, *step, term.isComplex, isStored(0));
+      return loadSpaced({splice(pointer), offsetIn(0)}, *step, term.isComplex, isStored(0));
     std::vector<Complex> numbers;
     for (std::size_t lane = 0; lane < locations_.size(); ++lane) numbers.push_back(loadIn(lane));
     return {joined([&](std::size_t lane) { return numbers[lane].re; }),
@@ -234,24 +281,73 @@ class Site {
   const Task& task_;
   const Element& element_;
   std::vector<SelectedLocation> locations_;  ///< along the transformed axis, for each line
+  std::map<const Term*, Complex> loaded_;
 };
+
+/// The step at one element of a task, which is one site or a pair of them.
+class ElementSites {
+ public:
+  ElementSites(Emitter& emitter, const Evaluate& step, const Task& task, const Element& element) {
+    if (!(step.side ? emitter.pass().view(*step.side).format.pairs.has_value() : step.inPairs)) {
+      sites_.emplace_back(emitter, step, task, element, Part::Whole);
+      return;
+    }
+    for (const Part part : {Part::Re, Part::Im})
+      sites_.emplace_back(emitter, step, task, element, part);
+    sites_.front().loadPairsWith(sites_.back());
+  }
+
+  void loadOperands() {
+    for (Site& site : sites_) site.loadOperands();
+  }
+
+  std::vector<Complex> results(std::span<const Element> inputs) {
+    std::vector<Complex> held;
+    for (const Element& input : inputs) held.push_back(input.value);
+    std::vector<Complex> all = sites_.front().results(held);
+    if (sites_.size() == 1) return all;
+    for (Complex& value : held) value = {value.im, {}};
+    const std::vector<Complex> seconds = sites_.back().results(held);
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].im = seconds[i].re;
+    return all;
+  }
+
+ private:
+  std::vector<Site> sites_;
+};
+
+/// An elementary function may branch, and a compiler moves no load across that. A GPU's work-item
+/// would then wait for memory once for each element.
+bool loadsAhead(const Emitter& emitter, const Evaluate& step) {
+  constexpr Count kMostHeld = 2;
+  const auto isLoad = [](const Term& term) { return term.op == Operator::Load; };
+  return std::holds_alternative<GpuSchedule>(emitter.schedule()) &&
+         std::any_of(step.terms.begin(), step.terms.end(), std::mem_fn(&Term::isElementary)) &&
+         std::count_if(step.terms.begin(), step.terms.end(), isLoad) <= kMostHeld;
+}
 
 }  // namespace
 
 std::vector<Complex> evaluated(Emitter& emitter, const Evaluate& step, const Task& task,
                                std::span<const Element> inputs) {
-  const auto resultsFor = [&](Part part) {
-    std::vector<Complex> held;
-    for (const Element& input : inputs)
-      held.push_back(part == Part::Im ? Complex{input.value.im, {}} : input.value);
-    return Site(emitter, step, task, inputs.front(), part).results(held);
+  return ElementSites(emitter, step, task, inputs.front()).results(inputs);
+}
+
+void applyEvaluate(Emitter& emitter, const Evaluate& step, std::span<Task> tasks) {
+  std::vector<std::pair<ElementSites, Element*>> waiting;
+  const auto finish = [&] {
+    for (auto& [sites, element] : waiting) element->value = sites.results({element, 1}).front();
+    waiting.clear();
   };
-  if (!(step.side ? emitter.pass().view(*step.side).format.pairs.has_value() : step.inPairs))
-    return resultsFor(Part::Whole);
-  std::vector<Complex> results = resultsFor(Part::Re);
-  const std::vector<Complex> seconds = resultsFor(Part::Im);
-  for (std::size_t i = 0; i < results.size(); ++i) results[i].im = seconds[i].re;
-  return results;
+  const bool ahead = loadsAhead(emitter, step);
+  for (std::size_t i = 0; i < tasks.front().elements.size(); ++i) {
+    for (Task& task : tasks) {
+      Element& element = task.elements[i];
+      waiting.emplace_back(ElementSites(emitter, step, task, element), &element);
+      ahead ? waiting.back().first.loadOperands() : finish();
+    }
+  }
+  finish();
 }
 
 std::string functionsForTerms(std::span<const ScheduledPass> passes) {
@@ -266,11 +362,9 @@ std::string functionsForTerms(std::span<const ScheduledPass> passes) {
   const bool hasLanes = laneCount(passes.front().schedule) > 1;
   std::string text(hasLanes && operators.contains(Operator::Load) ? kernels::kSomeLanes : "");
   if (!operators.contains(Operator::Cis)) return text;
-  text += kernels::kPhase;
   const bool single = passes.front().pass.precision == Precision::Single;
-  return hasLanes
-             ? concat(text, "#define CLFFT_SINGLE_PHASES ", single ? 1 : 0, "\n", kernels::kPhases)
-             : text;
+  return concat(text, "#define CLFFT_SINGLE_PHASES ", single ? 1 : 0, "\n", kernels::kPhase,
+                hasLanes ? kernels::kPhases : "");
 }
 
 }  // namespace clfft

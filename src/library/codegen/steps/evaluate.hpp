@@ -8,6 +8,10 @@
 
 namespace clfft {
 
+/// For a step that does not mix. It takes the same element of each task before the next, so that
+/// what neighbouring lines load alike need not be held for long.
+void applyEvaluate(Emitter& emitter, const Evaluate& step, std::span<Task> tasks);
+
 /// The step's results at one place of the task. `inputs` are the elements that the tile has there.
 std::vector<Complex> evaluated(Emitter& emitter, const Evaluate& step, const Task& task,
                                std::span<const Element> inputs);

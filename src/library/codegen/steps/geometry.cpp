@@ -32,6 +32,28 @@ std::vector<Element> oppositePoints(const Coordinates& task, std::size_t axis, C
   return {{task, {}}, {along(task, axis, (Index(length) - k) * inner + sequence), differs(k, 0)}};
 }
 
+/// The second butterfly of a paired task.
+Index partnerOf(const Index& butterfly, Count span) {
+  return Index(span - 1) - (butterfly + (span / 2 - 1)) % (span / 2);
+}
+
+/// The half spectrum of a paired task: each bin below the middle one and then its image, for one
+/// butterfly and then for the other. Last comes the middle bin, which belongs to task 0.
+std::vector<Element> joinedBins(const Mirror& mirror, const Coordinates& task, Wanted wanted) {
+  const Count last = mirror.length / 2;
+  const Count span = last / mirror.joinedRadix;
+  const Index& own = task[mirror.axis];
+  std::vector<Element> bins;
+  for (const Index& butterfly : {own, partnerOf(own, span)}) {
+    for (Count start = 0; start < last / 2; start += span) {
+      bins.push_back({along(task, mirror.axis, butterfly + start), {}});
+      bins.push_back({along(task, mirror.axis, Index(last - start) - butterfly), {}});
+    }
+  }
+  if (wanted == Wanted::All) bins.push_back({along(task, mirror.axis, last / 2), !differs(own, 0)});
+  return bins;
+}
+
 std::vector<Element> elementsOf(const Mirror& mirror, const Coordinates& task, Side side) {
   const bool atHalfSpectrum = mirror.givesHalfSpectrum() == (side == Side::Out);
   if (mirror.length % 2 == 0) {
@@ -75,8 +97,10 @@ std::vector<Element> elementsOf(const Stage& stage, const Coordinates& task, Sid
                                 Wanted wanted) {
   const bool isLong = (stage.symmetry == Symmetry::RealOutput) == (side == Side::In);
   std::vector<Element> elements;
-  for (Count j = 0; j < stage.radix; j += wanted == Wanted::All ? 1 : stage.radix - 1)
-    elements.push_back(isLong ? longBin(stage, task, j) : shortBin(stage, task, j));
+  for (const Coordinates& butterfly : butterfliesOf(stage, task)) {
+    for (Count j = 0; j < stage.radix; j += wanted == Wanted::All ? 1 : stage.radix - 1)
+      elements.push_back(isLong ? longBin(stage, butterfly, j) : shortBin(stage, butterfly, j));
+  }
   return elements;
 }
 
@@ -84,7 +108,11 @@ std::vector<Element> elementsOf(const Operation* operation, const Coordinates& t
                                 Wanted wanted) {
   if (const auto* stage = std::get_if<Stage>(operation))
     return elementsOf(*stage, task, side, wanted);
-  if (const auto* mirror = std::get_if<Mirror>(operation)) return elementsOf(*mirror, task, side);
+  if (const auto* mirror = std::get_if<Mirror>(operation)) {
+    // On its other side, a joined one has the elements of its stage.
+    return mirror->joinedRadix > 0 ? joinedBins(*mirror, task, wanted)
+                                   : elementsOf(*mirror, task, side);
+  }
   if (const auto* join = std::get_if<JoinParts>(operation)) return elementsOf(*join, task, side);
   const auto* evaluate = std::get_if<Evaluate>(operation);
   if (evaluate == nullptr) return {{task, {}}};
@@ -132,6 +160,15 @@ Extents withLines(Extents extents, Count lines) {
 
 bool isMirrored(const Stage& stage, Count j) {
   return j >= keptBins(stage.radix, stage.symmetry);
+}
+
+std::vector<Coordinates> butterfliesOf(const Stage& stage, const Coordinates& task) {
+  if (stage.isPaired)
+    return {task, along(task, stage.axis, partnerOf(task[stage.axis], stage.span()))};
+  std::vector<Coordinates> all{task};
+  for (Count member = 1; member < stage.members; ++member)
+    all.push_back(along(task, Evaluate::kMixedAxis, member));
+  return all;
 }
 
 std::vector<Element> inputsOf(const Phase& phase, const Coordinates& task, Wanted wanted) {

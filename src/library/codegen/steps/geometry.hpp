@@ -41,6 +41,9 @@ Extents withLines(Extents extents, Count lines);
 /// the conjugate of its mirror image stands for it.
 bool isMirrored(const Stage& stage, Count j);
 
+/// The coordinates of a task's butterflies. Usually there is one.
+std::vector<Coordinates> butterfliesOf(const Stage& stage, const Coordinates& task);
+
 enum class Wanted { All, FirstAndLast };
 
 /// The elements that the task with these coordinates takes from the previous phase, without values.

@@ -15,22 +15,17 @@ class Applier {
   Applier(Emitter& emitter, Task& task) : emitter_(emitter), task_(task) {}
 
   void operator()(const Stage& stage) {
-    const Index k = task_.at[stage.axis] % stage.shortSpectrum() / stage.inner;
-    const bool backwards = stage.symmetry == Symmetry::RealOutput;
     std::vector<Complex> values;
-    for (Count j = 0; j < stage.radix; ++j) {
-      values.push_back(backwards ? hermitianInput(stage, j)
-                                 : task_.elements[j].value * stageTwiddle(emitter_, stage, k, j));
-    }
-    emitter_.source().butterfly([&] { values = butterfly(values, stage.butterflySymmetry()); });
-    for (Count j = 0; j < stage.radix; ++j) {
-      if (backwards) values[j] = values[j] * stageTwiddle(emitter_, stage, k, j);
-      if (!backwards && isMirrored(stage, j)) values[j] = conjugate(values[j]);
+    for (const Coordinates& at : butterfliesOf(stage, task_.at)) {
+      const std::vector<Complex> own = resultsOfButterfly(stage, at, std::ssize(values));
+      values.insert(values.end(), own.begin(), own.end());
     }
     rearrange(stage, values);
   }
 
   void operator()(const Mirror& mirror) {
+    if (mirror.joinedRadix > 0)
+      return mirror.givesHalfSpectrum() ? separateJoined(mirror) : combineJoined(mirror);
     Source& source = emitter_.source();
     const Index& k = task_.at[mirror.axis];
     // The first and the middle bin of a real signal are real, whatever is stored for them.
@@ -43,7 +38,8 @@ class Applier {
     const Complex middle{task_.elements.front().value.im, {}};
     const Complex unpaired = mirror.isPacked ? select(differs(k, 0), a, middle, source) : a;
     const Complex b = conjugate(select(partner.used, bin(partner.value), unpaired, source));
-    rearrange(mirror, mirror.length % 2 == 0 ? evenMirror(mirror, a, b) : oddMirror(mirror, a, b));
+    rearrange(mirror,
+              mirror.length % 2 == 0 ? evenMirror(mirror, k, a, b) : oddMirror(mirror, a, b));
   }
 
   void operator()(const SplitParts& split) {
@@ -171,15 +167,110 @@ class Applier {
   void operator()(const Call& call) { applyCallback(emitter_, call, task_); }
 
   void operator()(const Evaluate& step) {
+    if (step.joinsDfts) return mixJoined(step);
     if (step.mixes()) return rearrange(step, evaluated(emitter_, step, task_, task_.elements));
-    for (Element& element : task_.elements)
-      element.value = evaluated(emitter_, step, task_, {&element, 1}).front();
+    applyEvaluate(emitter_, step, {&task_, 1});
   }
 
  private:
-  /// For this and the next, a is the task's first element and b the conjugate of its mirror image.
-  std::vector<Complex> evenMirror(const Mirror& mirror, const Complex& a, const Complex& b) {
-    const Index& k = task_.at[mirror.axis];
+  /// Its inputs are the task's elements from `first` on.
+  std::vector<Complex> resultsOfButterfly(const Stage& stage, const Coordinates& at, Count first) {
+    const Index k = at[stage.axis] % stage.shortSpectrum() / stage.inner;
+    const bool backwards = stage.symmetry == Symmetry::RealOutput;
+    std::vector<Complex> values;
+    for (Count j = 0; j < stage.radix; ++j) {
+      values.push_back(backwards
+                           ? hermitianInput(stage, j)
+                           : task_.elements[first + j].value * stageTwiddle(emitter_, stage, k, j));
+    }
+    emitter_.source().butterfly([&] { values = butterfly(values, stage.butterflySymmetry()); });
+    for (Count j = 0; j < stage.radix; ++j) {
+      if (backwards) values[j] = values[j] * stageTwiddle(emitter_, stage, k, j);
+      if (!backwards && isMirrored(stage, j)) values[j] = conjugate(values[j]);
+    }
+    return values;
+  }
+
+  /// Where a bin below the middle one and its mirror image are, among the elements of a paired
+  /// stage. The butterflies of task 0 are their own images, and the others are each other's.
+  struct Images {
+    Count own = 0;
+    Count usual = 0;
+    Count inFirstTask = 0;
+  };
+
+  static std::vector<Images> imagesIn(Count radix) {
+    std::vector<Images> all;
+    for (Count j = 0; j < radix / 2; ++j)
+      all.push_back({j, 2 * radix - 1 - j, (radix - j) % radix});
+    for (Count j = 0; j < radix / 2; ++j)
+      all.push_back({radix + j, radix - 1 - j, 2 * radix - 1 - j});
+    return all;
+  }
+
+  void separateJoined(const Mirror& mirror) {
+    const Operation operation = mirror;
+    const std::vector<Element> bins = outputsOf(&operation, task_.at);
+    const Condition isUsual = differs(task_.at[mirror.axis], 0);
+    const auto held = [&](Count place) { return task_.elements[place].value; };
+    std::vector<Complex> values;
+    for (const auto& [own, usual, inFirstTask] : imagesIn(mirror.joinedRadix)) {
+      const Complex image = select(isUsual, held(usual), held(inFirstTask), emitter_.source());
+      const std::vector<Complex> pair =
+          evenMirror(mirror, bins[values.size()].at[mirror.axis], held(own), conjugate(image));
+      values.insert(values.end(), pair.begin(), pair.end());
+    }
+    values.push_back(conjugate(held(mirror.joinedRadix / 2)));
+    rearrange(operation, values);
+  }
+
+  /// It leaves the values in the order of the stage's inputs, which is all that the stage reads.
+  void combineJoined(const Mirror& mirror) {
+    Source& source = emitter_.source();
+    const std::vector<Element> bins = task_.elements;
+    const Count radix = mirror.joinedRadix;
+    const Condition isUsual = differs(task_.at[mirror.axis], 0);
+    std::vector<Complex> usuals(2 * radix);
+    std::vector<Complex> firsts(2 * radix);
+    firsts[radix / 2] = bins.back().value * Real(2.0L);
+    for (std::size_t i = 0; const auto& [own, usual, inFirstTask] : imagesIn(radix)) {
+      const Index& k = bins[i].at[mirror.axis];
+      // As for a lone pair, the first and the last bin are real.
+      const auto bin = [&](const Complex& value) -> Complex {
+        return {value.re, select(differs(k, 0), value.im, Real(), source)};
+      };
+      const std::vector<Complex> pair =
+          evenMirror(mirror, k, bin(bins[i].value), conjugate(bin(bins[i + 1].value)));
+      task_.elements[own].value = pair.front();
+      usuals[usual] = firsts[inFirstTask] = pair.back();
+      i += 2;
+    }
+    for (const Images& images : imagesIn(radix)) {
+      task_.elements[images.usual].value =
+          select(isUsual, usuals[images.usual], firsts[images.usual], source);
+    }
+  }
+
+  /// The task has a butterfly's results for one member after another, and keeps that order.
+  void mixJoined(const Evaluate& step) {
+    const std::size_t radix = task_.elements.size() / step.inputs;
+    std::vector<Element> mixed(radix * step.results.size());
+    for (std::size_t j = 0; j < radix; ++j) {
+      std::vector<Element> inputs;
+      for (std::size_t i = j; i < task_.elements.size(); i += radix)
+        inputs.push_back(task_.elements[i]);
+      for (Count member = 0; const Complex& value : evaluated(emitter_, step, task_, inputs)) {
+        mixed[member * radix + j] = {
+            along(inputs.front().at, Evaluate::kMixedAxis, member), {}, value};
+        ++member;
+      }
+    }
+    task_.elements = std::move(mixed);
+  }
+
+  /// For this and the next, a is bin k and b the conjugate of its mirror image.
+  std::vector<Complex> evenMirror(const Mirror& mirror, const Index& k, const Complex& a,
+                                  const Complex& b) {
     const Complex root =
         lookUp(emitter_, RootGrid{mirror.length, 1, 1, 1, mirror.length / 4 + 1}, k);
     // Halving comes before adding, so that (a + b) / 2 overflows only if its value does.
@@ -259,6 +350,19 @@ class Applier {
 void applyOperations(Emitter& emitter, const Phase& phase, Task& task) {
   Applier applier(emitter, task);
   for (const Operation& operation : phase.operations) std::visit(applier, operation);
+}
+
+void applyOperations(Emitter& emitter, const Phase& phase, std::span<Task> tasks) {
+  std::span operations(phase.operations);
+  const auto* first = operations.empty() ? nullptr : std::get_if<Evaluate>(&operations.front());
+  if (first != nullptr && !first->mixes()) {
+    applyEvaluate(emitter, *first, tasks);
+    operations = operations.subspan(1);
+  }
+  for (Task& task : tasks) {
+    Applier applier(emitter, task);
+    for (const Operation& operation : operations) std::visit(applier, operation);
+  }
 }
 
 }  // namespace clfft

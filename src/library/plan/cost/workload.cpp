@@ -27,6 +27,12 @@ struct WorkOf {
   std::size_t tileAxes;
 
   TaskWork operator()(const Stage& stage) const {
+    const TaskWork each = ofButterfly(stage);
+    // The members of a stack share their twiddles.
+    return {.arithmetic = each.arithmetic * stage.butterfliesInTask(),
+            .tableLoads = each.tableLoads * (stage.isPaired ? 2 : 1)};
+  }
+  [[nodiscard]] TaskWork ofButterfly(const Stage& stage) const {
     const Count butterfly = butterflyOperations(stage.radix);
     if (stage.butterflySymmetry() != Symmetry::None)
       return {.arithmetic = butterfly / 2 + stage.radix};
@@ -37,7 +43,9 @@ struct WorkOf {
     return {.arithmetic = butterfly + products * kComplexProduct + selections, .tableLoads = loads};
   }
   TaskWork operator()(const JoinParts& /*step*/) const { return {.arithmetic = 4}; }
-  TaskWork operator()(const Mirror& /*step*/) const {
+  TaskWork operator()(const Mirror& step) const {
+    if (const Count pairs = step.joinedRadix; pairs > 0)
+      return {.arithmetic = 18 * pairs, .tableLoads = pairs};
     return {.arithmetic = 16, .tableLoads = 1, .mirrors = 1};
   }
   TaskWork operator()(const Multiply& /*step*/) const { return productForEach(); }
@@ -66,7 +74,7 @@ struct WorkOf {
     // A long expression must not rule out every schedule.
     constexpr Count kMostCounted = 64;
     constexpr Count kMostLoads = 16;
-    const Count elements = step.mixes() ? 1 : size;
+    const Count elements = size / std::max<Count>(step.inputs, std::ssize(step.results));
     return {.arithmetic = elements * std::min(work.arithmetic, kMostCounted),
             .tableLoads = elements * std::min(work.tableLoads, kMostLoads)};
   }

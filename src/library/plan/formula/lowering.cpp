@@ -243,7 +243,9 @@ class Lowering {
       return sweep;
     }
     const HomeId stack = addTemporary(graph_.argumentOf(arriving.front()), sweep.inputs);
-    for (std::size_t i = 0; i < arriving.size(); ++i) {
+    // The first member comes last. It starts where the stack does, so its pass may be fused with
+    // the one that mixes.
+    for (std::size_t i = arriving.size(); i-- > 0;) {
       Sweep member = sweepOf(graph_.argumentOf(arriving[i]));
       finish(std::move(member), addMember(stack, i));
     }
@@ -323,17 +325,17 @@ class Lowering {
     };
     Sweep sweep = sweepOf(graph_.argumentOf(id), frames.empty() ? AxisTest() : isNoFrame);
     sweep.sink = home;
+    OverlapAdd pieces = frames.empty() ? OverlapAdd{{sweep}, product(plan_.homes[home].lengths)}
+                                       : overlapAndAdd(sweep, frames, formula_, planner_.device());
 
-    Sweep zeros = sweepOverPlaces(array);
+    const Sweep zeros = sweepOfZeros(sweepOverPlaces(array).loops);
     Count places = 1;
     for (const SweepLoop& loop : zeros.loops) places *= loop.length;
-    if (!frames.empty() || places > product(plan_.homes[home].lengths)) {
-      zeros.functions = {{{Term{}}, {0}}};
+    if (places > pieces.placesSet) {
       finish(zeros, addPlaces(home, array));
-      sweep.isPiece = true;
+      pieces.sweeps.front().isPiece = true;
     }
-    if (frames.empty()) return finish(sweep, home);
-    overlapAndAdd(plan_, sweep, frames, formula_, planner_.device());
+    plan_.sweeps.insert(plan_.sweeps.end(), pieces.sweeps.begin(), pieces.sweeps.end());
     return home;
   }
 

@@ -49,6 +49,76 @@ Count queueLength(Count waiting) {
   return waiting / kShortSum * kShortSum + queueLength(waiting / kShortSum + waiting % kShortSum);
 }
 
+/// Whether a line can take frames in turns, each a whole number of its tile's elements further on.
+bool turnsSlide(const Sweep& sweep, const Frames& frames, const Formula& formula) {
+  if (sweep.transforms.empty() || frames.hop == 0) return false;
+  const AxisTransform& last = sweep.transforms.back();
+  const bool inPairs = last.kind == Kind::ComplexToReal && formula.lengthOf(last) % 2 == 0;
+  return last.to == frames.within && formula.storedPart(last, Side::Out).empty() &&
+         (!inPairs || frames.hop % 2 == 0) && formula.lengths[frames.frame] >= frames.depth &&
+         frames.depth == ceilDiv(formula.lengths[frames.within], frames.hop);
+}
+
+/// Into how many runs to cut `count` frames, of at least `shortest` and about `wanted` each. Runs
+/// of two lengths take two passes, which should then both fill the device.
+Count runsIn(Count count, Count shortest, Count wanted) {
+  constexpr Count kMostTried = 4096;
+  const auto unevenness = [&](Count runs) {
+    return count % runs == 0 ? -1 : std::abs(2 * (count % runs) - runs);
+  };
+  const Count usual = std::min(ceilDiv(count, wanted), count / shortest);
+  const Count fewest = usual - std::min(usual / 4, kMostTried);
+  Count best = usual;
+  for (Count runs = usual; runs >= fewest; --runs)
+    best = unevenness(runs) < unevenness(best) ? runs : best;
+  return best;
+}
+
+/// Each line stores a run of frames, and ends where the next begins. The few frames between two
+/// runs, which are a seam, are added afterwards. So nearly every place is written once, and not
+/// read.
+OverlapAdd inRunsAndSeams(const Sweep& sweep, const Frames& frames, const Formula& formula,
+                          const DeviceTraits& device) {
+  const AxisId axis = frames.frame;
+  const Count length = formula.lengths[frames.within];
+  const Count seam = frames.depth - 1;
+  const Count count = formula.lengths[axis] + seam;  // as if the last run had a seam too
+  const Count runs =
+      runsIn(count, 2 * seam, std::max(turnsToSpare(sweep, formula, device), 2 * seam));
+
+  OverlapAdd all{.placesSet = (formula.lengths[axis] - 1) * frames.hop + length};
+  for (const SweepLoop& loop : sweep.loops) all.placesSet *= loop.axis == axis ? 1 : loop.length;
+  std::vector<Sweep> seams;
+  const auto addLines = [&](Count first, Count lines, Count pitch, Count withSeams) {
+    const auto each = [&](Count number, Count start) -> SweepLoop {
+      return {axis, number, pitch, pitch, first + start, first + start};
+    };
+    const auto inTurns = [&](const SweepLoop& loop, Count turns, Adding adding) {
+      Sweep piece = pieceOf(sweep, {loop, {.axis = axis, .length = turns, .takesTurns = true}});
+      piece.adding = adding;
+      return piece;
+    };
+    if (lines > 0)
+      all.sweeps.push_back(inTurns(each(lines, 0), pitch - seam, Adding::ToEarlierTurns));
+    if (withSeams == 0) return;
+    seams.push_back(inTurns(each(withSeams, pitch - seam), seam, Adding::Always));
+    // Unless a frame is a whole number of hops, a run ends a little before the next begins.
+    if (const Count gap = frames.depth * frames.hop - length; gap > 0) {
+      Sweep zeros = sweepOfZeros(pieceOf(sweep, {each(withSeams, pitch - seam - 1)}).loops);
+      zeros.loops.push_back(
+          {.axis = frames.within, .length = gap, .first = length, .sinkFirst = length});
+      zeros.sink = sweep.sink;
+      all.sweeps.push_back(zeros);
+    }
+  };
+  const Count pitch = count / runs;
+  const Count longer = count % runs;
+  addLines(0, longer, pitch + 1, longer);
+  addLines(longer * (pitch + 1), runs - longer, pitch, runs - longer - 1);
+  all.sweeps.insert(all.sweeps.end(), seams.begin(), seams.end());
+  return all;
+}
+
 }  // namespace
 
 Sweep sweepOfSum(const Addends& addends, const Home& home) {
@@ -80,7 +150,7 @@ Addends addUp(Sweeps& plan, Sweep sweep, AxisId axis, std::vector<AxisId> order,
   const HomeId queue = sweep.sink = plan.homes.size();
   plan.homes.push_back(temporaryHome(order, lengths, layout, Pitch::Packed));
 
-  sweep.adding = Adding::AfterFirstTurn;
+  sweep.adding = Adding::ToEarlierTurns;
   plan.sweeps.push_back(
       pieceOf(sweep, {{.axis = axis, .length = runs, .step = interleaves ? 1 : turns},
                       {.axis = axis,
@@ -108,14 +178,22 @@ Addends addUp(Sweeps& plan, Sweep sweep, AxisId axis, std::vector<AxisId> order,
   return last;
 }
 
-void overlapAndAdd(Sweeps& plan, Sweep sweep, const std::vector<Frames>& frames,
-                   const Formula& formula, const DeviceTraits& device) {
+Sweep sweepOfZeros(std::vector<SweepLoop> loops) {
+  return {.loops = std::move(loops), .functions = {{{Term{}}, {0}}}, .isPiece = true};
+}
+
+OverlapAdd overlapAndAdd(const Sweep& sweep, const std::vector<Frames>& frames,
+                         const Formula& formula, const DeviceTraits& device) {
+  if (device.kind == DeviceKind::Gpu && frames.size() == 1 &&
+      turnsSlide(sweep, frames.front(), formula))
+    return inRunsAndSeams(sweep, frames.front(), formula, device);
+
   constexpr Count kUsualMostTurns = 16;
   const Count spare =
       std::clamp<Count>(turnsToSpare(sweep, formula, device) / 2, 1, kUsualMostTurns);
-  sweep.adding = Adding::Always;
   std::vector<Sweep> pieces{sweep};
-  for (const auto& [axis, within, depth] : frames) {
+  pieces.front().adding = Adding::Always;
+  for (const auto& [axis, within, depth, hop] : frames) {
     // Only a line that holds whole frames can take them in turns.
     const bool takesTurns = !sweep.transforms.empty() && sweep.transforms.back().to == within;
     const Count count = formula.lengths[axis];
@@ -138,7 +216,7 @@ void overlapAndAdd(Sweeps& plan, Sweep sweep, const std::vector<Frames>& frames,
     }
     pieces = std::move(cut);
   }
-  plan.sweeps.insert(plan.sweeps.end(), pieces.begin(), pieces.end());
+  return {pieces};
 }
 
 }  // namespace clfft

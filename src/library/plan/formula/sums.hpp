@@ -17,9 +17,18 @@ Addends addUp(Sweeps& plan, Sweep sweep, AxisId axis, std::vector<AxisId> order,
 /// Without its sink. The addends all lie in `home`.
 Sweep sweepOfSum(const Addends& addends, const Home& home);
 
-/// Appends sweeps that add what `sweep` gives to its sink. The frames of each lie apart, or else
-/// are one line's turns.
-void overlapAndAdd(Sweeps& plan, Sweep sweep, const std::vector<Frames>& frames,
-                   const Formula& formula, const DeviceTraits& device);
+/// Without its sink.
+Sweep sweepOfZeros(std::vector<SweepLoop> loops);
+
+/// Sweeps that add up overlapping frames.
+struct OverlapAdd {
+  std::vector<Sweep> sweeps;
+  Count placesSet = 0;  ///< that need not be zeros before
+};
+
+/// For a sweep whose sink has these frames. Within each piece the frames lie apart, or else are one
+/// line's turns.
+OverlapAdd overlapAndAdd(const Sweep& sweep, const std::vector<Frames>& frames,
+                         const Formula& formula, const DeviceTraits& device);
 
 }  // namespace clfft

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/formula/joins.hpp"
 #include "plan/rules/rules.hpp"
 
 namespace clfft {
@@ -40,13 +41,26 @@ class SweepSolver {
 
   Candidate solve() {
     if (sweep_.transforms.empty()) return solvePointwise();
-    if (!sweep_.isOneTile) return planner_.solve(subproblemOf(0));
-    if (formula_.lengthOf(sweep_.transforms.front()) > 2 * planner_.largestTile())
-      return Candidate::impossible();
+    Selector selector({.scratch = planner_.avoidsScratch() ? ScratchPreference::None
+                                                           : ScratchPreference::Indifferent});
+    if (!sweep_.isOneTile) selector.offer(planner_.solve(subproblemOf(0)));
+    if (std::optional<PassDraft> draft = inOneTile()) {
+      if (sweep_.isOneTile) selector.offer(planner_.rate(*draft));
+      for (std::vector<Step>& steps : joinedForms(draft->steps)) {
+        draft->steps = std::move(steps);
+        selector.offer(planner_.rate(*draft));
+      }
+    }
+    return selector.best();
+  }
 
+ private:
+  std::optional<PassDraft> inOneTile() {
+    if (formula_.lengthOf(sweep_.transforms.front()) > 2 * planner_.largestTile())
+      return std::nullopt;
     PassDraft draft = tilePass(planner_, subproblemOf(0));
     draft.turns = loops(true);
-    if (sweep_.transforms.size() == 1) return planner_.rate(draft);
+    if (sweep_.transforms.size() == 1) return draft;
 
     const PassDraft second = tilePass(planner_, subproblemOf(1));
     for (const auto* steps :
@@ -55,17 +69,16 @@ class SweepSolver {
     draft.sink = second.sink;
     draft.tile.front().out = second.tile.front().out;
     if (sweep_.inputs > 1 || sweep_.outputs > 1) {
-      if (hasStep<Permute>(draft.steps)) return Candidate::impossible();
+      if (hasStep<Permute>(draft.steps)) return std::nullopt;
       // A lone member must not seem to be the fastest axis.
       const Count in = sweep_.inputs > 1 ? source_.strides.back() : source_.extent;
       const Count out =
           sweep_.outputs > 1 ? sink_.strides.back() : operandFor({sweep_.sink}).extent;
       draft.tile.push_back({.length = sweep_.inputs, .in = in, .out = out});
     }
-    return planner_.rate(draft);
+    return draft;
   }
 
- private:
   Candidate solvePointwise() {
     PassDraft draft{.tile = {Axis{}},
                     .loops = loops(false),
@@ -103,6 +116,7 @@ class SweepSolver {
     for (const AxisId axis : reading.fixed) operand.strides[axis] = 0;
     for (const SweepLoop& loop : sweep_.loops)
       operand.offset += loop.first * operand.strides[loop.axis] * scalarsPerStride(home.layout);
+    operand.mayStartOdd = mayStartOdd(operand.buffer, operand.offset, operand.layout);
     return operand;
   }
 
@@ -161,12 +175,16 @@ class SweepSolver {
     return axes;
   }
 
-  static View viewOf(Buffer buffer, Count offset, Layout layout, Encoding encoding) {
-    return {
-        .buffer = buffer,
-        .offset = offset,
-        .format = {layout, encoding},
-        .mayStartOdd = layout == Layout::Real && (buffer != Buffer::Scratch || offset % 2 != 0)};
+  [[nodiscard]] bool mayStartOdd(Buffer buffer, Count offset, Layout layout) const {
+    return layout == Layout::Real &&
+           (offset % 2 != 0 || (buffer != Buffer::Scratch && planner_.demands().mayStartOdd));
+  }
+
+  [[nodiscard]] View viewOf(Buffer buffer, Count offset, Layout layout, Encoding encoding) const {
+    return {.buffer = buffer,
+            .offset = offset,
+            .format = {layout, encoding},
+            .mayStartOdd = mayStartOdd(buffer, offset, layout)};
   }
 
   [[nodiscard]] View sourceView() const {
@@ -182,7 +200,7 @@ class SweepSolver {
     for (const SweepLoop& loop : sweep_.loops) shift += loop.sinkFirst * sink_.strides[loop.axis];
     View view = viewOf(sink_.buffer, sink_.offset + shift * scalarsPerStride(sink_.layout),
                        sink_.layout, sink_.encoding);
-    const bool hasOneTurn = sweep_.adding == Adding::AfterFirstTurn && loops(true).empty();
+    const bool hasOneTurn = sweep_.adding == Adding::ToEarlierTurns && loops(true).empty();
     view.adding = hasOneTurn ? Adding::Never : sweep_.adding;
     return view;
   }

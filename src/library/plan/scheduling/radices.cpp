@@ -72,6 +72,11 @@ std::optional<std::size_t> retracedBy(const std::vector<Dft>& transforms, std::s
   return std::nullopt;
 }
 
+bool startsJoined(const Pass& pass) {
+  const auto* mirror = findStep<Mirror>(pass.steps);
+  return mirror != nullptr && mirror->joinsDft && mirror->form == Mirror::Form::Combine;
+}
+
 bool hasButterflies(const Dft& dft, const std::vector<Count>& radices) {
   for (const Count& radix : radices) {
     // Only the stage at the samples can be real.
@@ -100,7 +105,8 @@ std::vector<Radices> radixCombinations(const Pass& pass, Count largestRadix) {
     std::vector<Radices> extended;
     for (auto& choice : radixChoices(transforms[i], largestRadix, oneOfSeveral ? 1 : 3)) {
       // The real butterflies take half of the registers, so they get the largest radix.
-      if (transforms[i].symmetry == Symmetry::RealOutput)
+      // A joined Mirror doubles the points of its stage, so that gets the smallest.
+      if (transforms[i].symmetry == Symmetry::RealOutput || (i == 0 && startsJoined(pass)))
         std::reverse(choice.begin(), choice.end());
       for (const Radices& radices : combinations) extended.emplace_back(radices).push_back(choice);
     }
