@@ -62,7 +62,7 @@ Segments Formula::storedPart(const AxisTransform& transform, Side side) const {
   const bool holdsBins = side != transform.sideOfSamples();
   const bool isHalved = holdsBins && transform.kind != Kind::Complex;
   if (stored == (isHalved ? hermitianLength(length) : length)) return {};
-  const Count negative = holdsBins && !isHalved ? stored / 2 : 0;
+  const Count negative = holdsBins && !isHalved && !transform.isCosine() ? stored / 2 : 0;
   Segments segments = prefix(stored - negative);
   if (negative > 0) segments.push_back({length - negative, length, stored - negative});
   return segments;

@@ -21,6 +21,14 @@ struct AxisTransform {
   std::optional<AxisId> size;  ///< if set, the transform has sizeFactor * size points
   Count sizeFactor = 1;
 
+  /// A cosine or sine transform has real values on both sides, and the kind Complex.
+  Basis basis = Basis::Fourier;
+  int type = 0;  ///< from 1 to 4. That of an inverse is the type that it undoes.
+
+  [[nodiscard]] bool isCosine() const { return basis != Basis::Fourier; }
+  [[nodiscard]] bool isReal(Side side) const {
+    return isCosine() || kind == (side == Side::In ? Kind::RealToComplex : Kind::ComplexToReal);
+  }
   [[nodiscard]] AxisId axis(Side side) const { return side == Side::In ? from : to; }
   [[nodiscard]] Side sideOfSamples() const { return isInverse ? Side::Out : Side::In; }
   [[nodiscard]] AxisId samples() const { return isInverse ? to : from; }

@@ -113,6 +113,8 @@ TEST_F(FormulaCalls, AMistakeNamesItsLine) {
       {"out b[2*x] = a; c = b", R"(line 3, in "c": "b" is an output with frames or gaps)"},
       {"out b[x] = ifft(rfft(a, x -> k : len(x)), k -> x : len(x))",
        R"(line 3, in "b": "k" holds half of a spectrum)"},
+      {"b = dct2(a, x -> k) + fft(a, x -> k); out c[k] = b", "cannot hold Fourier bins"},
+      {"b = dct5(a, x -> k)", R"(there is no function "dct5")"},
       {"b = a", R"(no line that starts with "out")"}};
   for (const auto& [line, words] : mistakes)
     EXPECT_TRUE(refusesText("in real a[x]  # samples\nin complex z[y, x]\n" + line, words));
@@ -178,6 +180,8 @@ TEST_F(FormulaCalls, LengthsThatDisagreeAreRefused) {
   EXPECT_TRUE(
       refused(bake(kText, {{"x", 8}, {"k", 4}}), CLFFT_INVALID_ARG_VALUE,
               R"(line 2, in "b": a transform of 8 points has 8 bins, but "k" has the length 4)"));
+  EXPECT_TRUE(refused(bake("out b[k] = dct1(index(x), x -> k)", {{"x", 1}}),
+                      CLFFT_INVALID_ARG_VALUE, "needs at least 2 points"));
   EXPECT_TRUE(refused(bake("out b = sum(index(x) * index(y), x, y)", {{"x", kHuge}, {"y", kHuge}}),
                       CLFFT_INVALID_BUFFER_SIZE, "over 2^40 elements"));
   EXPECT_TRUE(refused(bake("out b[x + y] = index(x) * index(y)", {{"x", 5000}, {"y", 5000}}),

@@ -130,6 +130,19 @@ TEST_P(FormulaResults, AStackInSlices) {
   EXPECT_LE(std::stoul(plan.substr(plan.find("scratch ") + 8)), sizeof(float) * 9 * 8 * 16);
 }
 
+/// Each between two functions, and one of them too long for the tile of a small device.
+TEST_P(FormulaResults, CosinesAndSines) {
+  const std::array names{"dct1", "idst1", "dct2", "idst2", "dst3", "idct3", "dst4", "idct4"};
+  for (size_t i = GetParam() % 2; i < names.size(); i += 2) {
+    const size_t length = std::array<size_t, 4>{12, 15, 600, 21}.at((i + GetParam()) / 2 % 4);
+    FormulaCase f({{"b", 3}, {"x", length}, {"k", length}});
+    const Expression given = f.input("a", Real, "b, x") * f.input("w", Real, "x") + 1;
+    const Expression result = f.transform(names.at(i), given, "x -> k");
+    f.output("c", "b, k", result / (f.index("k") + 1) + 1);
+    expectRight(f);
+  }
+}
+
 /// One takes the short axis for its first samples, and the other for its lowest modes.
 TEST_P(FormulaResults, NeighboursThatCropDifferently) {
   FormulaCase f({{"N", 12}, {"x", 12}, {"k", 7}});

@@ -200,6 +200,8 @@ Expression FormulaCase::transform(const std::string& function, const Expression&
     const std::vector<std::string> names = wordsIn(arrow, " ->:");
     const std::string& size = names.size() > 2 ? names[2] : names[isInverse ? 1 : 0];
     all.push_back({names[0], names[1], lengths_.at(size), lengths_.at(names[1]), isInverse});
+    all.back().type = function.ends_with("fft") ? 0 : function.back() - '0';
+    all.back().isSine = function.find("dst") != std::string::npos;
   }
   all.back().isReal = function.ends_with("rfft");
   if (!isInverse) std::reverse(all.begin(), all.end());

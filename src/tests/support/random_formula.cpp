@@ -10,8 +10,8 @@ namespace {
 /// For Rader's and Bluestein's algorithms, and large butterflies.
 constexpr std::array<size_t, 8> kAwkwardPrimes{17, 37, 47, 59, 67, 83, 97, 167};
 
-/// Dimension d has the size Nd, the samples xd, the bins kd, and the half spectrum hd. No transform
-/// works along the axis b.
+/// Dimension d has the size Nd, the samples xd, the bins kd, the half spectrum hd, and the
+/// coefficients of cosines or sines cd. No transform works along the axis b.
 ByAxis randomAxes(Dice& dice, size_t mostPoints) {
   ByAxis lengths{{"hop", 1 + dice.below(6)}};
   const size_t rank = 1 + dice.below(3);
@@ -30,6 +30,7 @@ ByAxis randomAxes(Dice& dice, size_t mostPoints) {
     lengths["x" + digit] = partOf(length);
     lengths["k" + digit] = partOf(length);
     lengths["h" + digit] = partOf(length / 2 + 1);
+    lengths["c" + digit] = lengths["k" + digit];
     room /= length;
     points *= length;
   }
@@ -130,6 +131,7 @@ class FormulaDrawer {
     if (axes.empty()) return mix();
     const std::string from = values_.front().has(last_) && dice_.oneIn(odds) ? last_ : anyOf(axes);
     const char digit = from.back();
+    if (from.front() == 'c' || (from.front() == 'x' && dice_.oneIn(5))) return cosinesOfAll(from);
     const bool isReal = from.front() == 'h' || (from.front() == 'x' && dice_.oneIn(2));
     const bool isInverse = isReal ? from.front() == 'h' : (from.front() == 'k') != dice_.oneIn(8);
     last_ = {from.front() != 'x' ? 'x' : (isReal ? 'h' : 'k'), digit};
@@ -141,6 +143,24 @@ class FormulaDrawer {
       value = formula_.transform(function, value, from + " -> " + last_ + " : N" + digit);
       value = formula_.named(isScaled ? value * gain : value);
     }
+  }
+
+  /// A cosine or a sine transform, from the samples or back to them.
+  void cosinesOfAll(const std::string& from) {
+    const bool isInverse = from.front() == 'c';
+    const std::string size{'N', from.back()};
+    const size_t length = formula_.lengths().at(size);
+    const bool isSine = length == 1 || dice_.oneIn(2);
+    const std::string function = std::string(isInverse ? "i" : "") + (isSine ? "dst" : "dct") +
+                                 std::to_string(1 + dice_.below(4));
+    const std::string to{isInverse ? 'x' : 'c', from.back()};
+    const double gain = std::pow(2 * length, isInverse ? 0.5 : -0.5);
+    const bool isScaled = dice_.oneIn(2);
+    for (Expression& value : values_) {
+      value = formula_.transform(function, value, from + " -> " + to + " : " + size);
+      value = formula_.named(isScaled ? value * gain : value);
+    }
+    last_ = to;
   }
 
   void sumAll() {
@@ -168,8 +188,8 @@ class FormulaDrawer {
 
   Expression placeAlong(const std::string& axis) {
     const bool isMode = axis != "b" && dice_.oneIn(2);
-    // An axis holds a half spectrum only if some transform says so.
-    const bool isHalved = axis.front() == 'h';
+    // An axis holds a half spectrum or cosines only if some transform says so.
+    const bool isHalved = axis.front() == 'h' || axis.front() == 'c';
     const Expression place = isMode && (!isHalved || axis == last_) ? formula_.mode(axis, isHalved)
                                                                     : formula_.index(axis);
     return (place + 0.5) / formula_.len(axis);

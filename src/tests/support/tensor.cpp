@@ -3,6 +3,7 @@
 #include <fftw3.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <memory>
 
@@ -11,7 +12,7 @@ namespace {
 
 /// Where the whole of a transform has an element of one of its axes.
 size_t placeInLine(const Arrow& arrow, bool isBin, size_t index, size_t stored) {
-  const bool isNegative = isBin && !arrow.isReal && modeOf(index, stored) < 0;
+  const bool isNegative = isBin && !arrow.isReal && arrow.type == 0 && modeOf(index, stored) < 0;
   return isNegative ? arrow.length - stored + index : index;
 }
 
@@ -22,6 +23,24 @@ void transformLine(std::vector<Number>& line, bool isInverse) {
                        isInverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE),
       fftw_destroy_plan);
   fftw_execute(plan.get());
+}
+
+/// Of its real and its imaginary parts alike. Gives what a round trip multiplies by.
+double transformParts(std::vector<Number>& line, const Arrow& arrow) {
+  constexpr std::array kCosines{FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11};
+  constexpr std::array kSines{FFTW_RODFT00, FFTW_RODFT10, FFTW_RODFT01, FFTW_RODFT11};
+  constexpr std::array kInverses{1, 3, 2, 4};
+  const int type = arrow.isInverse ? kInverses.at(arrow.type - 1) : arrow.type;
+  const fftw_r2r_kind kind = (arrow.isSine ? kSines : kCosines).at(type - 1);
+  const int length = static_cast<int>(line.size());
+  auto* data = reinterpret_cast<double*>(line.data());  // NOLINT(*-reinterpret-cast)
+  const std::unique_ptr<fftw_plan_s, void (*)(fftw_plan)> plan(
+      fftw_plan_many_r2r(1, &length, 2, data, nullptr, 2, 1, data, nullptr, 2, 1, &kind,
+                         FFTW_ESTIMATE),
+      fftw_destroy_plan);
+  fftw_execute(plan.get());
+  if (type != 1) return 2.0 * length;
+  return 2.0 * (arrow.isSine ? length + 1 : length - 1);
 }
 
 /// The whole transform of the line that has these indices along the other axes.
@@ -36,10 +55,13 @@ std::vector<Estimate> transformedLine(const Tensor& tensor, const Arrow& arrow, 
     const auto [value, error] = tensor.at(indices);
     line[placeInLine(arrow, arrow.isInverse, i, stored)] = value;
     if (unfolds) line[(arrow.length - i) % arrow.length] = std::conj(value);
-    variance += (unfolds ? 2 : 1) * (error * error + std::log2(2 * length) * std::norm(value));
+    // A cosine transform adds each sample twice, with weights of up to 1.
+    const double times = arrow.type > 0 ? 4 : (unfolds ? 2 : 1);
+    variance += times * (error * error + std::log2(2 * length) * std::norm(value));
   }
-  transformLine(line, arrow.isInverse);
-  const double scale = arrow.isInverse ? 1 / length : 1;
+  if (arrow.type == 0) transformLine(line, arrow.isInverse);
+  const double roundTrip = arrow.type == 0 ? length : transformParts(line, arrow);
+  const double scale = arrow.isInverse ? 1 / roundTrip : 1;
   std::vector<Estimate> results;
   results.reserve(line.size());
   for (const Number& value : line)
@@ -141,7 +163,8 @@ Tensor transformed(const Tensor& tensor, const Arrow& arrow) {
   std::map<ByAxis, std::vector<Estimate>> lines;
   forEachIndex(lengths, [&](const ByAxis& at) { lines[at] = transformedLine(tensor, arrow, at); });
   lengths[arrow.to] = arrow.toLength;
-  return tabulated(lengths, !(arrow.isReal && arrow.isInverse), [&](ByAxis indices) -> Estimate {
+  const bool isComplex = arrow.type > 0 ? tensor.isComplex : !(arrow.isReal && arrow.isInverse);
+  return tabulated(lengths, isComplex, [&](ByAxis indices) -> Estimate {
     const size_t index = indices.extract(arrow.to).mapped();
     const auto [value, error] =
         lines.at(indices)[placeInLine(arrow, !arrow.isInverse, index, arrow.toLength)];

@@ -53,6 +53,8 @@ struct Arrow {
   size_t toLength = 1;  ///< of the new axis
   bool isInverse = false;
   bool isReal = false;
+  int type = 0;  ///< of a cosine or sine transform
+  bool isSine = false;
 };
 
 Tensor transformed(const Tensor& tensor, const Arrow& arrow);

@@ -193,11 +193,16 @@ TermId FormulaBuilder::transform(TermId a, const AxisTransform& transform) {
   if (variesAlong(a, transform.to))
     throw FormulaMistake(concat("an arrow ends at ", inQuotes(axisNames_[transform.to]),
                                 ", which the value has already"));
+  if (transform.isCosine() && isComplex(a)) {
+    const TermId re = this->transform(call("real", {a}), transform);
+    const TermId im = this->transform(call("imag", {a}), transform);
+    return binary("+", re, binary("*", constant(0, 1), im));
+  }
   if (transform.kind == Kind::RealToComplex) requireReal({&a, 1}, "\"rfft\"");
   if (transform.kind == Kind::ComplexToReal && !isComplex(a))
     a = pointwise(Operator::RealPart, true, {a});
   axes.insert(std::upper_bound(axes.begin(), axes.end(), transform.to), transform.to);
-  return add({{Operator::Transform, transform.kind != Kind::ComplexToReal, {a}}, axes, transform});
+  return add({{Operator::Transform, !transform.isReal(Side::Out), {a}}, axes, transform});
 }
 
 }  // namespace clfft

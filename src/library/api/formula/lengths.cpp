@@ -98,6 +98,8 @@ class LengthSolver {
 
   void checkTransform(TermId id) const {
     const AxisTransform& transform = formula_.nodes[id].transform;
+    if (transform.basis == Basis::Cosine && transform.type == 1 && formula_.lengthOf(transform) < 2)
+      refuse(concat(parsed_.origins[id], "a cosine transform of type 1 needs at least 2 points"));
     for (const AxisId axis : {transform.bins(), transform.samples()}) {
       const Count length = formula_.lengths[axis];
       const Count whole = wholeLength(transform, axis);

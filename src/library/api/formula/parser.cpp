@@ -20,10 +20,16 @@ namespace {
 constexpr std::size_t kMostNames = 32;
 constexpr int kMostBrackets = 64;
 
-constexpr std::array<std::string_view, 4> kTransformNames{"fft", "ifft", "rfft", "irfft"};
-
-bool isTransformName(std::string_view name) {
-  return std::find(kTransformNames.begin(), kTransformNames.end(), name) != kTransformNames.end();
+/// What a function's name says of each of its arrows. Nothing unless it names a transform.
+std::optional<AxisTransform> transformNamed(std::string_view name) {
+  AxisTransform transform{.isInverse = name.starts_with('i')};
+  name.remove_prefix(transform.isInverse ? 1 : 0);
+  if (name == "fft" || name == "rfft") return transform;
+  const bool hasType = name.size() == 4 && name.back() >= '1' && name.back() <= '4';
+  if (!hasType || !(name.starts_with("dct") || name.starts_with("dst"))) return std::nullopt;
+  transform.basis = name.starts_with("dct") ? Basis::Cosine : Basis::Sine;
+  transform.type = name.back() - '0';
+  return transform;
 }
 
 class FormulaParser {
@@ -308,11 +314,12 @@ class FormulaParser {
     if (name == "index") return builder_.index(axis());
     if (name == "mode") return builder_.mode(axis());
     if (name == "len") return builder_.length(axis());
+    const std::optional<AxisTransform> transform = transformNamed(name);
     const bool adds = name == "sum" || name == "mean";
-    if (!adds && !isTransformName(name) && !FormulaBuilder::isFunction(name))
+    if (!adds && !transform && !FormulaBuilder::isFunction(name))
       throw FormulaMistake(concat("there is no function ", inQuotes(name)));
     std::vector<TermId> arguments{expression()};
-    if (isTransformName(name)) return transforms(name, arguments.front());
+    if (transform) return transforms(name, *transform, arguments.front());
     if (adds) return sums(name, arguments.front());
     while (tokens_.accept(",")) arguments.push_back(expression());
     return builder_.call(name, arguments);
@@ -330,16 +337,16 @@ class FormulaParser {
 
   /// Inverses take their axes in the opposite order. So a transform and the next one meet along one
   /// axis, and may share a tile.
-  TermId transforms(std::string_view name, TermId value) {
-    const bool isInverse = name.front() == 'i';
+  TermId transforms(std::string_view name, const AxisTransform& named, TermId value) {
+    const bool isInverse = named.isInverse;
     std::vector<AxisTransform> arrows;
     if (!tokens_.nextIs(",")) {
       throw FormulaMistake(
           concat("name the axes, as in ", name, isInverse ? "(a, k -> n)" : "(a, n -> k)"));
     }
     while (tokens_.accept(",")) {
-      AxisTransform& arrow =
-          arrows.emplace_back(AxisTransform{.from = axis(), .isInverse = isInverse});
+      AxisTransform& arrow = arrows.emplace_back(named);
+      arrow.from = axis();
       tokens_.expect("->");
       arrow.to = axis();
       if (tokens_.accept(":")) readSize(arrow);
@@ -351,32 +358,42 @@ class FormulaParser {
     return value;
   }
 
-  [[nodiscard]] bool holdsHalfASpectrum(AxisId axis) const {
-    const std::vector<FormulaNode>& nodes = parsed_.formula.nodes;
-    return std::any_of(nodes.begin(), nodes.end(), [&](const FormulaNode& node) {
-      return node.term.op == Operator::Transform && node.transform.bins() == axis &&
-             node.transform.kind != Kind::Complex;
-    });
+  /// Half of a spectrum has none, nor have cosines or sines.
+  [[nodiscard]] static bool lacksNegativeModes(const AxisTransform& transform) {
+    return transform.kind != Kind::Complex || transform.isCosine();
   }
 
-  /// A complex transform would take the upper bins of half a spectrum for negative modes.
+  /// A transform of that sort whose bins lie along the axis, or null.
+  [[nodiscard]] const AxisTransform* withoutNegativeModes(AxisId axis) const {
+    for (const auto& [term, axes, transform] : parsed_.formula.nodes) {
+      if (term.op == Operator::Transform && transform.bins() == axis &&
+          lacksNegativeModes(transform))
+        return &transform;
+    }
+    return nullptr;
+  }
+
+  /// A complex transform would take the upper bins of such an axis for negative modes.
   void requireOneKindOfBins() const {
     for (TermId id = 0; id < parsed_.formula.nodes.size(); ++id) {
       const auto& [term, axes, transform] = parsed_.formula.nodes[id];
-      if (term.op != Operator::Transform || transform.kind != Kind::Complex ||
-          !holdsHalfASpectrum(transform.bins()))
-        continue;
+      if (term.op != Operator::Transform || lacksNegativeModes(transform)) continue;
+      const AxisTransform* other = withoutNegativeModes(transform.bins());
+      if (other == nullptr) continue;
       throw Error(
           CLFFT_INVALID_ARG_VALUE,
           concat(parsed_.origins[id], inQuotes(parsed_.axisNames[transform.bins()]),
-                 " holds half of a spectrum, so it must be the last axis of an rfft or an irfft"));
+                 other->isCosine()
+                     ? " holds the coefficients of cosines or sines, so it cannot hold Fourier bins"
+                     : " holds half of a spectrum, so it must be the last axis of an rfft or an "
+                       "irfft"));
     }
   }
 
-  /// Half of a spectrum has no negative modes. Any line may show that an axis holds one.
+  /// Any line may show that an axis has no negative modes.
   void resolveModes() {
     for (FormulaNode& node : parsed_.formula.nodes) {
-      if (node.term.op == Operator::Frequency && holdsHalfASpectrum(node.term.id))
+      if (node.term.op == Operator::Frequency && withoutNegativeModes(node.term.id) != nullptr)
         node.term.op = Operator::RealPart;
     }
   }

@@ -77,7 +77,12 @@ class Site {
   [[nodiscard]] SelectedLocation locationIn(const Line& line, Part part) const {
     const Condition never = Condition::known(false);
     if (!step_.lineAxis) return {{}, 0, never, never};
-    if (step_.side) return selectStoredIndex(emitter_, *step_.side, element_.at, line, part, 0);
+    if (step_.side) {
+      SelectedLocation stored =
+          selectStoredIndex(emitter_, *step_.side, element_.at, line, part, 0);
+      if (part == Part::Im) stored.negatesRe = stored.negatesIm;  // the site sees it as a real part
+      return stored;
+    }
     const Index j = element_.at.front() * (step_.inPairs ? 2 : 1) + (part == Part::Im ? 1 : 0);
     if (step_.kept.empty()) return {{}, j, never, never};
     SelectedLocation location{never, j, never, never};
@@ -288,7 +293,8 @@ class Site {
 class ElementSites {
  public:
   ElementSites(Emitter& emitter, const Evaluate& step, const Task& task, const Element& element) {
-    if (!(step.side ? emitter.pass().view(*step.side).format.pairs.has_value() : step.inPairs)) {
+    const auto holdsTwo = [](const View& view) { return view.format.pairs || view.splitsParts(); };
+    if (!(step.side ? holdsTwo(emitter.pass().view(*step.side)) : step.inPairs)) {
       sites_.emplace_back(emitter, step, task, element, Part::Whole);
       return;
     }

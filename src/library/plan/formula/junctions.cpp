@@ -53,8 +53,8 @@ bool Junctions::meets(TermId arriving, TermId leaving) const {
       first.kind == Kind::Complex
           ? second.kind == Kind::Complex
           : second.kind != Kind::Complex && second.kind != first.kind && length % 2 == 0;
-  return kindsAgree && first.to == second.from && length > 2 &&
-         length == graph_.formula().lengthOf(second) &&
+  return kindsAgree && !first.isCosine() && !second.isCosine() && first.to == second.from &&
+         length > 2 && length == graph_.formula().lengthOf(second) &&
          graph_.formula().storedPart(first, Side::Out) ==
              graph_.formula().storedPart(second, Side::In) &&
          graph_.node(arriving).axes == graph_.node(graph_.argumentOf(leaving)).axes;
@@ -139,9 +139,9 @@ double Junctions::cyclesOf(const std::vector<TermId>& transforms, bool isOneTile
     if (axis != sweep.transforms.back().to) sweep.loops.push_back({axis, slice_.lengths[axis]});
   }
   std::vector<Home> homes{
-      homeFor(graph_.argumentOf(transforms.front()),
-              sweep.transforms.front().kind == Kind::RealToComplex, inputs),
-      homeFor(transforms.back(), sweep.transforms.back().kind == Kind::ComplexToReal, outputs)};
+      homeFor(graph_.argumentOf(transforms.front()), sweep.transforms.front().isReal(Side::In),
+              inputs),
+      homeFor(transforms.back(), sweep.transforms.back().isReal(Side::Out), outputs)};
   homes.back().offset = roundUp(homes.front().scalars, kScratchAlignment);
   sweep.scratchStart = homes.back().offset + homes.back().scalars;
   return solveSweep(planner_, graph_.formula(), sweep, homes, slice_.firsts).cycles;

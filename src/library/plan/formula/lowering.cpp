@@ -197,8 +197,8 @@ class Lowering {
     const AxisTransform& transform = graph_.node(id).transform;
     const TermId root = graph_.argumentOf(id);
     const auto suits = [&](Layout layout) {
-      return transform.kind == Kind::Complex ||
-             (layout == Layout::Real) == (transform.kind == Kind::RealToComplex);
+      if (transform.isReal(Side::In)) return layout == Layout::Real;
+      return layout != Layout::Real || transform.kind == Kind::Complex;
     };
     const auto sizeIfSuited = [&](const Reading& reading) {
       const Home& home = plan_.homes[reading.home];

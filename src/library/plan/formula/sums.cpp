@@ -54,8 +54,9 @@ bool turnsSlide(const Sweep& sweep, const Frames& frames, const Formula& formula
   if (sweep.transforms.empty() || frames.hop == 0) return false;
   const AxisTransform& last = sweep.transforms.back();
   const bool inPairs = last.kind == Kind::ComplexToReal && formula.lengthOf(last) % 2 == 0;
-  return last.to == frames.within && formula.storedPart(last, Side::Out).empty() &&
-         (!inPairs || frames.hop % 2 == 0) && formula.lengths[frames.frame] >= frames.depth &&
+  return last.to == frames.within && !last.isCosine() &&
+         formula.storedPart(last, Side::Out).empty() && (!inPairs || frames.hop % 2 == 0) &&
+         formula.lengths[frames.frame] >= frames.depth &&
          frames.depth == ceilDiv(formula.lengths[frames.within], frames.hop);
 }
 

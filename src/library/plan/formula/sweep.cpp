@@ -3,18 +3,24 @@
 #include <algorithm>
 
 #include "plan/formula/joins.hpp"
+#include "plan/rules/cosine.hpp"
 #include "plan/rules/rules.hpp"
 
 namespace clfft {
 namespace {
 
-/// An inverse transform is a forward one between conjugations.
+/// An inverse Fourier transform is a forward one between conjugations.
 std::vector<Step> stepsBefore(const AxisTransform& transform) {
-  return transform.isInverse ? std::vector<Step>{Conjugate{}} : std::vector<Step>();
+  if (!transform.isInverse || transform.isCosine()) return {};
+  return {Conjugate{}};
 }
 
 std::vector<Step> stepsAfter(const AxisTransform& transform, Count length) {
   if (!transform.isInverse) return {};
+  if (transform.isCosine()) {
+    const Count ends = transform.basis == Basis::Cosine ? -1 : 1;
+    return {Divide{2 * (length + (transform.type == 1 ? ends : 0))}};
+  }
   if (transform.kind != Kind::Complex) return {Divide{length}};
   return {Conjugate{}, Divide{length}};
 }
@@ -222,6 +228,14 @@ class SweepSolver {
     Dimension stored;
     if (isFirst) stored.input = formula_.storedPart(transform, Side::In);
     if (isLast) stored.output = formula_.storedPart(transform, Side::Out);
+    if (transform.isCosine()) {
+      // Types 2 and 3 undo each other, and the others themselves.
+      const bool swaps = transform.isInverse && (transform.type == 2 || transform.type == 3);
+      stored.length = length;
+      stored.basis = transform.basis;
+      stored.type = swaps ? 5 - transform.type : transform.type;
+      return asFourier(std::move(sub), stored);
+    }
     adopt(sub, 0, stored);
     return sub;
   }

@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pyopencl.array as cl_array
 import pytest
+import scipy.fft
 from support import (
     EFFORT,
     INPUT_LAYOUTS,
@@ -63,6 +64,14 @@ def test_several_outputs_and_new_numbers(queue, on_device):
     total, frames = pickle.loads(pickle.dumps(formula))(x=given, hop=4, s=3)
     assert on_host(total) == 28 and on_host(frames).tolist() == (3 * x).reshape(2, 4).tolist()
     assert formula.describe(given).startswith("passes ")
+
+
+@pytest.mark.parametrize("name", ["dct", "dst", "idct", "idst"])
+@pytest.mark.parametrize("kind", [1, 2, 3, 4])
+def test_cosines_and_sines_are_scipys(name, kind):
+    a = random_values((3, 6), "c8")
+    formula = clfft.Formula(f"in complex a[b, x]; out c[b, k] = {name}{kind}(a, x -> k)")
+    assert_close(formula(a), getattr(scipy.fft, name)(a.astype(complex), kind), BOUNDS)
 
 
 def test_a_step_in_place_follows_the_one_before(queue):
