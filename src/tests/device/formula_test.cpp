@@ -167,6 +167,17 @@ TEST_P(FormulaResults, AResultThatIsReadAgainIsKept) {
   expectRight(f);
 }
 
+/// Too long for the tile of a small device, with fewer bins than points and with all.
+TEST_P(FormulaResults, AFunctionBetweenLongTransforms) {
+  for (const size_t bins : {1200, 700}) {
+    FormulaCase f({{"N", 1200}, {"b", 2}, {"x", 1000}, {"k", bins}});
+    const Expression spectrum = f.transform("fft", f.input("a", Complex, "b, x"), "x -> k : N");
+    const Expression gain = f.input("gain", Complex, "k") + f.mode("k") / f.len("k");
+    f.output("c", "b, x", f.transform("ifft", gain * spectrum, "k -> x : N"));
+    expectRight(f, {.inPlace = bins == 700});
+  }
+}
+
 /// Partial sums of partial sums, along the fastest axis and along the slowest.
 TEST_P(FormulaResults, LongSums) {
   FormulaCase f({{"y", 1201}, {"x", 3}});

@@ -86,6 +86,26 @@ TEST(FormulaPlans, AFurtherSplitStepTakesTwoPasses) {
   EXPECT_EQ(choiceFor(job).plan.passes.size(), 5U);
 }
 
+/// As many passes as the plan for the same convolution has, beside the filter's own.
+TEST(FormulaPlans, ConvolutionsTakeNoMorePassesThanTheirPlans) {
+  const FormulaJob circular{.text = R"(
+    in complex x[item, n], spectrum[k]
+    out y[item, n] = ifft(spectrum * fft(x, n -> k), k -> n)
+  )"};
+  for (const auto& [length, passes] : {std::pair<Count, std::size_t>(4096, 1), {1 << 20, 3}}) {
+    const FormulaJob job{.text = circular.text, .lengths = {{"item", 64}, {"n", length}}};
+    EXPECT_EQ(choiceFor(job).plan.passes.size(), passes) << length;
+  }
+  const FormulaJob inSections{
+      .text = R"(
+    in real x[len(m)*section + n], taps[tap]
+    filter = conj(rfft(taps, tap -> k : len(n)))
+    out y[section, m] = irfft(filter * rfft(x, n -> k), k -> m : len(n))
+  )",
+      .lengths = {{"section", 65536}, {"n", 1024}, {"tap", 63}, {"m", 962}}};
+  EXPECT_EQ(largePasses(choiceFor(inSections)), 1);
+}
+
 TEST(FormulaPlans, ZerosOfPaddingAreNeverStored) {
   // Of the 256 x 256 x 129 bins, no pass stores more than the 86 along x that the 2/3 rule keeps.
   for (const Pass& pass : choiceFor(jobNamed("navier_stokes")).plan.passes) {

@@ -83,7 +83,8 @@ class Site {
       if (part == Part::Im) stored.negatesRe = stored.negatesIm;  // the site sees it as a real part
       return stored;
     }
-    const Index j = element_.at.front() * (step_.inPairs ? 2 : 1) + (part == Part::Im ? 1 : 0);
+    const Index j =
+        emitter_.position(element_.at, line) * (step_.inPairs ? 2 : 1) + (part == Part::Im ? 1 : 0);
     if (step_.kept.empty()) return {{}, j, never, never};
     SelectedLocation location{never, j, never, never};
     for (const Segment& segment : step_.kept) {

@@ -26,7 +26,7 @@ std::optional<Junction> Junctions::before(TermId transform) {
       offers.push_back({{result}, {transform}});
   }
   isTaken_[transform] = true;
-  for (const Junction& junction : offers) {
+  for (Junction& junction : offers) {
     if (!pays(junction)) continue;
     for (const auto* ids : {&junction.arriving, &junction.leaving}) {
       for (const TermId id : *ids) isTaken_[id] = true;
@@ -106,7 +106,7 @@ bool Junctions::canStack(const Junction& junction) const {
          std::all_of(junction.arriving.begin(), junction.arriving.end(), isStoredAnyway);
 }
 
-bool Junctions::pays(const Junction& junction) {
+bool Junctions::pays(Junction& junction) {
   const Count inputs = std::ssize(junction.arriving);
   const Count outputs = std::ssize(junction.leaving);
   const TermId first = junction.arriving.front();
@@ -115,7 +115,11 @@ bool Junctions::pays(const Junction& junction) {
   const double loads = inputs > 1 ? 1.5 : 1;
   const double apart = toDouble(inputs) * cyclesOf({first}, false) +
                        loads * toDouble(outputs) * cyclesOf({second}, false);
-  return cyclesOf({first, second}, true, inputs, outputs) < apart;
+  if (cyclesOf({first, second}, true, inputs, outputs) < apart) return true;
+  junction.isOneTile = false;
+  // A split takes scratch, which transforms apart may do without.
+  return inputs == 1 && outputs == 1 && graph_.node(first).transform.kind == Kind::Complex &&
+         !planner_.avoidsScratch() && cyclesOf({first, second}, false) < apart;
 }
 
 double Junctions::cyclesOf(const std::vector<TermId>& transforms, bool isOneTile, Count inputs,

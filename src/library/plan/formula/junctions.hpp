@@ -1,4 +1,4 @@
-// Finds the transforms of a formula that are better off in one tile.
+// Finds the transforms of a formula that are better off together.
 #pragma once
 
 #include <optional>
@@ -14,6 +14,9 @@ namespace clfft {
 struct Junction {
   std::vector<TermId> arriving;
   std::vector<TermId> leaving;
+
+  /// If not, their line is split, and only its innermost factor has both transforms in one pass.
+  bool isOneTile = true;
 };
 
 class Junctions {
@@ -31,7 +34,9 @@ class Junctions {
   [[nodiscard]] bool meets(TermId arriving, TermId leaving) const;
   [[nodiscard]] std::optional<Junction> whole(TermId transform) const;
   [[nodiscard]] bool canStack(const Junction& junction) const;
-  bool pays(const Junction& junction);
+
+  /// It also decides whether the junction is one tile.
+  bool pays(Junction& junction);
 
   /// Of the transforms between packed arrays, with no arithmetic.
   double cyclesOf(const std::vector<TermId>& transforms, bool isOneTile, Count inputs = 1,

@@ -143,7 +143,7 @@ class Lowering {
       const std::optional<Junction> junction = junctionBefore(*id);
       if (junction && junction->leaving.size() > 1) continue;
       if (!mayAdd || (options_.joins && mayAdd(node.transform.to) &&
-                      (junction || junctions_.suitsOneTile(*id))))
+                      (junction ? junction->isOneTile : junctions_.suitsOneTile(*id))))
         return *id;
     }
     return std::nullopt;
@@ -230,14 +230,14 @@ class Lowering {
       enter(sweep, id, adds);
       return sweep;
     }
-    const auto& [arriving, leaving] = *junction;
+    const auto& [arriving, leaving, isOneTile] = *junction;
     std::vector<TermId> roots;
     for (const TermId each : leaving) roots.push_back(graph_.argumentOf(each));
     sweep.transforms.insert(sweep.transforms.begin(), graph_.node(arriving.front()).transform);
     sweep.functions = {{}, functionFor(roots, arriving), {}};
     sweep.inputs = std::ssize(arriving);
     sweep.outputs = std::ssize(leaving);
-    sweep.isOneTile = true;
+    sweep.isOneTile = isOneTile;
     if (arriving.size() == 1) {
       enter(sweep, arriving.front(), adds);
       return sweep;

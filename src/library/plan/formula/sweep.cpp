@@ -49,7 +49,7 @@ class SweepSolver {
     if (sweep_.transforms.empty()) return solvePointwise();
     Selector selector({.scratch = planner_.avoidsScratch() ? ScratchPreference::None
                                                            : ScratchPreference::Indifferent});
-    if (!sweep_.isOneTile) selector.offer(planner_.solve(subproblemOf(0)));
+    if (!sweep_.isOneTile) selector.offer(planner_.solve(wholeSubproblem()));
     if (std::optional<PassDraft> draft = inOneTile()) {
       if (sweep_.isOneTile) selector.offer(planner_.rate(*draft));
       for (std::vector<Step>& steps : joinedForms(draft->steps)) {
@@ -83,6 +83,20 @@ class SweepSolver {
       draft.tile.push_back({.length = sweep_.inputs, .in = in, .out = out});
     }
     return draft;
+  }
+
+  /// Two transforms are solved as a convolution is, with the function in place of its product.
+  [[nodiscard]] Subproblem wholeSubproblem() const {
+    Subproblem sub = subproblemOf(0);
+    if (sweep_.transforms.size() == 1) return sub;
+    const Subproblem second = subproblemOf(1);
+    sub.between = sub.sink.steps;
+    extend(sub.between, second.source.steps);
+    // Without any step between them, the rules would take it for one transform.
+    if (sub.between.empty()) sub.between.emplace_back(Divide{1});
+    sub.sink = second.sink;
+    sub.axes.front().out = second.axes.front().out;
+    return sub;
   }
 
   Candidate solvePointwise() {

@@ -72,8 +72,8 @@ struct Sweep {
   Count inputs = 1;                 ///< members of the source
   Count outputs = 1;
   Adding adding = Adding::Never;
-  bool isOneTile = false;
-  bool isPiece = false;  ///< it does not take each element of its source to one of its sink
+  bool isOneTile = false;  ///< two transforms must be, unless they are complex and have no stack
+  bool isPiece = false;    ///< it does not take each element of its source to one of its sink
 
   /// Those that its functions load from.
   [[nodiscard]] std::vector<HomeId> operands() const;
