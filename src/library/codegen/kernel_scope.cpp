@@ -31,7 +31,8 @@ KernelScope::Parameter KernelScope::parameterFor(BufferRole role) const {
         if (view->buffer == role.buffer) return {pointerType(*view), nameOfPlane(name, role.plane)};
       }
     }
-    // Only operands are in it, and no pass of their launch writes them.
+    // Only operands are in it. A launch that writes any is one pass.
+    if (storesOperands(passes_.front().pass)) return {"__global clfft_real*", std::string(name)};
     return Parameter{"__global const clfft_real* restrict", std::string(name)};
   };
   const auto usersData = [&](const View& view, const char* name) -> Parameter {

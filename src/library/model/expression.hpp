@@ -1,6 +1,7 @@
 // Arithmetic on the elements of several arrays, as a list of terms.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,8 @@ enum class Operator {
   Load,       ///< the element of array `id`. In a step, `number` elements further on.
 
   // Only in a step.
-  Held,  ///< value `id` of those that the tile holds for the element
+  Held,   ///< value `id` of those that the tile holds for the element
+  Store,  ///< puts its argument into the element of operand `id`. Only a GPU schedule can run it.
 
   // Only in a Formula.
   Length,     ///< of axis `id`
@@ -56,6 +58,7 @@ struct Term {
   double im = 0;
   std::string function;
 
+  [[nodiscard]] bool hasOperand() const { return op == Operator::Load || op == Operator::Store; }
   [[nodiscard]] bool isElementary() const {
     return op == Operator::Builtin || op == Operator::Cis || op == Operator::Angle;
   }
@@ -68,7 +71,7 @@ struct Term {
   bool operator==(const Term&) const = default;
 };
 
-/// An array that a step reads beside its tile.
+/// An array that a step reads or writes beside its tile.
 struct Operand {
   Buffer buffer = Buffer::Scratch;
   Count offset = 0;  ///< in scalars; a kernel argument
@@ -107,7 +110,12 @@ struct Evaluate {
   bool joinsDfts = false;
 
   [[nodiscard]] bool mixes() const { return inputs > 1 || results.size() > 1; }
+  [[nodiscard]] bool stores() const {
+    return std::any_of(terms.begin(), terms.end(),
+                       [](const Term& term) { return term.op == Operator::Store; });
+  }
   [[nodiscard]] std::string label() const {
+    if (stores()) return "evaluate several outputs";
     return mixes() ? concat(joinsDfts ? "joined " : "", "evaluate ", inputs, " to ", results.size())
                    : "evaluate";
   }

@@ -55,6 +55,11 @@ std::vector<Operand> operandsOf(const Pass& pass) {
   return operands;
 }
 
+bool storesOperands(const Pass& pass) {
+  const auto* step = findStep<Evaluate>(pass.steps);
+  return step != nullptr && step->stores();
+}
+
 bool linesShareOperands(const Pass& pass) {
   const auto* step = findStep<Evaluate>(pass.steps);
   if (step == nullptr || step->side != Side::In || pass.innerLoops().empty()) return false;

@@ -69,6 +69,9 @@ bool changesStoredValues(const Pass& pass, Side side);
 /// Those of all its Evaluate steps.
 std::vector<Operand> operandsOf(const Pass& pass);
 
+/// Whether it writes arrays beside its sink, which no view shows.
+bool storesOperands(const Pass& pass);
+
 /// Whether neighbouring lines load some of the same operands, as a polyphase filter's frames do.
 bool linesShareOperands(const Pass& pass);
 

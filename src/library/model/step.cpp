@@ -42,7 +42,7 @@ bool needsGpuSchedule(const Step& step) {
   const auto* mirror = std::get_if<Mirror>(&step);
   const auto* evaluate = std::get_if<Evaluate>(&step);
   return std::holds_alternative<SplitParts>(step) || (mirror != nullptr && mirror->joinsDft) ||
-         (evaluate != nullptr && evaluate->joinsDfts);
+         (evaluate != nullptr && (evaluate->joinsDfts || evaluate->stores()));
 }
 
 }  // namespace clfft

@@ -15,6 +15,8 @@ class FormulaResults : public DeviceTest, public testing::WithParamInterface<siz
     pretend(inventedDevices()[GetParam()].disguise);
   }
 
+  static bool isOnUsualGpu() { return inventedDevices()[GetParam()].name == "Gpu"; }
+
   /// Gives the plan's description.
   std::string expectRight(const FormulaCase& formula, const Circumstances& circumstances = {}) {
     const FormulaOutcome outcome = checkFormula(session(), formula, circumstances);
@@ -82,7 +84,7 @@ TEST_P(FormulaResults, StagesThatShareAPhase) {
   const Expression bins = f.transform("rfft", f.input("a", Real, "b, x"), "x -> k");
   f.output("c", "b, x", f.transform("irfft", bins * f.input("gain", Complex, "k"), "k -> x"));
   const std::string plan = expectRight(f);
-  if (inventedDevices()[GetParam()].name != "Gpu") return;
+  if (!isOnUsualGpu()) return;
   EXPECT_TRUE(contains(plan, "joined mirror")) << plan;
   EXPECT_TRUE(contains(plan, "joined evaluate")) << plan;
 }
@@ -118,6 +120,21 @@ TEST_P(FormulaResults, DealiasedProducts) {
   f.output("A", "ky, kx", f.transform("rfft", fields[0] * fields[1], kArrows));
   f.output("B", "ky, kx", f.transform("rfft", fields[1] * fields[2] - fields[0], kArrows));
   expectRight(f, {.inPlace = true});
+}
+
+/// In different orders, and one of them read again.
+TEST_P(FormulaResults, OutputsOfTheSameResults) {
+  FormulaCase f({{"y", 7}, {"x", 12}, {"k", 12}});
+  const Expression u = f.named(f.transform("fft", f.input("a", Complex, "y, x"), "x -> k"));
+  const Expression v = f.named(f.transform("fft", f.input("b", Complex, "y, x"), "x -> k"));
+  f.output("c", "y, k", u + v * f.index("y"));
+  const Expression stored = f.output("d", "k, y", u - v);
+  f.output("e", "y, k", call("abs2", {u * v}));
+  f.output("g", "y, x", f.transform("ifft", stored, "k -> x"));
+  for (const bool inPlace : {false, true}) {
+    const std::string plan = expectRight(f, {.inPlace = inPlace});
+    EXPECT_TRUE(!isOnUsualGpu() || contains(plan, "several outputs")) << plan;
+  }
 }
 
 TEST_P(FormulaResults, AStackInSlices) {

@@ -106,7 +106,11 @@ class FormulaDrawer {
   }
 
   void output(Expression& value) {
-    const std::string subscripts = subscriptsFor(axesOf(value), 4);
+    std::vector<std::string> axes = axesOf(value);
+    // Frames along the last transform's axis can be added up in that transform's pass.
+    const bool inFrames = value.has("b") && value.has(last_) && dice_.oneIn(3);
+    if (inFrames) std::iter_swap(std::ranges::find(axes, last_), axes.end() - 1);
+    const std::string subscripts = subscriptsFor(axes, inFrames ? 1 : 4);
     const Expression stored = formula_.output(newName("out"), subscripts, value, dice_.below(3));
     if (subscripts.find('*') == std::string::npos) value = stored;
   }

@@ -105,6 +105,7 @@ class Site {
     if (term.op == Operator::Scalar)
       return {{source_, emitter_.use(FormulaScalarRole{term.id}), Width::Scalar}, {}};
     if (term.op == Operator::Index) return {indexAsNumber(term.id), {}};
+    if (term.op == Operator::Store) return store(term, earlier[term.arguments.front()]);
     return term.op == Operator::Load ? loaded(term) : valueOfTerm(term, earlier, source_);
   }
 
@@ -198,8 +199,8 @@ class Site {
 
   Value pointerFor(const Term& term) {
     const Operand& operand = step_.operands[term.id];
-    const std::string type =
-        concat("const ", pointerType({.format = {operand.layout, operand.encoding}}));
+    const std::string type = concat(term.op == Operator::Load ? "const " : "",
+                                    pointerType({.format = {operand.layout, operand.encoding}}));
     return source_.define(
         type, splice("(", type, ")", emitter_.use(BufferRole{operand.buffer}), " + ",
                      emitter_.use(
@@ -228,6 +229,14 @@ class Site {
   const Complex& loaded(const Term& term) {
     if (!loaded_.contains(&term)) loaded_[&term] = load(term);
     return loaded_[&term];
+  }
+
+  Complex store(const Term& term, const Complex& value) {
+    const Address address{splice(pointerFor(term)), offsetOf(term, 0)};
+    const Condition wanted = task_.active && task_.lines.front().exists;
+    term.isComplex ? storePair(source_, address, value, wanted)
+                   : storeScalar(source_, address, value.re, wanted);
+    return value;
   }
 
   Complex load(const Term& term) {

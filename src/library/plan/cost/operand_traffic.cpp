@@ -27,7 +27,7 @@ void OperandTraffic::add(const Pass& pass, const Evaluate& step, std::size_t ope
   const Count lineStride = strideAlong(pass.loops.front());
   std::vector<Count> shifts;
   for (const Term& term : step.terms) {
-    if (term.op == Operator::Load && term.id == operand) shifts.push_back(term.number);
+    if (term.hasOperand() && term.id == operand) shifts.push_back(term.number);
   }
   for (const Count shift : shifts) {
     Row& row = rows_.emplace_back(Row{rowBytes, lineStride == 0 ? 1 : kUnbounded});

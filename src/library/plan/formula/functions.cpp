@@ -105,6 +105,14 @@ Function sumOf(const Addends& addends, bool isComplex) {
   return function;
 }
 
+void storeLastResult(Function& function, HomeId home) {
+  const TermId result = function.results.back();
+  function.results.pop_back();
+  addTerm(function,
+          {Operator::Store, function.terms[result].isComplex, {result}, function.readings.size()});
+  function.readings.push_back({home});
+}
+
 std::optional<Reading> takeSource(Function& function,
                                   const std::function<Count(const Reading&)>& sizeOf) {
   const auto size = [&](const Term& term) {

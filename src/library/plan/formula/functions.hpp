@@ -16,6 +16,9 @@ Function functionOf(const FormulaGraph& graph, std::span<const TermId> roots,
 
 Function sumOf(const Addends& addends, bool isComplex);
 
+/// Has the function store its last result in that home, and no longer give it.
+void storeLastResult(Function& function, HomeId home);
+
 /// Has the tile hold what one of the function's loads gave, and returns that load's reading. It is
 /// the largest by `sizeOf`, unless that is 0 for all.
 std::optional<Reading> takeSource(Function& function,

@@ -177,6 +177,8 @@ bool losesInput(const Sweeps& plan) {
     // A pass may overwrite its own source, since it is checked for races.
     if (sweep.source && isLost(sweep.source->home)) return true;
     written.push_back(plan.homes[sweep.sink].buffer);
+    for (const HomeId id : sweep.operands(Operator::Store))
+      written.push_back(plan.homes[id].buffer);
     const std::vector<HomeId> operands = sweep.operands();
     if (std::any_of(operands.begin(), operands.end(), isLost)) return true;
     if (sweep.source && !sweep.source->shifts.empty() && isLost(sweep.source->home)) return true;

@@ -150,8 +150,7 @@ class Lowering {
   }
 
   /// On a CPU, a transform has a line in each lane of a vector. So beside one, a function would
-  /// gather
-  /// an operand's rows number by number, where a pass of its own loads whole vectors.
+  /// gather an operand's rows number by number, where a pass of its own loads whole vectors.
   [[nodiscard]] bool isBetterApart(const Function& function, AxisId line) const {
     if (planner_.device().vectorBytes == 0 || planner_.avoidsScratch()) return false;
     return std::any_of(function.terms.begin(), function.terms.end(), [&](const Term& term) {
@@ -162,6 +161,14 @@ class Lowering {
           !home.strides.empty() && std::abs(home.strides[line]) == 1 && !reading.fixes(line);
       return hasRows && sizeOf(reading) > home.lengths[line] * scalarsPerStride(home.layout);
     });
+  }
+
+  /// Over the axes of a node, and without its sink.
+  [[nodiscard]] Sweep sweepOfFunction(TermId id, Function function) const {
+    Sweep sweep{.loops = loopsOver(id)};
+    sweep.source = takeSource(function, [&](const Reading& each) { return sizeOf(each); });
+    sweep.functions = {std::move(function)};
+    return sweep;
   }
 
   /// The sweep that gives an expression, without its sink. With `mayAdd`, it is one that can add to
@@ -181,9 +188,7 @@ class Lowering {
       sweep.isOneTile = sweep.isOneTile || mayAdd;
       return sweep;
     }
-    Sweep sweep{.loops = loopsOver(root), .functions = {functionFor({&root, 1})}};
-    sweep.source =
-        takeSource(sweep.functions.front(), [&](const Reading& each) { return sizeOf(each); });
+    Sweep sweep = sweepOfFunction(root, functionFor({&root, 1}));
     if (sweep.source || !mayAdd) return sweep;
     return {.source = Reading{finish(sweep, addTemporary(root))},
             .loops = sweep.loops,
@@ -191,8 +196,7 @@ class Lowering {
   }
 
   /// Gives a sweep the source and the first function for this transform. One that `adds` stores
-  /// less
-  /// than it loads, so it stores nothing that it need not.
+  /// less than it loads, so it stores nothing that it need not.
   void enter(Sweep& sweep, TermId id, bool adds) {
     const AxisTransform& transform = graph_.node(id).transform;
     const TermId root = graph_.argumentOf(id);
@@ -314,7 +318,44 @@ class Lowering {
     return id;
   }
 
+  /// Later outputs that are arithmetic on the same stored results, which one pass then loads once.
+  [[nodiscard]] std::vector<TermId> outputsBeside(TermId id) const {
+    const std::vector<TermId>& results = graph_.resultsIn(graph_.argumentOf(id));
+    const auto isAlike = [&](TermId other) {
+      const auto& [term, axes, transform] = graph_.node(other);
+      if (term.op != Operator::Output || stored_.contains(other)) return false;
+      const FormulaArray& array = formula_.arrays[term.id];
+      // No view shows these stores, so nothing would check them for races with the loads.
+      const auto liesThere = [&](TermId result) {
+        const Term& input = graph_.node(result).term;
+        return other != id && input.op == Operator::Load &&
+               formula_.arrays[input.id].buffer == array.buffer;
+      };
+      return array.isPlain() && axes == graph_.node(id).axes &&
+             graph_.resultsIn(graph_.argumentOf(other)) == results &&
+             std::none_of(results.begin(), results.end(), liesThere);
+    };
+    std::vector<TermId> outputs;
+    if (planner_.device().kind != DeviceKind::Gpu || options_.defers || !isAlike(id))
+      return outputs;
+    for (TermId other = id + 1; other < formula_.nodes.size(); ++other) {
+      if (isAlike(other)) outputs.push_back(other);
+    }
+    return outputs;
+  }
+
+  HomeId storeOutputs(TermId first, const std::vector<TermId>& others) {
+    std::vector<TermId> roots{graph_.argumentOf(first)};
+    for (const TermId other : others) roots.push_back(graph_.argumentOf(other));
+    Function function = functionFor(roots);
+    for (auto other = others.rbegin(); other != others.rend(); ++other)
+      storeLastResult(function, stored_[*other] = graph_.node(*other).term.id);
+    return finish(sweepOfFunction(first, std::move(function)), graph_.node(first).term.id);
+  }
+
   HomeId storeOutput(TermId id) {
+    if (const std::vector<TermId> others = outputsBeside(id); !others.empty())
+      return storeOutputs(id, others);
     HomeId home = graph_.node(id).term.id;
     FormulaArray array = formula_.arrays[home];
     if (options_.defers) home = defer(array, home);

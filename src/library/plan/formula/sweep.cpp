@@ -156,7 +156,7 @@ class SweepSolver {
       step.side = number == 0 ? Side::In : Side::Out;
     }
     for (Term& term : step.terms) {
-      if (term.op != Operator::Load) continue;
+      if (!term.hasOperand()) continue;
       const Reading& reading = function.readings[term.id];
       Operand operand = operandFor(reading);
       operand.strides.pop_back();
@@ -176,7 +176,7 @@ class SweepSolver {
       if (step == nullptr) return false;
       return std::any_of(step->terms.begin(), step->terms.end(), [&](const Term& term) {
         return (term.op == Operator::Index && term.id == axis) ||
-               (term.op == Operator::Load && step->operands[term.id].strides[axis] != 0);
+               (term.hasOperand() && step->operands[term.id].strides[axis] != 0);
       });
     });
   }
@@ -266,11 +266,11 @@ class SweepSolver {
 
 }  // namespace
 
-std::vector<HomeId> Sweep::operands() const {
+std::vector<HomeId> Sweep::operands(Operator use) const {
   std::vector<HomeId> homes;
   for (const Function& function : functions) {
     for (const Term& term : function.terms) {
-      if (term.op == Operator::Load) homes.push_back(function.readings[term.id].home);
+      if (term.op == use) homes.push_back(function.readings[term.id].home);
     }
   }
   return homes;

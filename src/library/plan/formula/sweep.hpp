@@ -46,7 +46,8 @@ struct Reading {
 /// A stored value is their sum. Usually there is just one.
 using Addends = std::vector<Reading>;
 
-/// An Evaluate step whose loads name readings. Without results, it leaves the values as they are.
+/// An Evaluate step whose loads and stores name readings. Without results, it leaves the values as
+/// they are.
 struct Function {
   std::vector<Term> terms;
   std::vector<TermId> results;
@@ -75,8 +76,8 @@ struct Sweep {
   bool isOneTile = false;  ///< two transforms must be, unless they are complex and have no stack
   bool isPiece = false;    ///< it does not take each element of its source to one of its sink
 
-  /// Those that its functions load from.
-  [[nodiscard]] std::vector<HomeId> operands() const;
+  /// Those that its functions load from, or else store to. Only outputs are stored to in that way.
+  [[nodiscard]] std::vector<HomeId> operands(Operator use = Operator::Load) const;
 
   // Set by settle().
   Count scratchStart = 0;
