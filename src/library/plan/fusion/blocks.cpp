@@ -161,7 +161,8 @@ bool cutFurther(std::vector<Pass>& passes, Overlap overlap, Count leastBytes) {
 }
 
 bool needsOwnLaunch(const Pass& pass) {
-  return pass.kernel || pass.takesTurns || pass.sink.adding != Adding::Never;
+  return pass.kernel || pass.takesTurns || pass.sink.adding != Adding::Never ||
+         storesOperands(pass);
 }
 
 /// Arrays in scratch have no negative strides.

@@ -239,7 +239,8 @@ void offerSplitConvolution(Planner& planner, const Subproblem& sub, Selector& se
   // In the order of bins, the lines lie as the filter's spectrum does.
   for (const Split& split : planner.shortlist().splits(sub.length(), 2))
     selector.offer(
-        convolveOver(planner, sub, split.factors, {.steps = sub.between, .work = Order::Bins}));
+        convolveOver(planner, sub, split.factors,
+                     {.steps = sub.between, .work = Order::Bins, .positions = Order::Bins}));
 }
 
 }  // namespace clfft
