@@ -111,6 +111,13 @@ void Emitter::forEachTurn(const Index& tile, const std::function<void()>& body) 
   });
 }
 
+Code Emitter::constantsAt(const Code& pointer) {
+  if (!reloadsInTurns_) return pointer;
+  const Index zero =
+      Index::computed(source(), splice("(clfft_index)(", use(CountRole::Blocks), " >> 63)"));
+  return splice("(", pointer, " + ", (block_ * zero * 2).code(), ")");
+}
+
 Condition Emitter::adds() const {
   if (pass_.sink.adding == Adding::ToEarlierTurns && meetsEarlierTurns_) return differs(block_, 0);
   return Condition::known(pass_.sink.adding == Adding::Always);

@@ -85,6 +85,10 @@ class Emitter {
   /// Whether the stores of that tile add to what the sink holds.
   [[nodiscard]] Condition adds() const;
 
+  /// A pointer to constants. If turns reload them, it seems to a compiler to depend on the turn.
+  Code constantsAt(const Code& pointer);
+  void setReloadsInTurns(bool reloads) { reloadsInTurns_ = reloads; }
+
   /// Says whether the stores from here on go where the turn before has stored.
   void setMeetsEarlierTurns(bool meets) { meetsEarlierTurns_ = meets; }
 
@@ -152,6 +156,7 @@ class Emitter {
   bool streamsOut_ = false;
   bool keepsSink_ = false;
   bool meetsEarlierTurns_ = true;
+  bool reloadsInTurns_ = false;
 };
 
 }  // namespace clfft

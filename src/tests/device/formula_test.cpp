@@ -122,6 +122,24 @@ TEST_P(FormulaResults, DealiasedProducts) {
   expectRight(f, {.inPlace = true});
 }
 
+/// The members stay in stacks along the middle axis, and along the last before the projection.
+TEST_P(FormulaResults, AProjectedProductInThreeDimensions) {
+  FormulaCase f({{"N", 6}, {"z", 6}, {"y", 6}, {"x", 6}, {"kz", 5}, {"ky", 5}, {"kx", 3}});
+  const auto field = [&](const char* name) {
+    return f.named(f.transform("irfft", f.input(name, Complex, "kz, ky, kx") * 30,
+                               "kz -> z : N, ky -> y : N, kx -> x : N"));
+  };
+  const Expression u = field("U");
+  const Expression v = field("V");
+  constexpr const char* kArrows = "z -> kz : N, y -> ky : N, x -> kx : N";
+  const Expression a = f.named(f.transform("rfft", u * v, kArrows));
+  const Expression b = f.named(f.transform("rfft", u * u - v, kArrows));
+  f.output("A", "kz, ky, kx", a + f.mode("kz") * b);
+  f.output("B", "kz, ky, kx", a - b);
+  const std::string plan = expectRight(f, {.inPlace = true});
+  EXPECT_TRUE(!isOnUsualGpu() || contains(plan, "passes 7,")) << plan;
+}
+
 /// In different orders, and one of them read again.
 TEST_P(FormulaResults, OutputsOfTheSameResults) {
   FormulaCase f({{"y", 7}, {"x", 12}, {"k", 12}});

@@ -120,11 +120,14 @@ class FormulaDrawer {
     const bool isComplex = values_.front().value.isComplex;
     if (values_.size() == 1)
       values_.push_back(input(axes, isComplex ? Numbers::Complex : Numbers::Real));
-    transformAll();
-    last_.clear();
-    transformAll();
+    for (size_t count = 2 + dice_.below(2); count > 0; --count) {
+      last_.clear();
+      transformAll();
+    }
     mix();
     transformAll(1);
+    last_.clear();
+    for (size_t more = dice_.below(3); more > 0; --more) transformAll();
   }
 
   /// One time in `odds` it goes on from where the last transform ended, so that they may share a
@@ -141,7 +144,8 @@ class FormulaDrawer {
     last_ = {from.front() != 'x' ? 'x' : (isReal ? 'h' : 'k'), digit};
     const std::string function = std::string(isInverse ? "i" : "") + (isReal ? "rfft" : "fft");
     const double gain = std::pow(formula_.lengths().at({'N', digit}), isInverse ? 0.5 : -0.5);
-    const bool isScaled = dice_.oneIn(2);
+    // Like transforms of several values may stay in one stack, if nothing comes between them.
+    const bool isScaled = dice_.oneIn(values_.size() > 1 ? 4 : 2);
     for (Expression& value : values_) {
       if (function == "rfft") value = realFrom(value);
       value = formula_.transform(function, value, from + " -> " + last_ + " : N" + digit);

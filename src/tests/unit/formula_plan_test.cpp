@@ -46,7 +46,7 @@ TEST(FormulaPlans, JobsTakeFewPassesOnAnH100) {
                                                     {"refocus", 4, 4, 136},
                                                     {"split_step", 3, 3, 0},
                                                     {"phase_correlation", 4, 4, 528},
-                                                    {"navier_stokes", 19, 19, 294},
+                                                    {"navier_stokes", 12, 12, 441},
                                                     {"chirp_z", 1, 1, 0},
                                                     {"analytic", 1, 1, 0}}) {
     const Choice choice = choiceFor(jobNamed(job));
@@ -109,14 +109,18 @@ TEST(FormulaPlans, ConvolutionsTakeNoMorePassesThanTheirPlans) {
 TEST(FormulaPlans, ZerosOfPaddingAreNeverStored) {
   // Of the 256 x 256 x 129 bins, no pass stores more than the 86 along x that the 2/3 rule keeps.
   for (const Pass& pass : choiceFor(jobNamed("navier_stokes")).plan.passes) {
-    const Count members = pass.tile.size() > 1 ? tileExtents(pass, Side::Out).back() : 1;
-    EXPECT_LE(accessOf(pass, Side::Out).bytes, members * 256 * 256 * 86 * 8);
+    const Count bytes = accessOf(pass, Side::Out).bytes;
+    EXPECT_EQ(bytes % (86 * 8), 0);
+    EXPECT_LE(bytes, 6 * 256 * 256 * 86 * 8);
   }
 }
 
 TEST(FormulaPlans, NeighbouringFramesOfAChanneliserShareATile) {
   const Choice choice = choiceFor(jobNamed("channeliser"));
-  EXPECT_GE(tilingOf(choice.launches.plans.front().passes.front().schedule).lines, 4);
+  const Schedule& schedule = choice.launches.plans.front().passes.front().schedule;
+  EXPECT_GE(tilingOf(schedule).lines, 2);
+  // Each work-item has one butterfly of all those frames.
+  EXPECT_EQ(groupSize(schedule) * tilingOf(schedule).radices.front().front(), 1024);
 }
 
 TEST(FormulaPlans, AGpuOverlapsAndAddsWithoutZeroingTheOutput) {
@@ -153,6 +157,19 @@ TEST(FormulaPlans, ALongFunctionIsWrittenOutOnce) {
       for (size_t at = 0; (at = text.find("= clfft_phase", at + 1)) != std::string::npos;) ++phases;
       EXPECT_TRUE(phases == 0 || phases == 50) << phases << " for " << result;
     }
+  }
+}
+
+TEST(FormulaPlans, MembersGoOneByOneWhereAStackWouldNotFit) {
+  Request request = requestFor(jobNamed("navier_stokes"));
+  request.demands.scratchLimit = 300 * kMebibyte;
+  EXPECT_LE(bestChoice(request, hopper()).value().plan.scratchBytes, 294 * kMebibyte);
+}
+
+TEST(FormulaPlans, TurnsReloadTheConstantsThatRegistersCannotHold) {
+  for (const auto& [job, reloads] : {std::pair("welch", false), {"denoise", true}}) {
+    const std::string text = generateKernel(choiceFor(jobNamed(job)).launches.plans.front()).text;
+    EXPECT_EQ(text.find("blocks >> 63") != std::string::npos, reloads) << job;
   }
 }
 

@@ -6,6 +6,7 @@
 #include "codegen/memory/elements.hpp"
 #include "codegen/steps/operations.hpp"
 #include "model/describe.hpp"
+#include "model/overloaded.hpp"
 
 namespace clfft {
 namespace {
@@ -42,6 +43,10 @@ class GpuBody {
           splice("clfft_complex ", sumIn(successors->size()), " = {(clfft_complex)(0)};"));
       emitter_.setMeetsEarlierTurns(false);
     }
+    // Compilers keep them all in registers from turn to turn, even where those then spill.
+    constexpr Count kMostKeptBytes = 512;
+    emitter_.setReloadsInTurns(constantsOfTurn() * complexBytes(source_.precision()) >
+                               kMostKeptBytes);
     emitter_.forEachTurn(tile, [&] {
       std::vector<Task> tasks = compute({});
       successors ? carry(tasks, *successors) : storeTurn(tasks);
@@ -55,6 +60,22 @@ class GpuBody {
   }
 
  private:
+  /// About how many twiddles and operands a work-item needs in each turn, as complex numbers.
+  [[nodiscard]] Count constantsOfTurn() const {
+    const Overloaded halvesForElement{
+        [](const Stage& stage) -> Count { return stage.hasTwiddles() ? 2 : 0; },
+        [](const Mirror&) -> Count { return 1; }, [](const Multiply&) -> Count { return 2; },
+        [](const Evaluate& step) -> Count { return 2 * std::ssize(step.operands); },
+        [](const auto&) -> Count { return 0; }};
+    Count halves = 0;
+    for (const Phase& phase : phases_) {
+      const Count tasks = ceilDiv(product(phase.tasks) * schedule_.lines, schedule_.threads);
+      for (const Operation& operation : phase.operations)
+        halves += tasks * phase.taskSize * std::visit(halvesForElement, operation);
+    }
+    return halves / 2;
+  }
+
   /// The tasks of the last phase, with the places of their results. Their values mean nothing.
   std::vector<Task> lastTasks() {
     std::vector<Task> tasks = tasksOf(phases_.size() - 1);

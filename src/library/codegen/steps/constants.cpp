@@ -27,7 +27,7 @@ struct Entry {
 };
 
 Code tablesOf(Emitter& emitter) {
-  return splice(emitter.use(TablesRole::Tables));
+  return emitter.constantsAt(splice(emitter.use(TablesRole::Tables)));
 }
 
 Address scalarsOf(const Code& array, const Index& entry) {

@@ -201,10 +201,10 @@ class Site {
     const Operand& operand = step_.operands[term.id];
     const std::string type = concat(term.op == Operator::Load ? "const " : "",
                                     pointerType({.format = {operand.layout, operand.encoding}}));
+    const EvaluateRole offset{step_.number, EvaluateRole::What::OperandOffset, term.id};
     return source_.define(
-        type, splice("(", type, ")", emitter_.use(BufferRole{operand.buffer}), " + ",
-                     emitter_.use(
-                         EvaluateRole{step_.number, EvaluateRole::What::OperandOffset, term.id})));
+        type, emitter_.constantsAt(splice("(", type, ")", emitter_.use(BufferRole{operand.buffer}),
+                                          " + ", emitter_.use(offset))));
   }
 
   /// In scalars.
@@ -378,9 +378,11 @@ std::string functionsForTerms(std::span<const ScheduledPass> passes) {
   const bool hasLanes = laneCount(passes.front().schedule) > 1;
   std::string text(hasLanes && operators.contains(Operator::Load) ? kernels::kSomeLanes : "");
   if (!operators.contains(Operator::Cis)) return text;
+  text += kernels::kPhase;
   const bool single = passes.front().pass.precision == Precision::Single;
-  return concat(text, "#define CLFFT_SINGLE_PHASES ", single ? 1 : 0, "\n", kernels::kPhase,
-                hasLanes ? kernels::kPhases : "");
+  return hasLanes
+             ? concat(text, "#define CLFFT_SINGLE_PHASES ", single ? 1 : 0, "\n", kernels::kPhases)
+             : text;
 }
 
 }  // namespace clfft

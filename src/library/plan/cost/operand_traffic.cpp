@@ -10,6 +10,26 @@ OperandTraffic::OperandTraffic(const Pass& pass) {
     for (std::size_t i = 0; evaluate != nullptr && i < evaluate->operands.size(); ++i)
       add(pass, *evaluate, i);
   }
+  if (linesShareOperands(pass)) findRepeats(*findStep<Evaluate>(pass.steps), pass.loops.front());
+}
+
+void OperandTraffic::findRepeats(const Evaluate& step, const Axis& lines) {
+  for (const Term& term : step.terms) {
+    if (term.op != Operator::Load) continue;
+    const Count stride = step.operands[term.id].strides[lines.counted] * lines.ordinal;
+    Count& own = ownLinesOfLoads_.emplace_back(stride == 0 ? 1 : kUnbounded);
+    for (const Term& other : step.terms) {
+      if (stride == 0 || other.op != Operator::Load || other.id != term.id) continue;
+      const Count ahead = other.number - term.number;
+      if (ahead % stride == 0 && ahead / stride > 0) own = std::min(own, ahead / stride);
+    }
+  }
+}
+
+Count OperandTraffic::loadsSpared(Count lines) const {
+  Count spared = 0;
+  for (const Count own : ownLinesOfLoads_) spared += lines - std::min(own, lines);
+  return spared;
 }
 
 void OperandTraffic::add(const Pass& pass, const Evaluate& step, std::size_t operand) {

@@ -16,6 +16,9 @@ class OperandTraffic {
   /// neighbouring frames of a polyphase filter do.
   [[nodiscard]] Count bytesOfTile(Count lines) const;
 
+  /// The loads that a work-item spares for each element, if it has that element of all these lines.
+  [[nodiscard]] Count loadsSpared(Count lines) const;
+
   /// For the whole pass.
   [[nodiscard]] Count memoryBytes() const { return memoryBytes_; }
 
@@ -26,8 +29,10 @@ class OperandTraffic {
   };
 
   void add(const Pass& pass, const Evaluate& step, std::size_t operand);
+  void findRepeats(const Evaluate& step, const Axis& lines);
 
-  std::vector<Row> rows_;  ///< of the first line
+  std::vector<Count> ownLinesOfLoads_;  ///< of a first step, as in Row
+  std::vector<Row> rows_;               ///< of the first line
   Count memoryBytes_ = 0;
 };
 

@@ -232,6 +232,12 @@ Workload WorkCounter::withTasks(Workload work, Count vectors, Count threads) con
 Workload WorkCounter::withWorkItems(const Workload& tile, const GpuSchedule& schedule) const {
   Workload work = withTasks(tile, schedule.lines, schedule.threads);
   work.localBytes = localBytes(schedule);
+  // A work-item with the same tasks in all lines loads once what those have in common.
+  const Count inLine = tasksInLine_.front();
+  if (!schedule.stagedLoad && in_.order.front() == 0 && inLine % schedule.threads == 0) {
+    const Count elements = inLine / schedule.threads * phases_.front().taskSize;
+    work.tableLoads -= std::min(work.tableLoads, elements * operands_.loadsSpared(schedule.lines));
+  }
   // Sums stay in registers from turn to turn, and compilers keep twiddles and weights there too.
   if (pass_.takesTurns) work.points *= 2;
   return work;

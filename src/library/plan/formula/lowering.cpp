@@ -91,14 +91,71 @@ class Lowering {
     if (term.op == Operator::Load) return term.id;
     if (term.op == Operator::Output) return stored_[id] = storeOutput(id);
 
-    const std::optional<Junction> junction = junctionBefore(id);
-    Sweep sweep = sweepOfTransform(id);
-    const Count members = sweep.outputs;
-    const HomeId home = finish(std::move(sweep), addTemporary(id, members));
-    if (!junction || members == 1) return stored_[id] = home;
-    for (std::size_t i = 0; i < junction->leaving.size(); ++i)
-      stored_[junction->leaving[i]] = addMember(home, i);
+    const std::vector<TermId> members = stackWith(id);
+    const bool continuesStack = members.size() > 1 && !junctionBefore(id);
+    Sweep sweep;
+    if (continuesStack) {
+      const HomeId member = homeOf(graph_.argumentOf(id));
+      sweep = sweepOfStack(id, plan_.homes[member].host.value());
+    } else {
+      sweep = sweepOfTransform(id);
+    }
+    const HomeId home = finish(std::move(sweep), addTemporary(id, std::ssize(members)));
+    if (members.size() == 1) return stored_[id] = home;
+    for (std::size_t i = 0; i < members.size(); ++i) stored_[members[i]] = addMember(home, i);
     return stored_[id];
+  }
+
+  /// The transforms that one sweep gives together with this one, which is among them.
+  std::vector<TermId> stackWith(TermId id) {
+    if (const std::optional<Junction> junction = junctionBefore(id)) return junction->leaving;
+    if (!options_.keepsStacks || !graph_.areLikeTransforms({&id, 1})) return {id};
+    std::vector<TermId> next;
+    for (const TermId member : stackWith(graph_.argumentOf(id))) {
+      const TermId reader = graph_.readersOf(member).front();
+      if (!isStoredAnyway(reader) || graph_.argumentOf(reader) != member) return {id};
+      next.push_back(reader);
+    }
+    return graph_.areLikeTransforms(next) ? next : std::vector{id};
+  }
+
+  /// Whether no reader of a transform's result could have that in its own sweep.
+  [[nodiscard]] bool isStoredAnyway(TermId id) const {
+    const std::vector<TermId>& readers = graph_.readersOf(id);
+    const auto goesOn = [&](TermId reader) {
+      return graph_.isTransform(reader) &&
+             graph_.node(reader).transform.from == graph_.node(id).transform.to;
+    };
+    return graph_.isTransform(id) && std::none_of(readers.begin(), readers.end(), goesOn) &&
+           (readers.size() > 1 || graph_.areLikeTransforms(readers));
+  }
+
+  /// A transform of each member of a stack. It is without its sink.
+  [[nodiscard]] Sweep sweepOfStack(TermId id, HomeId stack) const {
+    const AxisTransform& transform = graph_.node(id).transform;
+    Sweep sweep{.loops = loopsOver(id, transform.to), .transforms = {transform}};
+    sweep.source = Reading{stack};
+    sweep.loops.push_back({slice_.lengths.size(), plan_.homes[stack].lengths.back()});
+    sweep.functions.resize(2);
+    return sweep;
+  }
+
+  /// Stores the arguments of these transforms as the members of one home.
+  HomeId stackOfArguments(const std::vector<TermId>& transforms) {
+    std::vector<TermId> roots;
+    for (const TermId each : transforms) roots.push_back(graph_.argumentOf(each));
+    const HomeId stack = addTemporary(roots.front(), std::ssize(roots));
+    const auto isOwn = [&](TermId root) { return graph_.readersOf(root).size() == 1; };
+    if (options_.keepsStacks && graph_.areLikeTransforms(roots) &&
+        std::all_of(roots.begin(), roots.end(), isOwn))
+      return finish(sweepOfStack(roots.front(), stackOfArguments(roots)), stack);
+    // The first member comes last. It starts where the stack does, so its pass may be fused with
+    // the one that reads them all.
+    for (std::size_t i = roots.size(); i-- > 0;) {
+      Sweep member = sweepOf(roots[i]);
+      finish(std::move(member), addMember(stack, i));
+    }
+    return stack;
   }
 
   std::optional<Junction> junctionBefore(TermId transform) {
@@ -246,14 +303,7 @@ class Lowering {
       enter(sweep, arriving.front(), adds);
       return sweep;
     }
-    const HomeId stack = addTemporary(graph_.argumentOf(arriving.front()), sweep.inputs);
-    // The first member comes last. It starts where the stack does, so its pass may be fused with
-    // the one that mixes.
-    for (std::size_t i = arriving.size(); i-- > 0;) {
-      Sweep member = sweepOf(graph_.argumentOf(arriving[i]));
-      finish(std::move(member), addMember(stack, i));
-    }
-    sweep.source = Reading{stack};
+    sweep.source = Reading{stackOfArguments(arriving)};
     return sweep;
   }
 

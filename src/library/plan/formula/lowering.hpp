@@ -9,6 +9,10 @@ namespace clfft {
 struct LoweringOptions {
   bool joins = true;    ///< a tile may have two transforms, or a transform and a sum
   bool defers = false;  ///< outputs wait in scratch until all inputs have been read
+
+  /// Before and after a junction, like transforms of its members are one sweep. That takes fewer
+  /// passes and more scratch.
+  bool keepsStacks = false;
 };
 
 /// The homes are not yet settled.

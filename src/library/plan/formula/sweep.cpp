@@ -41,7 +41,9 @@ class SweepSolver {
         // The loads of a sweep without a source go unused.
         source_(operandFor(sweep.source.value_or(Reading{sweep.sink}))),
         sink_(homes[sweep.sink]) {
-    for (const SweepLoop& loop : sweep.loops) firsts_[loop.axis] += loop.first;
+    for (const SweepLoop& loop : sweep.loops) {
+      if (loop.first != 0) firsts_[loop.axis] += loop.first;
+    }
     for (std::size_t i = 0; i < sweep.functions.size(); ++i) functions_.push_back(stepsOf(i));
   }
 

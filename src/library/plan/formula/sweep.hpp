@@ -55,7 +55,7 @@ struct Function {
 };
 
 struct SweepLoop {
-  AxisId axis = 0;
+  AxisId axis = 0;  ///< of a Home, so it may be that of the members
   Count length = 1;
   Count step = 1;
   Count sinkStep = 1;

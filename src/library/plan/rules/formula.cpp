@@ -19,16 +19,29 @@ constexpr std::array kAttempts{Attempt{{}, Reuse::ScratchAndOutputs}, Attempt{{}
                                Attempt{{.defers = true}, Reuse::Scratch},
                                Attempt{{.joins = false, .defers = true}, Reuse::None}};
 
+Candidate solveAttempt(Planner& planner, const FormulaGraph& graph, const FormulaSlice& slice,
+                       const Attempt& attempt) {
+  Sweeps plan = lower(planner, graph, slice, attempt.options);
+  Candidate candidate{.scratchEnd = settle(plan, attempt.reuse)};
+  if (losesInput(plan)) return Candidate::impossible();
+  for (const Sweep& sweep : plan.sweeps)
+    candidate += solveSweep(planner, graph.formula(), sweep, plan.homes, slice.firsts);
+  return candidate;
+}
+
 Candidate solveFormulaSlice(Planner& planner, const FormulaGraph& graph,
                             const FormulaSlice& slice) {
-  for (const auto& [options, reuse] : kAttempts) {
-    if (planner.overlap() != Overlap::None && !options.defers) continue;
-    Sweeps plan = lower(planner, graph, slice, options);
-    Candidate candidate{.scratchEnd = settle(plan, reuse)};
-    if (losesInput(plan)) continue;
-    for (const Sweep& sweep : plan.sweeps)
-      candidate += solveSweep(planner, graph.formula(), sweep, plan.homes, slice.firsts);
-    if (candidate.possible()) return candidate;
+  for (Attempt attempt : kAttempts) {
+    if (planner.overlap() != Overlap::None && !attempt.options.defers) continue;
+    Candidate candidate = solveAttempt(planner, graph, slice, attempt);
+    if (!candidate.possible()) continue;
+    // A CPU does better to take one member after another, while each is in its cache.
+    if (planner.device().kind != DeviceKind::Gpu || planner.avoidsScratch()) return candidate;
+    attempt.options.keepsStacks = true;
+    Candidate stacked = solveAttempt(planner, graph, slice, attempt);
+    const bool gains =
+        stacked.cycles < candidate.cycles && stacked.scratchEnd <= planner.scratchLimit();
+    return gains ? stacked : candidate;
   }
   return Candidate::impossible();
 }
