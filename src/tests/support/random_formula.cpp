@@ -120,32 +120,35 @@ class FormulaDrawer {
     const bool isComplex = values_.front().value.isComplex;
     if (values_.size() == 1)
       values_.push_back(input(axes, isComplex ? Numbers::Complex : Numbers::Real));
-    for (size_t count = 2 + dice_.below(2); count > 0; --count) {
-      last_.clear();
-      transformAll();
-    }
+    for (size_t count = 2 + dice_.below(2); count > 0; --count) transformAll(Next::Elsewhere);
     mix();
-    transformAll(1);
-    last_.clear();
-    for (size_t more = dice_.below(3); more > 0; --more) transformAll();
+    transformAll(Next::Same);
+    for (size_t count = dice_.below(3); count > 0; --count) transformAll(Next::Elsewhere);
   }
 
-  /// One time in `odds` it goes on from where the last transform ended, so that they may share a
-  /// tile.
-  void transformAll(size_t odds = 2) {
+  /// The axis of a transform, beside the one that the last transform gave.
+  enum class Next {
+    Any,
+    Same,       ///< so that they may share a tile
+    Elsewhere,  ///< and unscaled, so that several values may stay in one stack
+  };
+
+  void transformAll(Next next = Next::Any) {
     std::vector<std::string> axes = axesOf(values_.front());
     std::erase(axes, "b");
     if (axes.empty()) return mix();
-    const std::string from = values_.front().has(last_) && dice_.oneIn(odds) ? last_ : anyOf(axes);
+    if (next == Next::Elsewhere && axes.size() > 1) std::erase(axes, last_);
+    const bool goesOn = next == Next::Same || (next == Next::Any && dice_.oneIn(2));
+    const std::string from = values_.front().has(last_) && goesOn ? last_ : anyOf(axes);
     const char digit = from.back();
-    if (from.front() == 'c' || (from.front() == 'x' && dice_.oneIn(5))) return cosinesOfAll(from);
+    if (from.front() == 'c' || (from.front() == 'x' && next == Next::Any && dice_.oneIn(4)))
+      return cosinesOfAll(from);
     const bool isReal = from.front() == 'h' || (from.front() == 'x' && dice_.oneIn(2));
     const bool isInverse = isReal ? from.front() == 'h' : (from.front() == 'k') != dice_.oneIn(8);
     last_ = {from.front() != 'x' ? 'x' : (isReal ? 'h' : 'k'), digit};
     const std::string function = std::string(isInverse ? "i" : "") + (isReal ? "rfft" : "fft");
     const double gain = std::pow(formula_.lengths().at({'N', digit}), isInverse ? 0.5 : -0.5);
-    // Like transforms of several values may stay in one stack, if nothing comes between them.
-    const bool isScaled = dice_.oneIn(values_.size() > 1 ? 4 : 2);
+    const bool isScaled = next != Next::Elsewhere && dice_.oneIn(2);
     for (Expression& value : values_) {
       if (function == "rfft") value = realFrom(value);
       value = formula_.transform(function, value, from + " -> " + last_ + " : N" + digit);
