@@ -15,7 +15,7 @@ clfft_add_layer(plan
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
           cost/occupancy.cpp cost/operand_traffic.cpp cost/workload.cpp
           formula/functions.cpp formula/graph.cpp formula/homes.cpp formula/joins.cpp
-          formula/junctions.cpp formula/lowering.cpp formula/sums.cpp formula/sweep.cpp
+          formula/junctions.cpp formula/lowering.cpp formula/siblings.cpp formula/sums.cpp formula/sweep.cpp
           fusion/blocks.cpp fusion/chains.cpp fusion/fusions.cpp fusion/launches.cpp fusion/ring.cpp
           rules/any_length.cpp rules/convolution.cpp rules/cooley_tukey.cpp rules/copy.cpp rules/cosine.cpp
           rules/cyclic_convolution.cpp rules/fixed.cpp rules/formula.cpp

@@ -40,18 +40,6 @@ FormulaGraph::Facts FormulaGraph::factsOf(TermId id) const {
   return facts;
 }
 
-bool FormulaGraph::areLikeTransforms(std::span<const TermId> ids) const {
-  const FormulaNode& first = node(ids.front());
-  return std::all_of(ids.begin(), ids.end(), [&](TermId id) {
-    if (!isTransform(id)) return false;
-    const TermId argument = argumentOf(id);
-    return node(id).transform == first.transform && node(id).axes == first.axes &&
-           isTransform(argument) && readersOf(argument).size() == 1 &&
-           node(argument).transform.to != first.transform.from &&
-           node(argument).term.isComplex == node(argumentOf(ids.front())).term.isComplex;
-  });
-}
-
 Count FormulaGraph::operationsIn(TermId id) const {
   std::vector<Count> copies(id);
   copies.push_back(1);

@@ -4,7 +4,6 @@
 // arithmetic between results is never stored. Each result that needs it computes it anew.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "model/formula.hpp"
@@ -28,9 +27,6 @@ class FormulaGraph {
 
   /// The results whose arguments have this one, if an output depends on them.
   [[nodiscard]] const std::vector<TermId>& readersOf(TermId id) const { return facts_[id].readers; }
-
-  /// Whether they are equal transforms, each of the result of another that nothing else reads.
-  [[nodiscard]] bool areLikeTransforms(std::span<const TermId> ids) const;
 
   /// Its axes in the order that follows the inputs' memory, the slowest first.
   [[nodiscard]] const std::vector<AxisId>& orderOf(TermId id) const { return facts_[id].order; }

@@ -7,6 +7,7 @@
 #include "plan/formula/functions.hpp"
 #include "plan/formula/homes.hpp"
 #include "plan/formula/junctions.hpp"
+#include "plan/formula/siblings.hpp"
 #include "plan/formula/sums.hpp"
 
 namespace clfft {
@@ -109,25 +110,8 @@ class Lowering {
   /// The transforms that one sweep gives together with this one, which is among them.
   std::vector<TermId> stackWith(TermId id) {
     if (const std::optional<Junction> junction = junctionBefore(id)) return junction->leaving;
-    if (!options_.keepsStacks || !graph_.areLikeTransforms({&id, 1})) return {id};
-    std::vector<TermId> next;
-    for (const TermId member : stackWith(graph_.argumentOf(id))) {
-      const TermId reader = graph_.readersOf(member).front();
-      if (!isStoredAnyway(reader) || graph_.argumentOf(reader) != member) return {id};
-      next.push_back(reader);
-    }
-    return graph_.areLikeTransforms(next) ? next : std::vector{id};
-  }
-
-  /// Whether no reader of a transform's result could have that in its own sweep.
-  [[nodiscard]] bool isStoredAnyway(TermId id) const {
-    const std::vector<TermId>& readers = graph_.readersOf(id);
-    const auto goesOn = [&](TermId reader) {
-      return graph_.isTransform(reader) &&
-             graph_.node(reader).transform.from == graph_.node(id).transform.to;
-    };
-    return graph_.isTransform(id) && std::none_of(readers.begin(), readers.end(), goesOn) &&
-           (readers.size() > 1 || graph_.areLikeTransforms(readers));
+    if (!options_.keepsStacks || !areLikeTransforms(graph_, {&id, 1})) return {id};
+    return likeReadersOf(graph_, stackWith(graph_.argumentOf(id))).value_or(std::vector{id});
   }
 
   /// A transform of each member of a stack. It is without its sink.
@@ -146,7 +130,7 @@ class Lowering {
     for (const TermId each : transforms) roots.push_back(graph_.argumentOf(each));
     const HomeId stack = addTemporary(roots.front(), std::ssize(roots));
     const auto isOwn = [&](TermId root) { return graph_.readersOf(root).size() == 1; };
-    if (options_.keepsStacks && graph_.areLikeTransforms(roots) &&
+    if (options_.keepsStacks && areLikeTransforms(graph_, roots) &&
         std::all_of(roots.begin(), roots.end(), isOwn))
       return finish(sweepOfStack(roots.front(), stackOfArguments(roots)), stack);
     // The first member comes last. It starts where the stack does, so its pass may be fused with
@@ -368,32 +352,7 @@ class Lowering {
     return id;
   }
 
-  /// Later outputs that are arithmetic on the same stored results, which one pass then loads once.
-  [[nodiscard]] std::vector<TermId> outputsBeside(TermId id) const {
-    const std::vector<TermId>& results = graph_.resultsIn(graph_.argumentOf(id));
-    const auto isAlike = [&](TermId other) {
-      const auto& [term, axes, transform] = graph_.node(other);
-      if (term.op != Operator::Output || stored_.contains(other)) return false;
-      const FormulaArray& array = formula_.arrays[term.id];
-      // No view shows these stores, so nothing would check them for races with the loads.
-      const auto liesThere = [&](TermId result) {
-        const Term& input = graph_.node(result).term;
-        return other != id && input.op == Operator::Load &&
-               formula_.arrays[input.id].buffer == array.buffer;
-      };
-      return array.isPlain() && axes == graph_.node(id).axes &&
-             graph_.resultsIn(graph_.argumentOf(other)) == results &&
-             std::none_of(results.begin(), results.end(), liesThere);
-    };
-    std::vector<TermId> outputs;
-    if (planner_.device().kind != DeviceKind::Gpu || options_.defers || !isAlike(id))
-      return outputs;
-    for (TermId other = id + 1; other < formula_.nodes.size(); ++other) {
-      if (isAlike(other)) outputs.push_back(other);
-    }
-    return outputs;
-  }
-
+  /// In one pass, which loads what they have in common once.
   HomeId storeOutputs(TermId first, const std::vector<TermId>& others) {
     std::vector<TermId> roots{graph_.argumentOf(first)};
     for (const TermId other : others) roots.push_back(graph_.argumentOf(other));
@@ -404,8 +363,11 @@ class Lowering {
   }
 
   HomeId storeOutput(TermId id) {
-    if (const std::vector<TermId> others = outputsBeside(id); !others.empty())
-      return storeOutputs(id, others);
+    if (planner_.device().kind == DeviceKind::Gpu && !options_.defers) {
+      std::vector<TermId> others = outputsBeside(graph_, id);
+      std::erase_if(others, [&](TermId other) { return stored_.contains(other); });
+      if (!others.empty()) return storeOutputs(id, others);
+    }
     HomeId home = graph_.node(id).term.id;
     FormulaArray array = formula_.arrays[home];
     if (options_.defers) home = defer(array, home);

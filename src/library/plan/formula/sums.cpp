@@ -76,8 +76,7 @@ Count runsIn(Count count, Count shortest, Count wanted) {
 }
 
 /// Each line stores a run of frames, and ends where the next begins. The few frames between two
-/// runs, which are a seam, are added afterwards. So nearly every place is written once, and not
-/// read.
+/// runs, which are a seam, are added afterwards. So most places are written once, and not read.
 OverlapAdd inRunsAndSeams(const Sweep& sweep, const Frames& frames, const Formula& formula,
                           const DeviceTraits& device) {
   const AxisId axis = frames.frame;
