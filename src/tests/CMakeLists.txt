@@ -86,6 +86,9 @@ add_executable(clfft-formula-tests
   support/random_formula.cpp support/tensor.cpp)
 target_link_libraries(clfft-formula-tests PRIVATE clfft_test_main FFTW3::fftw3)
 
+add_executable(clfft-nufft-tests device/nufft_api_test.cpp device/nufft_test.cpp support/nufft_case.cpp)
+target_link_libraries(clfft-nufft-tests PRIVATE clfft_test_main)
+
 # These two are apart so that each sanitizer builds only what it runs.
 add_executable(clfft-api-tests
   device/api_fuzz_test.cpp device/packing_test.cpp device/profile_test.cpp device/timer_test.cpp

@@ -11,7 +11,7 @@ namespace {
 /// A compiler holds its context, so this bounds how long a context outlives its plans.
 constexpr CacheBound kRecentCompilers{.values = 4};
 
-Error unknownHandle(size_t handle, std::string_view what = "plan") {
+Error unknownHandle(size_t handle, std::string_view what) {
   return {CLFFT_INVALID_PLAN, concat("no ", what, " has the handle ", handle,
                                      ": it was never created, or has been destroyed")};
 }
@@ -36,14 +36,17 @@ void Library::setUp(bool dumpKernels) {
 void Library::tearDown() {
   decltype(plans_) plans;
   decltype(formulas_) formulas;
+  decltype(nuffts_) nuffts;
   {
     const std::lock_guard lock(mutex_);
     plans.swap(plans_);
     formulas.swap(formulas_);
+    nuffts.swap(nuffts_);
     environment_.reset();
   }
   plans.clear();
   formulas.clear();
+  nuffts.clear();
   forgetCompilers();
   channels_.clear();
   forgetKernelsInUse();
@@ -56,44 +59,64 @@ std::shared_ptr<const Environment> Library::environment() {
   return environment_;
 }
 
-clfftPlanHandle Library::add(const std::shared_ptr<UserPlan>& plan) {
+template <class Object>
+std::size_t Library::addTo(Table<Object>& table, const std::shared_ptr<Object>& object) {
   const std::lock_guard lock(mutex_);
-  plans_.emplace(lastHandle_ + 1, plan);
+  table.emplace(lastHandle_ + 1, object);
   return ++lastHandle_;
+}
+
+template <class Object>
+std::shared_ptr<Object> Library::findIn(const Table<Object>& table, std::size_t handle,
+                                        const char* what) {
+  const std::lock_guard lock(mutex_);
+  const auto found = table.find(handle);
+  if (found == table.end()) throw unknownHandle(handle, what);
+  return found->second;
+}
+
+template <class Object>
+void Library::removeFrom(Table<Object>& table, std::size_t handle, const char* what) {
+  typename Table<Object>::node_type removed;
+  const std::lock_guard lock(mutex_);
+  removed = table.extract(handle);
+  if (removed.empty()) throw unknownHandle(handle, what);
+}
+
+clfftPlanHandle Library::add(const std::shared_ptr<UserPlan>& plan) {
+  return addTo(plans_, plan);
 }
 
 std::shared_ptr<UserPlan> Library::find(clfftPlanHandle handle) {
-  const std::lock_guard lock(mutex_);
-  const auto found = plans_.find(handle);
-  if (found == plans_.end()) throw unknownHandle(handle);
-  return found->second;
+  return findIn(plans_, handle, "plan");
 }
 
 void Library::remove(clfftPlanHandle handle) {
-  decltype(plans_)::node_type removed;
-  const std::lock_guard lock(mutex_);
-  removed = plans_.extract(handle);
-  if (removed.empty()) throw unknownHandle(handle);
+  removeFrom(plans_, handle, "plan");
 }
 
 clfftFormulaHandle Library::add(const std::shared_ptr<UserFormula>& formula) {
-  const std::lock_guard lock(mutex_);
-  formulas_.emplace(lastHandle_ + 1, formula);
-  return ++lastHandle_;
+  return addTo(formulas_, formula);
 }
 
 std::shared_ptr<UserFormula> Library::findFormula(clfftFormulaHandle handle) {
-  const std::lock_guard lock(mutex_);
-  const auto found = formulas_.find(handle);
-  if (found == formulas_.end()) throw unknownHandle(handle, "formula");
-  return found->second;
+  return findIn(formulas_, handle, "formula");
 }
 
 void Library::removeFormula(clfftFormulaHandle handle) {
-  decltype(formulas_)::node_type removed;
-  const std::lock_guard lock(mutex_);
-  removed = formulas_.extract(handle);
-  if (removed.empty()) throw unknownHandle(handle, "formula");
+  removeFrom(formulas_, handle, "formula");
+}
+
+std::size_t Library::add(const std::shared_ptr<UserNufft>& nufft) {
+  return addTo(nuffts_, nufft);
+}
+
+std::shared_ptr<UserNufft> Library::findNufft(std::size_t handle) {
+  return findIn(nuffts_, handle, "non-uniform FFT");
+}
+
+void Library::removeNufft(std::size_t handle) {
+  removeFrom(nuffts_, handle, "non-uniform FFT");
 }
 
 std::shared_ptr<Compiler> Library::compilerFor(cl_context context, cl_device_id device,

@@ -14,6 +14,7 @@
 namespace clfft {
 
 class UserFormula;
+class UserNufft;
 class UserPlan;
 
 /// Its locks are never held across an OpenCL call.
@@ -35,10 +36,14 @@ class Library {
   std::shared_ptr<UserPlan> find(clfftPlanHandle handle);
   void remove(clfftPlanHandle handle);
 
-  /// No formula has the handle of a plan.
+  /// No two plans, formulas or non-uniform FFTs have the same handle.
   clfftFormulaHandle add(const std::shared_ptr<UserFormula>& formula);
   std::shared_ptr<UserFormula> findFormula(clfftFormulaHandle handle);
   void removeFormula(clfftFormulaHandle handle);
+
+  std::size_t add(const std::shared_ptr<UserNufft>& nufft);
+  std::shared_ptr<UserNufft> findNufft(std::size_t handle);
+  void removeNufft(std::size_t handle);
 
   std::shared_ptr<Compiler> compilerFor(cl_context context, cl_device_id device, KernelStyle style);
 
@@ -66,7 +71,17 @@ class Library {
     }
   };
 
+  template <class Object>
+  using Table = std::map<std::size_t, std::shared_ptr<Object>>;
+
   Library() noexcept;
+
+  template <class Object>
+  std::size_t addTo(Table<Object>& table, const std::shared_ptr<Object>& object);
+  template <class Object>
+  std::shared_ptr<Object> findIn(const Table<Object>& table, std::size_t handle, const char* what);
+  template <class Object>
+  void removeFrom(Table<Object>& table, std::size_t handle, const char* what);
 
   /// Null if there is none, or if it is the parent process's.
   std::shared_ptr<Profiler> ownProfiler();
@@ -74,8 +89,9 @@ class Library {
 
   std::mutex mutex_;
   std::shared_ptr<const Environment> environment_;
-  std::map<clfftPlanHandle, std::shared_ptr<UserPlan>> plans_;
-  std::map<clfftFormulaHandle, std::shared_ptr<UserFormula>> formulas_;
+  Table<UserPlan> plans_;
+  Table<UserFormula> formulas_;
+  Table<UserNufft> nuffts_;
   clfftPlanHandle lastHandle_ = 0;
   std::mutex profilerMutex_;
   std::shared_ptr<Profiler> profiler_;

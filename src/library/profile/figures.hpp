@@ -74,7 +74,7 @@ struct Subject {
   bool inPlace = false;
   std::size_t device = 0;  ///< its place in Figures::devices
 
-  std::string formula;  ///< if it is one, this names it, and it has no `name` or `problem`
+  std::string formula;  ///< names a formula or a non-uniform FFT, which has no `name` or `problem`
 
   [[nodiscard]] std::string title() const { return formula.empty() ? name.text() : formula; }
 

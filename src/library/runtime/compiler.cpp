@@ -67,6 +67,7 @@ Compiler::Compiler(cl_context context, cl_device_id device, KernelStyle style)
       style_(style),
       portable_(portableTraits(facts())),
       kernels_({}),
+      handWritten_(kRecentRoutines),
       sharedKernels_(kRecentSharedKernels),
       routines_(kRecentRoutines) {}
 
@@ -79,6 +80,13 @@ std::shared_ptr<const Routine> Compiler::routineFor(const Request& request,
     if (error.status() != CL_MEM_OBJECT_ALLOCATION_FAILURE || !dropIdleRoutines()) throw;
   }
   return routines_.get(request, make);
+}
+
+std::shared_ptr<const BuiltKernel> Compiler::kernelFrom(const KernelSource& source,
+                                                        const Environment& environment) {
+  return handWritten_.get(source.text, [&] {
+    return std::make_shared<const BuiltKernel>(device_, source, environment);
+  });
 }
 
 Routine Compiler::compile(const Request& request, const Environment& environment) {

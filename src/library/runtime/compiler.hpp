@@ -27,6 +27,10 @@ class Compiler {
 
   std::shared_ptr<const Routine> routineFor(const Request& request, const Environment& environment);
 
+  /// For a kernel that is written by hand.
+  std::shared_ptr<const BuiltKernel> kernelFrom(const KernelSource& source,
+                                                const Environment& environment);
+
   /// Frees the tables of the recent routines that no plan uses. False if there were none.
   bool dropIdleRoutines() { return routines_.dropIdle(); }
 
@@ -62,8 +66,9 @@ class Compiler {
   KernelStyle style_;
   DeviceTraits portable_;
   Trials trials_;
-  std::atomic<std::uint64_t> compiled_ = 0;              ///< kernels, from source
-  SharedCache<std::string, const BuiltKernel> kernels_;  ///< by the digest of their source
+  std::atomic<std::uint64_t> compiled_ = 0;                  ///< kernels, from source
+  SharedCache<std::string, const BuiltKernel> kernels_;      ///< by the digest of their source
+  SharedCache<std::string, const BuiltKernel> handWritten_;  ///< by their source
 
   // With these two, a new size of quick effort needs no search and no source.
   std::mutex quickMutex_;

@@ -77,6 +77,13 @@ Launch::Launch(LaunchPlan plan, std::shared_ptr<const BuiltKernel> built)
   }
 }
 
+Launch::Launch(std::shared_ptr<const BuiltKernel> built, std::size_t global, std::size_t local)
+    : kernel(std::move(built)),
+      name(kernel->name),
+      localSize(local),
+      globalSize(global),
+      counterBytes(0) {}
+
 void addStepTables(const Device& device, std::span<Launch> launches) {
   const auto forEachTable = [&](const auto& visit) {
     for (Launch& launch : launches) {

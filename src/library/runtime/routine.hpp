@@ -35,6 +35,9 @@ struct BuiltKernel {
 struct Launch : LaunchPlan {
   Launch(LaunchPlan plan, std::shared_ptr<const BuiltKernel> built);
 
+  /// Of a kernel that has no passes, and that no Executor runs. It is only for those who observe.
+  Launch(std::shared_ptr<const BuiltKernel> built, std::size_t global, std::size_t local);
+
   std::shared_ptr<const BuiltKernel> kernel;
   std::map<StepTableRole, std::shared_ptr<const TableBuffer>> stepTables;
   std::string name;

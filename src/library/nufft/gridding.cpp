@@ -1,0 +1,81 @@
+#include "nufft/gridding.hpp"
+
+namespace clfft::nufft {
+namespace {
+
+/// How many a group spreads together: as few as need no more groups.
+Count vectorsTogether(const PointSet& points, Count vectors) {
+  return ceilDiv(vectors, ceilDiv(vectors, points.scheme().tiling.mostVectors));
+}
+
+/// The counts that end each kernel's list.
+std::vector<Count> withGrid(std::vector<Count> counts, const Grid& grid, Vectors where) {
+  const Triple cells = grid.cells();
+  const Lengths& strides = grid.strides;
+  counts.insert(counts.end(), {cells.x, cells.y, cells.z, strides[1],
+                               strides[grid.dimensions() - 1], where.offset, strides.back()});
+  return counts;
+}
+
+Count bytesAtPoints(const PointSet& points, Count vectors) {
+  return points.count() * vectors * points.scheme().grid.complexBytes();
+}
+
+}  // namespace
+
+Count prepareSpreading(PointSet& points, Count vectors) {
+  const auto& [grid, tiling, hasFactors] = points.scheme();
+  points.kernel(Task::Spread, vectorsTogether(points, vectors));
+  points.kernel(Task::Merge);
+  points.sort();
+  return points.partCount() * tiling.carryCells(grid) * vectors * grid.complexBytes();
+}
+
+void spread(PointSet& points, const Gridding& gridding, cl_mem carries, Commands& commands) {
+  const auto& [grid, tiling, hasFactors] = points.scheme();
+  const auto& [values, cells, vectors, sign] = gridding;
+  const Count together = vectorsTogether(points, vectors);
+  const Count tiles = tiling.tileCount(grid);
+  const Count parts = points.partCount();
+  const Count tasks = (parts + tiles) * ceilDiv(vectors, together);
+  const PointList list = points.sorted();
+  const Count carried = parts * tiling.carryCells(grid) * vectors * grid.complexBytes();
+  commands.launch(
+      points.kernel(Task::Spread, together),
+      {tiling.isForCpu ? std::min(tasks, kMostCpuGroups) : tasks,
+       {list.points, list.order, points.starts(), points.parts(), values.buffer, cells.buffer,
+        carries},
+       withGrid({points.count(), values.offset, vectors, tiles, parts, points.partSize()}, grid,
+                cells),
+       {toDouble(sign)},
+       points.count() * points.scheme().pointBytes() + bytesAtPoints(points, vectors),
+       grid.bytes() * vectors + carried});
+  if (parts == 0) return;
+  const Count groups =
+      tiling.isForCpu ? std::min(parts * vectors, kMostCpuGroups) : parts * vectors;
+  commands.launch(points.kernel(Task::Merge), {groups,
+                                               {points.parts(), carries, cells.buffer},
+                                               withGrid({parts, vectors}, grid, cells),
+                                               {},
+                                               carried});
+}
+
+void prepareInterpolation(PointSet& points) {
+  points.kernel(Task::Interpolate);
+  points.prepareInterpolation();
+}
+
+void interpolate(PointSet& points, const Gridding& gridding, Commands& commands) {
+  const auto& [grid, tiling, hasFactors] = points.scheme();
+  const auto& [values, cells, vectors, sign] = gridding;
+  const Kernel& kernel = points.kernel(Task::Interpolate);
+  const PointList list = points.forInterpolation();
+  commands.launch(kernel, {tiling.groupsFor(points.count(), kernel.threads / tiling.lanes),
+                           {list.points, list.order, cells.buffer, values.buffer},
+                           withGrid({points.count(), values.offset, vectors}, grid, cells),
+                           {toDouble(sign)},
+                           points.count() * points.scheme().pointBytes() + grid.bytes() * vectors,
+                           bytesAtPoints(points, vectors)});
+}
+
+}  // namespace clfft::nufft

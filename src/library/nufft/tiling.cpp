@@ -1,0 +1,148 @@
+#include "nufft/tiling.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "nufft/knob.hpp"
+
+namespace clfft::nufft {
+namespace {
+
+constexpr Count kTeam = 32;
+
+/// Parts of this size cost little more than whole tiles.
+constexpr Count kAmplePart = 4096;
+
+Count planesOfWindow(const Grid& grid) {
+  return grid.dimensions() > 1 ? grid.window.width : 1;
+}
+
+/// n equal values have a sum that is off by about n / 6 of the precision's unit.
+Count safeAdditionsFor(const Grid& grid) {
+  const double each = grid.precision == Precision::Single ? 2.4e-8 : 4.5e-17;
+  return std::llround(std::min(grid.tolerance / each, 1e9));
+}
+
+}  // namespace
+
+Tiling::Tiling(const Grid& grid, const DeviceTraits& traits)
+    : device(traits),
+      isForCpu(traits.kind == DeviceKind::Cpu || traits.limits.threads < kTeam ||
+               traits.limits.localBytes < 32 * kKiB),
+      safeAdditions(safeAdditionsFor(grid)) {
+  isForCpu ? tileForCpu(grid) : tileForGpu(grid);
+}
+
+void Tiling::tileForGpu(const Grid& grid) {
+  threads = static_cast<Count>(std::bit_floor(static_cast<std::size_t>(device.limits.threads)));
+  const Count width = grid.window.width;
+  const bool isVolume = grid.dimensions() == 3;
+  const Count columnRegisters = planesOfWindow(grid) * grid.complexBytes() / 4 * (folds() ? 2 : 1);
+  const Count columns =
+      std::max<Count>(device.unit.threadRegisters * knob("N_REG", 40) / 100 / columnRegisters, 1);
+  const Count wave = std::clamp(device.unit.waveWidth, kTeam, threads);
+  if (isVolume) {
+    tileThreads = columns >= 2 ? wave : std::min(2 * kTeam, threads);
+    tile = {8, columns >= 2 ? 8 : tileThreads / 8, knob("N_TZ", 32)};
+    tile.y = knob("N_TY", tile.y);
+    tileThreads = knob("N_TT", tileThreads);
+  } else {
+    tileThreads = kTeam;
+    tile = {kTeam, 1, grid.dimensions() == 2 ? knob("N_TZ", 32) : 1};
+  }
+  mostVectors = knob("N_V", std::clamp<Count>(columns * tileThreads / (tile.x * tile.y), 1, 8));
+  lanes = knob("N_LANES", isVolume ? (width <= 4 ? 4 : 8) : 1);
+}
+
+void Tiling::tileForCpu(const Grid& grid) {
+  const Count width = grid.window.width;
+  lanes = std::clamp<Count>(device.vectorBytes / scalarBytes(grid.precision), 2,
+                            std::min<Count>(powerOfTwoFrom(2 * width), 16));
+  lanes = knob("N_LANES", lanes);
+  constexpr std::array kTiles{Triple{1024, 1, 1}, Triple{256, 1, 64}, Triple{64, 32, 64}};
+  tile = kTiles.at(grid.dimensions() - 1);
+  tile = {knob("N_TX", tile.x), knob("N_TY", tile.y), knob("N_TZ", tile.z)};
+  // Twice, as the folded sums have a ring too.
+  const auto ringBytes = [&] {
+    return 2 * planesOfWindow(grid) * tile.y * ringRowCells(grid) * grid.complexBytes();
+  };
+  const Count room = std::min(device.limits.localBytes, device.unit.localBytes) - kKiB;
+  while (ringBytes() > room && tile.x * tile.y > 8)
+    (tile.x > std::max<Count>(2 * tile.y, 8) || tile.y == 1 ? tile.x : tile.y) /= 2;
+  mostVectors = knob("N_V", std::clamp<Count>(std::min(room, 128 * kKiB) / ringBytes(), 1, 4));
+}
+
+bool Tiling::folds() const {
+  return isForCpu || safeAdditions < knob("N_FOLD", kAmplePart);
+}
+
+Triple Tiling::sources(const Grid& grid) const {
+  const auto along = [&](Count cells, Count size, Count reach) {
+    // A last tile that is cut short leaves more to those before it.
+    const Count last = (cells - 1) % size + 1;
+    return 1 + (reach <= last ? ceilDiv(reach, size) : 1 + ceilDiv(reach - last, size));
+  };
+  const Count reach = grid.window.width - 1;
+  return {along(grid.cells().x, tile.x, reach),
+          along(grid.cells().y, tile.y, grid.dimensions() == 3 ? reach : 0)};
+}
+
+Count Tiling::chunks(const Grid& grid) const {
+  return ceilDiv(2 * grid.window.width, lanes);
+}
+
+Count Tiling::ringRowCells(const Grid& grid) const {
+  return roundUp(grid.window.width - 2 + tile.x, lanes / 2) + chunks(grid) * lanes / 2;
+}
+
+Count Tiling::tileCount(const Grid& grid) const {
+  const Triple cells = grid.cells();
+  return ceilDiv(cells.x, tile.x) * ceilDiv(cells.y, tile.y) * ceilDiv(cells.z, tile.z);
+}
+
+Count Tiling::binCount(const Grid& grid) const {
+  return tileCount(grid) * tile.z * (grid.dimensions() == 3 ? 4 : 2);
+}
+
+Count Tiling::carryCells(const Grid& grid) const {
+  return tile.x * tile.y * planesOfWindow(grid);
+}
+
+Count Tiling::partSize(const Grid& grid, Count points) const {
+  const Count reach = grid.window.width - 1;
+  Count visits = points * (tile.x + reach) / tile.x;
+  if (grid.dimensions() == 3) visits = visits * (tile.y + reach) / tile.y;
+  const Count parts = device.computeUnits * knob("N_PARTS", isForCpu ? 8 : 48);
+  const Count size = std::max(ceilDiv(visits, parts), isForCpu ? kAmplePart : 4 * tileThreads);
+  return folds() ? size : std::min(size, safeAdditions);
+}
+
+Count Tiling::mostParts(const Grid& grid, Count points) const {
+  // A tile with v visits has fewer than 2 v / size parts, if it has any.
+  const Count visitsOfPoint =
+      sources(grid).product() *
+      (grid.dimensions() > 1 ? 1 + sources(grid).z + ceilDiv(grid.window.width, tile.z) : 1);
+  return 2 * points * visitsOfPoint / partSize(grid, points) + 1;
+}
+
+Count Tiling::groupsFor(Count items, Count atOnce) const {
+  if (isForCpu)
+    return std::clamp<Count>(items / 1024, 1, std::min(8 * device.computeUnits, kMostCpuGroups));
+  return std::clamp<Count>(ceilDiv(items, atOnce), 1, knob("N_GROUPS", 64) * device.computeUnits);
+}
+
+Sorting Tiling::sorting(const Grid& grid, Count points, Count reachedCells) const {
+  if (knob("N_SORT", -1) >= 0) return static_cast<Sorting>(knob("N_SORT", 0));
+  // Sorted points find their cells in the nearest cache, but store their values far apart.
+  const Count bytes = reachedCells * grid.complexBytes();
+  if (isForCpu) {
+    const Count near = grid.dimensions() == 1 ? device.cacheBytes / 4 : device.unit.localBytes / 4;
+    return bytes <= near || points < 4096 ? Sorting::Never : Sorting::AtFirstRun;
+  }
+  if (grid.dimensions() == 1 || bytes <= 64 * kKiB || points < 256 * device.computeUnits)
+    return Sorting::Never;
+  return grid.dimensions() == 2 && bytes <= device.cacheBytes / 2 ? Sorting::AtSecondRun
+                                                                  : Sorting::AtFirstRun;
+}
+
+}  // namespace clfft::nufft

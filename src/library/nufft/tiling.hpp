@@ -1,0 +1,56 @@
+// How a device's kernels share the work on a grid. kernels/nufft/nufft_tiles.cl has the scheme.
+#pragma once
+
+#include "nufft/grid.hpp"
+
+namespace clfft::nufft {
+
+/// When interpolation has the points sorted, which spreading always does.
+enum class Sorting { Never, AtSecondRun, AtFirstRun };
+
+/// It depends on the grid's window, but not on its lengths, so that all sizes share their kernels.
+struct Tiling {
+  Tiling(const Grid& grid, const DeviceTraits& traits);
+
+  DeviceTraits device;
+  bool isForCpu;      ///< with one work-item to a group
+  Count threads = 1;  ///< of a group that takes points one by one
+  Triple tile;
+  Count tileThreads = 1;  ///< of a group that spreads a tile
+  Count mostVectors = 1;  ///< that such a group spreads together
+  Count lanes =
+      1;  ///< on a GPU, the work-items that interpolate a point; on a CPU, a vector's scalars
+
+  /// How many values a cell may add up before rounding could show, if they are all equal.
+  Count safeAdditions;
+
+  /// Whether cells keep a second, compensated sum. If not, parts are small enough to need none.
+  [[nodiscard]] bool folds() const;
+
+  /// How many tiles along each axis have points that reach one, itself among them.
+  [[nodiscard]] Triple sources(const Grid& grid) const;
+
+  /// On a CPU: the vectors that hold a row of a window, and the cells of a row of the ring.
+  [[nodiscard]] Count chunks(const Grid& grid) const;
+  [[nodiscard]] Count ringRowCells(const Grid& grid) const;
+
+  [[nodiscard]] Count tileCount(const Grid& grid) const;
+  [[nodiscard]] Count binCount(const Grid& grid) const;
+  [[nodiscard]] Count carryCells(const Grid& grid) const;
+
+  /// The most visits that a tile may have without being cut into parts.
+  [[nodiscard]] Count partSize(const Grid& grid, Count points) const;
+  [[nodiscard]] Count mostParts(const Grid& grid, Count points) const;
+
+  /// Enough groups to fill the device, for work that each takes a span of.
+  [[nodiscard]] Count groupsFor(Count items, Count atOnce) const;
+
+  /// `reachedCells` is the size of a box around the points.
+  [[nodiscard]] Sorting sorting(const Grid& grid, Count points, Count reachedCells) const;
+
+ private:
+  void tileForGpu(const Grid& grid);
+  void tileForCpu(const Grid& grid);
+};
+
+}  // namespace clfft::nufft
