@@ -1,9 +1,11 @@
 /* clfft._core: the library's C interface for Python, on the stable ABI. _core.pyi describes it. */
 #include "core.h"
 
+#include "clFFT.nufft.h"
 #include "compiler.h"
 #include "formula.h"
 #include "loader.h"
+#include "nufft.h"
 
 /* What a call queues. */
 typedef enum { kRun, kAdjoint, kFilter, kSpectrum } Command;
@@ -402,7 +404,8 @@ static int addConstants(PyObject* module) {
          ADD(HERMITIAN_INTERLEAVED) && ADD(REAL) && ADD(STORAGE_FULL) && ADD(STORAGE_HALF) &&
          ADD(STORAGE_INT8) && ADD(STORAGE_UINT8) && ADD(STORAGE_INT16) && ADD(STORAGE_UINT16) &&
          ADD(STORAGE_INT32) && ADD(STORAGE_UINT32) && ADD(NAMES_INPUTS) && ADD(NAMES_OUTPUTS) &&
-         ADD(NAMES_SCALARS) && ADD(NAMES_LENGTHS);
+         ADD(NAMES_SCALARS) && ADD(NAMES_LENGTHS) && ADD(NUFFT_MODES) && ADD(NUFFT_FREQUENCIES) &&
+         ADD(NUFFT_CELLS) && ADD(NUFFT_TO_POINTS) && ADD(NUFFT_FROM_POINTS) && ADD(NUFFT_NORMAL);
 #undef ADD
 }
 
@@ -414,7 +417,7 @@ PyMODINIT_FUNC PyInit__core(void) {  // NOLINT(readability-identifier-naming)
     return NULL;
   PyObject* module = PyModule_Create(&definition);
   if (module && !(addType(module, "Plan", &planSpec) && addType(module, "Formula", formulaSpec()) &&
-                  addConstants(module)))
+                  addType(module, "Nufft", nufftSpec()) && addConstants(module)))
     Py_CLEAR(module);
 #ifdef CLFFT_WITHOUT_GIL
   if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0) Py_CLEAR(module);

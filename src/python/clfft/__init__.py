@@ -17,6 +17,7 @@ except ImportError as error:
         "ocl-icd-libopencl1 and your GPU's OpenCL driver, or pocl-opencl-icd to use the CPU"
     ) from error
 
+from . import nufft
 from ._along import Along
 from ._backend import __ua_domain__ as __ua_domain__
 from ._backend import __ua_function__ as __ua_function__
@@ -97,6 +98,7 @@ __all__ = [
     "irfft2",
     "irfftn",
     "next_fast_len",
+    "nufft",
     "prev_fast_len",
     "rfft",
     "rfft2",

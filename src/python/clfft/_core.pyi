@@ -34,6 +34,12 @@ NAMES_INPUTS: int
 NAMES_OUTPUTS: int
 NAMES_SCALARS: int
 NAMES_LENGTHS: int
+NUFFT_MODES: int
+NUFFT_FREQUENCIES: int
+NUFFT_CELLS: int
+NUFFT_TO_POINTS: int
+NUFFT_FROM_POINTS: int
+NUFFT_NORMAL: int
 
 class Plan:
     """Each of `axes` has the members of a clfftAxis.
@@ -102,6 +108,41 @@ class Formula:
     ) -> cl.Event:
         """As Plan's. `places` has each array's name, and the bytes of its elements."""
 
+    def held_bytes(self) -> int: ...
+    def describe(self) -> str: ...
+
+class Nufft:
+    """In its tuples of arrays, None stands for one that is empty or absent."""
+
+    def __init__(
+        self,
+        context: cl.Context,
+        double: bool,
+        kind: int,
+        dimensions: int,
+        lengths: tuple[int, ...],
+        tolerance: float,
+        sign: int,
+        fft_order: bool,
+        /,
+    ) -> None: ...
+    def set_points(
+        self, queue: cl.CommandQueue, arrays: tuple[OnDevice | None, ...], /, *counts: int
+    ) -> cl.Event:
+        """Three arrays and a count for the points, and then for any frequencies."""
+
+    def set_weights(
+        self, queue: cl.CommandQueue, arrays: tuple[OnDevice | None], /
+    ) -> cl.Event: ...
+    def enqueue(
+        self,
+        queue: cl.CommandQueue,
+        arrays: tuple[OnDevice | None, OnDevice],
+        operation: int,
+        vectors: int,
+        /,
+    ) -> cl.Event: ...
+    def correction(self, frequency: float, /) -> float: ...
     def held_bytes(self) -> int: ...
     def describe(self) -> str: ...
 
