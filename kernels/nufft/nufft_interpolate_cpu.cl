@@ -1,7 +1,5 @@
 // One work-item adds up whole rows of a point's window, and then weighs them along x. The order may
 // be null.
-#define WIDTH_Y (DIMENSIONS == 3 ? WIDTH : 1)
-#define WIDTH_Z (DIMENSIONS > 1 ? WIDTH : 1)
 
 typedef struct {
   uint offsetsY[WIDTH_Y], offsetsZ[WIDTH_Z];
@@ -24,10 +22,10 @@ typedef union {
 } TwoRows;
 
 KERNEL nufft_interpolate(__global const Point* restrict points, __global const uint* restrict order,
+                         __global const uint* restrict starts,
                          __global const Complex* restrict grid, __global Complex* restrict values,
                          ulong count, ulong valueOffset, ulong vectors, CELLS_PARAMETERS,
-                         ulong pitchY, ulong pitchZ, ulong gridOffset, ulong gridDistance,
-                         Real sign) {
+                         PITCH_PARAMETERS, Real sign) {
   const Triple cells = CELLS;
   FOR_EACH(i, count) {
     const Point point = points[i];

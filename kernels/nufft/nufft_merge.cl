@@ -1,51 +1,40 @@
-// Adds the carries to the grid, in a fixed order. Each plane is left to the last part that carries
-// it. WAYS work-items share the carries of a cell.
-#define SIDE_BY_SIDE (THREADS / WAYS)
+// Adds the carries to the grid, in a fixed order. A cell of a large crowd has too many for one
+// work-item. So a first launch, which is given the list of those crowds, condenses them into WAYS.
+#define PLANE_CELLS (TILE_Y * TILE_X)
+#define SHARERS (THREADS > 1 ? PLANE_CELLS : 1)
 
-// The first part of the tile whose carry has the plane.
-INLINE uint firstCarrier(__global const Part* parts, uint last, uint plane) {
-  uint low = last - parts[last].number;
-  for (uint high = last; low < high;) {
-    const uint middle = (low + high) / 2;
-    if (parts[middle].endPlane + WIDTH_Z <= plane) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
-KERNEL nufft_merge(__global const Part* parts, __global const Complex* carries,
-                   __global Complex* grid, ulong partCount, ulong vectors, CELLS_PARAMETERS,
-                   PITCH_PARAMETERS) {
-  __local Complex sums[THREADS];
+KERNEL nufft_merge(__global const Crowd* restrict crowds, __global const uint* restrict largeCrowds,
+                   __global Complex* carries, __global Complex* grid, ulong crowdCount,
+                   ulong partCount, ulong vectors, CELLS_PARAMETERS, PITCH_PARAMETERS) {
   const Triple cells = CELLS;
-  const uint me = get_local_id(0), way = me / SIDE_BY_SIDE;
-  for (ulong task = get_group_id(0); task < partCount * vectors; task += get_num_groups(0)) {
-    const uint last = task % partCount, vector = task / partCount;
-    const Part part = parts[last];
-    const Tile tile = tileOf(part.tile, cells);
+  const uint ways = largeCrowds ? WAYS : 1;
+  const ulong tasks = vectors * crowdCount * ways * TILE_Z * SHARERS;
+  for (ulong task = get_global_id(0); task < tasks; task += get_global_size(0)) {
+    const uint plane = task / SHARERS % TILE_Z + WIDTH_Z - 1, rest = task / SHARERS / TILE_Z;
+    const uint way = rest % ways, index = rest / ways % (uint)crowdCount;
+    const uint vector = rest / ways / (uint)crowdCount;
+    __global const Crowd* crowd = crowds + (largeCrowds ? largeCrowds[index] : index);
+    const uint first = way + (plane >= WIDTH_Z ? crowd->carriers[plane - WIDTH_Z] : 0);
     const uint end =
-        part.endPlane == tile.planes ? 0 : min(parts[last + 1].endPlane, part.endPlane + WIDTH_Z);
-    __global const Complex* own = carries + vector * partCount * CARRY_CELLS;
-    for (uint plane = max(part.endPlane, WIDTH_Z - 1u); plane < end; ++plane) {
-      const uint first = firstCarrier(parts, last, plane);
-      for (uint cell = me % SIDE_BY_SIDE; cell < TILE_Y * TILE_X; cell += SIDE_BY_SIDE) {
-        Complex sum = 0, recent = 0;
-#pragma unroll 4
-        for (uint p = first + way; p <= last; p += WAYS) {
-          recent += own[((ulong)p * WIDTH_Z + plane - parts[p].endPlane) * TILE_Y * TILE_X + cell];
-          FOLD(Complex, sum, recent);
-        }
-#if WAYS > 1
-        BARRIER();
-        sums[me] = sum;
-        BARRIER();
-        if (way == 0) UNROLLED(other, WAYS - 1) sum += sums[me + (other + 1) * SIDE_BY_SIDE];
-#endif
-        const int offset = offsetOf(tile, cell % TILE_X, cell / TILE_X, plane, pitchY, pitchZ);
-        if (way == 0 && offset >= 0) grid[gridOffset + vector * gridDistance + offset] += sum;
+        largeCrowds ? crowd->carriers[plane] : min(crowd->carriers[plane], first + WAYS);
+    const Tile tile = tileOf(crowd->tile, cells);
+    if (first >= end || plane >= tile.planes) continue;
+
+    __global Complex* own = carries + (vector * partCount + crowd->firstPart) * CARRY_CELLS +
+                            plane % WIDTH_Z * PLANE_CELLS;
+    for (uint cell = task % SHARERS; cell < PLANE_CELLS; cell += SHARERS) {
+      const int offset = offsetOf(tile, cell % TILE_X, cell / TILE_X, plane, pitchY, pitchZ);
+      if (offset < 0) continue;
+      Complex sum = 0, recent = 0;
+#pragma unroll 8
+      for (uint part = first; part < end; part += ways) {
+        recent += own[(ulong)part * CARRY_CELLS + cell];
+        FOLD(Complex, sum, recent);
+      }
+      if (largeCrowds) {
+        own[(ulong)first * CARRY_CELLS + cell] = sum;
+      } else {
+        grid[gridOffset + vector * gridDistance + offset] += sum;
       }
     }
   }

@@ -1,36 +1,21 @@
-INLINE uint visitsIn(Tile tile, uint plane, __global const uint* starts) {
-  uint visits = 0;
-  UNROLLED(n, NEIGHBOURS) {
-    const uint2 run = runOf(tile, neighbourOf(tile, n), plane, starts);
-    visits += run.y - run.x;
-  }
-  return visits;
+// The first plane by whose end more than `parts` have left a carry.
+INLINE uint planeOfCarry(__global const Crowd* crowd, uint parts) {
+  uint plane = 0;
+#pragma unroll 8
+  for (uint i = 0; i < MOST_PLANES; ++i) plane += crowd->carriers[i] <= parts;
+  return plane;
 }
 
-// Lists the parts of the crowded tiles. Those of a tile are together. The order of the tiles is
-// left to chance, as no result depends on it.
-KERNEL nufft_parts(__global const uint* starts, __global Part* parts, __global uint* partCount,
-                   ulong tileCount, ulong partSize, CELLS_PARAMETERS) {
-  const Triple cells = CELLS;
-  FOR_EACH(number, tileCount) {
-    const Tile tile = tileOf(number, cells);
-    uint total = 0;
-#pragma unroll 4
-    for (uint plane = 0; plane < tile.planes; ++plane) total += visitsIn(tile, plane, starts);
-    if (total <= partSize) continue;
-
-    const uint count = (total - 1) / (uint)partSize + 1;
-    __global Part* own = parts + atomic_add(partCount, count);
-    Part part = {number, 0, 0, 0};
-    uint visited = 0;
-    for (uint plane = 0; plane < tile.planes; ++plane) {
-      visited += visitsIn(tile, plane, starts);
-      for (; (part.number + 1) * partSize < visited; ++part.number, part.firstPlane = plane) {
-        part.endPlane = plane;
-        own[part.number] = part;
-      }
+// Writes out the parts of each crowded tile.
+KERNEL nufft_parts(__global const Crowd* restrict crowds, __global const Totals* restrict totals,
+                   __global Part* restrict parts, ulong isNeeded) {
+  if (!isNeeded) return;
+  for (uint index = get_group_id(0); index < totals->crowds; index += get_num_groups(0)) {
+    __global const Crowd* crowd = crowds + index;
+    for (uint n = get_local_id(0); n <= crowd->carriers[MOST_PLANES - 1]; n += THREADS) {
+      const Part part = {crowd->tile, n, n > 0 ? planeOfCarry(crowd, n - 1) : 0,
+                         planeOfCarry(crowd, n)};
+      parts[crowd->firstPart + n] = part;
     }
-    part.endPlane = tile.planes;
-    own[part.number] = part;
   }
 }

@@ -17,6 +17,7 @@ typedef struct {
   uint x, y, z;
 } Triple;
 
+#define PITCH_PARAMETERS ulong pitchY, ulong pitchZ, ulong gridOffset, ulong gridDistance
 #define CELLS_PARAMETERS ulong cellsX, ulong cellsY, ulong cellsZ
 #define CELLS \
   { cellsX, cellsY, cellsZ }
@@ -39,7 +40,7 @@ INLINE Triple cellOf(uint packed, Triple cells) {
 INLINE Complex withFactor(Complex value, Point point, Real sign) {
 #if HAS_FACTORS
   const Real re = point.factor[0], im = sign * point.factor[1];
-  return (Complex)(value.x * re - value.y * im, value.x * im + value.y * re);
+  return fma(value, (Complex)(re), value.yx * (Complex)(-im, im));
 #else
   return value;
 #endif

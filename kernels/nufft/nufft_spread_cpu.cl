@@ -62,12 +62,8 @@ INLINE void takeRow(__local Real* ring, __local Real* folded, bool hasFolded, __
 INLINE uint visitsOf(Tile tile, const Neighbour* neighbours, uint endPlane,
                      __global const uint* starts) {
   uint visits = 0;
-  for (uint plane = 0; plane < endPlane; ++plane) {
-    for (int n = 0; n < NEIGHBOURS; ++n) {
-      const uint2 run = runOf(tile, neighbours[n], plane, starts);
-      visits += run.y - run.x;
-    }
-  }
+  for (uint plane = 0; plane < endPlane; ++plane)
+    visits += visitsIn(tile, neighbours, plane, starts);
   return visits;
 }
 
@@ -134,7 +130,7 @@ KERNEL nufft_spread(__global const Point* restrict points, __global const uint* 
           const int offset = offsetOf(tile, 0, y, plane, pitchY, pitchZ);
           const ulong vector = firstVector + v;
           __global Complex* to = isCarried ? carries + (vector * partCount + task) * CARRY_CELLS +
-                                                 ((plane - endPlane) * TILE_Y + y) * TILE_X
+                                                 (plane % WIDTH_Z * TILE_Y + y) * TILE_X
                                            : grid + gridOffset + vector * gridDistance + offset;
           const uint at = v * RING + slots[0] + y * ROW;
           takeRow(ring + at, folded + at, plane < foldedUntil,

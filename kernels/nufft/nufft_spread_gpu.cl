@@ -118,7 +118,7 @@ KERNEL nufft_spread(__global const Point* restrict points, __global const uint* 
     for (;; ++plane) {
       const uint planeEnd = min(before[min(plane + 1, (uint)MOST_PLANES) * NEIGHBOURS], limit);
       __local const Visit* visit = visits + (at - base);
-#pragma unroll VISITS_UNROLLED
+#pragma unroll 4
       for (uint left = planeEnd - at; left > 0; --left, ++visit) {
         Real along[VISIT_REALS];
         UNROLLED(k, VISIT_REALS) along[k] = visit->along[k];
@@ -155,6 +155,7 @@ KERNEL nufft_spread(__global const Point* restrict points, __global const uint* 
   carries += (firstVector * partCount + task) * CARRY_CELLS;
   EACH_COLUMN UNROLLED(k, WIDTH_Z) {
     if (v < vectorsLeft)
-      carries[v * partCount * CARRY_CELLS + (k * TILE_Y + y + c) * TILE_X + x] = CELL(k);
+      carries[v * partCount * CARRY_CELLS + ((plane + k) % WIDTH_Z * TILE_Y + y + c) * TILE_X + x] =
+          CELL(k);
   }
 }

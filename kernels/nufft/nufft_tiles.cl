@@ -18,13 +18,24 @@
 #define NEIGHBOURS (SOURCES_X * SOURCES_Y)
 #define MOST_PLANES (TILE_Z + WIDTH_Z - 1)
 
-// A crowded tile is spread in parts, each of which takes `partSize` of the points that it visits.
-// A part stores the planes that it finishes. It leaves the next WIDTH_Z as its *carry*.
+// A *crowd* is a tile with many points. It is spread in parts, each of which takes `partSize` of
+// the points that it visits. A part stores the planes that it finishes. It leaves the next WIDTH_Z
+// as its *carry*, with plane p at p % WIDTH_Z. A large crowd has more than WAYS parts.
 typedef struct {
   uint tile, number, firstPlane, endPlane;
 } Part;
 
+typedef struct {
+  uint tile, firstPart;
+  uint carriers[MOST_PLANES];  // how many parts leave a carry that starts in this plane, or before
+} Crowd;
+
+typedef struct {
+  uint crowds, largeCrowds, parts;
+} Totals;
+
 #define CARRY_CELLS (WIDTH_Z * TILE_Y * TILE_X)
+#define WAYS 32
 
 typedef struct {
   Triple cells, tiles;  // of the grid
@@ -93,8 +104,17 @@ INLINE uint2 runOf(Tile tile, Neighbour neighbour, uint plane, __global const ui
   return (uint2)(starts[neighbour.firstCorner], starts[neighbour.endCorner]);
 }
 
+INLINE uint visitsIn(Tile tile, const Neighbour* neighbours, uint plane,
+                     __global const uint* starts) {
+  uint visits = 0;
+  UNROLLED(n, NEIGHBOURS) {
+    const uint2 run = runOf(tile, neighbours[n], plane, starts);
+    visits += run.y - run.x;
+  }
+  return visits;
+}
+
 // The offset of a cell of the tile, or -1 if it lies outside the grid or before the tile.
-#define PITCH_PARAMETERS ulong pitchY, ulong pitchZ, ulong gridOffset, ulong gridDistance
 INLINE int offsetOf(Tile tile, uint x, uint y, uint plane, uint pitchY, uint pitchZ) {
   x += tile.index.x * TILE_X;
   y += tile.index.y * TILE_Y;

@@ -13,6 +13,7 @@ add_executable(clfft-client
   compare/baseline.cpp compare/bounded_json.cpp compare/compare.cpp compare/rounds.cpp
   compare/verdict.cpp
   doctor/doctor.cpp doctor/probe.cpp
+  nufft/nufft.cpp
   padding/padding.cpp
   run/plot.cpp run/records.cpp run/run.cpp
   self_test/cases.cpp self_test/self_test.cpp

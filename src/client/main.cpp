@@ -7,6 +7,7 @@
 #include "client/common/device_choice.hpp"
 #include "client/common/text_output.hpp"
 #include "client/doctor/doctor.hpp"
+#include "client/nufft/nufft.hpp"
 #include "client/run/run.hpp"
 #include "client/self_test/self_test.hpp"
 #include "client/tuning/calibration.hpp"
@@ -33,6 +34,8 @@ void run(const Options& options) {
   switch (options.command) {
     case Command::Run:
       return runTransforms(options);
+    case Command::Nufft:
+      return runNufft(options);
     case Command::Help:
       std::cout << helpText();
       return;

@@ -1,6 +1,8 @@
 #include "tools/nufft.hpp"
 
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "tools/plan.hpp"
 
@@ -33,20 +35,19 @@ std::vector<double> coordinatesOf(const Places& points, size_t dimensions) {
 
 }  // namespace
 
-Places modesOf(const std::vector<size_t>& lengths, clfftModeOrder order) {
-  Places modes(1);
-  for (size_t axis = 0; axis < lengths.size(); ++axis) {
-    const size_t length = lengths[axis];
-    const size_t negative = length / 2;
-    Places longer;
-    for (size_t i = 0; i < length; ++i) {
-      const size_t fromLowest = order == CLFFT_MODES_FFT ? (i + negative) % length : i;
-      for (const auto& mode : modes)
-        longer.emplace_back(mode).at(axis) =
-            static_cast<long double>(fromLowest) - static_cast<long double>(negative);
-    }
-    modes = std::move(longer);
+Places::value_type modeAt(size_t index, const std::vector<size_t>& lengths, clfftModeOrder order) {
+  Places::value_type mode{};
+  for (size_t axis = 0; axis < lengths.size(); index /= lengths[axis++]) {
+    const size_t negative = lengths[axis] / 2;
+    const size_t fromLowest = (index + (order == CLFFT_MODES_FFT ? negative : 0)) % lengths[axis];
+    mode.at(axis) = static_cast<long double>(fromLowest) - static_cast<long double>(negative);
   }
+  return mode;
+}
+
+Places modesOf(const std::vector<size_t>& lengths, clfftModeOrder order) {
+  Places modes(std::accumulate(lengths.begin(), lengths.end(), size_t{1}, std::multiplies()));
+  for (size_t i = 0; i < modes.size(); ++i) modes[i] = modeAt(i, lengths, order);
   return modes;
 }
 
@@ -106,12 +107,7 @@ NufftPlan::NufftPlan(cl_context context, const Nufft& nufft) : NufftPlan() {
 }
 
 std::string NufftPlan::description() const {
-  size_t size = 0;
-  require(clfftGetNufftDescription(handle_, 0, nullptr, &size));
-  std::string text(size, '\0');
-  require(clfftGetNufftDescription(handle_, size, text.data(), nullptr));
-  text.pop_back();
-  return text;
+  return textFrom(std::bind_front(clfftGetNufftDescription, handle_));
 }
 
 cl_ulong NufftPlan::memoryUsage() const {

@@ -20,6 +20,7 @@ struct Nufft {
 using Places = std::vector<std::array<long double, 3>>;
 
 /// The first axis varies fastest.
+Places::value_type modeAt(size_t index, const std::vector<size_t>& lengths, clfftModeOrder order);
 Places modesOf(const std::vector<size_t>& lengths, clfftModeOrder order);
 
 /// The same points, from -pi to pi.

@@ -16,6 +16,7 @@ constexpr const char* kIntroduction = R"(Examples:
   clfft-client 4096 -b 1000 --json > old.json   save the times,
   clfft-client 4096 -b 1000 --compare old.json  and see later whether they have changed
   clfft-client 1000 -b 4096 --tune              find and keep the fastest kernels
+  clfft-client 256x256 --nufft 10^6             a non-uniform FFT of a million points
   clfft-client --calibrate                      fit all later plans to this GPU
   clfft-client --doctor                         why is there no device?
 
@@ -121,6 +122,8 @@ po::options_description measuringFlags() {
 po::options_description otherFlags() {
   po::options_description flags("Other", kWidth);
   flags.add_options()
+    ("nufft", value("POINTS"), "check and time the non-uniform FFT between this many random points and the SIZE's modes")
+    ("tolerance", value("EPS", "1e-5"), "of --nufft")
     ("calibrate", "measure the device, keep the results for all later plans, and exit")
     ("precompile", "only put the kernels in the cache")
     ("cache-info", "describe the kernel cache, and exit")

@@ -2,7 +2,9 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/join.hpp>
+#include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <boost/program_options.hpp>
+#include <set>
 
 #include "client/command_line/bare_size.hpp"
 #include "client/command_line/flags.hpp"
@@ -223,6 +225,26 @@ void setRunsAndRounds(const FlagValues& values, Options& options) {
   if (values.given("rounds")) options.rounds = values.number("rounds", 0, kMostRounds);
 }
 
+void setNufft(const FlagValues& values, Options& options) {
+  if (options.command != Command::Nufft) {
+    if (values.given("tolerance")) throw std::invalid_argument("--tolerance needs --nufft");
+    return;
+  }
+  const std::set<std::string> suitable{"nufft",   "tolerance",   "lenX",   "lenY",      "lenZ",
+                                       "shape",   "batchSize",   "double", "precision", "profile",
+                                       "explain", "gpu",         "cpu",    "all",       "platform",
+                                       "device",  "printChosen", "version"};
+  const po::options_description known = knownFlags();
+  for (const auto& flag : known.options()) {
+    if (!suitable.contains(flag->long_name())) values.refuseTogether("nufft", flag->long_name());
+  }
+  options.nufftPoints = values.number("nufft", 1, 500'000'000);
+  if (!values.given("profile")) options.runs = kRunsWhenImplied;
+  if (!boost::conversion::try_lexical_convert(values.text("tolerance"), options.tolerance))
+    throw std::invalid_argument("--tolerance is a number such as 1e-5, not " +
+                                inQuotes(values.text("tolerance")));
+}
+
 }  // namespace
 
 Options parseOptions(const std::vector<std::string>& arguments) {
@@ -232,6 +254,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
 
   Options options;
   options.command = values.oneOf<Command>({{"clinfo", Command::ListDevices},
+                                           {"nufft", Command::Nufft},
                                            {"doctor", Command::Doctor},
                                            {"self-test", Command::SelfTest},
                                            {"calibrate", Command::Calibrate},
@@ -242,10 +265,11 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   options.format =
       values.oneOf<Format>({{"json", Format::Json}, {"csv", Format::Csv}}, Format::Text);
   if (options.command != Command::Run && options.format != Format::Text) {
+    values.refuseTogether("nufft", options.format == Format::Json ? "json" : "csv");
     throw std::invalid_argument("--json and --csv apply only to running transforms");
   }
   if (values.hasBareSize() && options.command != Command::Run &&
-      options.command != Command::Precompile) {
+      options.command != Command::Precompile && options.command != Command::Nufft) {
     throw std::invalid_argument("a size applies only to running or precompiling transforms");
   }
   options.device = {
@@ -270,6 +294,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   options.reportPath = values.text("report");
   if (values.given("cases")) options.selfTestCases = values.number("cases", 1);
   setRunsAndRounds(values, options);
+  setNufft(values, options);
   return options;
 }
 

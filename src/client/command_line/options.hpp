@@ -12,6 +12,7 @@ namespace clfft::client {
 
 enum class Command {
   Run,
+  Nufft,
   Help,
   ListDevices,
   Doctor,
@@ -40,6 +41,9 @@ struct Options {
   std::vector<std::vector<size_t>> sweep;
   bool pad = false;          ///< sweep the transform's size and those that it could be padded to
   size_t fillMebibytes = 0;  ///< what a sweep's batch fills; 0 to choose by device
+
+  size_t nufftPoints = 0;
+  double tolerance = 0;
 
   size_t runs = 1;    ///< timed if more than 1
   size_t rounds = 0;  ///< against the yardstick

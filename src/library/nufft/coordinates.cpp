@@ -106,19 +106,18 @@ Coordinates checkedCoordinates(const clfftPoints& given, std::string_view name,
 
 ExtentFinder::ExtentFinder(const Workshop& workshop, Precision precision)
     : kernel_(workshop, extentSource(precision, workshop.traits)),
-      mostGroups_(std::min(8 * workshop.traits.computeUnits, kMostCpuGroups)) {
+      mostGroups_(std::min(4 * workshop.traits.computeUnits, kMostCpuGroups)) {
   extents_.resize(workshop.device(), 3 * mostGroups_ * Count{sizeof(SpanExtent<double>)});
 }
 
 void ExtentFinder::measure(Coordinates& coordinates, Commands& commands) {
   if (coordinates.count == 0) return;
   const Count groups = std::min(ceilDiv(coordinates.count, 4096), mostGroups_);
-  for (std::size_t axis = 0; axis < coordinates.ranges.size(); ++axis) {
-    commands.launch(kernel_, {groups,
-                              {coordinates.buffers.at(axis), extents_.get()},
-                              {coordinates.count, coordinates.offsets.at(axis), coordinates.stride,
-                               static_cast<Count>(axis) * groups}});
-  }
+  const auto& [name, count, buffers, offsets, stride, ranges] = coordinates;
+  commands.launch(kernel_,
+                  {groups,
+                   {buffers[0], buffers[1], buffers[2], extents_.get()},
+                   {count, offsets[0], offsets[1], offsets[2], stride, std::ssize(ranges)}});
   (kernel_.precision == Precision::Single
        ? readExtents<float>
        : readExtents<double>)(extents_.get(), groups, coordinates, commands);

@@ -27,7 +27,7 @@ Count fastLengthFrom(double least) {
   return 4 * smoothFrom(ceilDiv(std::llround(std::ceil(least)), 4));
 }
 
-/// On a CPU, rows that lie a power of two apart would share a few sets of the cache.
+/// Rows that lie a power of two apart would share a few sets of the cache.
 Lengths stridesOf(const Lengths& lengths, bool pads) {
   Lengths strides{1};
   for (const Count length : lengths) {
@@ -41,7 +41,7 @@ Lengths stridesOf(const Lengths& lengths, bool pads) {
 double pointCost(Count width, std::size_t dimensions, const Demand& demand) {
   const double rows = std::pow(toDouble(width), static_cast<double>(dimensions - 1));
   if (demand.device.kind == DeviceKind::Gpu)
-    return (rows + 6 * static_cast<double>(dimensions)) * toDouble(width) / 40;
+    return (rows + 2) * toDouble(width) / (demand.precision == Precision::Single ? 14 : 18);
   const Count rowBytes = 2 * width * scalarBytes(demand.precision);
   const Count vectorBytes = std::max(demand.device.vectorBytes, 2 * scalarBytes(demand.precision));
   // Half a vector seldom straddles two cache lines.
@@ -55,7 +55,7 @@ RatedGrid rated(const Lengths& lengths, Count width, Count points, double cellCo
                 const Demand& demand) {
   RatedGrid candidate{{demand.precision, demand.tolerance}};
   candidate.grid.lengths = lengths;
-  candidate.grid.strides = stridesOf(lengths, knob("N_PAD", demand.device.kind == DeviceKind::Cpu));
+  candidate.grid.strides = stridesOf(lengths, true);
   const Count cells = product(lengths);
   if (cells <= kMostCells && candidate.grid.bytes() <= demand.largestBuffer) {
     candidate.cost =
@@ -73,7 +73,8 @@ RatedGrid bestForModes(const Lengths& modes, Count points, double error, const D
       Lengths lengths;
       for (const Count count : modes)
         lengths.push_back(fastLengthFrom(std::max(upsampling * toDouble(count), toDouble(width))));
-      return rated(lengths, width, points, 1, demand);
+      // A larger grid than usual must be worth its memory too.
+      return rated(lengths, width, points, std::max(upsampling - 1, 1.0), demand);
     };
     if (ofWidth(leastWidth(upsampling, accuracy)).cost >= best.cost) continue;
     std::optional<Window> window = windowFor(upsampling, accuracy);

@@ -28,7 +28,7 @@ Count prepareSpreading(PointSet& points, Count vectors) {
   points.kernel(Task::Spread, vectorsTogether(points, vectors));
   points.kernel(Task::Merge);
   points.sort();
-  return points.partCount() * tiling.carryCells(grid) * vectors * grid.complexBytes();
+  return Count{points.totals().parts} * tiling.carryCells(grid) * vectors * grid.complexBytes();
 }
 
 void spread(PointSet& points, const Gridding& gridding, cl_mem carries, Commands& commands) {
@@ -36,7 +36,7 @@ void spread(PointSet& points, const Gridding& gridding, cl_mem carries, Commands
   const auto& [values, cells, vectors, sign] = gridding;
   const Count together = vectorsTogether(points, vectors);
   const Count tiles = tiling.tileCount(grid);
-  const Count parts = points.partCount();
+  const Count parts = points.totals().parts;
   const Count tasks = (parts + tiles) * ceilDiv(vectors, together);
   const PointList list = points.sorted();
   const Count carried = parts * tiling.carryCells(grid) * vectors * grid.complexBytes();
@@ -50,28 +50,36 @@ void spread(PointSet& points, const Gridding& gridding, cl_mem carries, Commands
        {toDouble(sign)},
        points.count() * points.scheme().pointBytes() + bytesAtPoints(points, vectors),
        grid.bytes() * vectors + carried});
-  if (parts == 0) return;
-  const Count groups =
-      tiling.isForCpu ? std::min(parts * vectors, kMostCpuGroups) : parts * vectors;
-  commands.launch(points.kernel(Task::Merge), {groups,
-                                               {points.parts(), carries, cells.buffer},
-                                               withGrid({parts, vectors}, grid, cells),
-                                               {},
-                                               carried});
+  const auto merge = [&](Count crowds, cl_mem largeCrowds) {
+    if (crowds == 0) return;
+    const Count ways = largeCrowds != nullptr ? 32 : 1;
+    commands.launch(
+        points.kernel(Task::Merge),
+        {tiling.groupsFor(crowds * vectors * ways * tiling.tile.product(), tiling.threads),
+         {points.crowds(), largeCrowds, carries, cells.buffer},
+         withGrid({crowds, parts, vectors}, grid, cells),
+         {},
+         carried});
+  };
+  merge(points.totals().largeCrowds, points.largeCrowds());
+  merge(points.totals().crowds, nullptr);
 }
 
 void prepareInterpolation(PointSet& points) {
-  points.kernel(Task::Interpolate);
+  points.kernel(Task::InterpolateScattered);
+  points.kernel(Task::InterpolateNear);
   points.prepareInterpolation();
 }
 
 void interpolate(PointSet& points, const Gridding& gridding, Commands& commands) {
   const auto& [grid, tiling, hasFactors] = points.scheme();
   const auto& [values, cells, vectors, sign] = gridding;
-  const Kernel& kernel = points.kernel(Task::Interpolate);
+  const bool isNear = points.interpolatesNearby();
+  const Count lanes = (isNear ? tiling.nearby : tiling.scattered).lanes;
+  const Kernel& kernel = points.kernel(isNear ? Task::InterpolateNear : Task::InterpolateScattered);
   const PointList list = points.forInterpolation();
-  commands.launch(kernel, {tiling.groupsFor(points.count(), kernel.threads / tiling.lanes),
-                           {list.points, list.order, cells.buffer, values.buffer},
+  commands.launch(kernel, {tiling.groupsFor(points.count(), kernel.threads / lanes),
+                           {list.points, list.order, points.starts(), cells.buffer, values.buffer},
                            withGrid({points.count(), values.offset, vectors}, grid, cells),
                            {toDouble(sign)},
                            points.count() * points.scheme().pointBytes() + grid.bytes() * vectors,

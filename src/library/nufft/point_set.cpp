@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "nufft/knob.hpp"
-
 namespace clfft::nufft {
 namespace {
 
@@ -52,7 +50,9 @@ void PointSet::place(const Coordinates& coordinates, const Placing& placing, Com
   isSorted_ = false;
   interpolations_ = 0;
   ++placings_;
-  sorting_ = tiling.sorting(grid, count_, reachedCells(coordinates, placing, grid));
+  const Count reached = reachedCells(coordinates, placing, grid);
+  sorting_ = tiling.sorting(grid, count_, reached);
+  isCompact_ = Tiling::isCompact(grid, reached);
 
   std::vector<double> reals{0, 1};
   if (const Window* window = placing.corrected)
@@ -78,8 +78,8 @@ void PointSet::sortPairs(Commands& commands) {
   const Count passes = ceilDiv(keyBits, scheme_.digitBits());
   const Count bits = ceilDiv(keyBits, passes);
   const Count digits = Count{1} << scheme_.digitBits();
-  const Count spans = std::min(tiling.groupsFor(count_, scheme_.sortBlock()),
-                               knob("N_SPANS", 8) * tiling.device.computeUnits);
+  const Count spans =
+      std::min(tiling.groupsFor(count_, scheme_.sortBlock()), 8 * tiling.device.computeUnits);
   cl_mem counts = buffers_.digits.resize(device, digits * (spans + 1) * kIndexBytes);
 
   // The buffer of the sorted points is free until then, and a point is no smaller than a pair.
@@ -99,6 +99,28 @@ void PointSet::sortPairs(Commands& commands) {
   }
 }
 
+void PointSet::listCrowds(Commands& commands) {
+  const auto& [grid, tiling, hasFactors] = scheme_;
+  const Device& device = workshop_.device();
+  const Count tiles = tiling.tileCount(grid);
+  const Count bound = tiling.crowdBound(grid, count_);
+  const Count most = std::min(bound, tiles);
+  buffers_.crowds.resize(device, most * (2 + tiling.mostPlanes(grid)) * kIndexBytes);
+  buffers_.largeCrowds.resize(device, most * kIndexBytes);
+  buffers_.parts.resize(device, (bound + most) * 4 * kIndexBytes);
+  cl_mem totals = buffers_.totals.resize(device, sizeof(Totals));
+  commands.zero(totals, 0, sizeof(Totals));
+  const Triple cells = grid.cells();
+  commands.launch(kernel(Task::Crowds), {tiling.groupsFor(tiles, tiling.tileThreads),
+                                         {starts(), crowds(), largeCrowds(), totals},
+                                         {tiles, partSize(), cells.x, cells.y, cells.z}});
+  commands.launch(kernel(Task::Parts),
+                  {std::min(tiling.groupsFor(most, 1), 8 * tiling.device.computeUnits),
+                   {crowds(), totals, parts()},
+                   {1}});
+  commands.read(totals, std::as_writable_bytes(std::span(&totals_, 1)));
+}
+
 void PointSet::sort() {
   if (isSorted_) return;
   const auto& [grid, tiling, hasFactors] = scheme_;
@@ -109,24 +131,13 @@ void PointSet::sort() {
   buffers_.sorted.resize(device, count_ * scheme_.pointBytes());
   buffers_.order.resize(device, count_ * kIndexBytes);
   buffers_.starts.resize(device, startCount * kIndexBytes);
-  buffers_.parts.resize(device, tiling.mostParts(grid, count_) * 4 * kIndexBytes);
-  cl_mem counter = buffers_.partCount.resize(device, kIndexBytes);
-
-  commands.zero(counter, 0, kIndexBytes);
   sortPairs(commands);
   commands.launch(kernel(Task::Arrange),
                   {tiling.groupsFor(std::max(count_, startCount), tiling.threads),
                    {buffers_.pairs.get(), buffers_.placed.get(), buffers_.sorted.get(),
                     buffers_.order.get(), starts()},
                    {count_, startCount}});
-  const Triple cells = grid.cells();
-  const Count tiles = tiling.tileCount(grid);
-  commands.launch(kernel(Task::Parts), {tiling.groupsFor(tiles, tiling.tileThreads),
-                                        {starts(), parts(), counter},
-                                        {tiles, partSize(), cells.x, cells.y, cells.z}});
-  cl_uint partCount = 0;
-  commands.read(counter, std::as_writable_bytes(std::span(&partCount, 1)));
-  partCount_ = partCount;
+  listCrowds(commands);
   isSorted_ = true;
 
   // Allocating takes longer than sorting. So a plan whose points have changed keeps its room.
@@ -146,10 +157,17 @@ PointList PointSet::forInterpolation() const {
   return isSorted_ && sorting_ != Sorting::Never ? sorted() : PointList{buffers_.placed.get()};
 }
 
+bool PointSet::interpolatesNearby() const {
+  return forInterpolation().order != nullptr || (isCompact_ && scheme_.grid.dimensions() < 3);
+}
+
 Count PointSet::heldBytes() const {
-  const auto& [a, b, c, d, e, f, g, h] = buffers_;
-  return a.bytes() + b.bytes() + c.bytes() + d.bytes() + e.bytes() + f.bytes() + g.bytes() +
-         h.bytes();
+  const Buffers& all = buffers_;
+  Count bytes = 0;
+  for (const Reusable* each : {&all.placed, &all.sorted, &all.order, &all.starts, &all.crowds,
+                               &all.largeCrowds, &all.parts, &all.totals, &all.pairs, &all.digits})
+    bytes += each->bytes();
+  return bytes;
 }
 
 }  // namespace clfft::nufft

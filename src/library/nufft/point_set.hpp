@@ -14,6 +14,13 @@ struct PointList {
   cl_mem order = nullptr;
 };
 
+/// As in kernels/nufft/nufft_tiles.cl.
+struct Totals {
+  cl_uint crowds = 0;
+  cl_uint largeCrowds = 0;
+  cl_uint parts = 0;
+};
+
 /// Not thread-safe.
 class PointSet {
  public:
@@ -42,22 +49,28 @@ class PointSet {
   [[nodiscard]] PointList sorted() const { return {buffers_.sorted.get(), buffers_.order.get()}; }
   [[nodiscard]] PointList forInterpolation() const;
 
-  // These four need sort().
+  /// Whether that list's neighbours find their cells in the nearest cache.
+  [[nodiscard]] bool interpolatesNearby() const;
+
+  // These need sort().
   [[nodiscard]] cl_mem starts() const { return buffers_.starts.get(); }
   [[nodiscard]] cl_mem parts() const { return buffers_.parts.get(); }
-  [[nodiscard]] Count partCount() const { return partCount_; }
+  [[nodiscard]] cl_mem crowds() const { return buffers_.crowds.get(); }
+  [[nodiscard]] cl_mem largeCrowds() const { return buffers_.largeCrowds.get(); }
+  [[nodiscard]] const Totals& totals() const { return totals_; }
   [[nodiscard]] Count partSize() const { return scheme_.tiling.partSize(scheme_.grid, count_); }
 
   [[nodiscard]] Count heldBytes() const;
 
  private:
   struct Buffers {
-    Reusable placed, sorted, order, starts, parts, partCount;
+    Reusable placed, sorted, order, starts, crowds, largeCrowds, parts, totals;
     Reusable pairs, digits;  ///< only while it sorts
   };
 
   /// Leaves (bin, index) for each point in `pairs`, in the order of the bins.
   void sortPairs(Commands& commands);
+  void listCrowds(Commands& commands);
 
   Workshop workshop_;
   Scheme scheme_;
@@ -65,10 +78,11 @@ class PointSet {
   QueueHandle queue_;
   Buffers buffers_;
   Count count_ = 0;
-  Count partCount_ = 0;
+  Totals totals_;
   Count placings_ = 0;
   Count interpolations_ = 0;
   Sorting sorting_ = Sorting::Never;
+  bool isCompact_ = false;
   bool isSorted_ = false;
 };
 

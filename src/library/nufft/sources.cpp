@@ -91,13 +91,12 @@ std::string tableText(std::string_view name, const Grid& grid, Count lanes, Coun
 
 std::string weightsText(const Scheme& scheme) {
   const auto& [grid, tiling, hasFactors] = scheme;
-  const std::string shared =
-      concat(define("DEGREE", grid.window.degree()), define("LANES", tiling.lanes));
+  const std::string shared = define("DEGREE", grid.window.degree());
   if (!tiling.isForCpu)
     return concat(shared, tableText("kWindow", grid, 1, 1), kernels::kNufftWeightsGpu);
-  return concat(shared, define("CHUNKS", tiling.chunks(grid)), "typedef ",
-                grid.precision == Precision::Single ? "float" : "double", tiling.lanes, " Lanes;\n",
-                tableText("kPlain", grid, tiling.lanes, 1),
+  return concat(shared, define("LANES", tiling.lanes), define("CHUNKS", tiling.chunks(grid)),
+                "typedef ", grid.precision == Precision::Single ? "float" : "double", tiling.lanes,
+                " Lanes;\n", tableText("kPlain", grid, tiling.lanes, 1),
                 tableText("kPaired", grid, tiling.lanes, 2), kernels::kCaches,
                 kernels::kNufftWeightsCpu);
 }
@@ -118,14 +117,21 @@ std::string spreadText(const Scheme& scheme, Count vectors) {
     return concat(shared, define("FOLD_EVERY", foldPeriodOnCpu(tiling.safeAdditions)),
                   define("RING_ROW_CELLS", tiling.ringRowCells(grid)), kernels::kNufftSpreadCpu);
   }
-  const Count runs = (tiling.tile.z + (grid.dimensions() > 1 ? grid.window.width - 1 : 0)) *
-                     tiling.sources(grid).product();
+  const Count runs = tiling.mostPlanes(grid) * tiling.sources(grid).product();
   return concat(
       shared,
       define("FOLD_EVERY", tiling.folds() ? powerOfTwoFrom(tiling.safeAdditions + 1) / 2 : 0),
-      define("VISITS_UNROLLED", knob("N_UNROLL", 2)),
       define("SEARCH_STEPS", std::bit_width(static_cast<std::size_t>(runs - 1))),
       kernels::kNufftSpreadGpu);
+}
+
+Source interpolationSource(const Scheme& scheme, const Interpolator& way) {
+  const std::string shared = concat(tilesText(scheme), weightsText(scheme));
+  return assemble("interpolate", scheme.grid.precision, way.threads, {5, 10, 1},
+                  scheme.tiling.isForCpu ? concat(shared, kernels::kNufftInterpolateCpu)
+                                         : concat(shared, define("LANES", way.lanes),
+                                                  define("RING_PLANES", way.ringPlanes),
+                                                  kernels::kNufftInterpolateGpu));
 }
 
 Source sortSource(std::string_view name, std::string_view part, Arguments arguments,
@@ -147,7 +153,7 @@ Count Scheme::digitBits() const {
 }
 
 Count Scheme::sortBlock() const {
-  return tiling.threads * knob("N_ITEMS", 8);
+  return tiling.threads * (tiling.device.limits.localBytes >= 48 * kKiB ? 16 : 8);
 }
 
 Source sourceOf(Task task, const Scheme& scheme, Count vectors) {
@@ -173,18 +179,18 @@ Source sourceOf(Task task, const Scheme& scheme, Count vectors) {
       return sortSource("scatter", "NUFFT_SCATTER", {3, 3}, scheme);
     case Task::Arrange:
       return make("arrange", threads, {5, 2}, pointsText(scheme), kernels::kNufftArrange);
+    case Task::Crowds:
+      return make("crowds", tiling.tileThreads, {4, 5}, tilesText(scheme), kernels::kNufftCrowds);
     case Task::Parts:
-      return make("parts", tiling.tileThreads, {3, 5}, tilesText(scheme), kernels::kNufftParts);
+      return make("parts", threads, {3, 1}, tilesText(scheme), kernels::kNufftParts);
     case Task::Spread:
       return make("spread", tiling.tileThreads, {7, 13, 1}, spreadText(scheme, vectors));
     case Task::Merge:
-      return make("merge", threads, {3, 9}, tilesText(scheme),
-                  define("WAYS", std::max<Count>(threads / (tiling.tile.x * tiling.tile.y), 1)),
-                  kernels::kNufftMerge);
-    case Task::Interpolate:
-      return make("interpolate", std::min<Count>(threads, knob("N_IT", 128)), {4, 10, 1},
-                  pointsText(scheme), define("WIDTH", grid.window.width), weightsText(scheme),
-                  tiling.isForCpu ? kernels::kNufftInterpolateCpu : kernels::kNufftInterpolateGpu);
+      return make("merge", threads, {4, 10}, tilesText(scheme), kernels::kNufftMerge);
+    case Task::InterpolateScattered:
+      return interpolationSource(scheme, tiling.scattered);
+    case Task::InterpolateNear:
+      return interpolationSource(scheme, tiling.nearby);
   }
   return {};
 }
@@ -192,7 +198,7 @@ Source sourceOf(Task task, const Scheme& scheme, Count vectors) {
 Source extentSource(Precision precision, const DeviceTraits& device) {
   const auto threads =
       static_cast<Count>(std::bit_floor(static_cast<std::size_t>(device.limits.threads)));
-  return assemble("extent", precision, threads, {2, 4}, kernels::kNufftExtent);
+  return assemble("extent", precision, threads, {4, 6}, kernels::kNufftExtent);
 }
 
 }  // namespace clfft::nufft

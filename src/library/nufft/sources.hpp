@@ -14,10 +14,12 @@ enum class Task {
   ScanDigits,
   ScatterDigits,
   Arrange,
+  Crowds,
   Parts,
   Spread,
   Merge,
-  Interpolate,
+  InterpolateScattered,
+  InterpolateNear,  ///< for neighbours in the list that are neighbours on the grid
 };
 
 struct Source {

@@ -35,23 +35,41 @@ Tiling::Tiling(const Grid& grid, const DeviceTraits& traits)
 
 void Tiling::tileForGpu(const Grid& grid) {
   threads = static_cast<Count>(std::bit_floor(static_cast<std::size_t>(device.limits.threads)));
-  const Count width = grid.window.width;
-  const bool isVolume = grid.dimensions() == 3;
   const Count columnRegisters = planesOfWindow(grid) * grid.complexBytes() / 4 * (folds() ? 2 : 1);
-  const Count columns =
-      std::max<Count>(device.unit.threadRegisters * knob("N_REG", 40) / 100 / columnRegisters, 1);
-  const Count wave = std::clamp(device.unit.waveWidth, kTeam, threads);
-  if (isVolume) {
-    tileThreads = columns >= 2 ? wave : std::min(2 * kTeam, threads);
-    tile = {8, columns >= 2 ? 8 : tileThreads / 8, knob("N_TZ", 32)};
-    tile.y = knob("N_TY", tile.y);
-    tileThreads = knob("N_TT", tileThreads);
-  } else {
-    tileThreads = kTeam;
-    tile = {kTeam, 1, grid.dimensions() == 2 ? knob("N_TZ", 32) : 1};
+  const Count columns = std::max<Count>(device.unit.threadRegisters * 2 / 5 / columnRegisters, 1);
+  tileThreads = kTeam;
+  tile = {kTeam, 1, grid.dimensions() > 1 ? knob("N_TZ", 32) : 1};
+  if (grid.dimensions() == 3) {
+    // A second column halves the loads of weights, which doubles have time for anyway.
+    const bool hasTwo = columns >= 2 && grid.precision == Precision::Single;
+    tileThreads = std::clamp(device.unit.waveWidth, kTeam, threads);
+    tile = {8, knob("N_TY", hasTwo ? 8 : tileThreads / 8), tile.z};
   }
   mostVectors = knob("N_V", std::clamp<Count>(columns * tileThreads / (tile.x * tile.y), 1, 8));
-  lanes = knob("N_LANES", isVolume ? (width <= 4 ? 4 : 8) : 1);
+  interpolateOnGpu(grid);
+}
+
+// Lanes read a row together, where it would otherwise take a trip to memory or a bank for each
+// cell.
+void Tiling::interpolateOnGpu(const Grid& grid) {
+  const Count width = grid.window.width;
+  const Count row = width <= 4 ? 4 : 8;
+  const bool isDouble = grid.precision == Precision::Double;
+  scattered = nearby = {std::min<Count>(threads, 128),
+                        knob("N_NL", isDouble && grid.dimensions() == 1 ? 4 : 1)};
+  if (grid.dimensions() == 1) return;
+  scattered.lanes = knob("N_SL", row);
+  nearby.lanes = knob("N_NL", grid.dimensions() == 3 && isDouble ? row : nearby.lanes);
+  nearby.threads = knob("N_IT", nearby.threads);
+  if (grid.dimensions() == 2) return;
+
+  const Count planeBytes = (tile.x + width - 1) * (tile.y + width - 1) * grid.complexBytes();
+  const Count columnBytes =
+      nearby.lanes > 1 ? 2 * nearby.threads / nearby.lanes * (width | 1) * grid.complexBytes() : 0;
+  const Count most =
+      (std::min(device.limits.localBytes, 48 * kKiB) - kKiB - columnBytes) / planeBytes;
+  nearby.ringPlanes = std::min(most, width + knob("N_RP", isDouble ? 4 : 8));
+  if (nearby.ringPlanes < width) nearby = scattered;
 }
 
 void Tiling::tileForCpu(const Grid& grid) {
@@ -73,7 +91,7 @@ void Tiling::tileForCpu(const Grid& grid) {
 }
 
 bool Tiling::folds() const {
-  return isForCpu || safeAdditions < knob("N_FOLD", kAmplePart);
+  return isForCpu || safeAdditions < kAmplePart;
 }
 
 Triple Tiling::sources(const Grid& grid) const {
@@ -112,17 +130,19 @@ Count Tiling::partSize(const Grid& grid, Count points) const {
   const Count reach = grid.window.width - 1;
   Count visits = points * (tile.x + reach) / tile.x;
   if (grid.dimensions() == 3) visits = visits * (tile.y + reach) / tile.y;
-  const Count parts = device.computeUnits * knob("N_PARTS", isForCpu ? 8 : 48);
+  const Count parts = device.computeUnits * knob("N_PARTS", isForCpu ? 8 : 32);
   const Count size = std::max(ceilDiv(visits, parts), isForCpu ? kAmplePart : 4 * tileThreads);
   return folds() ? size : std::min(size, safeAdditions);
 }
 
-Count Tiling::mostParts(const Grid& grid, Count points) const {
-  // A tile with v visits has fewer than 2 v / size parts, if it has any.
-  const Count visitsOfPoint =
-      sources(grid).product() *
-      (grid.dimensions() > 1 ? 1 + sources(grid).z + ceilDiv(grid.window.width, tile.z) : 1);
-  return 2 * points * visitsOfPoint / partSize(grid, points) + 1;
+Count Tiling::crowdBound(const Grid& grid, Count points) const {
+  // One more for a last tile that is cut short, and one for a window that wraps onto its own tile.
+  const Count alongZ = grid.dimensions() > 1 ? ceilDiv(grid.window.width, tile.z) + 2 : 1;
+  return points * sources(grid).product() * alongZ / partSize(grid, points) + 1;
+}
+
+Count Tiling::mostPlanes(const Grid& grid) const {
+  return tile.z + planesOfWindow(grid) - 1;
 }
 
 Count Tiling::groupsFor(Count items, Count atOnce) const {
@@ -136,13 +156,20 @@ Sorting Tiling::sorting(const Grid& grid, Count points, Count reachedCells) cons
   // Sorted points find their cells in the nearest cache, but store their values far apart.
   const Count bytes = reachedCells * grid.complexBytes();
   if (isForCpu) {
-    const Count near = grid.dimensions() == 1 ? device.cacheBytes / 4 : device.unit.localBytes / 4;
-    return bytes <= near || points < 4096 ? Sorting::Never : Sorting::AtFirstRun;
+    const Count cached =
+        grid.dimensions() == 1 ? device.cacheBytes / 4 : device.unit.localBytes / 4;
+    return bytes <= cached || points < 4096 ? Sorting::Never : Sorting::AtFirstRun;
   }
-  if (grid.dimensions() == 1 || bytes <= 64 * kKiB || points < 256 * device.computeUnits)
-    return Sorting::Never;
-  return grid.dimensions() == 2 && bytes <= device.cacheBytes / 2 ? Sorting::AtSecondRun
-                                                                  : Sorting::AtFirstRun;
+  if (grid.dimensions() == 1 || points < 256 * device.computeUnits) return Sorting::Never;
+  const bool isVolume = grid.dimensions() == 3;
+  if (isCompact(grid, reachedCells)) return isVolume ? Sorting::AtSecondRun : Sorting::Never;
+  const Count cached = device.cacheBytes / 4;
+  if (isVolume || bytes > cached) return Sorting::AtFirstRun;
+  return points * grid.complexBytes() <= cached ? Sorting::AtSecondRun : Sorting::Never;
+}
+
+bool Tiling::isCompact(const Grid& grid, Count reachedCells) {
+  return reachedCells * grid.complexBytes() <= 64 * kKiB;
 }
 
 }  // namespace clfft::nufft

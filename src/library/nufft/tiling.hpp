@@ -8,6 +8,13 @@ namespace clfft::nufft {
 /// When interpolation has the points sorted, which spreading always does.
 enum class Sorting { Never, AtSecondRun, AtFirstRun };
 
+/// One form of the kernel that interpolates.
+struct Interpolator {
+  Count threads = 1;
+  Count lanes = 1;       ///< work-items that share a point
+  Count ringPlanes = 0;  ///< of a tile, that a group keeps in local memory
+};
+
 /// It depends on the grid's window, but not on its lengths, so that all sizes share their kernels.
 struct Tiling {
   Tiling(const Grid& grid, const DeviceTraits& traits);
@@ -18,8 +25,9 @@ struct Tiling {
   Triple tile;
   Count tileThreads = 1;  ///< of a group that spreads a tile
   Count mostVectors = 1;  ///< that such a group spreads together
-  Count lanes =
-      1;  ///< on a GPU, the work-items that interpolate a point; on a CPU, a vector's scalars
+  Count lanes = 1;        ///< of a CPU's vector
+  Interpolator scattered;
+  Interpolator nearby;
 
   /// How many values a cell may add up before rounding could show, if they are all equal.
   Count safeAdditions;
@@ -40,7 +48,10 @@ struct Tiling {
 
   /// The most visits that a tile may have without being cut into parts.
   [[nodiscard]] Count partSize(const Grid& grid, Count points) const;
-  [[nodiscard]] Count mostParts(const Grid& grid, Count points) const;
+
+  /// There are fewer crowds than this, and fewer parts than this and the crowds together.
+  [[nodiscard]] Count crowdBound(const Grid& grid, Count points) const;
+  [[nodiscard]] Count mostPlanes(const Grid& grid) const;
 
   /// Enough groups to fill the device, for work that each takes a span of.
   [[nodiscard]] Count groupsFor(Count items, Count atOnce) const;
@@ -48,8 +59,12 @@ struct Tiling {
   /// `reachedCells` is the size of a box around the points.
   [[nodiscard]] Sorting sorting(const Grid& grid, Count points, Count reachedCells) const;
 
+  /// Whether points in any order find their cells in the nearest cache.
+  [[nodiscard]] static bool isCompact(const Grid& grid, Count reachedCells);
+
  private:
   void tileForGpu(const Grid& grid);
+  void interpolateOnGpu(const Grid& grid);
   void tileForCpu(const Grid& grid);
 };
 

@@ -105,15 +105,36 @@ TEST_F(NufftResults, EqualValuesAtOnePointAddUp) {
   }
 }
 
+struct Setting {
+  shim::Disguise device;
+  tools::Nufft nufft;
+};
+
+class ManyPoints : public NufftResults, public testing::WithParamInterface<Setting> {};
+
+INSTANTIATE_TEST_SUITE_P(
+    Settings, ManyPoints,
+    testing::Values(Setting{{}, {.lengths = {40, 36, 50}, .tolerance = 1e-3}},
+                    Setting{{}, {.lengths = {900, 700}, .tolerance = 1e-5}},
+                    Setting{gpu(64, 32768), {.lengths = {9, 12, 20}, .tolerance = 1e-2}},
+                    Setting{
+                        gpu(64, 32768),
+                        {.precision = CLFFT_DOUBLE, .lengths = {9, 12, 20}, .tolerance = 1e-2}}),
+    [](const auto& each) { return std::to_string(each.index); });
+
 // Enough points and tiles for several passes of the sort, and for interpolation to use it.
-TEST_F(NufftResults, ManyPointsOnALargeGridGiveTheSameInAnyCompany) {
-  NufftCase many{{.lengths = {40, 36, 50}, .tolerance = 1e-3}};
-  many.points = drawPoints(dice, many.nufft, Scatter::Radial, 60000);
+TEST_P(ManyPoints, GiveTheSameInAnyCompany) {
+  pretend(GetParam().device);
+  if (GetParam().nufft.precision == CLFFT_DOUBLE && !tools::hasDouble(session().device()))
+    GTEST_SKIP();
+  NufftCase many{GetParam().nufft};
+  many.points = drawPoints(dice, many.nufft, Scatter::Radial, isSimulated() ? 600 : 60000);
   NufftRig rig(session(), many);
   const Signal f = drawValues(dice, rig.inputLength(kTo));
   Signal c(many.points.size());
   c.front() = c.back() = 1;
   const Signal atAll = rig.run(kTo, f);
+  EXPECT_TRUE(rig.run(kTo, f) == atAll);
   const Signal fromAll = rig.run(kFrom, c);
 
   rig.setPoints({many.points.front(), many.points.back()});

@@ -161,6 +161,15 @@ class Flags(ProgramTest):
         self.assert_refused("--calibrate --tune", "exclude each other")
         self.assert_refused("--calibrate --json", "only to running transforms")
 
+    def test_checks_and_times_a_nufft(self):
+        text = self.client("12x10 --nufft 10^3 --tolerance 1E-3 -b 2 -p 2 --explain").stdout
+        errors = re.findall(r"\nType [12]: .* error (.*)", text)
+        self.assertEqual([1e-6 < float(error) <= 2e-3 for error in errors], [True, True])
+        self.assertIn("points 1000, grid", text)
+        self.assert_refused("8 --nufft 9 --tolerance 0,001", "such as 1e-5")
+        self.assert_refused("8 --nufft 9 --kind r2c", "exclude each other")
+        self.assert_refused("8 --tolerance 1e-3", "needs --nufft")
+
     def test_dumps_kernels(self):
         self.client("-x 13 -d")
         self.assertEqual(
