@@ -23,7 +23,7 @@ endfunction()
 foreach(source hello.c transform.c real.c batch.c padding.c convolve.c spectrogram.c sizes.c memory.c
                errors.c power.c plan_many.c middle_axis.c habits.c derivative.c blur.cpp poisson.cpp
                round_trip.cpp resample.c stream.c matched_filter.cpp deconvolve.cpp welch.c
-               channeliser.cpp refocus.cpp)
+               channeliser.cpp refocus.cpp off_grid.c)
   add_example(${source})
 endforeach()
 add_example(speed.c clFFT::StatTimer)

@@ -144,8 +144,9 @@ opencl_imports() {
 }
 
 # The tests that scripts/test builds, for the targets that change only the driver.
-native_tests() { build_tests test clfft-device-tests; }
+native_tests() { build_tests test "clfft-device-tests clfft-nufft-tests"; }
 NATIVE_TESTS=$PWD/build/test/bin/clfft-device-tests
+NUFFT_TESTS=$PWD/build/test/bin/clfft-nufft-tests
 
 # conda_driver PACKAGE LIBRARY: makes a driver from conda-forge the only one that later commands see.
 conda_driver() {
@@ -192,6 +193,6 @@ test_conda_python() {
 
 # compile_offline GPU...: gives the kernels that these GPUs would get to their vendor's compiler.
 compile_offline() {
-  build_tests test "clfft-dump-kernels clfft_mock_driver"
+  build_tests test "clfft-dump-kernels clfft-dump-nufft-kernels clfft_mock_driver"
   python3 -B scripts/platforms/offline.py build/test "$WORK/kernels" "$@"
 }

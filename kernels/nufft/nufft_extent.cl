@@ -21,7 +21,7 @@ KERNEL nufft_extent(__global const Real* first, __global const Real* second,
       const Real x = own[i * stride];
       low = x < low ? x : low;
       high = x > high ? x : high;
-      bad = min(bad, isfinite(x) ? UINT_MAX : i);
+      bad = min(bad, fabs(x) < INFINITY ? UINT_MAX : i);
     }
     for (uint step = THREADS / 2; step > 0; step /= 2) {
       if (me >= step && me < 2 * step) lows[me] = low, highs[me] = high, bads[me] = bad;

@@ -1,7 +1,7 @@
 // From coordinates to points on the grid. Angles are reduced in integers, so that a point's place
 // in its cell is right to the last bit, however large the angle or the grid.
 
-// A fraction of a whole turn, in 128 bits.
+// A fraction of a whole turn, in 128 bits. Single precision needs only 64.
 typedef struct {
   ulong high, low;
 } Turn;
@@ -33,6 +33,11 @@ INLINE ulong sixtyFourBitsFrom(uint bit) {
   return kTurnsPerRadian[word] << shift | kTurnsPerRadian[word + 1] >> 1 >> (63 - shift);
 }
 
+// As mul_hi, in half of the multiplications.
+INLINE ulong highOfProduct(ulong a, uint b) {
+  return ((a >> 32) * b + ((ulong)(uint)a * b >> 32)) >> 32;
+}
+
 // The angle is mantissa * 2^exponent. The bits of 1 / (2 pi) that it makes whole turns of are
 // skipped.
 INLINE Turn turnOf(Real angle) {
@@ -48,7 +53,11 @@ INLINE Turn turnOf(Real angle) {
   const uint bit = max(exponent + 128, 0);
   const ulong high = sixtyFourBitsFrom(bit), low = sixtyFourBitsFrom(bit + 64);
   const ulong flip = angle < 0 ? ~0UL : 0;
+#if IS_DOUBLE
   const Turn turn = {(mantissa * high + mul_hi(mantissa, low)) ^ flip, mantissa * low ^ flip};
+#else
+  const Turn turn = {(mantissa * high + (mantissa * (low >> 32) >> 32)) ^ flip, 0};
+#endif
   return turn;
 }
 
@@ -64,9 +73,9 @@ INLINE Real twiceSigned(ulong fraction) {
 
 // The first cell of the window is floor(turn * cells + 1 - width / 2).
 INLINE uint firstCell(Turn turn, uint cells, uint width, Real* place) {
-  const ulong extra = mul_hi(turn.low, (ulong)cells) + ((ulong)(width % 2) << 63);
+  const ulong extra = highOfProduct(turn.low, cells) + ((ulong)(width % 2) << 63);
   const ulong fraction = turn.high * cells + extra;
-  const uint whole = mul_hi(turn.high, (ulong)cells) + (fraction < extra);
+  const uint whole = highOfProduct(turn.high, cells) + (fraction < extra);
   *place = twiceSigned(fraction ^ 1UL << 63);
   const int cell = (int)whole + 1 - (int)(width + 1) / 2;
   return cell < 0 ? cell + cells : cell >= cells ? cell - cells : cell;

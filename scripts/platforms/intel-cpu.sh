@@ -5,6 +5,7 @@ intel_cpu_driver
 miscompiled=LargeFactor.IsPermutedTwiceInAConvolution:Devices/Property.RandomExtendedCasesAreRight/Gpu
 gtest "$ACCURACY_TESTS-$miscompiled" "$NATIVE_TESTS"
 SHIM_BUILD_OPTIONS=-cl-opt-disable "$NATIVE_TESTS" --gtest_brief=1 --gtest_filter=$miscompiled
+gtest '*' "$NUFFT_TESTS"
 
 # The hints that a plan's description names must reach the machine code.
 build release clfft-client -DBUILD_TESTING=ON

@@ -2,8 +2,9 @@
 
 usage: offline.py BUILD_FOLDER WORK_FOLDER GPU...
 
-The cases are the benchmark's, and the primes to 127 in both precisions. A GPU fails if
-- a kernel of the benchmark spills registers to memory,
+The cases are the benchmark's, the primes to 127 in both precisions, and non-uniform FFTs. A GPU
+fails if
+- a kernel of the benchmark or of a non-uniform FFT spills registers to memory,
 - a prime's kernel spills more than MOST_PRIME_SPILL bytes for each work-item, or
 - a kernel would have at least twice as many waves resident without the padding of its tile.
 """
@@ -88,7 +89,7 @@ def usage_on_intel(gpu: str, kernel: Path) -> Usage:
     (width,) = numbers(r"simd_size: +(\d+)", description)
     local = re.search(r"slm_size: +(\d+)", description)
     source = kernel.read_text()
-    (threads,) = numbers(r"reqd_work_group_size\((\d+),", source)
+    (threads,) = numbers(r"(?:reqd_work_group_size\(|#define THREADS )(\d+)", source)
     most_waves, most_local = SUBSLICES[gpu]
 
     def waves_with(local_bytes: int) -> int:
@@ -104,10 +105,11 @@ def usage_on_intel(gpu: str, kernel: Path) -> Usage:
 
 
 def dump_kernels(build: Path, gpu: str, cases: str, folder: Path) -> list[Path]:
+    """Without cases, those of the non-uniform FFT."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     run(
-        build / "bin/clfft-dump-kernels",
+        build / "bin" / ("clfft-dump-kernels" if cases else "clfft-dump-nufft-kernels"),
         gpu,
         folder,
         text=cases,
@@ -140,6 +142,7 @@ def main() -> int:
     for gpu in sys.argv[3:]:
         results.append(passes(build, gpu, benchmark, work / gpu / "benchmark", 0))
         results.append(passes(build, gpu, primes, work / gpu / "primes", MOST_PRIME_SPILL))
+        results.append(passes(build, gpu, "", work / gpu / "nufft", 0))
     return 0 if results and all(results) else 1
 
 

@@ -38,7 +38,6 @@ def finufft_ways(problem: Problem, nufft_type: int, points: list[Any], data: Any
                 upsampfac=upsampling,
                 showwarn=0,
                 allow_tol_too_small=1,
-                fftw=0,
             )
         except RuntimeError:
             continue

@@ -3,8 +3,8 @@ problems follow the twelve fixed ones.
 
 On a GPU the data stays on the device, and the peer is the library that CUFINUFFT names, or else
 the figures that were recorded for it on an H100. On a CPU the fixed problems are smaller, all take
-NumPy arrays, and the peers are FINUFFT and ducc0. There our tolerance is the loosest at which our
-measured error is no greater than that of the faster peer.
+NumPy arrays, and the peers are FINUFFT and ducc0. There our tolerance is lowered until our measured
+error is no greater than that of the faster peer.
 """
 
 import contextlib
@@ -16,8 +16,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import nufft_peers
+import numpy as np
 import pyopencl as cl
 from nufft_peers import Way
 from nufft_problems import RECORDED, Checker, Figures, Problem, for_cpu, points_of, random_problems
@@ -89,13 +89,13 @@ def compare(problem: Problem, nufft_type: int) -> tuple[float, float] | None:
     checker = Checker(problem, *given)
     peer = best_peer(problem, *given, checker=checker)
     lowest = 1e-6 if problem.dtype == "complex64" else 1e-13
-    eps = min(8 * peer[2], 0.5) if peer and IS_CPU else problem.eps
+    eps = min(5 * peer[2], 0.5) if peer and IS_CPU else problem.eps
     while True:
         way, plan = our_way(problem._replace(eps=max(eps, lowest)), *given)
         error = checker.error(way.result())
         if not (peer and IS_CPU) or error <= peer[2] or eps <= lowest:
             break
-        eps /= math.sqrt(2)
+        eps /= 1.5
     memory = plan.held_bytes() / 2**20
     ours = figures_of(way)
     row = f"{problem!s:46} {nufft_type} {ours.run:8.3f} {ours.once:8.3f} {memory:6.0f} {error:8.1e}"

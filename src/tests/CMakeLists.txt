@@ -43,6 +43,13 @@ target_link_libraries(clfft-plan-record PRIVATE clfft_test_planning clfft_runtim
 add_executable(clfft-dump-kernels programs/dump_kernels.cpp ../bench/cases.cpp)
 target_link_libraries(clfft-dump-kernels PRIVATE clfft_test_posing clfft_tools clfft_math)
 
+set(nufft grid.cpp sources.cpp tiling.cpp window.cpp)
+list(TRANSFORM nufft PREPEND ../library/nufft/)
+add_executable(clfft-dump-nufft-kernels programs/dump_nufft_kernels.cpp ${nufft})
+target_include_directories(clfft-dump-nufft-kernels PRIVATE . ../library "${CLFFT_HEADER_DIR}")
+target_link_libraries(clfft-dump-nufft-kernels PRIVATE clfft_codegen clfft_opencl)
+set_target_properties(clfft-dump-nufft-kernels PROPERTIES EXCLUDE_FROM_ALL ON)
+
 # Optimising the tests themselves would take longer than it saves. With GCC, -Og compiles as fast as
 # -O0, and leaves far fewer symbols for MinGW's slow linker.
 add_compile_options($<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)

@@ -77,6 +77,8 @@ clfft_add_suite(pairs-fusion-sample SECONDS 10 COMMAND clfft-device-tests FILTER
 clfft_add_suite(pairs-fusion SECONDS 200 COMMAND clfft-device-tests FILTER "*/Pairs.AllAreCovered/fusion" LABELS slow)
 clfft_add_suite(programs SECONDS 5 COMMAND clfft-program-tests)
 clfft_add_shards(formulas SHARDS 13 SAMPLE 2 SECONDS 10 COMMAND clfft-formula-tests)
+clfft_add_shards(nufft SHARDS 3 SAMPLE 1 SECONDS 15 COMMAND clfft-nufft-tests FILTER "-Seeds/*")
+clfft_add_shards(nufft-random SHARDS 7 SAMPLE 1 SECONDS 15 COMMAND clfft-nufft-tests FILTER "Seeds/*")
 clfft_add_suite(soak-starts COMMAND clfft-soak 20 2 c2c:8x8:s)
 set(layouts "DeviceLimits.*:Layout.*:Extensions.*")
 clfft_add_shards(layouts SHARDS 7 SAMPLE 1 SECONDS 11 COMMAND clfft-device-tests FILTER "${layouts}")
@@ -113,7 +115,7 @@ if(OCLGRIND_DRIVER)
   # A device that poses as NVIDIA's gets several builds at once, which would crash Oclgrind.
   set(simulator "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_BUILD_OPTIONS=-cl-opt-disable
     OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_NUM_THREADS=1 SHIM_ONE_CALL_AT_A_TIME=1)
-  set(complaint "Kernel: clfft")
+  set(complaint "Kernel: (clfft|nufft)")
   set(simulated COMMAND clfft-device-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator})
   clfft_add_shards(oclgrind-kernels SHARDS 2 SAMPLE 1 SECONDS 15 FILTER "${any_compiler}" ${simulated})
   clfft_add_suite(oclgrind-property SECONDS 30 FILTER "*/Property.*" ${simulated})
@@ -128,6 +130,10 @@ if(OCLGRIND_DRIVER)
   clfft_add_suite(oclgrind-formulas SECONDS 20 ${formulas})
   clfft_add_shards(oclgrind-random-formulas SHARDS 2 SECONDS 100 FILTER "*.Random/*:FormulaCalls.*" ${formulas}
     CLFFT_TEST_EFFORT=40 LABELS slow asan)
+  clfft_add_shards(oclgrind-nufft SHARDS 7 SAMPLE 3 SECONDS 15 COMMAND clfft-nufft-tests
+    FILTER "Seeds/*:*/ManyPoints.*/2:*/ManyPoints.*/3" FAILS_ON "${complaint}" ENVIRONMENT ${simulator})
+  clfft_add_suite(nufft-calls COMMAND clfft-nufft-tests FILTER "NufftCalls.*-*.AnyFailure*"
+    FAILS_ON "${complaint}" ENVIRONMENT ${simulator} LABELS slow asan)
   clfft_add_suite(oclgrind-notices-faults COMMAND clfft-racy-program ENVIRONMENT ${simulator})
   set_tests_properties(oclgrind-notices-faults PROPERTIES
     PASS_REGULAR_EXPRESSION "Invalid write.*Kernel: racy.*data race")

@@ -106,7 +106,7 @@ Coordinates checkedCoordinates(const clfftPoints& given, std::string_view name,
 
 ExtentFinder::ExtentFinder(const Workshop& workshop, Precision precision)
     : kernel_(workshop, extentSource(precision, workshop.traits)),
-      mostGroups_(std::min(4 * workshop.traits.computeUnits, kMostCpuGroups)) {
+      mostGroups_(std::min(8 * workshop.traits.computeUnits, kMostCpuGroups)) {
   extents_.resize(workshop.device(), 3 * mostGroups_ * Count{sizeof(SpanExtent<double>)});
 }
 

@@ -126,12 +126,13 @@ PointSet* Engine::interpolatedSet(clfftNufftOperation operation) {
   return (operation == CLFFT_NUFFT_TO_POINTS ? points_ : frequencies_).get();
 }
 
-// A slice that stays in the cache is quickest, but the vectors of a slice share their weights.
+// The vectors of a slice share their weights and launches. On a CPU it should stay in the cache.
 Count Engine::sliceOf(Count vectors) const {
   const auto& [grid, tiling, hasFactors] = (frequencies_ ? frequencies_ : points_)->scheme();
   const DeviceFacts& facts = workshop_.device().facts();
-  const Count quickest =
-      knob("N_SLICE", std::max(workshop_.traits.cacheBytes / 2 / grid.bytes(), tiling.mostVectors));
+  const Count quickest = knob("N_SLICE", std::max(workshop_.traits.cacheBytes *
+                                                      (tiling.isForCpu ? 1 : 8) / 4 / grid.bytes(),
+                                                  tiling.mostVectors));
   const Count room = std::min(facts.largestBuffer, facts.memoryBytes / 16) / grid.bytes();
   const Count most = std::max<Count>(std::min({quickest, room, mostInSlice_}), 1);
   return ceilDiv(vectors, ceilDiv(vectors, most));

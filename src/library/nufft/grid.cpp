@@ -74,7 +74,7 @@ RatedGrid bestForModes(const Lengths& modes, Count points, double error, const D
       for (const Count count : modes)
         lengths.push_back(fastLengthFrom(std::max(upsampling * toDouble(count), toDouble(width))));
       // A larger grid than usual must be worth its memory too.
-      return rated(lengths, width, points, std::max(upsampling - 1, 1.0), demand);
+      return rated(lengths, width, points, std::max(2 * upsampling - 3, 1.0), demand);
     };
     if (ofWidth(leastWidth(upsampling, accuracy)).cost >= best.cost) continue;
     std::optional<Window> window = windowFor(upsampling, accuracy);

@@ -38,14 +38,15 @@ void Tiling::tileForGpu(const Grid& grid) {
   const Count columnRegisters = planesOfWindow(grid) * grid.complexBytes() / 4 * (folds() ? 2 : 1);
   const Count columns = std::max<Count>(device.unit.threadRegisters * 2 / 5 / columnRegisters, 1);
   tileThreads = kTeam;
-  tile = {kTeam, 1, grid.dimensions() > 1 ? knob("N_TZ", 32) : 1};
+  tile = {kTeam, 1, grid.dimensions() > 1 ? 32 : 1};
   if (grid.dimensions() == 3) {
-    // A second column halves the loads of weights, which doubles have time for anyway.
-    const bool hasTwo = columns >= 2 && grid.precision == Precision::Single;
+    // A second column halves the loads of weights. With a wide window it would leave no room for
+    // the ring of interpolation.
+    const bool hasTwo = columns >= 2 && grid.window.width < 8;
     tileThreads = std::clamp(device.unit.waveWidth, kTeam, threads);
-    tile = {8, knob("N_TY", hasTwo ? 8 : tileThreads / 8), tile.z};
+    tile = {8, hasTwo ? 8 : tileThreads / 8, tile.z};
   }
-  mostVectors = knob("N_V", std::clamp<Count>(columns * tileThreads / (tile.x * tile.y), 1, 8));
+  mostVectors = std::clamp<Count>(columns * tileThreads / (tile.x * tile.y), 1, 8);
   interpolateOnGpu(grid);
 }
 
@@ -55,20 +56,18 @@ void Tiling::interpolateOnGpu(const Grid& grid) {
   const Count width = grid.window.width;
   const Count row = width <= 4 ? 4 : 8;
   const bool isDouble = grid.precision == Precision::Double;
-  scattered = nearby = {std::min<Count>(threads, 128),
-                        knob("N_NL", isDouble && grid.dimensions() == 1 ? 4 : 1)};
+  scattered = nearby = {std::min<Count>(threads, 128), isDouble && grid.dimensions() == 1 ? 4 : 1};
   if (grid.dimensions() == 1) return;
-  scattered.lanes = knob("N_SL", row);
-  nearby.lanes = knob("N_NL", grid.dimensions() == 3 && isDouble ? row : nearby.lanes);
-  nearby.threads = knob("N_IT", nearby.threads);
+  scattered.lanes = row;
   if (grid.dimensions() == 2) return;
 
+  if (isDouble) nearby.lanes = row;
   const Count planeBytes = (tile.x + width - 1) * (tile.y + width - 1) * grid.complexBytes();
   const Count columnBytes =
       nearby.lanes > 1 ? 2 * nearby.threads / nearby.lanes * (width | 1) * grid.complexBytes() : 0;
   const Count most =
       (std::min(device.limits.localBytes, 48 * kKiB) - kKiB - columnBytes) / planeBytes;
-  nearby.ringPlanes = std::min(most, width + knob("N_RP", isDouble ? 4 : 8));
+  nearby.ringPlanes = std::min(most, width + (isDouble ? 4 : 8));
   if (nearby.ringPlanes < width) nearby = scattered;
 }
 
@@ -130,8 +129,10 @@ Count Tiling::partSize(const Grid& grid, Count points) const {
   const Count reach = grid.window.width - 1;
   Count visits = points * (tile.x + reach) / tile.x;
   if (grid.dimensions() == 3) visits = visits * (tile.y + reach) / tile.y;
-  const Count parts = device.computeUnits * knob("N_PARTS", isForCpu ? 8 : 32);
-  const Count size = std::max(ceilDiv(visits, parts), isForCpu ? kAmplePart : 4 * tileThreads);
+  const Count parts = device.computeUnits * knob("N_PARTS", isForCpu ? 8 : 48);
+  Count size = std::max(ceilDiv(visits, parts), isForCpu ? kAmplePart : 8 * tileThreads);
+  // If the tiles are nearly enough by themselves, an ordinary one stays whole.
+  if (2 * tileCount(grid) >= parts) size = std::max(size, 3 * visits / (2 * tileCount(grid)));
   return folds() ? size : std::min(size, safeAdditions);
 }
 
@@ -148,7 +149,7 @@ Count Tiling::mostPlanes(const Grid& grid) const {
 Count Tiling::groupsFor(Count items, Count atOnce) const {
   if (isForCpu)
     return std::clamp<Count>(items / 1024, 1, std::min(8 * device.computeUnits, kMostCpuGroups));
-  return std::clamp<Count>(ceilDiv(items, atOnce), 1, knob("N_GROUPS", 64) * device.computeUnits);
+  return std::clamp<Count>(ceilDiv(items, atOnce), 1, 256 * device.computeUnits);
 }
 
 Sorting Tiling::sorting(const Grid& grid, Count points, Count reachedCells) const {

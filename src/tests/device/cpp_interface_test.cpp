@@ -313,6 +313,20 @@ TEST_F(CppInterface, APlanOf32AxesRunsBothWaysAndHasNoRoomForABatch) {
   EXPECT_TRUE(throws([&] { v1::Plan(queue(), axes, {.batch = 2}); }, "1 to 32 axes, not 33"));
 }
 
+TEST_F(CppInterface, ANufftOwnsItsHandleAndTakesOffsets) {
+  v1::Nufft first(queue(), {2}, 1e-2);
+  v1::Nufft plan = std::move(first);
+  Floats values{9, 1.5707964F, 2, 0, 0, 0, 0, 0};  // a point, its value, and two modes
+  const BufferHandle all = createBuffer(context(), sizeof(float) * values.size(), values.data());
+  EXPECT_THROW(plan.setPoints({1, {all.get(), all.get()}}), v1::Error);
+  plan.setPoints({1, {{all.get(), 1}}});
+  plan.fromPoints({all.get(), 1}, {all.get(), 2});
+  session().read(all.get(), std::as_writable_bytes(std::span(values)));
+  EXPECT_NEAR(values[5], -2, 0.04);
+  EXPECT_NEAR(values[6], 2, 0.04);
+  EXPECT_TRUE(plan.description().starts_with("points 1,"));
+}
+
 TEST_F(CppInterface, AFormulaOwnsItsHandleAndTakesNegativeStrides) {
   v1::Formula first(queue(), "in real a[x]; scalar gain; out b[x] = gain * a + index(x)");
   v1::Formula formula = std::move(first);

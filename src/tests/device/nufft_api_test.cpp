@@ -1,6 +1,7 @@
 // What the functions of clFFT.nufft.h refuse, keep and report.
 #include "device/fixture.hpp"
 #include "support/nufft_case.hpp"
+#include "support/profiled.hpp"
 
 namespace clfft::test {
 namespace {
@@ -117,8 +118,7 @@ TEST_F(NufftCalls, BuffersAreChecked) {
 
 TEST_F(NufftCalls, HandlesOfOtherThingsAreRefused) {
   const Plan plan = planFor("c2c:8:s");
-  EXPECT_TRUE(
-      refused(clfftSetNufftSign(plan.get(), 1), CLFFT_INVALID_PLAN, "no non-uniform FFT"));
+  EXPECT_TRUE(refused(clfftSetNufftSign(plan.get(), 1), CLFFT_INVALID_PLAN, "no non-uniform FFT"));
   const tools::NufftPlan nufft(context(), test.nufft);
   EXPECT_TRUE(refused(clfftSetPlanBatchSize(nufft.handle(), 1), CLFFT_INVALID_PLAN, "no plan"));
 }
@@ -174,6 +174,17 @@ TEST_F(NufftCalls, TheObserverSeesEachKernelAndMemoryIsCounted) {
   ASSERT_EQ(names.size(), shim::tally().launches - launches);
   EXPECT_EQ(names.front(), "nufft_spread");
   EXPECT_EQ(rig.plan().memoryUsage(), shim::tally().liveBufferBytes - before);
+}
+
+TEST_F(NufftCalls, TheProfilerTimesItsRuns) {
+  const Profiled profiled;
+  {
+    const NufftRig rig(session(), test);
+    for (int run = 0; run < 2; ++run) EXPECT_LE(rig.errorOf(CLFFT_NUFFT_TO_POINTS, dice), 2);
+  }
+  const nlohmann::json figures = profiled.summary().at("transforms").at(0);
+  EXPECT_EQ(figures.at("name"), "nufft:to-points:s:modes=6x5:vectors=1");
+  EXPECT_EQ(figures.at("timed_runs"), 2);
 }
 
 TEST_F(NufftCalls, AnyFailureOfTheDriverLeavesAPlanThatWorksAgain) {

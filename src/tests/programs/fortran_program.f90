@@ -48,6 +48,7 @@ program wrappers
   call pipeline()
   call onHost()
   call formula()
+  call nufft()
   call closeDevice(context, queue)
   print '(a)', 'all as expected'
 
@@ -214,6 +215,30 @@ contains
         outputReal=c_loc(re), outputImaginary=c_loc(im)))
     call expect(all(abs(re - [1, 2, 3, 4]) + abs(im - [4, 1, 2, 3]) < 1e-4), 'planes on the host')
     call require(clfftDestroyPlan(plan))
+  end subroutine
+
+  subroutine nufft()
+    real(c_float), target :: x(1)
+    complex(c_float_complex), target :: c(1), f(2)
+    integer(clfftNufftHandle) :: plan
+    type(clfftPoints) :: points
+    type(c_ptr) :: input, output
+
+    x = 1.5707964
+    c = 2
+    f = 0
+    points%count = 1
+    points%buffers(1) = upload(context, c_loc(x), c_sizeof(x))
+    input = upload(context, c_loc(c), c_sizeof(c))
+    output = upload(context, c_loc(f), c_sizeof(f))
+    call require(clfftCreateNufft(plan, context, CLFFT_SINGLE, CLFFT_NUFFT_MODES, 1_c_size_t, &
+        [2_c_size_t], 1d-2))
+    call require(clfftSetNufftPoints(plan, queue, 0, points=points))
+    call require(clfftEnqueueNufft(plan, CLFFT_NUFFT_FROM_POINTS, 1_c_size_t, queue, 0, &
+        input=input, inputOffset=0_c_size_t, output=output, outputOffset=0_c_size_t))
+    call download(queue, output, c_loc(f), c_sizeof(f))
+    call expect(all(abs(f - [(0, -2), (2, 0)]) < 0.04), 'the non-uniform FFT')
+    call require(clfftDestroyNufft(plan))
   end subroutine
 
   subroutine formula()

@@ -51,7 +51,7 @@ class Compiled(ProgramTest):
         self.assertLessEqual({"CLFFT_SUCCESS", "ENDPLACE", "clfftVersionMinor"}, set(names))
         prints = "".join(f'printf("{name} %d\\n", {name});\n' for name in names)
         (self.folder / "values.c").write_text(
-            f"#include <clFFT.ext.h>\n#include <stdio.h>\nint main(void) {{\n{prints}}}\n"
+            f"#include <clFFT.nufft.h>\n#include <stdio.h>\nint main(void) {{\n{prints}}}\n"
         )
         self.run_program("cc", f"-I{INCLUDE}", "values.c", "-o", "values")
         prints = "".join(f"print '(a, i0)', '{name} ', {name}\n" for name in names)

@@ -18,8 +18,13 @@ def test_the_example_checks_itself_and_draws_both_liquids(python, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("denoise", "The noise fell by 1"), ("navier_stokes", "fell from 0.125")]
+    ("name", "words"),
+    [
+        ("denoise", "The noise fell by 1"),
+        ("navier_stokes", "fell from 0.125"),
+        ("radial_mri", "The error fell"),
+    ],
 )
-def test_the_formulas_check_themselves_and_draw(python, tmp_path, name, words):
+def test_the_others_check_themselves_and_draw(python, tmp_path, name, words):
     assert words in python((ROOT / "examples" / f"{name}.py").read_text())
     assert matplotlib.image.imread(tmp_path / f"{name}.png").std() > 0.1

@@ -10,7 +10,7 @@ import clfft
 ROOT = Path(__file__).resolve().parents[4]
 
 
-@pytest.mark.parametrize("page", ["README.md", "doc/python.md", "doc/formulas.md"])
+@pytest.mark.parametrize("page", ["README.md", "doc/python.md", "doc/formulas.md", "doc/nufft.md"])
 def test_the_code_on_a_page(page, python):
     text = (ROOT / page).read_text(encoding="utf-8")
     code = "".join(re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
