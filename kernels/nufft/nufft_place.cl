@@ -83,7 +83,7 @@ INLINE uint firstCell(Turn turn, uint cells, uint width, Real* place) {
 
 #if HAS_FACTORS
 // Between two sets, x has the angle (x - centre) 2^power (high + low), and the factor
-// exp(i rate (x - origin)). See nufft/placing.hpp.
+// exp(i rate (x - origin)). See nufft/coordinates.hpp.
 typedef struct {
   Real centre, power, high, low, rate, origin;
 } Scaling;

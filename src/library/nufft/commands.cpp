@@ -1,7 +1,6 @@
 #include "nufft/commands.hpp"
 
 #include "api/library.hpp"
-#include "nufft/knob.hpp"
 #include "opencl/program.hpp"
 
 namespace clfft::nufft {
@@ -65,16 +64,9 @@ void Commands::launch(const Kernel& kernel, const Call& call) {
   }
   const auto local = static_cast<std::size_t>(kernel.threads);
   const std::size_t global = static_cast<std::size_t>(call.groups) * local;
-  if (knob("N_TIME", 0)) clFinish(queue_);
-  const double start = hostSeconds();
   EventHandle event;
   clfft::launch(queue_, handle, global, local, wait_, needsEvents_ ? event.receive() : nullptr);
   follow(std::move(event));
-  if (knob("N_TIME", 0)) {
-    clFinish(queue_);
-    std::printf("%s %.0f, ", kernel.built->name.c_str() + 6, (hostSeconds() - start) * 1e6);
-    std::fflush(stdout);
-  }
   if (routine_ == nullptr) return;
   Launch& launch = routine_->launches.emplace_back(kernel.built, global, local);
   launch.bytesRead = call.bytesRead;

@@ -1,7 +1,6 @@
 #include "nufft/engine.hpp"
 
 #include "model/text.hpp"
-#include "nufft/knob.hpp"
 
 namespace clfft::nufft {
 namespace {
@@ -130,9 +129,9 @@ PointSet* Engine::interpolatedSet(clfftNufftOperation operation) {
 Count Engine::sliceOf(Count vectors) const {
   const auto& [grid, tiling, hasFactors] = (frequencies_ ? frequencies_ : points_)->scheme();
   const DeviceFacts& facts = workshop_.device().facts();
-  const Count quickest = knob("N_SLICE", std::max(workshop_.traits.cacheBytes *
-                                                      (tiling.isForCpu ? 1 : 8) / 4 / grid.bytes(),
-                                                  tiling.mostVectors));
+  const Count cache = workshop_.traits.cacheBytes;
+  const Count quickest =
+      std::max((tiling.isForCpu ? cache / 4 : 2 * cache) / grid.bytes(), tiling.mostVectors);
   const Count room = std::min(facts.largestBuffer, facts.memoryBytes / 16) / grid.bytes();
   const Count most = std::max<Count>(std::min({quickest, room, mostInSlice_}), 1);
   return ceilDiv(vectors, ceilDiv(vectors, most));

@@ -6,7 +6,6 @@
 
 #include "clFFT.h"
 #include "model/text.hpp"
-#include "nufft/knob.hpp"
 #include "opencl/error.hpp"
 
 namespace clfft::nufft {
@@ -68,7 +67,6 @@ RatedGrid bestForModes(const Lengths& modes, Count points, double error, const D
   const Accuracy accuracy{demand.precision, modes.size(), error};
   RatedGrid best;
   for (const double upsampling : kUpsamplings) {
-    if (knob("N_SIGMA", 0) && knob("N_SIGMA", 0) != upsampling * 100) continue;
     const auto ofWidth = [&](Count width) {
       Lengths lengths;
       for (const Count count : modes)

@@ -42,7 +42,7 @@ void spread(PointSet& points, const Gridding& gridding, cl_mem carries, Commands
   const Count carried = parts * tiling.carryCells(grid) * vectors * grid.complexBytes();
   commands.launch(
       points.kernel(Task::Spread, together),
-      {tiling.isForCpu ? std::min(tasks, kMostCpuGroups) : tasks,
+      {tiling.groupsForTasks(tasks),
        {list.points, list.order, points.starts(), points.parts(), values.buffer, cells.buffer,
         carries},
        withGrid({points.count(), values.offset, vectors, tiles, parts, points.partSize()}, grid,

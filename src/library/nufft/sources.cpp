@@ -5,7 +5,6 @@
 
 #include "embedded_kernels.hpp"
 #include "model/text.hpp"
-#include "nufft/knob.hpp"
 
 namespace clfft::nufft {
 namespace {
@@ -35,14 +34,8 @@ Source assemble(std::string_view name, Precision precision, Count threads, Argum
   return source;
 }
 
-/// The bytes of a point's members.
-Count memberBytes(const Scheme& scheme) {
-  const Count reals = std::ssize(scheme.grid.lengths) + 1 + (scheme.hasFactors ? 2 : 0);
-  return reals * scalarBytes(scheme.grid.precision);
-}
-
 std::string pointsText(const Scheme& scheme) {
-  const Count bytes = memberBytes(scheme);
+  const Count bytes = scheme.pointBytes();
   return concat(define("DIMENSIONS", std::ssize(scheme.grid.lengths)),
                 define("IS_DOUBLE", scheme.grid.precision == Precision::Double ? 1 : 0),
                 define("HAS_FACTORS", scheme.hasFactors ? 1 : 0),
@@ -145,7 +138,7 @@ Source sortSource(std::string_view name, std::string_view part, Arguments argume
 }  // namespace
 
 Count Scheme::pointBytes() const {
-  return memberBytes(*this);
+  return (std::ssize(grid.lengths) + 1 + (hasFactors ? 2 : 0)) * scalarBytes(grid.precision);
 }
 
 Count Scheme::digitBits() const {

@@ -3,8 +3,6 @@
 #include <bit>
 #include <cmath>
 
-#include "nufft/knob.hpp"
-
 namespace clfft::nufft {
 namespace {
 
@@ -75,10 +73,8 @@ void Tiling::tileForCpu(const Grid& grid) {
   const Count width = grid.window.width;
   lanes = std::clamp<Count>(device.vectorBytes / scalarBytes(grid.precision), 2,
                             std::min<Count>(powerOfTwoFrom(2 * width), 16));
-  lanes = knob("N_LANES", lanes);
   constexpr std::array kTiles{Triple{1024, 1, 1}, Triple{256, 1, 64}, Triple{64, 32, 64}};
   tile = kTiles.at(grid.dimensions() - 1);
-  tile = {knob("N_TX", tile.x), knob("N_TY", tile.y), knob("N_TZ", tile.z)};
   // Twice, as the folded sums have a ring too.
   const auto ringBytes = [&] {
     return 2 * planesOfWindow(grid) * tile.y * ringRowCells(grid) * grid.complexBytes();
@@ -86,7 +82,7 @@ void Tiling::tileForCpu(const Grid& grid) {
   const Count room = std::min(device.limits.localBytes, device.unit.localBytes) - kKiB;
   while (ringBytes() > room && tile.x * tile.y > 8)
     (tile.x > std::max<Count>(2 * tile.y, 8) || tile.y == 1 ? tile.x : tile.y) /= 2;
-  mostVectors = knob("N_V", std::clamp<Count>(std::min(room, 128 * kKiB) / ringBytes(), 1, 4));
+  mostVectors = std::clamp<Count>(std::min(room, 128 * kKiB) / ringBytes(), 1, 4);
 }
 
 bool Tiling::folds() const {
@@ -129,7 +125,7 @@ Count Tiling::partSize(const Grid& grid, Count points) const {
   const Count reach = grid.window.width - 1;
   Count visits = points * (tile.x + reach) / tile.x;
   if (grid.dimensions() == 3) visits = visits * (tile.y + reach) / tile.y;
-  const Count parts = device.computeUnits * knob("N_PARTS", isForCpu ? 8 : 48);
+  const Count parts = device.computeUnits * (isForCpu ? 8 : 48);
   Count size = std::max(ceilDiv(visits, parts), isForCpu ? kAmplePart : 8 * tileThreads);
   // If the tiles are nearly enough by themselves, an ordinary one stays whole.
   if (2 * tileCount(grid) >= parts) size = std::max(size, 3 * visits / (2 * tileCount(grid)));
@@ -152,8 +148,12 @@ Count Tiling::groupsFor(Count items, Count atOnce) const {
   return std::clamp<Count>(ceilDiv(items, atOnce), 1, 256 * device.computeUnits);
 }
 
+Count Tiling::groupsForTasks(Count tasks) const {
+  // A CPU's driver gives each core a stretch of groups. So each group takes every n-th task.
+  return isForCpu ? std::min({tasks, 4 * device.computeUnits, kMostCpuGroups}) : tasks;
+}
+
 Sorting Tiling::sorting(const Grid& grid, Count points, Count reachedCells) const {
-  if (knob("N_SORT", -1) >= 0) return static_cast<Sorting>(knob("N_SORT", 0));
   // Sorted points find their cells in the nearest cache, but store their values far apart.
   const Count bytes = reachedCells * grid.complexBytes();
   if (isForCpu) {

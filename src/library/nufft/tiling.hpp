@@ -56,6 +56,9 @@ struct Tiling {
   /// Enough groups to fill the device, for work that each takes a span of.
   [[nodiscard]] Count groupsFor(Count items, Count atOnce) const;
 
+  /// For tasks of unequal size, the largest first.
+  [[nodiscard]] Count groupsForTasks(Count tasks) const;
+
   /// `reachedCells` is the size of a box around the points.
   [[nodiscard]] Sorting sorting(const Grid& grid, Count points, Count reachedCells) const;
 
