@@ -30,7 +30,7 @@ void dump(const DeviceTraits& device, Precision precision, const std::string& fo
     for (const int digits : isSingle ? std::array{4, 6} : std::array{9, 13}) {
       const Grid grid =
           gridForModes(modes, product(modes), {precision, std::pow(10, -digits), device});
-      const Scheme scheme{grid, Tiling(grid, device), digits == 6 || digits == 9};
+      const Scheme scheme{grid, nufft::Tiling(grid, device), digits == 6 || digits == 9};
       const std::string name = concat(modes.size(), "D:", isSingle ? "s" : "d", ":1e-", digits);
       for (int task = 0; task <= static_cast<int>(Task::InterpolateNear); ++task)
         write(name, sourceOf(static_cast<Task>(task), scheme));
