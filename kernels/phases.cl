@@ -32,6 +32,13 @@
 // PoCL's rint() would take half of the time.
 #define CLFFT_ROUNDED(x) ((x) + CLFFT_NO_FRACTIONS - CLFFT_NO_FRACTIONS)
 
+// So would its any(), which has a branch for every two lanes. The generator defines CLFFT_ANY as
+// one of these.
+#define CLFFT_ANY_OF_2(flags) ((flags).lo | (flags).hi)
+#define CLFFT_ANY_OF_4(flags) CLFFT_ANY_OF_2(CLFFT_ANY_OF_2(flags))
+#define CLFFT_ANY_OF_8(flags) CLFFT_ANY_OF_2(CLFFT_ANY_OF_4(flags))
+#define CLFFT_ANY_OF_16(flags) CLFFT_ANY_OF_2(CLFFT_ANY_OF_8(flags))
+
 typedef struct {
   clfft_lanes x;  // cosines
   clfft_lanes y;  // sines
@@ -60,7 +67,7 @@ clfft_complex_lanes clfft_phases(clfft_lanes angle) {
   const clfft_lanes turn_cos = one - fabs(quarters);
   const clfft_lanes turn_sin = quarters * (one + turn_cos);
   clfft_complex_lanes phases = {c * turn_cos - s * turn_sin, s * turn_cos + c * turn_sin};
-  if (any(fabs(angle) > CLFFT_LARGEST_ANGLE)) {
+  if (CLFFT_ANY(fabs(angle) > CLFFT_LARGEST_ANGLE)) {
     phases.x = fabs(angle) > CLFFT_LARGEST_ANGLE ? clfft_slow_cos(angle) : phases.x;
     phases.y = fabs(angle) > CLFFT_LARGEST_ANGLE ? clfft_slow_sin(angle) : phases.y;
   }

@@ -54,6 +54,7 @@ class Place(NamedTuple):
 PLACES = {
     "before rows": Place("", "x -> kx", "y, x", "y, kx"),
     "after rows": Place("x -> kx", "", "y, kx", "y, kx"),
+    "before columns": Place("", "y -> ky", "y, x", "ky, x"),
     "after columns": Place("y -> ky", "", "ky, x", "ky, x"),
     "between rows": Place("x -> kx", "kx -> x", "y, kx", "y, x"),
     "between 2D": Place("y -> ky, x -> kx", "ky -> y, kx -> x", "ky, kx", "y, x"),

@@ -55,6 +55,12 @@ std::vector<Operand> operandsOf(const Pass& pass) {
   return operands;
 }
 
+bool endsInLongArithmetic(const Pass& pass) {
+  const auto* step = pass.steps.empty() ? nullptr : std::get_if<Evaluate>(&pass.steps.back());
+  return step != nullptr && std::any_of(step->terms.begin(), step->terms.end(),
+                                        [](const Term& term) { return term.op == Operator::Cis; });
+}
+
 bool storesOperands(const Pass& pass) {
   const auto* step = findStep<Evaluate>(pass.steps);
   return step != nullptr && step->stores();

@@ -69,6 +69,9 @@ bool changesStoredValues(const Pass& pass, Side side);
 /// Those of all its Evaluate steps.
 std::vector<Operand> operandsOf(const Pass& pass);
 
+/// Whether its results go through a cosine and a sine as they leave.
+bool endsInLongArithmetic(const Pass& pass);
+
 /// Whether it writes arrays beside its sink, which no view shows.
 bool storesOperands(const Pass& pass);
 

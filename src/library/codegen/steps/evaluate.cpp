@@ -375,14 +375,14 @@ std::string functionsForTerms(std::span<const ScheduledPass> passes) {
       for (const Term& term : evaluate->terms) operators.insert(term.op);
     }
   }
-  const bool hasLanes = laneCount(passes.front().schedule) > 1;
-  std::string text(hasLanes && operators.contains(Operator::Load) ? kernels::kSomeLanes : "");
+  const Count lanes = laneCount(passes.front().schedule);
+  std::string text(lanes > 1 && operators.contains(Operator::Load) ? kernels::kSomeLanes : "");
   if (!operators.contains(Operator::Cis)) return text;
   text += kernels::kPhase;
+  if (lanes == 1) return text;
   const bool single = passes.front().pass.precision == Precision::Single;
-  return hasLanes
-             ? concat(text, "#define CLFFT_SINGLE_PHASES ", single ? 1 : 0, "\n", kernels::kPhases)
-             : text;
+  return concat(text, "#define CLFFT_SINGLE_PHASES ", single ? 1 : 0,
+                "\n#define CLFFT_ANY CLFFT_ANY_OF_", lanes, "\n", kernels::kPhases);
 }
 
 }  // namespace clfft

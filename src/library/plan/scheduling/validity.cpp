@@ -119,6 +119,8 @@ bool maySkipStaging(const Pass& pass, const WorkCounter& counter, Side side) {
   const Access& access = counter.access(side);
   if (access.throughAccessor || std::abs(access.lineStride) != pass.view(side).elementStride())
     return false;
+  // Stores to distant rows hold up that arithmetic, which then takes longer than a pass of its own.
+  if (side == Side::Out && endsInLongArithmetic(pass)) return false;
   // The butterflies at that end must find every one of their elements in the view.
   const Phase& phase = side == Side::In ? counter.phases().front() : counter.phases().back();
   const auto* stage = std::get_if<Stage>(side == Side::In ? phase.opening() : phase.closing());
