@@ -3,7 +3,7 @@ clfft_add_layer(math
   SOURCES butterflies.cpp chirp.cpp gauss_sum.cpp host_transform.cpp integers.cpp rader.cpp roots.cpp)
 clfft_add_layer(model
   SOURCES access.cpp array.cpp axis.cpp calibration.cpp collisions.cpp demands.cpp describe.cpp
-          device_facts.cpp filter.cpp
+          device_facts.cpp discards.cpp filter.cpp
           footprint.cpp formula.cpp gpu_families.cpp launch_plan.cpp outline.cpp pass.cpp phase.cpp problem.cpp program.cpp
           schedule.cpp segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)

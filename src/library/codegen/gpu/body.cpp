@@ -31,8 +31,9 @@ class GpuBody {
             Index::computed(source_, splice("(clfft_index)get_local_id(0)"), schedule.threads - 1)),
         exchanges_(emitter, schedule, arrangements()) {}
 
-  void emit(const std::function<void()>& whileLoading) {
+  void emit(const std::function<void()>& whileLoading, const std::function<void()>& beforeStores) {
     std::vector<Task> tasks = compute(whileLoading);
+    if (beforeStores) beforeStores();
     store(tasks);
   }
 
@@ -328,8 +329,9 @@ void emitGpuTurns(Emitter& emitter, const GpuSchedule& schedule) {
 }
 
 void emitGpuTile(Emitter& emitter, const GpuSchedule& schedule,
-                 const std::function<void()>& whileLoading) {
-  GpuBody(emitter, schedule).emit(whileLoading);
+                 const std::function<void()>& whileLoading,
+                 const std::function<void()>& beforeStores) {
+  GpuBody(emitter, schedule).emit(whileLoading, beforeStores);
 }
 
 }  // namespace clfft

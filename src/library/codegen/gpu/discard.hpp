@@ -10,7 +10,4 @@ namespace clfft {
 /// work-items must reach this code.
 void discardSource(Emitter& emitter, const GpuSchedule& schedule);
 
-/// Whether the tiles of the pass then discard all of its source.
-bool discardsAll(const Pass& pass, const GpuSchedule& schedule);
-
 }  // namespace clfft

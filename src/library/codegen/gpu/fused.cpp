@@ -4,6 +4,7 @@
 #include "codegen/gpu/discard.hpp"
 #include "codegen/memory/callbacks.hpp"
 #include "codegen/memory/elements.hpp"
+#include "model/discards.hpp"
 
 namespace clfft {
 
@@ -34,9 +35,8 @@ Turn turnOf(KernelScope& scope, const TileOrder& order, std::size_t pass) {
           .tile = tile};
 }
 
-/// After a pass in place, discarding gained nothing on an H100, and lost up to 5%.
 bool mayDiscard(const KernelScope& scope, std::size_t pass) {
-  return pass > 0 && !scope.pass(pass - 1).pass.inPlace;
+  return pass > 0 && mayDiscardAfter(scope.pass(pass - 1).pass);
 }
 
 /// An accessor's stores cannot be streamed, and would push the waiting data out of the cache. So
@@ -73,17 +73,27 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
     meet("CLFFT_WAIT", pass - 1, block);
     source.effect(splice("barrier(CLK_GLOBAL_MEM_FENCE);"));
   }
+  const auto& schedule = std::get<GpuSchedule>(scope.pass(pass).schedule);
+  const auto discard = [&] {
+    if (streams && mayDiscard(scope, pass)) discardSource(emitter, schedule);
+  };
   std::function<void()> awaitPlace;
   if (pass == 0 && ring > 0)
     awaitPlace = [&] { meet("CLFFT_WAIT", last, block - ring, !less(block, ring)); };
+  // A signal waits until the stores before it have arrived. After the last pass's stores, that cost
+  // up to 8% on an H100.
+  std::function<void()> yieldPlace;
+  if (pass == last && ring > 0) {
+    yieldPlace = [&] {
+      discard();
+      meet("CLFFT_SIGNAL", last, block, less(block + ring, blockCount(scope)));
+    };
+  }
   declareCallbackMemory(emitter);
   openViews(emitter);
-  const auto& schedule = std::get<GpuSchedule>(scope.pass(pass).schedule);
-  emitGpuTile(emitter, schedule, awaitPlace);
-  if (streams && mayDiscard(scope, pass)) discardSource(emitter, schedule);
+  emitGpuTile(emitter, schedule, awaitPlace, yieldPlace);
+  if (!yieldPlace) discard();
   if (pass < last) meet("CLFFT_SIGNAL", pass, block);
-  if (pass == last && ring > 0)
-    meet("CLFFT_SIGNAL", last, block, less(block + ring, blockCount(scope)));
 }
 
 }  // namespace
