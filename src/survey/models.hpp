@@ -72,13 +72,16 @@ struct GpuCostModel {
                                       CLFFT_FIELD(oddLines),
                                       CLFFT_FIELD(wrappedLines),
                                       CLFFT_FIELD(tileHandOff),
+                                      CLFFT_FIELD(smallTile),
                                       CLFFT_FIELD(passHandOff),
                                       CLFFT_FIELD(fusedOperation),
                                       CLFFT_FIELD(drainedDevice),
                                       CLFFT_FIELD(shortSlack),
                                       CLFFT_FIELD(usableCache),
                                       CLFFT_FIELD(fusedMemory),
-                                      CLFFT_FIELD(leftBehind)};
+                                      CLFFT_FIELD(leftBehind),
+                                      CLFFT_FIELD(discarded),
+                                      CLFFT_FIELD(wasteAtEnds)};
 };
 
 struct CpuCostModel {

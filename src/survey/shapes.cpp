@@ -9,11 +9,13 @@
 #include "plan/rules/cosine.hpp"
 #include "plan/rules/rules.hpp"
 #include "tools/notation.hpp"
+#include "tools/parsing.hpp"
 
 namespace clfft::survey {
 namespace {
 
 constexpr std::string_view kInPlace = "-in-place";
+constexpr std::string_view kBy = "-by-";
 
 std::string formOf(const std::string& shape) {
   return shape.substr(0, shape.find(':'));
@@ -80,6 +82,28 @@ Subproblem alongAxis(const Subproblem& whole, std::size_t axis, const Endpoint& 
   return sub;
 }
 
+/// The passes of a form with a factor, as the planner's rule writes them. Empty if they do not fit.
+std::vector<Pass> pairOf(const std::string& shape, const DeviceTraits& device) {
+  const std::string form = formOf(shape);
+  const auto factor =
+      static_cast<Count>(tools::parseCount(form.substr(form.find(kBy) + kBy.size()), shape, 2));
+  const Problem problem = problemOf(shape);
+  const bool isLine = problem.axes.size() == 1;
+  const Count length = problem.axes.at(isLine ? 0 : 1).length;
+  if (length % factor != 0 || length == factor || (isLine && problem.kind() == Kind::Complex))
+    throw std::invalid_argument(shape + " has no real line and no second axis with that factor");
+
+  const Request request = requestOf(shape);
+  Ratings ratings(device);
+  Planner planner(request.program, request.demands, ratings);
+  const Subproblem whole = subproblemOf(problem, "tile");
+  Candidate pair =
+      isLine ? splitWithPeriod(planner, whole, factor) : shareAxisBy(planner, whole, factor);
+  if (!pair.possible() || pair.passes.size() != 2) return {};
+  for (Pass& pass : pair.passes) pass.items = 1;
+  return pair.passes;
+}
+
 }  // namespace
 
 std::vector<std::string> shapesIn(const std::string& path) {
@@ -133,6 +157,10 @@ Request requestOf(const std::string& shape) {
 
 std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device) {
   std::string form = formOf(shape);
+  if (form.starts_with(concat("first", kBy)) || form.starts_with(concat("second", kBy))) {
+    const std::vector<Pass> pair = pairOf(shape, device);
+    return pair.empty() ? pair : std::vector{form.starts_with("first") ? pair[0] : pair[1]};
+  }
   if (form != "split-in-place" && form.ends_with(kInPlace))
     form.resize(form.size() - kInPlace.size());
   const Problem problem = problemOf(shape);
@@ -168,6 +196,7 @@ bool isFused(const std::string& shape) {
 
 std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& device) {
   const std::string form = formOf(shape);
+  if (form.starts_with(concat("fused", kBy))) return pairOf(shape, device);
   const Problem problem = problemOf(shape);
   const bool splits = form == "fused-split";
   const bool toReals = problem.kind() == Kind::ComplexToReal;

@@ -22,6 +22,9 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
 ///   fused           a pass for each axis; for a convolution, there and back
 ///   fused-scratch   the same, through scratch; the only form for c2r
 ///   fused-split     both passes of a split
+///   fused-by-N      a long real line whose real pass has N points, or several axes of which the
+///                   second is shared, with a factor of N beside the first
+/// The forms first-by-N and second-by-N of passesOf() are those two passes, each by itself.
 bool isFused(const std::string& shape);
 std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& device);
 

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <random>
 
+#include "model/footprint.hpp"
 #include "opencl/query.hpp"
 #include "plan/fusion/fusions.hpp"
 #include "rows.hpp"
@@ -109,6 +110,21 @@ std::vector<LaunchPlan> sampleOf(const std::string& shape, const DeviceTraits& d
   return sample;
 }
 
+Count scratchBytesOf(std::span<const Launch> launches) {
+  Count bytes = 0;
+  for (const Launch& launch : launches) {
+    for (const auto& [pass, schedule] : launch.passes) {
+      for (const Side side : {Side::In, Side::Out}) {
+        if (pass.view(side).buffer != Buffer::Scratch) continue;
+        const Footprint reached =
+            footprintOf(pass.view(side), side, tileAxes(pass, side), pass.loops);
+        bytes = std::max(bytes, (reached.highest() + 1) * scalarBytes(pass.precision));
+      }
+    }
+  }
+  return bytes;
+}
+
 /// The schedules take turns in each round, so that a slow spell of the machine hits them all alike.
 void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& device,
                  const Options& options) {
@@ -127,10 +143,7 @@ void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& 
   const auto time = [&] {
     const Problem problem = survey::problemOf(shape);
     const Count filterBytes = 2 * elementCount(problem.axes) * complexBytes(problem.precision);
-    const Count eitherSide = std::max(arrayOf(problem, Side::In).bytes(problem.precision),
-                                      arrayOf(problem, Side::Out).bytes(problem.precision));
-    const LaunchTimer timer(*device, survey::requestOf(shape),
-                            shape.starts_with("fused-scratch") ? eitherSide : 0,
+    const LaunchTimer timer(*device, survey::requestOf(shape), scratchBytesOf(launches),
                             problem.axes.front().isFiltered() ? filterBytes : 0);
     for (std::size_t round = 0; round < options.rounds; ++round) {
       for (std::size_t i = 0; i < launches.size(); ++i)

@@ -54,10 +54,12 @@ Choice Chooser::launched(Choice choice, double fusedWeight) {
 }
 
 Choice Chooser::best() {
-  Choice first = launched({.plan = usual_.value()});
+  // Where fused and separate passes were rated alike, the separate ones were mostly faster.
+  constexpr double kFusedWeight = 1.04;
+  Choice first = launched({.plan = usual_.value()}, kFusedWeight);
   if (!device().mayFuse() || runsAtSpeedOfMemory(first, device())) return first;
   std::vector<Choice> all = cuts();
-  for (Choice& choice : all) choice = launched(std::move(choice));
+  for (Choice& choice : all) choice = launched(std::move(choice), kFusedWeight);
   return *std::min_element(all.begin(), all.end(), [](const Choice& a, const Choice& b) {
     return a.launches.cycles < b.launches.cycles;
   });

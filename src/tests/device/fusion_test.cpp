@@ -12,7 +12,7 @@ class Fusion : public DeviceTest {
   }
 
   /// Two passes, in a block for each item.
-  static Case batch() { return caseOf("c2c:1024:s:12"); }
+  static Case batch() { return caseOf("c2c:1024:s:6"); }
 
   /// Runs the plan on each of the queues in turn, with new data each time. No run can start before
   /// all are queued, so they are free to overlap.
@@ -55,7 +55,7 @@ TEST_P(FusedKind, IsRight) {
 INSTANTIATE_TEST_SUITE_P(
     Kinds, FusedKind,
     testing::Values(std::pair("c2c:32x32:s", "passes 1 to 2 in one launch, blocks 1\n"),
-                    std::pair("c2c:1024:s:12", "passes 1 to 2 in one launch, blocks 12\n"),
+                    std::pair("c2c:1024:s:6", "passes 1 to 2 in one launch, blocks 6\n"),
                     std::pair("r2c:30x40:d:7", "passes 1 to 2 in one launch, blocks 7\n"),
                     std::pair("c2r:2000:s:5", "passes 1 to 2 in one launch, blocks 5\n"),
                     std::pair("c2c:347:s:3", "passes 1 to 3 in one launch"),
@@ -70,7 +70,7 @@ TEST_F(Fusion, LimitsRegistersWhereTwoGroupsShareAComputeUnit) {
   shim::Disguise large = fusingGpu(1024, 220 << 10);
   large.computeUnits = 132;
   pretend(large);
-  const Outcome outcome = expectRight(caseOf("c2c:262144:d:2"));
+  const Outcome outcome = expectRight(caseOf("c2c:262144:d:8"));
   EXPECT_GT(shim::tally().registerLimits, before) << outcome.plan;
 }
 
@@ -158,7 +158,7 @@ TEST_F(Fusion, TheObserverSeesOneKernelWithTheBytesOfAllItsPasses) {
   const Plan plan(context(), batch().transform);
   ASSERT_EQ(clfftSetPlanObserver(plan.get(), observer, &seen), CLFFT_SUCCESS);
   EXPECT_EQ(check(session(), batch(), plan).fault, "");
-  EXPECT_EQ(seen, (Seen{{"fft_32_fft_32", 1, 2 * 12 * 8192, 2 * 12 * 8192}}));
+  EXPECT_EQ(seen, (Seen{{"fft_32_fft_32", 1, 2 * 6 * 8192, 2 * 6 * 8192}}));
 }
 
 TEST_F(Fusion, TakesCallbacksOfEitherForm) {
@@ -248,7 +248,7 @@ TEST_F(Fusion, ACalibrationLetsAnUnknownModelFuseABatch) {
          "single-kop/s=256000000 double-kop/s=0 launch-ns=5000 cache-bytes=786432 "
          "local-bytes=65536\n";
   const std::string plan = expectRight(batch()).plan;
-  EXPECT_TRUE(contains(plan, "in one launch, blocks 12\n"));
+  EXPECT_TRUE(contains(plan, "in one launch, blocks 6\n"));
   EXPECT_TRUE(contains(plan, "planned with the device's calibration"));
 }
 

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "model/describe.hpp"
 #include "models.hpp"
 
 namespace clfft::survey {
@@ -69,6 +70,24 @@ TEST(Fit, RefusesARowWhoseKernelHasChanged) {
   EXPECT_NO_THROW(Fit<GpuCostModel>().add({largeGpu(), {row}}));
   row.kernel.value().digest = "0123456789";
   EXPECT_THROW(Fit<GpuCostModel>().add({largeGpu(), {row}}), std::runtime_error);
+}
+
+TEST(Shapes, AFactorGivesThePairThatARuleWouldWrite) {
+  const DeviceTraits device = fastestTraits(largeGpu());
+  for (const auto& [rest, first, second] :
+       {std::tuple("-by-512:r2c:131072:s:8", "r2c_512", "fft_256"),
+        std::tuple("-by-512:c2r:131072:s:8", "fft_256", "c2r_512"),
+        std::tuple("-by-4:c2c:640x480:s:8", "fft_640x4", "fft_120"),
+        std::tuple("-by-10:c2r:64x60x50:d:8", "fft_50x6", "c2r_10x64")}) {
+    const std::vector<Pass> pair = fusedPassesOf(std::string("fused") + rest, device);
+    EXPECT_EQ(shortName(pair.at(0)), first);
+    EXPECT_EQ(shortName(pair.at(1)), second);
+    EXPECT_EQ(passesOf(std::string("first") + rest, device), std::vector{pair[0]});
+    EXPECT_EQ(passesOf(std::string("second") + rest, device), std::vector{pair[1]});
+  }
+  for (const char* shape : {"fused-by-7:r2c:4096:s:1", "fused-by-4:c2c:4096:s:1",
+                            "fused-by-64:c2c:64x64:s:1", "fused-by-:c2c:64x64:s:1"})
+    EXPECT_THROW(fusedPassesOf(shape, device), std::invalid_argument) << shape;
 }
 
 TEST(Shapes, AnUnknownFormIsRefused) {

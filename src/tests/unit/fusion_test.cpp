@@ -6,6 +6,8 @@
 #include <set>
 
 #include "codegen/kernel.hpp"
+#include "model/discards.hpp"
+#include "plan/cost/fused_work.hpp"
 #include "plan/cost/occupancy.hpp"
 #include "plan/fusion/blocks.hpp"
 #include "plan/tuning/keys.hpp"
@@ -202,6 +204,66 @@ TEST(FusedPlans, ARingOfScratchServesAnyBatch) {
     EXPECT_EQ(faultInOrder(TileOrder(launch), blocks, launch.ringBlocks()), "");
     EXPECT_EQ(faultInOrder(TileOrder(launch), blocks, 1), "a group waits for a later one");
   }
+}
+
+TEST(FusedPlans, APlaceInTheRingIsYieldedAfterItsDiscardsAndBeforeTheStores) {
+  const Choice plan = scheduled(test::packed({131072}, 1000, Layout::Real));
+  const std::string text = generateKernel(plan.launches.plans.at(0)).text;
+  const std::string last = text.substr(text.rfind("// pass "));
+  EXPECT_LT(last.rfind("clfft_discard("), last.find("CLFFT_SIGNAL("));
+  EXPECT_LT(last.rfind("CLFFT_SIGNAL("), last.find("clfft_stream_pair_out("));
+}
+
+/// By how many cycles the estimate of a fused launch grows if one coefficient doubles.
+double weightOf(double GpuCoefficients::*coefficient, const LaunchPlan& launch) {
+  const FusedWork work(launch.passes, test::hopper());
+  GpuCoefficients costs;
+  const double before = work.cycles(launch.pace, test::hopper(), costs);
+  costs.*coefficient *= 2;
+  return work.cycles(launch.pace, test::hopper(), costs) - before;
+}
+
+TEST(FusedPlans, PayForWhatNarrowColumnsWasteOfMemory) {
+  LaunchPlan launch = scheduled(test::packed({65536}, 1000)).launches.plans.at(0);
+  const double wide = weightOf(&GpuCoefficients::wasteAtEnds, launch);
+  for (ScheduledPass& each : launch.passes) tilingOf(each.schedule).lines = 4;
+  EXPECT_GT(wide, 0);
+  EXPECT_GT(weightOf(&GpuCoefficients::wasteAtEnds, launch), wide);
+}
+
+TEST(FusedPlans, PayLessForScratchThatTheyDiscard) {
+  test::Example problem = test::packed({65536}, 1000);
+  problem.demands.overlap = Overlap::SameStart;
+  LaunchPlan launch = scheduled(problem).launches.plans.at(0);
+  auto& [last, schedule] = launch.passes.back();
+  for (const Count lines : {16, 8}) {
+    tilingOf(schedule).lines = lines;
+    const bool discards = discardsAll(last, std::get<GpuSchedule>(schedule));
+    EXPECT_EQ(discards, lines == 16);
+    EXPECT_EQ(weightOf(&GpuCoefficients::discarded, launch) > 0, discards);
+    EXPECT_EQ(weightOf(&GpuCoefficients::leftBehind, launch) > 0, !discards);
+  }
+  const GpuCoefficients& fitted = gpuCoefficients(test::hopper());
+  EXPECT_LT(fitted.discarded, fitted.leftBehind);
+}
+
+TEST(FusedPlans, MustBeRatedClearlyAheadOfSeparatePasses) {
+  int fused = 0;
+  for (unsigned seed = 0; seed < test::rounds(12); ++seed) {
+    test::Dice dice(seed);
+    const test::Example problem = test::packed(
+        {48 * draw(dice, 8), 60 * draw(dice, 6), 100 * draw(dice, 5)}, 1, Layout::Real);
+    Chooser chooser(problem, test::hopper());
+    const Choice best = chooser.best();
+    if (best.launches.plans.size() == best.plan.passes.size()) continue;
+    ++fused;
+    for (const Choice& cut : chooser.cuts()) {
+      EXPECT_LT(1.02 * chooser.launched(best).launches.cycles,
+                chooser.launched(cut, kUnfused).launches.cycles)
+          << test::describe(problem);
+    }
+  }
+  EXPECT_GT(fused, 0);
 }
 
 TEST(FusedPlans, ALoneTileIsSharedAmongComputeUnits) {

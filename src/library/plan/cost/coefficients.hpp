@@ -55,6 +55,7 @@ struct GpuCoefficients {
 
   // Fused passes. See fused_work.cpp.
   double tileHandOff = 4900;     ///< how long a group waits as it polls or signals
+  double smallTile = 0.03;       ///< a tile below this share of the largest is no quicker
   double passHandOff = 4400;     ///< from the end of one pass to the start of the next
   double fusedOperation = 6e-5;  ///< relative: a kernel of several long passes runs slower
   double drainedDevice = 0.2;    ///< relative: with one block, the passes cannot overlap
@@ -62,6 +63,8 @@ struct GpuCoefficients {
   double usableCache = 0.28;     ///< the share of the cache in which data can wait
   double fusedMemory = 1.25;     ///< memory's time for a byte, over that in a plain copy
   double leftBehind = 0.4;       ///< the share of an array in scratch that reaches memory
+  double discarded = 0.3;        ///< the same, if the next pass discards all of it
+  double wasteAtEnds = 0.5;      ///< memory's share in what the first loads and last stores waste
 };
 
 /// Operations and accesses are on whole vectors.

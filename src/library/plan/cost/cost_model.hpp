@@ -23,6 +23,9 @@ double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workl
 double estimateCycles(const Pass& pass, const CpuSchedule& schedule, const Workload& work,
                       const DeviceTraits& device, const CpuCoefficients& costs);
 
+/// The bytes that one side of a GPU's tile wastes for each useful one.
+double wasteOf(const Pass& pass, const Workload& work, Side side, const GpuCoefficients& costs);
+
 /// The cycles that one core takes for one tile.
 double tileCycles(const Pass& pass, const CpuSchedule& schedule, const Workload& work,
                   const DeviceTraits& device, const CpuCoefficients& costs);

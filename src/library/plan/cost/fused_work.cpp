@@ -7,6 +7,7 @@
 #include <limits>
 #include <set>
 
+#include "model/discards.hpp"
 #include "plan/cost/occupancy.hpp"
 #include "plan/scheduling/scheduler.hpp"
 
@@ -30,7 +31,8 @@ Count factorBytesOf(const Pass& pass) {
 FusedWork::FusedWork(std::span<const ScheduledPass> passes, const DeviceTraits& device)
     : blocks_(passes.front().pass.blockCount()), resident_(std::numeric_limits<double>::max()) {
   const Pass& last = passes.back().pass;
-  endBytes_ = accessOf(passes.front().pass, Side::In).bytes + accessOf(last, Side::Out).bytes;
+  readBytes_ = accessOf(passes.front().pass, Side::In).bytes;
+  writtenBytes_ = accessOf(last, Side::Out).bytes;
   std::set written{std::pair(last.sink.buffer, last.sink.offset)};
   for (const auto& [pass, schedule] : passes) {
     Part& part = parts_.emplace_back(Part{asRated(pass, device), std::get<GpuSchedule>(schedule)});
@@ -40,11 +42,16 @@ FusedWork::FusedWork(std::span<const ScheduledPass> passes, const DeviceTraits& 
         std::min(resident_, expectedGroups(pass.precision, part.schedule, part.work, device.unit));
     operations_ += part.work.arithmetic;
     factorBytes_ += factorBytesOf(pass);
-    endBytes_ += OperandTraffic(pass).memoryBytes();
+    operandBytes_ += OperandTraffic(pass).memoryBytes();
     if (&pass == &last) continue;
     const Count bytes = accessOf(pass, Side::Out).bytes;
     handedBytes_ += bytes;
-    if (written.emplace(pass.sink.buffer, pass.sink.offset).second) leftBytes_ += bytes;
+    if (!written.emplace(pass.sink.buffer, pass.sink.offset).second) continue;
+    leftBytes_ += bytes;
+    const ScheduledPass& next = passes[parts_.size()];
+    if (blocks_ > 1 && mayDiscardAfter(pass) &&
+        discardsAll(next.pass, std::get<GpuSchedule>(next.schedule)))
+      discardedBytes_ += bytes;
   }
 }
 
@@ -71,9 +78,14 @@ double FusedWork::memoryCycles(const Pace& pace, const DeviceTraits& device,
                                                            1 / toDouble(std::ssize(parts_) - 1));
   const double room = costs.usableCache * toDouble(device.fusionCacheBytes);
   const double evicted = std::clamp((waiting + toDouble(factorBytes_)) / room - 1, 0.0, 1.0);
-  const double bytes =
-      costs.fusedMemory * (toDouble(endBytes_) + costs.leftBehind * toDouble(leftBytes_) +
-                           2 * evicted * toDouble(handedBytes_));
+  const auto withWaste = [&](Count useful, const Part& part, Side side) {
+    return toDouble(useful) * (1 + costs.wasteAtEnds * wasteOf(part.rated, part.work, side, costs));
+  };
+  const double ends = withWaste(readBytes_, parts_.front(), Side::In) +
+                      withWaste(writtenBytes_, parts_.back(), Side::Out) + toDouble(operandBytes_);
+  const double left = costs.leftBehind * toDouble(leftBytes_ - discardedBytes_) +
+                      costs.discarded * toDouble(discardedBytes_);
+  const double bytes = costs.fusedMemory * (ends + left + 2 * evicted * toDouble(handedBytes_));
   return bytes / (device.unit.memoryBytesPerCycle * toDouble(device.computeUnits));
 }
 

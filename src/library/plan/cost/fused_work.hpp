@@ -35,11 +35,14 @@ class FusedWork {
   std::vector<Part> parts_;
   Count blocks_;
   double resident_;
-  Count operations_ = 0;   ///< of one work-item in each pass
-  Count factorBytes_ = 0;  ///< of filters and the like, which each item reads again
-  Count endBytes_ = 0;     ///< that the first pass reads and the last one writes
-  Count handedBytes_ = 0;  ///< that the other passes write
-  Count leftBytes_ = 0;    ///< of those, what the last pass does not overwrite
+  Count operations_ = 0;    ///< of one work-item in each pass
+  Count factorBytes_ = 0;   ///< of filters and the like, which each item reads again
+  Count readBytes_ = 0;     ///< by the first pass
+  Count writtenBytes_ = 0;  ///< by the last one
+  Count operandBytes_ = 0;
+  Count handedBytes_ = 0;     ///< that the other passes write
+  Count leftBytes_ = 0;       ///< of those, what the last pass does not overwrite
+  Count discardedBytes_ = 0;  ///< of those, what the next pass discards
 };
 
 }  // namespace clfft

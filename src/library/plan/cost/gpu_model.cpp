@@ -44,25 +44,10 @@ struct GpuEstimate {
   const GpuCoefficients& costs;
   std::optional<Sharing> sharing;
 
-  /// The bytes that one side wastes for each useful one.
-  [[nodiscard]] double waste(const Traffic& traffic, double inRows, double inColumns) const {
-    // The share of runs that start within a sector.
-    const double misaligned = std::max(0.0, 1 - toDouble(traffic.alignment) / kSectorBytes);
-    const double run = toDouble(traffic.tileRun);
-    const double perAccess = inRows / toDouble(std::min(traffic.accessRun, kWidestAccessBytes));
-    if (traffic.stride == 0) return misaligned * (perAccess + costs.misalignedTile / run);
-    const double perRun = costs.shortColumnRun / run + misaligned * inColumns +
-                          (traffic.alignment < kCacheLineBytes ? costs.offCacheLine : 0) +
-                          (traffic.stride >= kPageBytes ? costs.distantRun : 0);
-    return misaligned * perAccess + perRun / run;
-  }
-
   /// Every access goes through the cache. Memory moves each element once, unless it is cached.
   [[nodiscard]] double memoryCycles() const {
-    const double inWaste = waste(work.in, costs.misalignedRowLoad, costs.misalignedColumnLoad);
-    const double outWaste =
-        waste(work.out, costs.misalignedRowStore,
-              pass.inPlace ? costs.misalignedColumnUpdate : costs.misalignedColumnStore);
+    const double inWaste = wasteOf(pass, work, Side::In, costs);
+    const double outWaste = wasteOf(pass, work, Side::Out, costs);
     const auto sum = [&](Count Traffic::*bytes, double useful, double wasted) {
       return toDouble(work.in.*bytes) * (useful + wasted * inWaste) +
              toDouble(work.out.*bytes) * (useful + wasted * outWaste);
@@ -76,7 +61,12 @@ struct GpuEstimate {
     const double busShare =
         std::min(1.0, toDouble(work.groups) / toDouble(device.computeUnits) + costs.spareBandwidth);
     const Count tableBytes = work.distantLoads * schedule.threads * complexBytes(pass.precision);
-    return busShare * data + costs.distantLoad * toDouble(tableBytes) * costs.cachedByte;
+    const double cycles =
+        busShare * data + costs.distantLoad * toDouble(tableBytes) * costs.cachedByte;
+    if (!sharing) return cycles;
+    const double least =
+        costs.smallTile * toDouble(2 * device.limits.localBytes) * costs.cachedByte;
+    return std::cbrt(cube(cycles) + cube(least));
   }
 
   [[nodiscard]] double waves() const {
@@ -144,6 +134,23 @@ struct GpuEstimate {
 };
 
 }  // namespace
+
+double wasteOf(const Pass& pass, const Workload& work, Side side, const GpuCoefficients& costs) {
+  const bool loads = side == Side::In;
+  const Traffic& traffic = loads ? work.in : work.out;
+  const double inRows = loads ? costs.misalignedRowLoad : costs.misalignedRowStore;
+  const double stored = pass.inPlace ? costs.misalignedColumnUpdate : costs.misalignedColumnStore;
+  const double inColumns = loads ? costs.misalignedColumnLoad : stored;
+  // The share of runs that start within a sector.
+  const double misaligned = std::max(0.0, 1 - toDouble(traffic.alignment) / kSectorBytes);
+  const double run = toDouble(traffic.tileRun);
+  const double perAccess = inRows / toDouble(std::min(traffic.accessRun, kWidestAccessBytes));
+  if (traffic.stride == 0) return misaligned * (perAccess + costs.misalignedTile / run);
+  const double perRun = costs.shortColumnRun / run + misaligned * inColumns +
+                        (traffic.alignment < kCacheLineBytes ? costs.offCacheLine : 0) +
+                        (traffic.stride >= kPageBytes ? costs.distantRun : 0);
+  return misaligned * perAccess + perRun / run;
+}
 
 double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workload& work,
                       const DeviceTraits& device, const GpuCoefficients& costs,

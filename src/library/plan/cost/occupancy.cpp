@@ -105,8 +105,10 @@ double expectedGroups(Precision precision, const GpuSchedule& schedule, const Wo
                       const ComputeUnit& unit) {
   if (spillsNeedlessly(precision, schedule, work, unit)) return 1;
   const double likely = likelyRegisters(precision, work);
+  // Most estimates are nearer than their spread, and this chooses better in the survey.
+  constexpr double kUsualError = 1.1;
   double sum = 0;
-  for (const double registers : {likely / kRegisterSpread, likely, likely * kRegisterSpread})
+  for (const double registers : {likely / kUsualError, likely, likely * kUsualError})
     sum += 1 / toDouble(groupsWith(registers, schedule, work, unit));
   return 3 / sum;
 }

@@ -79,6 +79,23 @@ Subproblem overColumns(const Subproblem& forward, Count period, const WorkArray&
   return complex;
 }
 
+Candidate convolveWithPeriod(Planner& planner, const Subproblem& sub, Count period) {
+  const WorkArray residues = layOutResidues(sub, period);
+  Candidate candidate = realPass(planner, sub, Kind::RealToComplex, period, residues);
+  if (!candidate.possible()) return candidate;
+  Subproblem complex = overColumns(sub, period, residues);
+  complex.sink = complex.source;
+  complex.between = sub.between;
+  for (std::vector<Axis>* axes : {&complex.axes, &complex.loops}) {
+    for (Axis& axis : *axes) axis.out = axis.in;
+  }
+  candidate += planner.solve(complex);
+  return candidate += realPass(planner, directed(sub, Kind::ComplexToReal), Kind::ComplexToReal,
+                               period, residues);
+}
+
+}  // namespace
+
 Candidate splitWithPeriod(Planner& planner, const Subproblem& original, Count period) {
   const Kind kind = original.kind;
   Subproblem sub = directed(original, kind);
@@ -101,23 +118,6 @@ Candidate splitWithPeriod(Planner& planner, const Subproblem& original, Count pe
   Candidate complex = planner.solve(directed(overColumns(sub, period, residues), kind));
   return kind == Kind::RealToComplex ? real += complex : complex += real;
 }
-
-Candidate convolveWithPeriod(Planner& planner, const Subproblem& sub, Count period) {
-  const WorkArray residues = layOutResidues(sub, period);
-  Candidate candidate = realPass(planner, sub, Kind::RealToComplex, period, residues);
-  if (!candidate.possible()) return candidate;
-  Subproblem complex = overColumns(sub, period, residues);
-  complex.sink = complex.source;
-  complex.between = sub.between;
-  for (std::vector<Axis>* axes : {&complex.axes, &complex.loops}) {
-    for (Axis& axis : *axes) axis.out = axis.in;
-  }
-  candidate += planner.solve(complex);
-  return candidate += realPass(planner, directed(sub, Kind::ComplexToReal), Kind::ComplexToReal,
-                               period, residues);
-}
-
-}  // namespace
 
 void offerRealSplit(Planner& planner, const Subproblem& sub, Selector& selector) {
   if (!isLineTransform(sub) || sub.kind == Kind::Complex || sub.isPacked) return;

@@ -67,6 +67,13 @@ PassDraft tilePass(Planner& planner, const Subproblem& sub);
 /// Bluestein's algorithm for a complex line, with a convolution that is split into these factors.
 Candidate chirpOver(Planner& planner, Subproblem sub, const std::vector<Count>& factors);
 
+/// One candidate of offerSharedAxis(): the pass with the fastest axis takes this factor of the
+/// next.
+Candidate shareAxisBy(Planner& planner, const Subproblem& sub, Count factor);
+
+/// One candidate of offerRealSplit(): the real pass has `period` points.
+Candidate splitWithPeriod(Planner& planner, const Subproblem& original, Count period);
+
 /// The pass that copies the elements without transforming them.
 PassDraft copyPass(const Subproblem& sub);
 

@@ -58,38 +58,48 @@ Candidate meetInside(Planner& planner, const Subproblem& sub, const WorkArray& w
   return candidate;
 }
 
+std::size_t sharedAxisOf(const Subproblem& sub) {
+  return sub.kind == Kind::ComplexToReal ? sub.axes.size() - 2 : 1;
+}
+
+/// The first pass reorders, so it needs other memory: the sink, or else scratch, which the data
+/// would wait in anyway on its way from the input.
+std::optional<WorkArray> placeBetween(const Planner& planner, const Subproblem& sub) {
+  if (overlapOf(sub.source, sub.sink, planner.overlap()) != Overlap::None) return std::nullopt;
+  const bool toReal = sub.kind == Kind::ComplexToReal;
+  if (sub.isPacked) return samplesAsBins(sub.sink, allAxes(sub));
+  if (!toReal && sub.sink.holdsIntermediates()) return reuse(sub.sink, allAxes(sub), Side::Out);
+  if (sub.source.buffer != Buffer::Input) return std::nullopt;
+  return layOutScratch(complexAxes(sub), toReal ? Side::In : Side::Out, sub.scratchStart,
+                       sub.kind == Kind::Complex ? Pitch::Packed : planner.spectrumPitch());
+}
+
 }  // namespace
+
+Candidate shareAxisBy(Planner& planner, const Subproblem& sub, Count factor) {
+  const std::optional<WorkArray> work = placeBetween(planner, sub);
+  if (!work) return Candidate::impossible();
+  const std::size_t shared = sharedAxisOf(sub);
+  return meetInside(planner, sub, *work, shared,
+                    sub.kind == Kind::ComplexToReal ? sub.axes[shared].length / factor : factor);
+}
 
 void offerSharedAxis(Planner& planner, const Subproblem& sub, Selector& selector) {
   if (sub.axes.size() < 2 || sub.returns()) return;
-  // The first pass reorders, so it needs other memory: the sink, or else scratch, which the data
-  // would wait in anyway on its way from the input.
-  const bool toReal = sub.kind == Kind::ComplexToReal;
-  const bool worksInSink = toReal ? sub.isPacked : sub.sink.holdsIntermediates();
-  const std::size_t shared = toReal ? sub.axes.size() - 2 : 1;
-  const Count length = sub.axes[shared].length;
-  if (overlapOf(sub.source, sub.sink, planner.overlap()) != Overlap::None ||
-      !(worksInSink || sub.source.buffer == Buffer::Input) || !planner.hasButterflies(length)) {
-    return;
-  }
-  const WorkArray work =
-      sub.isPacked ? samplesAsBins(sub.sink, allAxes(sub))
-      : worksInSink
-          ? reuse(sub.sink, allAxes(sub), Side::Out)
-          : layOutScratch(complexAxes(sub), toReal ? Side::In : Side::Out, sub.scratchStart,
-                          sub.kind == Kind::Complex ? Pitch::Packed : planner.spectrumPitch());
+  const Count length = sub.axes[sharedAxisOf(sub)].length;
+  if (!planner.hasButterflies(length)) return;
 
   // The pass with the fastest axis gets a short factor: as much as its tile can take, or a bit
   // less.
   constexpr int kMostTries = 3;
-  const Count rowLength = complexAxes(sub)[toReal ? sub.axes.size() - 1 : 0].length;
+  const Count rowLength =
+      complexAxes(sub)[sub.kind == Kind::ComplexToReal ? sub.axes.size() - 1 : 0].length;
   const std::vector<Count> factors =
       divisorsUpTo(length, std::min(length / 2, planner.largestTile() / 2 / rowLength));
   int tries = 0;
   for (auto factor = factors.rbegin();
        factor != factors.rend() && *factor > 1 && tries < kMostTries; ++factor) {
-    Candidate candidate =
-        meetInside(planner, sub, work, shared, toReal ? length / *factor : *factor);
+    Candidate candidate = shareAxisBy(planner, sub, *factor);
     tries += candidate.possible() ? 1 : 0;
     selector.offer(std::move(candidate));
   }
