@@ -120,6 +120,8 @@ class Formula:
     def _inputs_in(self, inputs: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
         rest = self._inputs[len(inputs) :]
         if len(inputs) > len(self._inputs) or [n for n in self._inputs if n in named] != list(rest):
+            if lacking := [name for name in rest if name not in named]:
+                raise TypeError(f"the formula needs an array for {', '.join(lacking)}")
             raise TypeError(
                 f"the formula takes each of these inputs once: {', '.join(self._inputs)}"
             )

@@ -57,7 +57,8 @@ void UserFormula::requireDimensions(std::string_view name, std::size_t count) co
   if (count == array.subscripts.size()) return;
   throw Error(CLFFT_INVALID_ARG_VALUE,
               concat(inQuotes(name), " has ", array.subscripts.size(),
-                     " subscripts, but is given an array of rank ", count));
+                     array.subscripts.size() == 1 ? " subscript" : " subscripts",
+                     ", but is given an array of rank ", count));
 }
 
 void UserFormula::setArray(std::string_view name, const GivenArray& array) {

@@ -89,8 +89,8 @@ A, B = np.ones((2, 4), np.complex64), np.ones(4, np.float32)
 @pytest.mark.parametrize(
     ("inputs", "named", "kind", "words"),
     [
-        ((A,), {}, TypeError, "each of these inputs once: a, b"),
-        ((A, B), {"b": B}, TypeError, "once"),
+        ((A,), {}, TypeError, "needs an array for b$"),
+        ((A, B), {"b": B}, TypeError, "each of these inputs once: a, b"),
         ((A, B), {"gian": 1}, TypeError, "unexpected argument gian"),
         ((A, B), {"gain": 1j}, TypeError, "gain must be a real number"),
         ((A, B), {"x": 2.5}, TypeError, "x must be"),
