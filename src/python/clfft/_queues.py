@@ -11,10 +11,17 @@ import pyopencl as cl
 from . import _core
 from ._process import calls, note_use
 
-_INSTALL = (
-    "Install your GPU's OpenCL driver, or a current PoCL to use the CPU: "
-    "'apt install pocl-opencl-icd' on Debian and Ubuntu, or 'conda install pocl'"
-)
+# PyPI's PoCL does not know recent processors. Intel's runtime there neither registers itself nor
+# asks for the second package, without which it does not load.
+_INSTALL = """Install your GPU's OpenCL driver, or one for the CPU.
+With apt:
+    sudo apt install pocl-opencl-icd
+With conda (or take ocl-icd-system, to use the system's drivers):
+    conda install -c conda-forge pocl
+With pip, in a virtual environment on Linux for x86-64:
+    pip install intel-opencl-rt intel-cmplr-lib-rt
+    export OCL_ICD_VENDORS="$VIRTUAL_ENV/lib/libintelocl.so"
+"""
 _lock = threading.Lock()
 _queue: cl.CommandQueue | None = None
 _faults: dict[cl.Device, str] = {}  # of the devices that were tried in vain
@@ -64,9 +71,9 @@ def _best_queue() -> cl.CommandQueue:
     if not devices:
         raise NoDeviceError(f"no OpenCL device was found. {_INSTALL}")
     faults = "".join(
-        f"\n{device.name}, of {device.platform.version}: {_faults[device]}" for device in devices
+        f"{device.name}, of {device.platform.version}: {_faults[device]}\n" for device in devices
     )
-    raise NoDeviceError(f"no OpenCL device that was tried can build a kernel. {_INSTALL}{faults}")
+    raise NoDeviceError(f"no OpenCL device that was tried can build a kernel.\n{faults}{_INSTALL}")
 
 
 def get_queue() -> cl.CommandQueue:

@@ -5,7 +5,7 @@ import shutil
 import signal
 from pathlib import Path
 
-from common import BUILD, LIBRARY, ON_SIMULATOR, SIMULATOR, ProgramTest
+from common import BUILD, LIBRARY, ON_SIMULATOR, ROOT, SIMULATOR, ProgramTest
 
 
 class MockDriverTest(ProgramTest):
@@ -35,6 +35,10 @@ class Drivers(MockDriverTest):
         done = self.assert_refused(
             "--doctor", "no OpenCL device works", OCL_ICD_VENDORS=self.folder
         )
+        # Python's advice is the one that scripts/try-pip follows.
+        source = (ROOT / "src/python/clfft/_queues.py").read_text()
+        commands = re.findall(r"^    (?:sudo|conda|pip|export) .*\n", source, re.MULTILINE)
+        self.assertEqual(re.findall(r"^    .*\n", done.stdout, re.MULTILINE), commands)
         self.assertIn("pocl-opencl-icd", done.stdout)
         self.assert_refused("-x 4", "--doctor", OCL_ICD_VENDORS=self.folder)
 

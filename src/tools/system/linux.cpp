@@ -61,14 +61,21 @@ Variables isolating(const Driver& driver) {
 DriverAdvice adviceOn(const std::vector<Driver>& drivers) {
   DriverAdvice advice{
       .ifNoneWorks =
-          "Install your GPU vendor's OpenCL driver, or one for the CPU:\n"
-          "on Debian and Ubuntu, sudo apt install pocl-opencl-icd.\n",
+          "Install your GPU vendor's OpenCL driver, or one for the CPU.\n"
+          "With apt:\n"
+          "    sudo apt install pocl-opencl-icd\n"
+          "With conda, if this program came from there:\n"
+          "    conda install -c conda-forge pocl\n"
+          "With pip, in a virtual environment on x86-64:\n"
+          "    pip install intel-opencl-rt intel-cmplr-lib-rt\n"
+          "    export OCL_ICD_VENDORS=\"$VIRTUAL_ENV/lib/libintelocl.so\"\n",
       .ifOneIsFaulty =
           "Update it, move its .icd file away, or set OCL_ICD_VENDORS to a folder without it.\n",
       .ifOneIsUnseen =
           "Write its library's path, and nothing else, into an .icd file in /etc/OpenCL/vendors\n"
           "or in a folder that OCL_ICD_VENDORS names. The loader ocl-icd ignores "
-          "OCL_ICD_FILENAMES.\n"};
+          "OCL_ICD_FILENAMES.\n"
+          "Conda's loader finds the system's drivers once you install ocl-icd-system.\n"};
   const bool listsNvidia = std::any_of(drivers.begin(), drivers.end(), [](const Driver& driver) {
     return driver.library.find("nvidia") != std::string::npos;
   });
