@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(clFFT VERSION 2.15.0 DESCRIPTION "Fast Fourier transforms on OpenCL devices" LANGUAGES C CXX)
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/ClfftVersion.cmake")
+project(clFFT VERSION ${clfft_version} DESCRIPTION "Fast Fourier transforms on OpenCL devices" LANGUAGES C CXX)
 
 option(CLFFT_BUILD_CLIENT "Build clfft-client" ${PROJECT_IS_TOP_LEVEL})
 option(CLFFT_BUILD_BENCH "Build the benchmark against other libraries" OFF)

@@ -6,7 +6,7 @@ project(clFFTExamples LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
-find_package(clFFT 2.15 REQUIRED OPTIONAL_COMPONENTS mpi)
+find_package(clFFT 2.16 REQUIRED OPTIONAL_COMPONENTS mpi)
 add_compile_definitions(CL_TARGET_OPENCL_VERSION=120)
 enable_testing()
 

@@ -3,7 +3,7 @@
 #define CLFFT_VERSION_H
 
 #define clfftVersionMajor 2
-#define clfftVersionMinor 15
+#define clfftVersionMinor 16
 #define clfftVersionPatch 0
 
 #endif

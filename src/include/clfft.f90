@@ -41,7 +41,7 @@ module clfft
       clfftGetNufftMemoryUsage
 
   integer(c_int), parameter, public :: clfftVersionMajor = 2
-  integer(c_int), parameter, public :: clfftVersionMinor = 15
+  integer(c_int), parameter, public :: clfftVersionMinor = 16
   integer(c_int), parameter, public :: clfftVersionPatch = 0
   integer(c_int64_t), parameter, public :: CLFFT_DUMP_PROGRAMS = 1
 

@@ -62,12 +62,14 @@ class Settings : public DeviceTest {
   }
 };
 
-TEST_F(Settings, VersionIs2_15_0) {
+TEST_F(Settings, VersionIsTheHeaders) {
   clfftSetupData data{0, 0, 9, 1};
   ASSERT_EQ(clfftInitSetupData(&data), CLFFT_SUCCESS);
   EXPECT_EQ(std::tuple(data.major, data.minor, data.patch, data.debugFlags),
-            std::tuple(2, 15, 0, 0));
-  EXPECT_EQ(tools::loadedLibraryVersion(), "2.15.0");
+            std::tuple(clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, 0));
+  EXPECT_EQ(tools::loadedLibraryVersion(), std::to_string(data.major) + "." +
+                                               std::to_string(data.minor) + "." +
+                                               std::to_string(data.patch));
 }
 
 TEST_F(Settings, ANewPlanHasClfftsDefaults) {

@@ -1,6 +1,7 @@
 """What the tests of whole programs share. CLFFT_BUILD_DIR names the build."""
 
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -9,6 +10,7 @@ from pathlib import Path
 BUILD = Path(os.environ["CLFFT_BUILD_DIR"]).resolve()
 TESTS = Path(__file__).resolve().parent.parent
 ROOT = TESTS.parent.parent
+VERSION = ".".join(re.findall(r" (\d+)\n", (ROOT / "src/include/clFFT.version.h").read_text()))
 CLIENT = BUILD / "bin" / "clfft-client"
 LIBRARY = (BUILD / "lib" / "libclFFT.so.2").resolve()
 SHIM = BUILD / "lib" / "libclfft_shim.so"

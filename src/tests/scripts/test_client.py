@@ -10,7 +10,7 @@ import re
 import subprocess
 from xml.etree import ElementTree
 
-from common import CLIENT, LIBRARY, ON_SIMULATOR, PASS_LINE, TESTS, ProgramTest
+from common import CLIENT, LIBRARY, ON_SIMULATOR, PASS_LINE, TESTS, VERSION, ProgramTest
 
 
 class Flags(ProgramTest):
@@ -20,7 +20,7 @@ class Flags(ProgramTest):
     def test_names_its_device_and_library_and_passes(self):
         done = self.client("-v -a --platform 0 --device 0 --printChosen -x 13 --explain")
         self.assertIn(
-            "clFFT client API version: 2.15.0\nclFFT runtime version: 2.15.0\n", done.stdout
+            f"clFFT client API version: {VERSION}\nclFFT runtime version: {VERSION}\n", done.stdout
         )
         self.assertRegex(done.stdout, r"Device: +\S")
         self.assertIn(str(LIBRARY), done.stdout)
@@ -424,7 +424,7 @@ class Timing(ProgramTest):
         )
         self.assertEqual([row["lengths"] for row in rows], names)
         self.assertEqual(
-            {(row["format_version"], row["library_version"]) for row in rows}, {("1", "2.15.0")}
+            {(row["format_version"], row["library_version"]) for row in rows}, {("1", VERSION)}
         )
 
     def test_rows_with_different_batches_have_a_time_for_each_transform(self):

@@ -1,8 +1,8 @@
-"""Checks that need our sources compiled with other flags or compilers than the build's."""
+"""Checks of our sources, most with other flags or compilers than the build's."""
 
 import shutil
 
-from common import TESTS, ProgramTest
+from common import ROOT, TESTS, VERSION, ProgramTest
 
 SOURCES = TESTS.parent
 FLAGS = ("-DCL_TARGET_OPENCL_VERSION=120", f"-I{SOURCES}/include")
@@ -76,6 +76,11 @@ int main(int, char** words) {
 
 
 class Sources(ProgramTest):
+    def test_debians_changelog_has_the_headers_version(self):
+        if not (ROOT / "debian").exists():
+            self.skipTest("an sdist has no folder for Debian")
+        self.assertEqual((ROOT / "debian/changelog").read_text().split()[1], f"({VERSION})")
+
     def test_the_cpp_header_is_cpp17_for_gcc_and_clang(self):
         (self.folder / "uses.cpp").write_text(USES_OF_THE_HEADER)
         strict = ("-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror")

@@ -18,5 +18,6 @@ def test_the_code_on_a_page(page, python):
     assert promised and python(code).splitlines() == promised
 
 
-def test_pip_is_told_the_librarys_version():
-    assert f'\nversion = "{clfft.__version__}"\n' in (ROOT / "pyproject.toml").read_text()
+def test_the_version_is_the_headers():
+    header = (ROOT / "src/include/clFFT.version.h").read_text()
+    assert clfft.__version__.split(".") == re.findall(r" (\d+)\n", header)
