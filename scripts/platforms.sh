@@ -4,26 +4,6 @@ WORK=$PLATFORMS/$TARGET # this target's own folder
 mkdir -p "$WORK"
 export POCL_CACHE_DIR=$WORK/pocl-cache
 
-# once FOLDER COMMAND...: fills a new folder with the command, unless an earlier run has finished it.
-once() {
-  [[ ! -f $1/.finished ]] || return 0
-  echo "Preparing ${1#"$PWD/"}" >&2
-  rm -rf "$1"
-  mkdir -p "$(dirname "$1")"
-  "${@:2}"
-  touch "$1/.finished"
-}
-
-# conda_packages FOLDER PACKAGE...
-conda_packages() {
-  command -v micromamba >/dev/null || {
-    echo "The target $TARGET takes ${*:2} from conda-forge, and needs micromamba on the PATH." >&2
-    return 1
-  }
-  once "$1" micromamba create --quiet --yes --root-prefix "$PLATFORMS/conda" --prefix "$1" \
-    --override-channels --channel conda-forge "${@:2}"
-}
-
 # debian_root FOLDER SUITE ARCHITECTURE PACKAGE...: unpacks packages with all that they depend on.
 debian_root() {
   install_packages mmdebstrap debian-archive-keyring

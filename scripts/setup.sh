@@ -73,7 +73,7 @@ side_by_side() {
 # Copies what makes up a release into a new folder.
 copy_sources() {
   mkdir -p "$1"
-  cp -R CHANGELOG.md CMakeLists.txt CMakePresets.json LICENSE README.md cmake debian doc examples kernels pyproject.toml scripts src "$1"
+  cp -R CHANGELOG.md CMakeLists.txt CMakePresets.json LICENSE README.md cmake conda debian doc examples kernels pyproject.toml scripts src "$1"
 }
 
 # Makes a repository of them, with one commit.
@@ -88,6 +88,26 @@ commit_sources() {
 pip_install() {
   [[ -x $1/bin/pip ]] || python3 -m venv "$1"
   "$1/bin/pip" install -q "${@:2}" >&2
+}
+
+# once FOLDER COMMAND...: fills a new folder with the command, unless an earlier run has finished it.
+once() {
+  [[ ! -f $1/.finished ]] || return 0
+  echo "Preparing ${1#"$PWD/"}" >&2
+  rm -rf "$1"
+  mkdir -p "$(dirname "$1")"
+  "${@:2}"
+  touch "$1/.finished"
+}
+
+# conda_packages FOLDER PACKAGE...
+conda_packages() {
+  command -v micromamba >/dev/null || {
+    echo "This takes ${*:2} from conda-forge, and needs micromamba on the PATH." >&2
+    return 1
+  }
+  once "$1" micromamba create --quiet --yes --root-prefix "$PWD/build/micromamba" --prefix "$1" \
+    --override-channels --channel conda-forge "${@:2}"
 }
 
 # build PRESET "TARGET..." [CMAKE OPTION]...; the variable CMAKE_ARGS may hold more options.
