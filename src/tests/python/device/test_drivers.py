@@ -28,8 +28,10 @@ WITHOUT_A_DEVICE = """
 """
 
 
-def test_without_a_device_the_error_says_what_to_install(python, tmp_path):
-    output = python(WITHOUT_A_DEVICE, OCL_ICD_VENDORS=tmp_path, OCL_ICD_FILENAMES="")
+def test_without_a_device_the_error_says_what_to_install(python, tmp_path, monkeypatch):
+    # If it is empty, the loader in PyOpenCL's wheel corrupts the heap.
+    monkeypatch.delenv("OCL_ICD_FILENAMES", raising=False)
+    output = python(WITHOUT_A_DEVICE, OCL_ICD_VENDORS=tmp_path)
     assert output.startswith("14 no OpenCL device") and "apt install pocl-opencl-icd" in output
 
 
