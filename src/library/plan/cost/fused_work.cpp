@@ -46,6 +46,9 @@ FusedWork::FusedWork(std::span<const ScheduledPass> passes, const DeviceTraits& 
     if (&pass == &last) continue;
     const Count bytes = accessOf(pass, Side::Out).bytes;
     handedBytes_ += bytes;
+    const Pass& reader = passes[parts_.size()].pass;
+    if (const auto* step = findStep<Evaluate>(reader.steps); step != nullptr && step->inputs > 1)
+      otherMemberBytes_ += std::max<Count>(accessOf(reader, Side::In).bytes - bytes, 0);
     if (!written.emplace(pass.sink.buffer, pass.sink.offset).second) continue;
     leftBytes_ += bytes;
     const ScheduledPass& next = passes[parts_.size()];
@@ -74,15 +77,17 @@ double FusedWork::memoryCycles(const Pace& pace, const DeviceTraits& device,
                                const GpuCoefficients& costs) const {
   // The more data waits between the passes, the more of it is written back and read again.
   const double blocksWaiting = toDouble(pace.lag + 1) / toDouble(pace.rounds);
-  const double waiting = toDouble(handedBytes_) * std::min(blocksWaiting / toDouble(blocks_),
-                                                           1 / toDouble(std::ssize(parts_) - 1));
+  const double waiting =
+      toDouble(handedBytes_ + otherMemberBytes_) *
+      std::min(blocksWaiting / toDouble(blocks_), 1 / toDouble(std::ssize(parts_) - 1));
   const double room = costs.usableCache * toDouble(device.fusionCacheBytes);
   const double evicted = std::clamp((waiting + toDouble(factorBytes_)) / room - 1, 0.0, 1.0);
   const auto withWaste = [&](Count useful, const Part& part, Side side) {
     return toDouble(useful) * (1 + costs.wasteAtEnds * wasteOf(part.rated, part.work, side, costs));
   };
   const double ends = withWaste(readBytes_, parts_.front(), Side::In) +
-                      withWaste(writtenBytes_, parts_.back(), Side::Out) + toDouble(operandBytes_);
+                      withWaste(writtenBytes_, parts_.back(), Side::Out) +
+                      toDouble(operandBytes_ + otherMemberBytes_);
   const double left = costs.leftBehind * toDouble(leftBytes_ - discardedBytes_) +
                       costs.discarded * toDouble(discardedBytes_);
   const double bytes = costs.fusedMemory * (ends + left + 2 * evicted * toDouble(handedBytes_));

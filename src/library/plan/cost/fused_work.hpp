@@ -40,9 +40,10 @@ class FusedWork {
   Count readBytes_ = 0;     ///< by the first pass
   Count writtenBytes_ = 0;  ///< by the last one
   Count operandBytes_ = 0;
-  Count handedBytes_ = 0;     ///< that the other passes write
-  Count leftBytes_ = 0;       ///< of those, what the last pass does not overwrite
-  Count discardedBytes_ = 0;  ///< of those, what the next pass discards
+  Count otherMemberBytes_ = 0;  ///< of a stack, that come from memory and crowd the cache too
+  Count handedBytes_ = 0;       ///< that the other passes write
+  Count leftBytes_ = 0;         ///< of those, what the last pass does not overwrite
+  Count discardedBytes_ = 0;    ///< of those, what the next pass discards
 };
 
 }  // namespace clfft
