@@ -68,7 +68,7 @@ def main() -> None:
         axes.imshow(abs(picture), cmap="gray", vmin=0, vmax=1)
     figure.savefig("radial_mri.png")
 
-    first, last = (np.linalg.norm(each - image) / np.linalg.norm(image) for each in (direct, u))
+    first, last = (float(np.linalg.norm(e - image) / np.linalg.norm(image)) for e in (direct, u))
     print(f"The error fell from {first:.0%} to {last:.0%}.")
     if not last < min(first / 4, 0.03):
         raise SystemExit("That is wrong: the steps must come close to the phantom.")

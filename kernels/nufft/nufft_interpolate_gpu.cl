@@ -48,6 +48,20 @@ INLINE Staged stage(Staged last, Triple cell, Triple cells, __global const uint*
 
 #define ADD(sum, weight, value) (sum) = fma((Complex)(weight), (value), (sum))
 
+// Unrolled whole, a wide window's loads would not fit in registers. A loop cannot index those, so
+// it rotates the weights instead.
+#if DIMENSIONS == 3 && WIDTH > 7
+#define EACH_PLANE(k) _Pragma("unroll 1") for (int k = 0; k < WIDTH; ++k)
+INLINE Real takeWeight(Real* weights, int k) {
+  const Real first = weights[0];
+  UNROLLED(i, WIDTH) weights[i] = i + 1 < WIDTH ? weights[i + 1] : first;
+  return first;
+}
+#else
+#define EACH_PLANE(k) UNROLLED(k, DIMENSIONS > 1 ? WIDTH : 0)
+#define takeWeight(weights, k) weights[k]
+#endif
+
 KERNEL nufft_interpolate(__global const Point* restrict points, __global const uint* restrict order,
                          __global const uint* restrict starts,
                          __global const Complex* restrict grid, __global Complex* restrict values,
@@ -96,10 +110,10 @@ KERNEL nufft_interpolate(__global const Point* restrict points, __global const u
           const uint i = share * LANES + lane;
           if (!hasPoint || i >= WIDTH) continue;
           Complex column = DIMENSIONS > 1 ? 0 : CELL_AT(i, 0, 0);
-          UNROLLED(k, DIMENSIONS > 1 ? WIDTH : 0) {
+          EACH_PLANE(k) {
             Complex row = DIMENSIONS == 3 ? 0 : CELL_AT(i, 0, k);
             UNROLLED(j, DIMENSIONS == 3 ? WIDTH : 0) ADD(row, alongY[j], CELL_AT(i, j, k));
-            ADD(column, alongZ[k], row);
+            ADD(column, takeWeight(alongZ, k), row);
           }
 #if LANES > 1
           columns[turn][slot][i] = column;

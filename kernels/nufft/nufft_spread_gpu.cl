@@ -118,7 +118,9 @@ KERNEL nufft_spread(__global const Point* restrict points, __global const uint* 
     for (;; ++plane) {
       const uint planeEnd = min(before[min(plane + 1, (uint)MOST_PLANES) * NEIGHBOURS], limit);
       __local const Visit* visit = visits + (at - base);
+#if WIDTH <= 10
 #pragma unroll 4
+#endif
       for (uint left = planeEnd - at; left > 0; --left, ++visit) {
         Real along[VISIT_REALS];
         UNROLLED(k, VISIT_REALS) along[k] = visit->along[k];

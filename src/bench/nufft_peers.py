@@ -4,6 +4,7 @@ import ctypes
 import itertools
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ class Way(NamedTuple):
 
 
 def _output(problem: Problem, nufft_type: int) -> Any:
-    shape = problem.modes if nufft_type == 1 else (problem.count,)
+    shape = problem.modes if nufft_type == 1 else (problem.points,)
     return np.zeros((problem.vectors, *shape), problem.dtype)
 
 
@@ -41,15 +42,14 @@ def finufft_ways(problem: Problem, nufft_type: int, points: list[Any], data: Any
             )
         except RuntimeError:
             continue
-        yield Way(
-            lambda p=plan: p.setpts(*points), lambda p=plan: p.execute(data, out), lambda: out
-        )  # type: ignore[misc]
+        yield Way(partial(plan.setpts, *points), partial(plan.execute, data, out), lambda: out)
 
 
 def ducc_ways(problem: Problem, nufft_type: int, points: list[Any], data: Any) -> Iterator[Way]:
     import ducc0
 
-    out, together, plans = _output(problem, nufft_type), np.stack(points, axis=1), []
+    out, together = _output(problem, nufft_type), np.stack(points, axis=1)
+    plans: list[Any] = []
 
     def set_points() -> None:
         plans[:] = [
@@ -120,10 +120,7 @@ def cufinufft_ways(
         except RuntimeError:
             continue
         xyz = (*coordinates, None, None)[:3]
-        count = ctypes.c_int64(problem.count)
-        yield Way(
-            lambda p=plan, a=(count, *xyz): call("setpts", p, *a, 0, None, None, None),  # type: ignore[misc]
-            lambda p=plan: call("execute", p, values, modes),  # type: ignore[misc]
-            out.get,
-        )
+        count = ctypes.c_int64(problem.points)
+        set_points = partial(call, "setpts", plan, count, *xyz, ctypes.c_int64(0), None, None, None)
+        yield Way(set_points, partial(call, "execute", plan, values, modes), out.get)
         call("destroy", plan)

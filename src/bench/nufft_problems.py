@@ -1,6 +1,8 @@
 """The problems of the benchmark of non-uniform FFTs, with their points and their errors."""
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 
 class Problem(NamedTuple):
     modes: tuple[int, ...]
-    count: int
+    points: int
     scatter: str
     dtype: str
     eps: float
@@ -18,7 +20,7 @@ class Problem(NamedTuple):
     def __str__(self) -> str:
         modes = "x".join(map(str, self.modes)) + (f" *{self.vectors}" if self.vectors > 1 else "")
         precision = "single" if self.dtype == "complex64" else "double"
-        return f"{modes} {self.count} {self.scatter} {precision} {self.eps:.0e}"
+        return f"{modes} {self.points} {self.scatter} {precision} {self.eps:.0e}"
 
 
 class Figures(NamedTuple):
@@ -51,7 +53,7 @@ def for_cpu(problem: Problem) -> Problem:
     """The same density, in an eighth of the size or less."""
     shrink = (8, 3, 2)[len(problem.modes) - 1]
     modes = tuple(length // shrink for length in problem.modes)
-    return problem._replace(modes=modes, count=problem.count // shrink ** len(modes))
+    return problem._replace(modes=modes, points=problem.points // shrink ** len(modes))
 
 
 def random_problems(count: int, most_modes: int, seed: int = 1) -> list[Problem]:
@@ -79,14 +81,14 @@ def points_of(problem: Problem) -> list[NDArray[Any]]:
     """A cluster fills a box of 4 / N of the period. Spokes have 2 N samples, at golden angles."""
     dim, real = len(problem.modes), np.empty(0, problem.dtype).real.dtype
     if problem.scatter != "radial":
-        box = np.random.default_rng(2).random((dim, problem.count), real)
+        box = np.random.default_rng(2).random((dim, problem.points), real)
         if problem.scatter == "uniform":
             return list((box - 0.5) * real.type(2 * np.pi))
         return [
             (row * (8 * np.pi / n)).astype(real) for row, n in zip(box, problem.modes, strict=True)
         ]
     samples = 2 * max(problem.modes)
-    spokes = np.arange(-(-problem.count // samples))
+    spokes = np.arange(-(-problem.points // samples))
     if dim == 2:
         angle = spokes * np.pi * (math.sqrt(5) - 1) / 2
         directions = [np.cos(angle), np.sin(angle)]
@@ -95,7 +97,7 @@ def points_of(problem: Problem) -> list[NDArray[Any]]:
         across = np.sqrt(1 - height**2)
         directions = [across * np.cos(angle), across * np.sin(angle), height]
     radii = np.linspace(-np.pi, np.pi, samples, endpoint=False)
-    return [np.outer(each, radii).ravel()[: problem.count].astype(real) for each in directions]
+    return [np.outer(each, radii).ravel()[: problem.points].astype(real) for each in directions]
 
 
 class Checker:
@@ -107,23 +109,26 @@ class Checker:
     def __init__(self, problem: Problem, nufft_type: int, points: list[Any], data: Any) -> None:
         rng = np.random.default_rng(3)
         modes = [np.arange(n) - n // 2 for n in problem.modes]
-        self._shape = problem.modes if nufft_type == 1 else (problem.count,)
+        self._shape = problem.modes if nufft_type == 1 else (problem.points,)
         if nufft_type == 1:
-            each = (16, 5, 3)[len(modes) - 1]
+            each = (12, 4, 3)[len(modes) - 1]
             picks = [rng.choice(len(k), min(each, len(k)), replace=False) for k in modes]
             self._where: Any = np.ix_(*picks)
-            c, total = data.reshape(-1, problem.count)[0], 0
-            for first in range(0, problem.count, 2**16):
+            c = data.reshape(-1, problem.points)[0]
+
+            def sums_from(first: int) -> Any:
                 part = slice(first, first + 2**16)
-                waves = [
-                    _waves(k[p], x[part], 1) for k, p, x in zip(modes, picks, points, strict=True)
-                ]
+                axes = zip(modes, picks, points, strict=True)
+                *outer, last = (_waves(k[p], x[part], 1) for k, p, x in axes)
                 terms = c[part]
-                for wave in waves[:-1]:
+                for wave in outer:
                     terms = terms[..., None, :] * wave
-                total = total + terms @ waves[-1].T
+                return np.einsum("...j,kj", terms, last)
+
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                total: Any = sum(pool.map(sums_from, range(0, problem.points, 2**16)))
         else:
-            self._where = rng.choice(problem.count, min(64, problem.count), replace=False)
+            self._where = rng.choice(problem.points, min(64, problem.points), replace=False)
             waves = [_waves(k, x[self._where], -1) for k, x in zip(modes, points, strict=True)]
             total = data.reshape(-1, *problem.modes)[0] @ waves[-1]
             for wave in waves[-2::-1]:

@@ -4,20 +4,19 @@ problems follow the twelve fixed ones.
 On a GPU the data stays on the device, and the peer is the library that CUFINUFFT names, or else
 the figures that were recorded for it on an H100. On a CPU the fixed problems are smaller, all take
 NumPy arrays, and the peers are FINUFFT and ducc0. There our tolerance is lowered until our measured
-error is no greater than that of the faster peer.
+error is no greater than that of the faster peer. "Once" is the time to set the points and run.
 """
 
 import contextlib
+import itertools
 import math
 import os
-import statistics
 import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
 import nufft_peers
-import numpy as np
 import pyopencl as cl
 from nufft_peers import Way
 from nufft_problems import RECORDED, Checker, Figures, Problem, for_cpu, points_of, random_problems
@@ -81,10 +80,10 @@ def best_peer(problem: Problem, *given: Any, checker: Checker) -> tuple[str, Fig
     return None
 
 
-def compare(problem: Problem, nufft_type: int) -> tuple[float, float] | None:
-    """Prints a row, and gives the speed-ups of a run and of once."""
+def compare(problem: Problem, nufft_type: int) -> list[object]:
+    """The cells of its row."""
     points = points_of(problem)
-    shape = (problem.count,) if nufft_type == 1 else problem.modes
+    shape = (problem.points,) if nufft_type == 1 else problem.modes
     given = nufft_type, points, noise((problem.vectors, *shape), problem.dtype)
     checker = Checker(problem, *given)
     peer = best_peer(problem, *given, checker=checker)
@@ -96,36 +95,34 @@ def compare(problem: Problem, nufft_type: int) -> tuple[float, float] | None:
         if not (peer and IS_CPU) or error <= peer[2] or eps <= lowest:
             break
         eps /= 1.5
+    if not error <= 2 * max(eps, lowest):
+        sys.exit(f"{problem}: the error of type {nufft_type} is {error:.1e}")
     memory = plan.held_bytes() / 2**20
-    ours = figures_of(way)
-    row = f"{problem!s:46} {nufft_type} {ours.run:8.3f} {ours.once:8.3f} {memory:6.0f} {error:8.1e}"
-    if peer is None:
-        print(row, flush=True)
-        return None
-    name, theirs, their_error = peer
-    gains = theirs.run / ours.run, theirs.once / ours.once
-    print(
-        f"{row} {name:>9} {theirs.run:8.3f} {theirs.once:8.3f} {theirs.memory:6.0f}",
-        f"{their_error:8.1e} {gains[0]:5.2f} {gains[1]:5.2f}",
-        flush=True,
+    name, theirs, their_error = peer or ("", Figures(math.nan, math.nan), math.nan)
+    ours = figures_of(way)._replace(memory=memory)
+    return [problem, nufft_type, *ours, error, name, *theirs, their_error]
+
+
+def print_row(*cells: object) -> None:
+    texts = (
+        f"{each:.4g}".replace("nan", "") if isinstance(each, float) else each for each in cells
     )
-    return gains
+    print("|", *(f"{text} |" for text in texts), flush=True)
 
 
 def main() -> None:
     print_heading(*(["finufft", "ducc0"] if IS_CPU else []))
-    columns = f"{'run ms':>8} {'once ms':>8} {'MiB':>6} {'error':>8}"
-    print(f"{'problem':43} type {columns} {'peer':>9} {columns} {'run':>5} {'once':>5}")
+    columns = "run ms", "once ms", "MiB", "error"
+    print_row("group", "problem", "type", *columns, "peer", *(f"its {each}" for each in columns))
+    print("|---" * 12 + "|")
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 12
     groups = {
         "fixed": [for_cpu(each) if IS_CPU else each for each in RECORDED],
         "random": random_problems(count, 2**19 if IS_CPU else 2**22),
     }
-    for title, problems in groups.items():
-        gains = [g for each in problems for kind in (1, 2) if (g := compare(each, kind))]
-        for name, column in zip(("a run", "once"), np.transpose(gains), strict=False):
-            mean = statistics.geometric_mean(column)
-            print(f"{title}, {name}: {mean:.2f} times the peer, and {min(column):.2f} at worst")
+    for group, problems in groups.items():
+        for problem, nufft_type in itertools.product(problems, (1, 2)):
+            print_row(group, *compare(problem, nufft_type))
 
 
 if __name__ == "__main__":

@@ -146,7 +146,10 @@ Count Scheme::digitBits() const {
 }
 
 Count Scheme::sortBlock() const {
-  return tiling.threads * (tiling.device.limits.localBytes >= 48 * kKiB ? 16 : 8);
+  const DeviceTraits& device = tiling.device;
+  const bool hasRoom =
+      device.limits.localBytes >= 48 * kKiB && device.unit.registerUse == RegisterUse::Reused;
+  return tiling.threads * (hasRoom ? 16 : 8);
 }
 
 Source sourceOf(Task task, const Scheme& scheme, Count vectors) {

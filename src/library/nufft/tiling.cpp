@@ -57,6 +57,8 @@ void Tiling::interpolateOnGpu(const Grid& grid) {
   scattered = nearby = {std::min<Count>(threads, 128), isDouble && grid.dimensions() == 1 ? 4 : 1};
   if (grid.dimensions() == 1) return;
   scattered.lanes = row;
+  // One work-item would run out of registers.
+  if (width > (device.unit.registerUse == RegisterUse::Reused ? 10 : 7)) nearby = scattered;
   if (grid.dimensions() == 2) return;
 
   if (isDouble) nearby.lanes = row;

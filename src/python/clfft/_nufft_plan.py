@@ -83,6 +83,14 @@ class Plan:
         By default that of the first points, or `get_queue()` if those are NumPy's.
     """
 
+    type: int
+    dim: int
+    n_modes: Shape
+    n_trans: int
+    _queue: cl.CommandQueue | None
+    _settings: tuple[bool, int, int, Shape, float, int, bool]
+    _lock: threading.Lock
+
     def __init__(
         self,
         nufft_type: int,
