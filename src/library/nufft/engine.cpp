@@ -1,5 +1,7 @@
 #include "nufft/engine.hpp"
 
+#include <cmath>
+
 #include "model/text.hpp"
 
 namespace clfft::nufft {
@@ -13,15 +15,13 @@ const Workshop& withPrecision(const Workshop& workshop, Precision precision) {
   throw Error(CLFFT_DEVICE_NO_DOUBLE, concat(facts.name, " has no double precision"));
 }
 
-/// Whether the grid holds the two sets, and has at most twice the cells that they need.
-bool suits(const Grid& grid, std::span<const double> spreads) {
-  double needed = 1;
-  for (std::size_t axis = 0; axis < spreads.size(); ++axis) {
-    const double cells = cellsBetweenSets(spreads[axis], grid.window);
-    if (cells > toDouble(grid.lengths[axis])) return false;
-    needed *= cells;
-  }
-  return toDouble(product(grid.lengths)) <= 2 * needed;
+/// Grids are chosen for these rounded sizes, so that similar points get the same ones.
+Count typicalCount(Count count) {
+  return ceilDiv(3 * powerOfTwoFrom(count + 1), 4);
+}
+
+double spreadAbove(double spread) {
+  return std::exp2(std::ceil(8 * std::log2(std::max(spread, 1.0))) / 8);
 }
 
 std::string describeSet(std::string_view name, const PointSet& set) {
@@ -57,19 +57,22 @@ void Engine::chooseGrids(const Coordinates& points, const std::optional<Coordina
   const auto& [precision, kind, dimensions, lengths, tolerance] = specification_;
   if (!frequencies) {
     if (points_) return;
-    points_ = std::make_unique<PointSet>(workshop_,
-                                         kind == CLFFT_NUFFT_CELLS
-                                             ? givenGrid(lengths, precision, tolerance)
-                                             : gridForModes(lengths, points.count, demand()),
-                                         false);
+    points_ = std::make_unique<PointSet>(
+        workshop_,
+        kind == CLFFT_NUFFT_CELLS ? givenGrid(lengths, precision, tolerance)
+                                  : gridForModes(lengths, typicalCount(points.count), demand()),
+        false);
     return;
   }
-  const std::vector<double> spreads = spreadsOf(points, *frequencies, precision);
-  if (points_ && suits(points_->scheme().grid, spreads)) return;
-  GridPair grids = gridsBetweenSets(spreads, points.count, frequencies->count, demand());
+  SetSizes sizes{spreadsOf(points, *frequencies, precision), typicalCount(points.count),
+                 typicalCount(frequencies->count)};
+  for (double& spread : sizes.spreads) spread = spreadAbove(spread);
+  if (sizes == sizes_) return;
+  GridPair grids = gridsBetweenSets(sizes, demand());
   auto first = std::make_unique<PointSet>(workshop_, std::move(grids.points), true);
   frequencies_ = std::make_unique<PointSet>(workshop_, std::move(grids.frequencies), true);
   points_ = std::move(first);
+  sizes_ = std::move(sizes);
   transforms_.clear();
 }
 

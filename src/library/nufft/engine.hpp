@@ -92,6 +92,7 @@ class Engine {
   ExtentFinder extents_;
   std::unique_ptr<PointSet> points_;  ///< null until there have been some
   std::unique_ptr<PointSet> frequencies_;
+  SetSizes sizes_;  ///< that type 3 has its grids for
   bool hasPoints_ = false;
   Count pointCount_ = 0;
   Count frequencyCount_ = 0;

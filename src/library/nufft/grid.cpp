@@ -114,12 +114,8 @@ Grid gridForModes(const Lengths& modes, Count points, const Demand& demand) {
   return std::move(best.grid);
 }
 
-double cellsBetweenSets(double spread, const Window& window) {
-  return 2 * window.upsampling * spread / std::numbers::pi + toDouble(window.width + 4);
-}
-
-GridPair gridsBetweenSets(std::span<const double> spreads, Count points, Count frequencies,
-                          const Demand& demand) {
+GridPair gridsBetweenSets(const SetSizes& sizes, const Demand& demand) {
+  const auto& [spreads, points, frequencies] = sizes;
   // Each grid has half of the error. The correction for the first multiplies that of the second.
   GridPair best;
   double least = kNever;
@@ -130,7 +126,8 @@ GridPair gridsBetweenSets(std::span<const double> spreads, Count points, Count f
     if (!window) continue;
     Lengths lengths;
     for (const double spread : spreads)
-      lengths.push_back(fastLengthFrom(cellsBetweenSets(spread, *window)));
+      lengths.push_back(
+          fastLengthFrom(2 * upsampling * spread / std::numbers::pi + toDouble(window->width + 4)));
     RatedGrid first = rated(lengths, window->width, points, 0.5, demand);
     if (first.cost == kNever) continue;
     const double gain = std::pow(window->gain, static_cast<double>(spreads.size()));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <span>
 
 #include "model/device_traits.hpp"
 #include "nufft/window.hpp"
@@ -58,11 +57,14 @@ struct GridPair {
   Grid frequencies;
 };
 
-/// The fewest cells that the points' grid may have along an axis. `spread` is the product of the
-/// half-widths of the two sets.
-double cellsBetweenSets(double spread, const Window& window);
+struct SetSizes {
+  std::vector<double> spreads;  ///< along each axis, the product of the two sets' half-widths
+  Count points = 0;
+  Count frequencies = 0;
 
-GridPair gridsBetweenSets(std::span<const double> spreads, Count points, Count frequencies,
-                          const Demand& demand);
+  bool operator==(const SetSizes&) const = default;
+};
+
+GridPair gridsBetweenSets(const SetSizes& sizes, const Demand& demand);
 
 }  // namespace clfft::nufft

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,7 @@ from ._arrays import (
 )
 from ._cache import making_room
 from ._elementwise import assign
-from ._host import delivered, packed
+from ._host import delivered, may_be_one_mapping, packed
 from ._process import calls, watch
 from ._queues import checked, get_queue
 
@@ -42,6 +42,8 @@ _IGNORED = frozenset(
     spread_kerformula upsampfac spread_thread maxbatchsize spread_nthr_atomic
     spread_max_sp_size""".split()
 )
+
+Enqueue = Callable[[OnDevice], cl.Event]  # into this output
 
 
 def _lengths_of(nufft_type: int, n_modes_or_dim: Any) -> tuple[int, Shape]:
@@ -226,7 +228,8 @@ class Plan:
             except ValueError as error:
                 raise ValueError(self._in_own_words(str(error))) from None
             finally:
-                self._stages.clear()
+                for name in "xyzstu":
+                    self._stages.pop(name, None)
             self._shapes = (count,), self.n_modes or (others,)
 
     def _in_own_words(self, message: str) -> str:
@@ -290,7 +293,11 @@ class Plan:
                 if out.size:
                     self._run_on_device(queue, enqueue, source, out)
                 return out
-            return self._run_for_host(queue, enqueue, Layout.packed(shape, self.dtype), out)
+            layout = Layout.packed(shape, self.dtype)
+            result = out if _can_take_result(out, data) else np.empty(shape, self.dtype)
+            if result.size:
+                self._run_for_host(queue, enqueue, layout, result)
+            return delivered(result, out)
 
     def _new(self, queue: cl.CommandQueue, shape: Shape, like: Array) -> Array:
         if shape not in self._results:
@@ -300,7 +307,7 @@ class Plan:
         return self._results[shape].new(queue, like)
 
     def _run_on_device(
-        self, queue: cl.CommandQueue, enqueue: Any, source: OnDevice | None, out: Array
+        self, queue: cl.CommandQueue, enqueue: Enqueue, source: OnDevice | None, out: Array
     ) -> None:
         is_apart = source is None or source.base_data != out.base_data
         if is_apart and out.flags.c_contiguous and not layout_key(out)[3]:
@@ -312,17 +319,14 @@ class Plan:
         watch(queue)
 
     def _run_for_host(
-        self, queue: cl.CommandQueue, enqueue: Any, layout: Layout, out: HostArray | None
-    ) -> HostArray:
-        result = np.empty(layout.shape, layout.dtype)
-        if result.size:
-            if _shares_memory(queue, result):
-                flags = cl.mem_flags.USE_HOST_PTR | cl.mem_flags.READ_WRITE
-                target = packed_view(queue.context, layout, flags, result)
-            else:
-                target = self._stage("out", layout)
-            cl.enqueue_copy(queue, result, target.base_data, wait_for=[enqueue(target)])
-        return delivered(result, out)
+        self, queue: cl.CommandQueue, enqueue: Enqueue, layout: Layout, result: HostArray
+    ) -> None:
+        if _shares_memory(queue, result):
+            flags = cl.mem_flags.USE_HOST_PTR | cl.mem_flags.READ_WRITE
+            target = packed_view(queue.context, layout, flags, result)
+        else:
+            target = self._stage("out", layout)
+        cl.enqueue_copy(queue, result, target.base_data, wait_for=[enqueue(target)])
 
     def correction(self, frequencies: ArrayLike) -> NDArray[np.float64]:
         """With spreadinterponly: the factors that undo the window along one axis.
@@ -346,6 +350,12 @@ class Plan:
 
 def array_of(x: object) -> Any:
     return x if isinstance(x, Array) else as_array(x)
+
+
+def _can_take_result(out: HostArray | None, data: HostArray) -> bool:
+    if out is None or not (out.flags.c_contiguous and out.flags.aligned):
+        return False
+    return not (np.may_share_memory(out, data) or may_be_one_mapping(out, data))
 
 
 def _shares_memory(queue: cl.CommandQueue, x: HostArray) -> bool:

@@ -164,6 +164,17 @@ TEST_F(NufftResults, NewPointsNeedNoBuild) {
   EXPECT_EQ(shim::tally().binaryBuilds, before.binaryBuilds);
 }
 
+TEST_F(NufftResults, EarlierSetsLeaveNoTraceInType3) {
+  NufftCase test{{.kind = CLFFT_NUFFT_FREQUENCIES, .lengths = {1}, .tolerance = 1e-3}};
+  test.points = {{-1}, {0.5}, {1}};
+  test.frequencies = {{-30}, {30}};
+  NufftRig used(session(), test);
+  test.frequencies = {{-22}, {22}};
+  used.setPoints(test.points, test.frequencies);
+  EXPECT_LE(used.errorOf(kFrom, dice), 2);
+  EXPECT_TRUE(used.run(kFrom, {1, 2, 3}) == NufftRig(session(), test).run(kFrom, {1, 2, 3}));
+}
+
 TEST_F(NufftResults, VectorsAreSlicedToFit) {
   NufftCase test{{.lengths = {1000}, .tolerance = 1e-3}, {}, {}, {}, 7};
   test.points = drawPoints(dice, test.nufft, Scatter::Uniform, 20);

@@ -81,6 +81,12 @@ def test_spreading_alone_and_its_correction_give_type_1():
     assert_near(modes, waves([x], [k], -1) @ c, "c16")
 
 
+def test_out_may_be_the_input():
+    x, f = 3 * random_values((9,), "f4"), random_values((9,), "c8")
+    exact = f @ waves([x], modes_of((9,)), -1)
+    assert_near(nufft.nufft1d2(x, f, f, EPS), exact, "c8")
+
+
 def test_no_points_give_zeros(queue):
     none = np.empty(0, "f4")
     assert np.array_equal(nufft.nufft1d1(none, none, 3), np.zeros(3))
