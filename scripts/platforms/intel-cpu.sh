@@ -1,11 +1,13 @@
 # Runs the accuracy tests on Intel's OpenCL runtime for CPUs.
 native_tests
 intel_cpu_driver
-# Its optimiser miscompiles two kernels with barriers, which only an invented GPU gives it.
+# Its optimiser miscompiles a few kernels with barriers, which only an invented GPU gives it.
 miscompiled=LargeFactor.IsPermutedTwiceInAConvolution:Devices/Property.RandomExtendedCasesAreRight/Gpu
 gtest "$ACCURACY_TESTS-$miscompiled" "$NATIVE_TESTS"
 SHIM_BUILD_OPTIONS=-cl-opt-disable "$NATIVE_TESTS" --gtest_brief=1 --gtest_filter=$miscompiled
-gtest '*' "$NUFFT_TESTS"
+miscompiled='Seeds/*/16' # the convolution of its normal operator
+gtest "-$miscompiled" "$NUFFT_TESTS"
+SHIM_BUILD_OPTIONS=-cl-opt-disable "$NUFFT_TESTS" --gtest_brief=1 "--gtest_filter=$miscompiled"
 
 # The hints that a plan's description names must reach the machine code.
 build release clfft-client -DBUILD_TESTING=ON
