@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::size_t kMostTransforms = 8;
 
-const Workshop& withPrecision(const Workshop& workshop, Precision precision) {
+Workshop workshopFor(Precision precision, cl_context context, cl_device_id device) {
+  Workshop workshop(context, device);
   const DeviceFacts& facts = workshop.device().facts();
   if (precision == Precision::Single || facts.hasDouble) return workshop;
   throw Error(CLFFT_DEVICE_NO_DOUBLE, concat(facts.name, " has no double precision"));
@@ -34,8 +35,8 @@ std::string describeSet(std::string_view name, const PointSet& set) {
 
 Engine::Engine(Specification specification, cl_context context, cl_device_id device)
     : specification_(std::move(specification)),
-      workshop_(context, device),
-      extents_(withPrecision(workshop_, specification_.precision), specification_.precision) {}
+      workshop_(workshopFor(specification_.precision, context, device)),
+      extents_(workshop_, specification_.precision) {}
 
 Demand Engine::demand() const {
   return {specification_.precision, specification_.tolerance, workshop_.traits,

@@ -76,6 +76,7 @@ Places drawPoints(Dice& dice, const tools::Nufft& nufft, Scatter scatter, size_t
   Places points(count);
   for (size_t j = 0; j < count; ++j) {
     const double radius = drawNumber(dice);
+    const size_t spoke = j / 16;
     for (size_t axis = 0; axis < nufft.lengths.size(); ++axis) {
       const auto length = static_cast<double>(nufft.lengths[axis]);
       const double edge =
@@ -84,7 +85,7 @@ Places drawPoints(Dice& dice, const tools::Nufft& nufft, Scatter scatter, size_t
       const std::array ways{
           kPi * drawNumber(dice),
           centre.at(axis) + 4 * drawNumber(dice) / (length + 4),
-          kPi * radius * std::cos(static_cast<double>(j / 16 * (axis + 1)) * 1.94),
+          kPi * radius * std::cos(static_cast<double>(spoke * (axis + 1)) * 1.94),
           dice.oneIn(3) ? std::nextafter(edge, radius) : edge,
           kPi / 2 * radius * std::exp2(largest * drawNumber(dice)),
           centre.at(axis)};
