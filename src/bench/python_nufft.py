@@ -97,7 +97,7 @@ def compare(problem: Problem, nufft_type: int) -> list[object]:
         eps /= 1.5
     if not error <= 2 * max(eps, lowest):
         sys.exit(f"{problem}: the error of type {nufft_type} is {error:.1e}")
-    memory = plan.held_bytes() / 2**20
+    memory = plan.memory_usage / 2**20
     name, theirs, their_error = peer or ("", Figures(math.nan, math.nan), math.nan)
     ours = figures_of(way)._replace(memory=memory)
     return [problem, nufft_type, *ours, error, name, *theirs, their_error]

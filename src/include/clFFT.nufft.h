@@ -60,8 +60,8 @@ CLFFTAPI clfftStatus clfftSetNufftPoints(clfftNufftHandle plan, cl_command_queue
                                          cl_uint waitCount, const cl_event* waitList,
                                          const clfftPoints* points, const clfftPoints* frequencies);
 
-/* Takes a real weight for each point, for CLFFT_NUFFT_NORMAL, and waits as above. A NULL buffer or
- * new points make all weights 1. */
+/* Takes a finite real weight for each point, for CLFFT_NUFFT_NORMAL, and waits as above. A NULL
+ * buffer or new points make all weights 1. */
 CLFFTAPI clfftStatus clfftSetNufftWeights(clfftNufftHandle plan, cl_command_queue queue,
                                           cl_uint waitCount, const cl_event* waitList,
                                           cl_mem weights, size_t offset);

@@ -33,7 +33,7 @@ static PyObject* newNufft(PyTypeObject* type, PyObject* arguments, PyObject* Py_
   if (!status) status = clfftSetNufftSign(self->handle, sign);
   if (!status && isInFftOrder) status = clfftSetNufftModeOrder(self->handle, CLFFT_MODES_FFT);
   if (!status) return &self->base;
-  raiseWithoutBuffers(status);
+  raiseStatus(status);
   Py_DECREF(&self->base);
   return NULL;
 }

@@ -85,7 +85,7 @@ class Nufft {
   [[nodiscard]] clfftPoints inC(const Points& points) const {
     if (points.axes.size() != dimensions_) {
       throw Error(CLFFT_INVALID_ARG_VALUE, "the plan has " + std::to_string(dimensions_) +
-                                               " axes, but the coordinates " +
+                                               " axes, but got coordinates for " +
                                                std::to_string(points.axes.size()));
     }
     clfftPoints converted{points.count, {}, {}, points.stride};

@@ -39,8 +39,8 @@ bool fitsWhereItLies(const DeviceFacts& facts, const Problem& problem, const Hos
 }
 
 void requireSeparateResults(const Problem& problem) {
-  if (outputCollides(storedAxes(problem, Side::Out)))
-    throw Error(CLFFT_INVALID_PLAN, "the output strides and distance put two results in one place");
+  const std::vector<Axis> axes = storedAxes(problem, Side::Out);
+  if (outputCollides(axes)) refuseCollision(axes);
 }
 
 const char* whyUncut(const Problem& problem) {

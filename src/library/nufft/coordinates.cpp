@@ -27,9 +27,11 @@ void readExtents(cl_mem buffer, Count groups, Coordinates& coordinates, Commands
          std::span(extents).subspan(axis * groups, groups)) {
       range = {std::min<double>(range.lowest, lowest), std::max<double>(range.highest, highest)};
       if (saturated(firstBad) >= coordinates.count) continue;
-      throw Error(CLFFT_INVALID_ARG_VALUE,
-                  concat(coordinates.name, " ", firstBad, " is NaN or infinite along the ",
-                         nth(axis), " axis"));
+      throw Error(
+          CLFFT_INVALID_ARG_VALUE,
+          concat(coordinates.name, " ", firstBad, " is NaN or infinite",
+                 coordinates.ranges.size() > 1 ? concat(" along the ", nth(axis), " axis") : "",
+                 ", read as a ", std::is_same_v<Real, float> ? "float" : "double"));
     }
   }
 }

@@ -113,6 +113,8 @@ void Engine::setWeights(cl_mem weights, Count offset, Commands& commands) {
   const Count bytes = scalarBytes(specification_.precision);
   Reusable own;
   if (weights != nullptr && pointCount_ > 0) {
+    Coordinates numbers{"weight", pointCount_, {weights}, {offset}, 1, {Range()}};
+    extents_.measure(numbers, commands);
     commands.copy(weights, offset * bytes, own.resize(workshop_.device(), pointCount_ * bytes),
                   pointCount_ * bytes);
     commands.finish();

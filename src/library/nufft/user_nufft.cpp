@@ -4,6 +4,7 @@
 
 #include "api/library.hpp"
 #include "model/text.hpp"
+#include "report/numbers.hpp"
 
 namespace clfft {
 namespace {
@@ -19,16 +20,16 @@ void requireWithinLimits(const nufft::Specification& specification) {
                 concat("the lengths ", join(lengths, " x "), " need a grid of more than ",
                        nufft::kMostCells, " cells"));
   }
+  const std::string given = concat("a tolerance of ", significant(tolerance, 3));
   if (!(tolerance > 0 && tolerance < 1))
-    throw Error(CLFFT_INVALID_ARG_VALUE, "the tolerance must lie between 0 and 1");
+    throw Error(CLFFT_INVALID_ARG_VALUE, concat(given, " does not lie between 0 and 1"));
   // The margin is for a tolerance that has been a float.
   const bool isSingle = precision == Precision::Single;
   if (tolerance >= (isSingle ? 1e-6 : 1e-13) * 0.999) return;
-  throw Error(
-      CLFFT_INVALID_ARG_VALUE,
-      isSingle
-          ? "the tolerance is out of reach: single precision allows 1e-6 at best, and double 1e-13"
-          : "the tolerance is out of reach: double precision allows 1e-13 at best");
+  throw Error(CLFFT_INVALID_ARG_VALUE,
+              concat(given, " is out of reach: the data is in ",
+                     isSingle ? "single precision, which allows 1e-6 at best"
+                              : "double precision, which allows 1e-13 at best"));
 }
 
 }  // namespace
@@ -42,12 +43,13 @@ UserNufft::UserNufft(cl_context context, nufft::Specification specification)
 
 void UserNufft::requireModes(std::string_view what) const {
   if (specification_.kind == CLFFT_NUFFT_MODES) return;
-  throw Error(CLFFT_INVALID_OPERATION, concat("only a plan of CLFFT_NUFFT_MODES has ", what));
+  throw Error(CLFFT_INVALID_OPERATION,
+              concat("only a plan for modes, of types 1 and 2, has ", what));
 }
 
 nufft::Engine& UserNufft::engineWithPoints() {
   if (engine_ && engine_->hasPoints()) return *engine_;
-  throw Error(CLFFT_INVALID_OPERATION, "the plan has no points: call clfftSetNufftPoints first");
+  throw Error(CLFFT_INVALID_OPERATION, "the plan has no points: set them first");
 }
 
 void UserNufft::requireOwnDevice(cl_command_queue queue) const {
@@ -194,7 +196,7 @@ void UserNufft::enqueue(nufft::Work work, cl_command_queue queue, std::span<cons
 double UserNufft::correction(double frequency) const {
   if (!window_)
     throw Error(CLFFT_INVALID_OPERATION,
-                "only a plan of CLFFT_NUFFT_CELLS leaves the correction to its caller");
+                "only a plan for cells, which spreads and interpolates alone, has a correction");
   if (std::abs(frequency) <= 0.25) return window_->correction(frequency);
   throw Error(CLFFT_INVALID_ARG_VALUE, "the frequency must lie from -1/4 to 1/4 cycles a cell");
 }

@@ -102,6 +102,14 @@ Region regionOf(cl_mem buffer, Count start, const BufferNeeds& needs, cl_context
           .aligned = (address & static_cast<std::uintptr_t>(needs.alignment - 1)) == 0};
 }
 
+void refuseCollision(std::span<const Axis> axes) {
+  std::vector<std::string> each;
+  for (const Axis& axis : axes) each.push_back(concat(axis.length, " at a stride of ", axis.out));
+  throw Error(
+      CLFFT_INVALID_PLAN,
+      concat("the output strides and distance put two results in one place: ", join(each, ", ")));
+}
+
 BufferChecks::BufferChecks(const Program& program, const char* inputName, const char* outputName,
                            cl_context context)
     : context_(context),
@@ -147,9 +155,7 @@ void BufferChecks::checkOutputPlanes(const Regions& planes) const {
 }
 
 RunRegions BufferChecks::checkData(const Run& run) const {
-  if (outputCollides_) {
-    throw Error(CLFFT_INVALID_PLAN, "the output strides and distance put two results in one place");
-  }
+  if (outputCollides_) refuseCollision(outputAxes_);
   const auto dataOf = [&](Side side) {
     const Memory& data = run[callbackData(side)];
     if (data.planes.front() == nullptr) return Region();

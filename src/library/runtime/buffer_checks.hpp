@@ -54,6 +54,9 @@ BufferNeeds needsOf(const Array& array, Precision precision, std::string name, S
 /// Throws unless the buffer has room for the data from `start` on, which is in scalars.
 Region regionOf(cl_mem buffer, Count start, const BufferNeeds& needs, cl_context context);
 
+/// Refuses output axes that put two results in one place.
+[[noreturn]] void refuseCollision(std::span<const Axis> axes);
+
 /// Works out what it can from the program once, so that checking a run allocates nothing.
 class BufferChecks {
  public:

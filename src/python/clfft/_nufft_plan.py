@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import numbers
+import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -137,9 +139,8 @@ class Plan:
         self._shapes: tuple[Shape, Shape] | None = None  # at the points, and on the other side
         self._results: dict[Shape, Results] = {}
         self._stages: dict[str, View] = {}
-        if queue is not None:
-            with calls.lock:
-                self._bound(None)
+        with calls.lock, self._in_own_words():  # so that a mistake shows here
+            _core.Nufft((self._queue or get_queue()).context, *self._settings)
 
     def _bound(self, like: object) -> tuple[cl.CommandQueue, _core.Nufft]:
         if self._queue is None:
@@ -187,14 +188,17 @@ class Plan:
         wanted = names[: self.dim] if names == "xyz" or self.type == 3 else ""
         if [each is not None for each in given] != [name in wanted for name in names]:
             taken = ", ".join("xyz"[: self.dim] + "stu"[: self.dim * (self.type == 3)])
-            raise TypeError(f"a plan of type {self.type} in {self.dim}D takes exactly {taken}")
+            raise TypeError(
+                f"a plan of type {self.type} in {self.dim}D takes exactly {taken}, and the "
+                "arguments are x, y, z, s, t, u: pass by name those that follow a gap"
+            )
         real = real_of(self.dtype)
         arrays = [array_of(each) for each in given[: len(wanted)]]
         for name, each in zip(wanted, arrays, strict=True):
             if each.ndim != 1 or each.shape != arrays[0].shape:
                 raise ValueError(
-                    f"{', '.join(wanted)} must have one dimension and one length, but {name} has "
-                    f"the shape {each.shape}"
+                    f"{', '.join(wanted)} must have one dimension and one length, but their shapes "
+                    f"are {', '.join(str(array.shape) for array in arrays)}"
                 )
             if each.dtype.kind == "f" and each.dtype.itemsize > real.itemsize:
                 raise TypeError(
@@ -224,20 +228,24 @@ class Plan:
             frequencies, others = self._set_of("stu", (s, t, u))
             counts = (count, others) if self.type == 3 else (count,)
             try:
-                core.set_points(queue, (*points, *frequencies), *counts)
-            except ValueError as error:
-                raise ValueError(self._in_own_words(str(error))) from None
+                with self._in_own_words():
+                    core.set_points(queue, (*points, *frequencies), *counts)
             finally:
                 for name in "xyzstu":
                     self._stages.pop(name, None)
             self._shapes = (count,), self.n_modes or (others,)
 
-    def _in_own_words(self, message: str) -> str:
-        """The library numbers the axes from the fastest."""
-        names = "stu" if message.startswith("frequency") else "xyz"
-        for ordinal, name in zip(("1st", "2nd", "3rd"), names[: self.dim][::-1], strict=False):
-            message = message.replace(f"the {ordinal} axis", name)
-        return message
+    @contextlib.contextmanager
+    def _in_own_words(self) -> Iterator[None]:
+        """The library lists the axes from the fastest."""
+        try:
+            yield
+        except ValueError as error:
+            message = _reversed_shapes(str(error))
+            names = "stu" if message.startswith("frequency") else "xyz"
+            for ordinal, name in zip(("1st", "2nd", "3rd"), names[: self.dim][::-1], strict=False):
+                message = message.replace(f"the {ordinal} axis", name)
+            raise ValueError(message) from None
 
     @making_room
     def set_weights(self, weights: Any) -> None:
@@ -274,8 +282,8 @@ class Plan:
             taken = at_points if operation == _core.NUFFT_FROM_POINTS else other
             if data.shape not in (taken, (*data.shape[:1], *taken)):
                 raise ValueError(
-                    f"data has the shape {data.shape}, but the plan takes {taken}, or that after "
-                    "an axis of vectors"
+                    f"the input has the shape {data.shape}, but the plan takes {taken}, or that "
+                    "after an axis of vectors"
                 )
             leading = data.shape[: data.ndim - len(taken)]
             vectors = leading[0] if leading else 1
@@ -337,15 +345,22 @@ class Plan:
             factors = np.vectorize(self._bound(None)[1].correction, [np.float64])(frequencies)
         return np.asarray(factors)
 
-    def held_bytes(self) -> int:
-        """The device memory that it keeps between runs."""
+    @property
+    def memory_usage(self) -> int:
+        """The bytes of device memory that it keeps between runs."""
         own = sum(Layout(*layout_key(each)).packed_bytes for each in list(self._stages.values()))
         return own + (self._core.held_bytes() if self._core else 0)
 
-    def describe(self) -> str:
+    @property
+    def description(self) -> str:
         """The grid, the window and the passes that have run, for people to read."""
         with calls.lock:
-            return self._with_points()[1].describe()
+            text = self._with_points()[1].describe()
+        return re.sub(r", grid \w+", lambda found: _reversed_shapes(found[0]), text)
+
+
+def _reversed_shapes(text: str) -> str:
+    return re.sub(r"\d+( ?x ?\d+)+", lambda m: " x ".join(re.findall(r"\d+", m[0])[::-1]), text)
 
 
 def array_of(x: object) -> Any:

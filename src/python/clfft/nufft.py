@@ -54,7 +54,7 @@ class _SharedPlan:
         self.lock = threading.Lock()
 
     def held_bytes(self) -> int:
-        return self.plan.held_bytes()
+        return self.plan.memory_usage
 
 
 def _once(

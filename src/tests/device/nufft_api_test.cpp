@@ -61,7 +61,12 @@ TEST_F(NufftCalls, APointThatIsNotFiniteIsNamedAndTheEarlierOnesStay) {
         refused(setPoints(rig.handle(), tools::PointBuffer(context(), test.nufft, points).get()),
                 CLFFT_INVALID_ARG_VALUE, "point 8191 is NaN or infinite along the 2nd axis"));
   }
-  EXPECT_LE(rig.errorOf(CLFFT_NUFFT_FROM_POINTS, dice), 2);
+  std::vector<double> weights(50, 2);
+  weights[17] = INFINITY;
+  const tools::RealBuffer bad(context(), CLFFT_SINGLE, weights);
+  EXPECT_TRUE(refused(clfftSetNufftWeights(rig.handle(), queue(), 0, nullptr, bad.get(), 0),
+                      CLFFT_INVALID_ARG_VALUE, "weight 17 is NaN or infinite"));
+  EXPECT_LE(rig.errorOf(CLFFT_NUFFT_NORMAL, dice), 2);
 }
 
 TEST_F(NufftCalls, SetsThatSpreadTooFarAreRefusedAndTheEarlierOnesStay) {

@@ -62,7 +62,7 @@ def test_a_plan_takes_device_arrays_with_gaps_and_vectors(queue):
     plan.set_weights(weights)
     exact = (f[0].ravel() @ matrix * weights) @ matrix.conj().T
     assert_near(plan.normal(f[0]), exact.reshape(5, 4), "c8")
-    assert plan.held_bytes() > 0 and "points 20" in plan.describe()
+    assert plan.memory_usage > 0 and "points 20" in plan.description
 
 
 def test_double_points_make_a_double_result():
@@ -99,11 +99,14 @@ def test_mistakes_are_named_and_the_points_stay():
     for kind, words, call in [
         (RuntimeError, "setpts", lambda: plan.execute(good)),
         (TypeError, "takes exactly x, y", lambda: plan.setpts(good)),
-        (ValueError, r"y has the shape \(2,\)", lambda: plan.setpts(good, good[1:])),
+        (ValueError, r"shapes are \(3,\), \(2,\)", lambda: plan.setpts(good, good[1:])),
         (TypeError, "would lose digits", lambda: plan.setpts(good, np.zeros(3))),
         (TypeError, "real numbers", lambda: plan.setpts(good, good + 0j)),
         (TypeError, "unexpected argument mode_ord", lambda: nufft.Plan(1, 4, mode_ord=1)),
         (ValueError, "1e-6 at best", lambda: nufft.nufft1d1(good, good, 4, eps=1e-8)),
+        (ValueError, "tolerance of 6 does not", lambda: nufft.Plan(1, 4, eps=6)),
+        (ValueError, "^x has 3 cells", lambda: nufft.Plan(1, (3, 40), spreadinterponly=1)),
+        (ValueError, "100000 x 80000", lambda: nufft.Plan(1, (100000, 80000))),
         (TypeError, "n_modes or out", lambda: nufft.nufft1d1(good, good)),
     ]:
         with pytest.raises(kind, match=words):
