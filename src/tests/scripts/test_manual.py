@@ -1,6 +1,8 @@
 """That the manual says what the headers and the examples say. test_examples.py runs its code."""
 
 import re
+import subprocess
+import sys
 import unittest
 
 from common import ROOT
@@ -45,6 +47,11 @@ class Code(unittest.TestCase):
         for path in EXAMPLES.iterdir():
             if path.suffix in (".c", ".cpp", ".f90", ".py"):
                 self.assertIn(f"({path.name})", index)
+
+
+class Figures(unittest.TestCase):
+    def test_they_follow_from_the_saved_runs(self):
+        subprocess.run([sys.executable, "-B", ROOT / "src/bench/figures.py", "--check"], check=True)
 
 
 class Reference(unittest.TestCase):

@@ -107,12 +107,12 @@ TEST(FormulaPlans, ConvolutionsTakeNoMorePassesThanTheirPlans) {
 }
 
 TEST(FormulaPlans, ZerosOfPaddingAreNeverStored) {
-  // Of the 256 x 256 x 129 bins, no pass stores more than the 86 along x that the 2/3 rule keeps.
-  for (const Pass& pass : choiceFor(jobNamed("navier_stokes")).plan.passes) {
-    const Count bytes = accessOf(pass, Side::Out).bytes;
-    EXPECT_EQ(bytes % (86 * 8), 0);
-    EXPECT_LE(bytes, 6 * 256 * 256 * 86 * 8);
-  }
+  // The 2/3 rule keeps 171 x 171 x 86 bins. Six fields go up through the two long axes, and three
+  // come down. Three more of the smallest size are stored at each end.
+  Count stored = 0;
+  for (const Pass& pass : choiceFor(jobNamed("navier_stokes")).plan.passes)
+    stored += accessOf(pass, Side::Out).bytes;
+  EXPECT_LE(stored, (9 * 256 * 256 + 9 * 256 * 171 + 9 * 171 * 171) * 86 * 8);
 }
 
 TEST(FormulaPlans, NeighbouringFramesOfAChanneliserShareATile) {
