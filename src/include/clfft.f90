@@ -1524,7 +1524,7 @@ contains
     type(c_ptr), intent(in) :: queue
     integer(c_int), intent(in) :: waitCount
     type(c_ptr), intent(in), optional, target :: waitList(*)
-    type(c_ptr), intent(in), optional :: weights(*)
+    type(c_ptr), intent(in), optional :: weights
     integer(c_size_t), intent(in) :: offset
     type(c_ptr) :: waitListAt, weightsAt
 

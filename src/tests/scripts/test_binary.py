@@ -22,7 +22,9 @@ ADDED = """
     TransformHost TransformHostPlanar SetHostFilter GetPlanEffort SetPlanEffort CalibrateDevice
     CreateFormula DestroyFormula SetFormulaLength SetFormulaArray GetFormulaArray
     SetFormulaScalar SetFormulaBuffer BakeFormula EnqueueFormula GetFormulaNames
-    SetFormulaObserver GetFormulaDescription GetFormulaMemoryUsage"""
+    SetFormulaObserver GetFormulaDescription GetFormulaMemoryUsage
+    CreateNufft DestroyNufft SetNufftSign SetNufftModeOrder SetNufftPoints SetNufftWeights
+    EnqueueNufft GetNufftCorrection SetNufftObserver GetNufftDescription GetNufftMemoryUsage"""
 TIMER = """
     Create Destroy Reset Attach Detach Start Stop AddEvent GetSeriesCount GetSeries GetSamples
     Summarize GetLastErrorMessage"""
