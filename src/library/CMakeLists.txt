@@ -90,7 +90,7 @@ clfft_add_public_library(clFFT ALIAS clFFT EXPORT clFFTTargets
           api/compat/callback_faults.cpp api/compat/callback_forms.cpp api/compat/classic_api.cpp
           api/compat/declarations.cpp api/compat/routines.cpp api/compat/transposition.cpp
           api/compat/unit_axes.cpp
-  HEADERS clFFT.h clFFT.ext.h clFFT.hpp clAmdFft.h clAmdFft.version.h
+  HEADERS clFFT.h clFFT.ext.h clFFT.nufft.h clFFT.hpp clAmdFft.h clAmdFft.version.h
   PARTS clfft_math clfft_model clfft_plan clfft_codegen clfft_runtime clfft_profile clfft_report)
 target_include_directories(clFFT PRIVATE .)
 target_compile_definitions(clFFT PRIVATE CLFFT_NO_INLINE)
