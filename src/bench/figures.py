@@ -158,14 +158,25 @@ def over_cupy() -> list[float]:
     return [1 / each for each in numbers(GPU["python"].rows("Call"), "Over CuPy")]
 
 
+def large_host_calls() -> tuple[list[Row], str, float]:
+    """Their rows, their sizes in words, and our mean speed over SciPy's."""
+    _, *rows = GPU["host"].rows("Call")
+    sizes = numbers(rows, "MiB in")
+    speed = mean(float(row["SciPy, ms"]) / float(row["ms"]) for row in rows)
+    return rows, f"{len(rows)} calls on NumPy arrays of {min(sizes):g} to {max(sizes):g} MiB", speed
+
+
 def python() -> str:
-    speeds, host = over_cupy(), GPU["host"].rows("Call")
-    columns = "Call", "ms", "GB/s", "SciPy, ms"
+    speeds, small = over_cupy(), GPU["host"].rows("Call")[0]
+    large, calls, speed = large_host_calls()
+    rates = numbers(large, "GB/s")
     return (
-        f"On device arrays, {len(speeds)} random calls such as `y = clfft.rfftn(x)` run at "
+        f"- On device arrays, {len(speeds)} random calls such as `y = clfft.rfftn(x)` run at "
         f"{mean(speeds):.2f} times CuPy's speed, and {min(speeds):.2f} at worst.\n"
-        "These go from a NumPy array to a new one, beside SciPy on 16 cores:\n\n"
-        + table(columns, ([row[column] for column in columns] for row in host))
+        f"- {calls} run at {speed:.1f} times the speed of SciPy on 16 cores. "
+        f"They move {min(rates):.0f} to {max(rates):.0f} GB/s.\n"
+        f"- A small NumPy array is better left to SciPy. 1024 points take "
+        f"{1e3 * float(small['ms']):.0f} µs, against its {1e3 * float(small['SciPy, ms']):.0f}."
     )
 
 
@@ -185,6 +196,7 @@ def headlines() -> str:
 
     main, lone, cpu = cases(GPU["cases"]), cases(GPU["cases"], ["+lone"]), cases(CPU["cases"])
     jobs = [float(row[3]) for row in job_rows()]
+    _, host_calls, host_speed = large_host_calls()
     rows = (
         (f"H100, {len(main)} transforms", speed(main, "cuFFT", "VkFFT", "clFFT")),
         (
@@ -195,6 +207,7 @@ def headlines() -> str:
             f"H100, {len(over_cupy())} random Python calls on device arrays",
             f"{mean(over_cupy()):.2f} × CuPy",
         ),
+        (f"H100, {host_calls}", f"{host_speed:.1f} × SciPy on 16 cores"),
         (f"H100, {len(jobs)} whole jobs", f"{mean(jobs):.2f} × cuFFT with hand-written kernels"),
         (
             "H100, 24 non-uniform FFTs",
