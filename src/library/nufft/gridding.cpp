@@ -1,5 +1,8 @@
 #include "nufft/gridding.hpp"
 
+#include <array>
+#include <utility>
+
 namespace clfft::nufft {
 namespace {
 
@@ -50,8 +53,10 @@ void spread(PointSet& points, const Gridding& gridding, cl_mem carries, Commands
        {toDouble(sign)},
        points.count() * points.scheme().pointBytes() + bytesAtPoints(points, vectors),
        grid.bytes() * vectors + carried});
-  const auto merge = [&](Count crowds, cl_mem largeCrowds) {
-    if (crowds == 0) return;
+  const std::array<std::pair<Count, cl_mem>, 2> merges{
+      {{points.totals().largeCrowds, points.largeCrowds()}, {points.totals().crowds, nullptr}}};
+  for (const auto& [crowds, largeCrowds] : merges) {
+    if (crowds == 0) continue;
     const Count ways = largeCrowds != nullptr ? 32 : 1;
     commands.launch(
         points.kernel(Task::Merge),
@@ -60,9 +65,7 @@ void spread(PointSet& points, const Gridding& gridding, cl_mem carries, Commands
          withGrid({crowds, parts, vectors}, grid, cells),
          {},
          carried});
-  };
-  merge(points.totals().largeCrowds, points.largeCrowds());
-  merge(points.totals().crowds, nullptr);
+  }
 }
 
 void prepareInterpolation(PointSet& points) {

@@ -82,13 +82,12 @@ Places drawPoints(Dice& dice, const tools::Nufft& nufft, Scatter scatter, size_t
       const double edge =
           kPi * static_cast<double>(dice.below(4 * nufft.lengths[axis] + 1)) / length - 2 * kPi;
       const double largest = nufft.precision == CLFFT_DOUBLE ? 1023 : 127;
-      const std::array ways{
-          kPi * drawNumber(dice),
-          centre.at(axis) + 4 * drawNumber(dice) / (length + 4),
-          kPi * radius * std::cos(static_cast<double>(spoke * (axis + 1)) * 1.94),
-          dice.oneIn(3) ? std::nextafter(edge, radius) : edge,
-          kPi / 2 * radius * std::exp2(largest * drawNumber(dice)),
-          centre.at(axis)};
+      const std::array ways{kPi * drawNumber(dice),
+                            centre.at(axis) + 4 * drawNumber(dice) / (length + 4),
+                            kPi * radius * std::cos(static_cast<double>(spoke * (axis + 1)) * 1.94),
+                            dice.oneIn(3) ? std::nextafter(edge, radius) : edge,
+                            kPi / 2 * radius * std::exp2(largest * drawNumber(dice)),
+                            centre.at(axis)};
       points[j].at(axis) = inPrecision(ways.at(static_cast<size_t>(scatter)), nufft);
     }
   }
