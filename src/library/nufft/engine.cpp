@@ -233,7 +233,7 @@ std::shared_ptr<const Routine> Engine::enqueue(const Work& work, Run run, cl_eve
   const Room room = hasSlices ? borrow(work, run, leases) : Room();
   Commands commands(run.queue, leases.waitListFor(run), done != nullptr || leases.areShared());
   const auto routine = each != nullptr ? std::make_shared<Routine>() : nullptr;
-  if (routine) commands.record(*routine, *each);
+  if (each != nullptr) commands.record(*routine, *each);
 
   const Count complexBytes = 2 * scalarBytes(specification_.precision);
   if (hasSlices) {
