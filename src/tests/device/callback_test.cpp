@@ -162,17 +162,20 @@ TEST_F(Callbacks, AMissingFunctionIsNamedFirst) {
   }
 }
 
-TEST_F(Callbacks, TheNameMayComeFromAMacroOrAnIncludedFile) {
-  const ScopedDirectory folder;
-  std::ofstream(folder.path() / "ones.h") << kOnes;
+TEST_F(Callbacks, TheNameMayComeFromAMacro) {
   const std::string rest = std::string(kOnes).substr(std::string("float2 ones").size());
-  for (const std::string& source :
-       {"#define NAME(start) start##es\nfloat2 NAME(on)" + rest,
-        "#include \"" + (folder.path() / "ones.h").generic_string() + "\"\n"}) {
-    const Plan plan = planFor("c2c:16:s");
-    set(plan.get(), PRECALLBACK, "ones", source);
-    EXPECT_EQ(firstScalar(plan.get(), 128), 16) << source;
-  }
+  const Plan plan = planFor("c2c:16:s");
+  set(plan.get(), PRECALLBACK, "ones", "#define NAME(start) start##es\nfloat2 NAME(on)" + rest);
+  EXPECT_EQ(firstScalar(plan.get(), 128), 16);
+}
+
+TEST_F(Callbacks, TheNameMayComeFromAnIncludedFile) {
+  const ScopedDirectory folder;
+  const std::filesystem::path header = folder.path() / "ones.h";
+  std::ofstream(header) << kOnes;
+  const Plan plan = planFor("c2c:16:s");
+  set(plan.get(), PRECALLBACK, "ones", "#include \"" + header.generic_string() + "\"\n");
+  EXPECT_EQ(firstScalar(plan.get(), 128), 16);
 }
 
 TEST_F(Callbacks, OneThatCannotWorkFailsAtBake) {
