@@ -220,7 +220,8 @@ double weightOf(double GpuCoefficients::*coefficient, const LaunchPlan& launch) 
   GpuCoefficients costs;
   const double before = work.cycles(launch.pace, test::hopper(), costs);
   costs.*coefficient *= 2;
-  return work.cycles(launch.pace, test::hopper(), costs) - before;
+  // In whole cycles, because x87 keeps more digits of one rating than of the other.
+  return std::round(work.cycles(launch.pace, test::hopper(), costs) - before);
 }
 
 TEST(FusedPlans, PayForWhatNarrowColumnsWasteOfMemory) {
