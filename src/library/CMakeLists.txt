@@ -20,7 +20,7 @@ clfft_add_layer(plan
           rules/any_length.cpp rules/convolution.cpp rules/cooley_tukey.cpp rules/copy.cpp rules/cosine.cpp
           rules/cyclic_convolution.cpp rules/fixed.cpp rules/formula.cpp
           rules/filter_bank.cpp rules/filter_spectrum.cpp rules/one_tile.cpp rules/overlap_save.cpp
-          rules/packed_edges.cpp rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp rules/shared_axis.cpp
+          rules/packed_edges.cpp rules/rader.cpp rules/real_pairs.cpp rules/real_split.cpp rules/row_column.cpp rules/shared_axis.cpp
           rules/slices.cpp rules/transform.cpp rules/whole_spectrum.cpp
           scheduling/cache_use.cpp scheduling/enumerate_cpu.cpp scheduling/enumerate_gpu.cpp
           scheduling/radices.cpp scheduling/schedule_text.cpp scheduling/scheduler.cpp

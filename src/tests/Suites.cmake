@@ -74,7 +74,7 @@ clfft_add_shards(kernels SHARDS 17 SAMPLE 2 SECONDS 12 COMMAND clfft-device-test
 set(fusion "Fusion.*:*/FusedKind.*")
 clfft_add_shards(fusion SHARDS 4 SAMPLE 1 SECONDS 12 COMMAND clfft-device-tests FILTER "${fusion}")
 clfft_add_suite(pairs-fusion-sample SECONDS 10 COMMAND clfft-device-tests FILTER "*/Pairs.ASampleIsRight/fusion")
-clfft_add_suite(pairs-fusion SECONDS 200 COMMAND clfft-device-tests FILTER "*/Pairs.AllAreCovered/fusion" LABELS slow)
+clfft_add_suite(pairs-fusion SECONDS 200 COMMAND clfft-device-tests FILTER "*/Pairs.*AreCovered/fusion" LABELS slow)
 clfft_add_suite(programs SECONDS 5 COMMAND clfft-program-tests)
 clfft_add_shards(formulas SHARDS 13 SAMPLE 2 SECONDS 10 COMMAND clfft-formula-tests)
 clfft_add_shards(nufft SHARDS 3 SAMPLE 1 SECONDS 15 COMMAND clfft-nufft-tests FILTER "-Seeds/*")
@@ -125,7 +125,7 @@ if(OCLGRIND_DRIVER)
   clfft_add_shards(oclgrind-buffers SHARDS 7 SAMPLE 4 SECONDS 5 FILTER "${buffers}-*.HostMemory*" ${simulated})
   # The simulator cannot let groups wait for each other.
   clfft_add_suite(pairs-sample SECONDS 8 FILTER "*/Pairs.ASampleIsRight/*-*/fusion" ${simulated})
-  clfft_add_shards(pairs SHARDS 6 SECONDS 100 FILTER "*/Pairs.AllAreCovered/*-*/fusion" ${simulated} LABELS slow)
+  clfft_add_shards(pairs SHARDS 6 SECONDS 100 FILTER "*/Pairs.*AreCovered/*-*/fusion" ${simulated} LABELS slow)
   set(formulas COMMAND clfft-formula-tests FAILS_ON "${complaint}" ENVIRONMENT ${simulator})
   clfft_add_suite(oclgrind-formulas SECONDS 20 ${formulas})
   clfft_add_shards(oclgrind-random-formulas SHARDS 2 SECONDS 100 FILTER "*.Random/*:FormulaCalls.*" ${formulas}

@@ -36,12 +36,12 @@ std::string keyOf(const nlohmann::json& settings) {
 
 using TypeTest = bool (nlohmann::json::*)() const noexcept;
 
-const nlohmann::json& fieldOf(const nlohmann::json& object, const std::string& name,
-                              TypeTest hasType) {
+const nlohmann::json& fieldOf(const nlohmann::json& object, const char* name, TypeTest hasType) {
+  const std::string field = std::string("the field ") + name;
   const auto found = object.find(name);
-  if (found == object.end()) throw std::runtime_error("the field " + name + " is missing");
+  if (found == object.end()) throw std::runtime_error(field + " is missing");
   if (((*found).*hasType)()) return *found;
-  throw std::runtime_error("the field " + name + " is " + excerpt(found->dump()));
+  throw std::runtime_error(field + " is " + excerpt(found->dump()));
 }
 
 void requireKnownFormat(const nlohmann::json& head) {
@@ -55,14 +55,14 @@ void requireKnownFormat(const nlohmann::json& head) {
 }
 
 double secondsIn(const nlohmann::json& run, const std::string& name, double least) {
-  const nlohmann::json& time = fieldOf(run, name, &nlohmann::json::is_number);
+  const nlohmann::json& time = fieldOf(run, name.c_str(), &nlohmann::json::is_number);
   const auto micro = time.get<double>();
   if (micro >= least && micro <= kLongestTime) return micro / kMicro;
   throw std::runtime_error("a " + name + " of " + time.dump() + " is no time that a run can take");
 }
 
 double numberIn(const nlohmann::json& rounds, const std::string& name, double least, double most) {
-  const nlohmann::json& field = fieldOf(rounds, name, &nlohmann::json::is_number);
+  const nlohmann::json& field = fieldOf(rounds, name.c_str(), &nlohmann::json::is_number);
   if (const auto number = field.get<double>(); number >= least && number <= most) return number;
   throw std::runtime_error("the rounds' " + name + " of " + field.dump() + " is out of range");
 }

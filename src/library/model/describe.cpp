@@ -28,6 +28,7 @@ std::string describe(const Pass& pass, Side side) {
                 encoding.empty() ? "" : concat(" (", encoding, ")"),
                 view.adding != Adding::Never ? " (added to)" : "",
                 view.isSection ? " (in sections)" : "", view.edges ? " (edges packed)" : "",
+                view.isPermuted() ? " (permuted)" : "",
                 userCodeOf(pass, side) != nullptr ? " (callback)" : "");
 }
 

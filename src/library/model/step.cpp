@@ -19,6 +19,7 @@ bool needsPositions(const Step& step, std::size_t along) {
     return multiply->by != Multiply::By::Coordinate && along == 0;
   if (const auto* weigh = std::get_if<Weigh>(&step)) return weigh->along == along;
   if (const auto* evaluate = std::get_if<Evaluate>(&step)) return evaluate->lineAxis && along == 0;
+  if (std::holds_alternative<TradeFirst>(step)) return along == 0;
   return std::holds_alternative<Call>(step);
 }
 

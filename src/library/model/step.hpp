@@ -143,12 +143,12 @@ struct Multiply {
 struct Twiddle {
   std::size_t axis = 0;
   Count order = 1;
-  Count columns = 1;
+  Count columns = 1;  ///< order / rows(), or one more if there are at least as many as rows
 
   /// If set, the columns have this length and lie end to end on the axis. Otherwise each is a line.
   std::optional<Count> pitch;
 
-  [[nodiscard]] Count rows() const { return pitch.value_or(order / columns); }
+  [[nodiscard]] Count rows() const { return pitch.value_or(ceilDiv(order, columns)); }
   [[nodiscard]] std::string label() const { return concat("twiddle ", order); }
   bool operator==(const Twiddle&) const = default;
 };
@@ -210,6 +210,19 @@ struct RestoreFirst {
 
   [[nodiscard]] static std::string label() { return ""; }
   bool operator==(const RestoreFirst&) const = default;
+};
+
+/// Between the two transforms of a split Rader convolution of M = `cycle` points, before the
+/// product. In memory one more element follows each line. After the line at position 0 that is e,
+/// the first sample, and it becomes e + x[0], the first bin. After all others it becomes zero.
+///   y[0] = x[0] - M e, in that line
+/// The product divides y[0] by -M, so the next transform adds e to every result.
+struct TradeFirst {
+  Count cycle = 2;
+  Count length = 1;  ///< of a line
+
+  [[nodiscard]] static std::string label() { return ""; }
+  bool operator==(const TradeFirst&) const = default;
 };
 
 /// y[n] = x[n] for n < length, and the rest is dropped.
@@ -292,8 +305,8 @@ struct Call {
 /// The list of all steps. Transform is Dft in a pass, and Stage in a phase.
 template <class Transform>
 using StepWith = std::variant<Transform, Mirror, SplitParts, JoinParts, Multiply, Twiddle, Product,
-                              Permute, SaveFirst, RestoreFirst, Crop, RealFirstBin, Conjugate,
-                              Orient, Scale, Divide, Weigh, Magnitude, Call, Evaluate>;
+                              Permute, SaveFirst, RestoreFirst, TradeFirst, Crop, RealFirstBin,
+                              Conjugate, Orient, Scale, Divide, Weigh, Magnitude, Call, Evaluate>;
 
 using Step = StepWith<Dft>;
 

@@ -62,6 +62,14 @@ Sequence listed(std::vector<std::complex<T>> values) {
   return [values = std::move(values)](Count n) { return Precise(values[n]); };
 }
 
+template <class T>
+Sequence inRows(const RaderSpectrum& table) {
+  return [bins = listed(raderSpectrum<T>(table.prime)), rows = table.rows,
+          columns = (table.prime - 1) / table.rows](Count n) {
+    return bins(n / columns + n % columns * rows);
+  };
+}
+
 /// Writes a table's entries from `first` on, as many as fill the bytes.
 using Writer = std::function<void(Count first, std::span<std::byte> bytes)>;
 
@@ -95,6 +103,14 @@ Writer logarithms(const Logarithms& table) {
 }
 
 template <class Entry>
+Writer powerTable(const Powers& table) {
+  return integers<Entry, std::uint32_t>(table, [&](std::span<std::uint32_t> values) {
+    for (std::size_t i = 0; const Count power : table.entries())
+      values[i++] = static_cast<std::uint32_t>(power);
+  });
+}
+
+template <class Entry>
 Writer placeTable(const Places& table) {
   return integers<Entry, std::uint32_t>(table, [&](std::span<std::uint32_t> values) {
     for (Count index = 0; index < table.size(); ++index)
@@ -114,13 +130,12 @@ Writer writerOf(const Table& any) {
           },
           [](const CosineFactors& table) { return rounding<Entry>(cosineFactors<Wide>(table)); },
           [](const MirrorFactors& table) { return rounding<Entry>(mirrorFactors<Wide>(table)); },
-          [](const RaderSpectrum& table) {
-            return rounding<Entry>(listed(raderSpectrum<Wide>(table.prime)));
-          },
+          [](const RaderSpectrum& table) { return rounding<Entry>(inRows<Wide>(table)); },
           [](const HartleySpectrum& table) {
             return rounding<Entry>(listed(hartleySpectrum<Wide>(table.prime, table.length)));
           },
           [](const Logarithms& table) { return logarithms<Entry>(table); },
+          [](const Powers& table) { return powerTable<Entry>(table); },
           [](const Places& table) { return placeTable<Entry>(table); }},
       any);
 }
@@ -165,6 +180,15 @@ void computeInPieces(const TableSet& set, Count pieceEntries, const TableSet::Si
 
 }  // namespace
 
+std::vector<Count> Powers::entries() const {
+  std::vector<Count> all;
+  for (Count n = 0; const Count power : generatorPowers(prime)) {
+    all.push_back(power);
+    if (++n % columns == 0) all.push_back(n == columns ? 0 : prime);
+  }
+  return all;
+}
+
 Count entryCount(const Table& table) {
   return std::visit(
       Overloaded{[](const RootGrid& grid) { return grid.rows * grid.columns; },
@@ -172,6 +196,7 @@ Count entryCount(const Table& table) {
                  [](const RaderSpectrum& spectrum) { return spectrum.prime - 1; },
                  [](const HartleySpectrum& spectrum) { return hermitianLength(spectrum.length); },
                  [](const Logarithms& logs) { return ceilDiv(logs.prime, 4); },
+                 [](const Powers& powers) { return ceilDiv(powers.size(), 2); },
                  [](const Places& places) { return ceilDiv(places.size(), 2); },
                  [](const CosineFactors& factors) {
                    const bool paired =
@@ -193,13 +218,17 @@ std::string describe(const Table& table) {
                  },
                  [](const Chirp& chirp) { return concat("chirp of ", chirp.length); },
                  [](const RaderSpectrum& spectrum) {
-                   return concat("spectrum of the roots of ", spectrum.prime);
+                   return concat("spectrum of the roots of ", spectrum.prime,
+                                 spectrum.rows > 1 ? concat(", in ", spectrum.rows, " rows") : "");
                  },
                  [](const HartleySpectrum& spectrum) {
                    return concat("spectrum over ", spectrum.length, " of the Hartley kernel of ",
                                  spectrum.prime);
                  },
                  [](const Logarithms& logs) { return concat("logarithms modulo ", logs.prime); },
+                 [](const Powers& powers) {
+                   return concat("powers modulo ", powers.prime, ", in rows of ", powers.columns);
+                 },
                  [](const Places& places) {
                    std::string text = "places in the tile:";
                    for (const auto& [length, stride] : places.digits)

@@ -59,9 +59,10 @@ struct MirrorFactors {
   bool operator==(const MirrorFactors&) const = default;
 };
 
-/// See raderSpectrum().
+/// See raderSpectrum(). Bin k is in row k % rows, and rows are contiguous.
 struct RaderSpectrum {
   Count prime = 3;
+  Count rows = 1;
 
   bool operator==(const RaderSpectrum&) const = default;
 };
@@ -82,6 +83,19 @@ struct Logarithms {
   bool operator==(const Logarithms&) const = default;
 };
 
+/// As 32-bit integers, the generatorPowers() in rows of `columns`. One more entry ends each row: 0
+/// ends the first, and the prime all others. With 7 and 3:
+///   1 3 2 0
+///   6 4 5 7
+struct Powers {
+  Count prime = 3;
+  Count columns = 1;
+
+  [[nodiscard]] Count size() const { return (prime - 1) / columns * (columns + 1); }
+  [[nodiscard]] std::vector<Count> entries() const;
+  bool operator==(const Powers&) const = default;
+};
+
 /// Not complex numbers either, but a 32-bit integer for each index that the digits count: its
 /// placeOf(). One more follows them, or as many as `further` counts.
 struct Places {
@@ -98,7 +112,7 @@ struct Places {
 };
 
 using Table = std::variant<RootGrid, Chirp, ChirpSpectrum, CosineFactors, MirrorFactors,
-                           RaderSpectrum, HartleySpectrum, Logarithms, Places>;
+                           RaderSpectrum, HartleySpectrum, Logarithms, Powers, Places>;
 
 /// The room that the table takes, in complex numbers of either precision.
 Count entryCount(const Table& table);

@@ -28,7 +28,7 @@ bool IndexMap::onlyBounds() const {
     return segment.first == 0 && segment.step == 1 && !segment.negated && !segment.conjugated;
   };
   const bool isPaired = spread == 2 && segments.size() == 2 && segments.back().part == Part::Im;
-  return foldedLength == 0 && std::all_of(segments.begin(), segments.end(), isPlain) &&
+  return foldedLength == 0 && !order && std::all_of(segments.begin(), segments.end(), isPlain) &&
          (isPaired || (segments.size() == 1 && segments.front().part == Part::Whole));
 }
 

@@ -6,6 +6,7 @@
 
 #include "model/axis.hpp"
 #include "model/callback.hpp"
+#include "model/table.hpp"
 
 namespace clfft {
 
@@ -96,6 +97,9 @@ struct IndexMap {
   /// segment ends above the bound. An open map has a period of 1, and stores no mirror images.
   std::optional<Count> bound;
 
+  /// If this is set, the segments take its entry j in place of j.
+  std::optional<Powers> order;
+
   /// Whether all that it does is to end the line: each element is at its own index, less `begin`.
   [[nodiscard]] bool onlyBounds() const;
 
@@ -185,6 +189,8 @@ struct View {
   }
 
   [[nodiscard]] bool isFolded() const { return !maps.empty() && maps.front().foldedLength != 0; }
+
+  [[nodiscard]] bool isPermuted() const { return !maps.empty() && maps.front().order; }
 
   /// Whether a loop with this stride may lead to an element's mirror image, and so to another line.
   [[nodiscard]] bool mirrorsAlong(Count stride) const;

@@ -25,6 +25,7 @@ constexpr std::array kRules{Rule{.offer = offerOneTile},
                             Rule{.offer = offerRealSplit, .passes = 2, .needsScratch = true},
                             Rule{.offer = offerRealPairs, .passes = 2, .needsScratch = true},
                             Rule{.offer = offerBluestein, .passes = 3, .needsScratch = true},
+                            Rule{.offer = offerRader, .passes = 3, .needsScratch = true},
                             Rule{.offer = offerSplitConvolution, .passes = 3, .needsScratch = true},
                             Rule{.offer = offerRealConvolution, .passes = 3, .needsScratch = true}};
 

@@ -231,6 +231,13 @@ TEST_P(LongPlan, PermutesAPrimeWhoseConvolutionWouldNotFit) {
   }
 }
 
+TEST_P(LongPlan, PermutesColumnsOfALongPrimeOverThreePasses) {
+  for (const char* name : {"c2c:8x769:s", "c2c:5x401:d:2", "r2c:14x257:s:2", "c2r:16x641:d"}) {
+    for (const bool inPlace : {false, true})
+      EXPECT_TRUE(contains(expectRight(caseOf(name, inPlace)).plan, "(permuted)")) << name;
+  }
+}
+
 TEST_P(LongPlan, FoldsRealLines) {
   for (const char* name :
        {"r2c:2000:s:2", "c2r:2000:s:2", "r2c:1155:s", "c2r:1155:s", "r2c:401:s", "c2r:802:s"}) {

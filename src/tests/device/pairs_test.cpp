@@ -64,6 +64,12 @@ TEST_P(Pairs, AllAreCovered) {
     EXPECT_TRUE(meet(feature)) << feature.name << " never met " << circumstance().name;
 }
 
+TEST_P(Pairs, PrimeColumnsAreCovered) {
+  const bool hasRule = circumstance().name != "quick effort";
+  for (unsigned left = rounds(3); left > 0; --left)
+    EXPECT_EQ(hasRule ? meet(primeColumns()) : draw(primeColumns()), hasRule);
+}
+
 INSTANTIATE_TEST_SUITE_P(Circumstances, Pairs, testing::Range(size_t{0}, circumstances().size()),
                          [](const auto& test) {
                            std::string name(circumstances()[test.param].name);

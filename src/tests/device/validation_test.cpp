@@ -140,7 +140,7 @@ TEST_F(Validation, SettingsThatContradictEachOther) {
 TEST_F(Validation, AbsurdSizesAreRefusedBeforeAnyAllocation) {
   const shim::Tally before = shim::tally();
   constexpr bool kIs64Bit = sizeof(size_t) == 8;
-  Transform t = caseOf(kIs64Bit ? "c2c:576460752303423433:s" : "c2c:2147483647:s").transform;
+  Transform t = caseOf(kIs64Bit ? "c2c:576460752303423433:s" : "c2c:2147483629:s").transform;
   EXPECT_TRUE(refused(bake(t), CLFFT_INVALID_BUFFER_SIZE, "the device has"));
   t.in.strides = t.out.strides = {0};
   EXPECT_TRUE(refused(bake(t), CLFFT_INVALID_BUFFER_SIZE, "the device has"));

@@ -13,12 +13,14 @@ struct Place {
   Part part = Part::Whole;
 };
 
-std::vector<Place> through(const IndexMap& map, Count j, const std::vector<Place>& places) {
+/// The segments take `n` for element `j`.
+std::vector<Place> through(const IndexMap& map, Count j, Count n,
+                           const std::vector<Place>& places) {
   std::vector<Place> moved;
   for (const auto& [offset, part] : places) {
     for (const Segment& segment : map.segments) {
-      if (j < segment.begin || j >= segment.end) continue;
-      const Count stored = segment.first + segment.step * (j - segment.begin);
+      if (n < segment.begin || n >= segment.end) continue;
+      const Count stored = segment.first + segment.step * (n - segment.begin);
       moved.push_back(
           {offset + (stored - j) * map.stride, part == Part::Whole ? segment.part : part});
     }
@@ -48,6 +50,8 @@ void forEachSum(std::span<const Axis> axes, const SumVisitor& visit) {
 void forEachScalar(const Pass& pass, Side side, const std::function<void(Count, Count)>& visit) {
   const View& view = pass.view(side);
   const std::vector<Axis> tile = tileAxes(pass, side);
+  const std::optional<Powers> powers = view.maps.empty() ? std::nullopt : view.maps.front().order;
+  const std::vector<Count> order = powers ? powers->entries() : std::vector<Count>();
   forEachSum(pass.loops, [&](Count number, const Axis& line, std::span<const Count> ofLine) {
     forEachSum(tile, [&](Count, const Axis& element, std::span<const Count> inTile) {
       std::vector<Place> places{{line.stride(side) + element.stride(side)}};
@@ -57,7 +61,8 @@ void forEachScalar(const Pass& pass, Side side, const std::function<void(Count, 
         // A fold stores a bin's mirror image only if no other line computes that.
         const bool isSpare = side == Side::Out && map.foldedLength != 0 &&
                              2 * j > map.foldedLength && 2 * line.residue % map.period == 0;
-        places = isSpare ? std::vector<Place>() : through(map, j, places);
+        places =
+            isSpare ? std::vector<Place>() : through(map, j, map.order ? order.at(j) : j, places);
       }
       for (const auto& [offset, part] : places) {
         const Count first = view.offset + offset * scalarsPerStride(view.format.layout);

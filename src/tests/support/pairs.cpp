@@ -52,6 +52,16 @@ bool hasBankForEach(const Case& test) {
   return variesFilter<true>(test) && variesFilter<false>(test);
 }
 
+bool hasPrimeColumns(const Case& test) {
+  return anyAxis(test, [](const clfftAxis& axis) {
+    // Each is too long for a small device's tile, and follows a product of small primes.
+    constexpr std::array<size_t, 12> kPrimes{131, 151, 163, 181, 193, 199,
+                                             211, 241, 257, 271, 331, 401};
+    return axis.kind == CLFFT_AXIS_FOURIER && axis.inStride > 1 &&
+           std::ranges::binary_search(kPrimes, axis.length);
+  });
+}
+
 size_t longAxes(const Case& test) {
   const Transform& t = test.transform;
   return std::ranges::count_if(t.axisOrder(), [&](size_t i) {
@@ -200,6 +210,11 @@ std::vector<Circumstance> makeCircumstances() {
 
 std::span<const Feature> features() {
   return kFeatures;
+}
+
+const Feature& primeColumns() {
+  static const Feature feature{"prime columns", hasPrimeColumns, "(permuted)"};
+  return feature;
 }
 
 std::span<const Circumstance> circumstances() {

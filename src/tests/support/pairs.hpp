@@ -39,6 +39,10 @@ struct Circumstance {
 };
 
 std::span<const Feature> features();
+
+/// Columns of a long prime length, by Rader's algorithm. Quick effort has no such rule.
+const Feature& primeColumns();
+
 std::span<const Circumstance> circumstances();
 
 /// A random case that has the feature, and invites the circumstance.

@@ -1,6 +1,7 @@
 // Fused launches, without a driver: the order of their tiles, their blocks and their planning.
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <set>

@@ -127,7 +127,7 @@ TEST(Tables, AreTheSameInPiecesAsWhole) {
   for (const Table& table : std::initializer_list<Table>{
            RootGrid{.order = 35, .rows = 4, .columns = 7}, Chirp{19}, ChirpSpectrum{19, {5, 8}},
            CosineFactors{.length = 21}, MirrorFactors{.length = 22}, RaderSpectrum{41},
-           Logarithms{41}}) {
+           RaderSpectrum{41, 5}, Logarithms{41}, Powers{41, 8}}) {
     tables.place(table);
   }
   tables.allowReadsUpTo(tables.entries() + 9);
@@ -139,6 +139,10 @@ TEST(Tables, AreTheSameInPiecesAsWhole) {
     });
     EXPECT_EQ(joined, tables.compute(precision));
   }
+}
+
+TEST(Tables, PowersHaveAnExtraColumnForTheFirstElement) {
+  EXPECT_EQ((Powers{7, 3}.entries()), (std::vector<Count>{1, 3, 2, 0, 6, 4, 5, 7}));
 }
 
 TEST(Tables, TheMirroredHalfOfASpectrumIsRight) {

@@ -234,6 +234,18 @@ TEST(Planner, ARealLineOfTwiceALongPrimeTakesLessScratchThanAComplexOne) {
   }
 }
 
+// Its reorderings move whole runs of columns, but single elements of a row.
+TEST(Planner, RadersAlgorithmTakesLongColumnsButNotLongRows) {
+  for (const DeviceTraits& device : {hopper(), avx2Cpu(), avx512Cpu()}) {
+    const auto permutes = [&](const test::Example& problem) {
+      return std::ranges::any_of(planOf(problem, device).passes,
+                                 [](const Pass& pass) { return pass.sink.isPermuted(); });
+    };
+    EXPECT_TRUE(permutes(packed({512, 65537}, 1)));
+    EXPECT_FALSE(permutes(packed({65537}, 512)));
+  }
+}
+
 TEST(Planner, ACpuGivesUpOnePassForPairsOnlyIfItsVectorsAreNearlyEmpty) {
   const DeviceTraits cpu = portableTraits(
       {.isCpu = true, .vectorBytes = 64, .coreCacheBytes = 1 << 20, .limits = {1, 1 << 20}});

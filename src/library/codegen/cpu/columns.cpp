@@ -17,7 +17,7 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
              isInnerBin(emitter, side, at, first) && isInnerBin(emitter, side, at, last) &&
              isBesideEdges(emitter, side, first);
   const auto isPadding = [&](const Line& line) {
-    if (view.maps.empty() || view.isFolded()) return Condition::known(false);
+    if (view.maps.empty() || view.isFolded() || view.isPermuted()) return Condition::known(false);
     const IndexMap& map = view.maps.front();
     const Index j = emitter.mapIndex(map, at, line);
     Count end = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "codegen/steps/constants.hpp"
+
 namespace clfft {
 namespace {
 
@@ -57,10 +59,10 @@ std::vector<Location> withMirroredAxes(const Emitter& emitter, std::vector<Locat
 }
 
 /// What one map does: a location for each of the part's segments, moved on from `start`.
-std::vector<Location> locationsIn(const IndexMap& map, const Location& start,
-                                  const Emitter& emitter, Side side, const Coordinates& at,
-                                  const Line& line, Part part) {
-  const Index j = emitter.mapIndex(map, at, line);
+std::vector<Location> locationsIn(const IndexMap& map, const Location& start, Emitter& emitter,
+                                  Side side, const Coordinates& at, const Line& line, Part part) {
+  const Index plain = emitter.mapIndex(map, at, line);
+  const Index j = map.order ? lookUpPower(emitter, *map.order, plain) : plain;
   const Count largest = largestIndex(emitter.pass(), side, map);
   std::vector<Location> locations;
   for (std::size_t i = 0; i < map.segments.size(); ++i) {
@@ -82,7 +84,7 @@ std::vector<Location> locationsIn(const IndexMap& map, const Location& start,
     const Index stored = (j - begin) * segment.step + numberOf(emitter, side, map, First, i);
     locations.push_back(
         {.applies = applies && start.applies,
-         .offset = start.offset + (stored - j) * numberOf(emitter, side, map, MapStride),
+         .offset = start.offset + (stored - plain) * numberOf(emitter, side, map, MapStride),
          .negated = segment.negated,
          .conjugated = segment.conjugated,
          .stored = stored});

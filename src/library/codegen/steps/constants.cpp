@@ -10,6 +10,8 @@ namespace {
 /// A grid of roots with more entries than this is the product of two small ones.
 constexpr Count kLargestGrid = Count{1} << 16;
 
+constexpr Count kIntBytes = 4;
+
 Complex one() {
   return {Real(1.0L), Real()};
 }
@@ -28,6 +30,15 @@ struct Entry {
 
 Code tablesOf(Emitter& emitter) {
   return emitter.constantsAt(splice(emitter.use(TablesRole::Tables)));
+}
+
+/// Where an entry of a table of integers is, among all the integers of its size in the tables.
+Index placedInteger(Emitter& emitter, const Table& table, const Index& entry, Count bytes) {
+  return entry + emitter.tables().place(table) * complexBytes(emitter.pass().precision) / bytes;
+}
+
+Code intAt(Emitter& emitter, const Index& place) {
+  return place.subscript(splice("((__global const int*)", tablesOf(emitter), ")"));
 }
 
 Address scalarsOf(const Code& array, const Index& entry) {
@@ -129,12 +140,9 @@ Complex lookUp(Emitter& emitter, StepTableRole table, const Task& task,
 }
 
 Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at) {
-  constexpr Count kEntryBytes = 2;
   const auto [n, sequence] = at.front().divide(permute.inner);
-  const Count start =
-      emitter.tables().place(permute.table) * complexBytes(emitter.pass().precision) / kEntryBytes;
-  const Code entry =
-      (n + start).subscript(splice("((__global const ushort*)", tablesOf(emitter), ")"));
+  const Code entry = placedInteger(emitter, permute.table, n, 2)
+                         .subscript(splice("((__global const ushort*)", tablesOf(emitter), ")"));
   const Count largest = permute.length - permute.skipped - 1;
   at.front() = Index::computed(emitter.source(), entry, largest) * permute.inner + sequence;
   return at;
@@ -144,13 +152,16 @@ Index lookUpPlace(Emitter& emitter, const Places& places, const Index& index,
                   const Condition& wanted) {
   if (wanted.never()) return 0;
   if (const auto known = index.constant()) return places.of(*known);
-  constexpr Count kEntryBytes = 4;
-  const Count start =
-      emitter.tables().place(places) * complexBytes(emitter.pass().precision) / kEntryBytes;
-  const Code entry =
-      (index + start).subscript(splice("((__global const int*)", tablesOf(emitter), ")"));
+  const Code entry = intAt(emitter, placedInteger(emitter, places, index, kIntBytes));
   return Index::computed(emitter.source(),
                          wanted.always() ? entry : splice(wanted.code(), " ? ", entry, " : 0"));
+}
+
+Index lookUpPower(Emitter& emitter, const Powers& powers, const Index& index) {
+  const Index place = placedInteger(emitter, powers, index, kIntBytes);
+  emitter.tables().allowReadsUpTo(place.max() * kIntBytes / complexBytes(emitter.pass().precision) +
+                                  1);
+  return Index::computed(emitter.source(), intAt(emitter, place), powers.prime);
 }
 
 Complex factorOf(Emitter& emitter, const Product& product, const Task& task,

@@ -33,4 +33,7 @@ std::vector<Complex> splitTwiddles(Emitter& emitter, const Twiddle& twiddle, con
 Index lookUpPlace(Emitter& emitter, const Places& places, const Index& index,
                   const Condition& wanted);
 
+/// An entry of the table. It has no meaning for a line that does not exist.
+Index lookUpPower(Emitter& emitter, const Powers& powers, const Index& index);
+
 }  // namespace clfft

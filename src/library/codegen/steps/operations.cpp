@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "codegen/memory/elements.hpp"
+#include "codegen/memory/lanes.hpp"
 #include "codegen/steps/butterfly.hpp"
 #include "codegen/steps/constants.hpp"
 #include "codegen/steps/evaluate.hpp"
@@ -121,6 +123,31 @@ class Applier {
       const Condition first = isFirst(element, step.inner);
       const Complex kept = loadSaved(element, step.from, step.inner);
       element.value = step.adds ? element.value + kept : select(first, kept, element.value, source);
+    }
+  }
+
+  void operator()(const TradeFirst& step) {
+    Source& source = emitter_.source();
+    for (Element& element : task_.elements) {
+      const Condition first = task_.active && isFirst(element, 1);
+      if (first.never()) continue;
+      const Coordinates extra = along(element.at, 0, step.length);
+      const bool hasLanes = emitter_.lanes() > 1;
+      std::vector<Complex> values = hasLanes
+                                        ? scatterPairs(source, element.value, emitter_.laneOrder())
+                                        : std::vector{element.value};
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        const Line& line = task_.lines[i];
+        const Condition leads = !differs(line.position(), 0);
+        const Complex sample = loadElement(emitter_, extra, line, first && line.exists && leads);
+        storeElement(emitter_, extra, line, first && line.exists,
+                     select(leads, sample + values[i], Complex(), source));
+        values[i] = sample;
+      }
+      const Complex samples =
+          hasLanes ? gatherPairs(source, values, emitter_.laneOrder()) : values.front();
+      element.value =
+          multiplyAdd(samples, Real(-static_cast<long double>(step.cycle)), element.value);
     }
   }
 

@@ -100,6 +100,13 @@ Count valuesIn(const Phase& phase, Count elements) {
   return phase.holdsReals ? ceilDiv(elements, 2) : elements;
 }
 
+/// In Rader's order, neighbouring lines are no nearer than the elements of one.
+Count lineSpacing(const Pass& pass, const Access& access, Side side) {
+  const View& view = pass.view(side);
+  const bool isScattered = view.isPermuted() && view.isMapped(pass.loops.front());
+  return isScattered ? pass.tile.front().spacing(side) : std::abs(access.lineStride);
+}
+
 }  // namespace
 
 WorkCounter::WorkCounter(const Pass& pass, const Schedule& schedule)
@@ -148,7 +155,8 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
     const Count length = isLines ? tiling.lines : extents[dimension];
     // A tile of one element has only the next line to tell how far apart its runs are.
     if (length == 1 && !(isLines && product(extents) == 1 && !pass_.loops.empty())) continue;
-    const Count step = isLines ? std::abs(memory.lineStride) : pass_.tile[dimension].spacing(side);
+    const Count step =
+        isLines ? lineSpacing(pass_, memory, side) : pass_.tile[dimension].spacing(side);
     if (step != run || nextStride != 0) {
       const Count stride = saturatingProduct(step, strideBytes);
       alignment = std::gcd(alignment, stride);

@@ -26,6 +26,10 @@ void offerSplitInPlace(Planner& planner, const Subproblem& sub, Selector& select
 /// Bluestein's algorithm with a split convolution.
 void offerBluestein(Planner& planner, const Subproblem& sub, Selector& selector);
 
+/// Rader's algorithm for a prime p, with a convolution of p - 1 points that is split in two. It
+/// pays where neighbouring lines are neighbours in memory, so that its reorderings move whole runs.
+void offerRader(Planner& planner, const Subproblem& sub, Selector& selector);
+
 /// A convolution with one pass for each factor and each direction; the two in the middle are one.
 void offerSplitConvolution(Planner& planner, const Subproblem& sub, Selector& selector);
 
