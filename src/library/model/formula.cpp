@@ -42,6 +42,7 @@ std::vector<Frames> Formula::framesOf(const FormulaArray& output) const {
     Share frame = subscript.shares.front();
     Share within = subscript.shares.back();
     if (stepOf(frame) < stepOf(within)) std::swap(frame, within);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): factors and sizes are at least 1
     const Count depth = std::min((lengths[within.axis] - 1) * stepOf(within) / stepOf(frame) + 1,
                                  lengths[frame.axis]);
     const Count hop = stepOf(frame) % stepOf(within) == 0 ? stepOf(frame) / stepOf(within) : 0;

@@ -260,14 +260,14 @@ std::optional<Plan> planFor(const Request& request, Ratings& ratings) {
 std::string faultInPlan(const Example& problem, Ratings& ratings) {
   const std::optional<Plan> plan = planFor(problem, ratings);
   std::string fault = faultIn(plan, problem, ratings);
-  if (!fault.empty() || !plan->spectrum) return fault;
-  for (const Example& variant : variantsOf(problem, *plan->spectrum)) {
+  if (!fault.empty() || !plan.value().spectrum) return fault;
+  for (const Example& variant : variantsOf(problem, plan.value().spectrum.value())) {
     fault = faultIn(planFor(variant, ratings), variant, ratings);
     const bool isAdjoint = variant.correlates != problem.correlates;
     if (!fault.empty())
       return concat(isAdjoint ? "for the adjoint, " : "for other buffers, ", fault);
   }
-  const Request preparation = preparationFor(problem, *plan->spectrum);
+  const Request preparation = preparationFor(problem, plan.value().spectrum.value());
   fault = faultIn(planPasses(preparation, ratings), preparation, ratings);
   return fault.empty() ? "" : "for the filter, " + fault;
 }

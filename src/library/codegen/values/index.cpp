@@ -118,6 +118,7 @@ Index operator*(const Index& a, const Index& b) {
   Index sum = a * b.constant_ + (b - b.constant_) * a.constant_;
   for (const Index::Term& one : a.terms_) {
     for (const Index::Term& other : b.terms_) {
+      // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an index with terms has a source
       const Index both = Index::computed(*a.source_, splice(one.value, " * ", other.value),
                                          saturatingProduct(one.max, other.max));
       sum = sum + both * (one.coefficient * other.coefficient);

@@ -181,6 +181,7 @@ bool losesInput(const Sweeps& plan) {
       written.push_back(plan.homes[id].buffer);
     const std::vector<HomeId> operands = sweep.operands();
     if (std::any_of(operands.begin(), operands.end(), isLost)) return true;
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the check loses track in this loop
     if (sweep.source && !sweep.source->shifts.empty() && isLost(sweep.source->home)) return true;
   }
   return false;
