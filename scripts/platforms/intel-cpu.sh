@@ -1,10 +1,10 @@
 # Runs the accuracy tests on Intel's OpenCL runtime for CPUs.
 native_tests
 intel_cpu_driver
-# Its optimiser miscompiles a few kernels with barriers, which only an invented GPU gives it.
-miscompiled=LargeFactor.IsPermutedTwiceInAConvolution:Devices/Property.RandomExtendedCasesAreRight/Gpu
+# Its optimiser miscompiles some convolutions with barriers, which only an invented GPU gives it.
+miscompiled='LargeFactor.IsPermutedTwiceInAConvolution:*/Property.*Gpu:*/LongPlan.*Gpu'
 gtest "$ACCURACY_TESTS-$miscompiled" "$NATIVE_TESTS"
-SHIM_BUILD_OPTIONS=-cl-opt-disable "$NATIVE_TESTS" --gtest_brief=1 --gtest_filter=$miscompiled
+SHIM_BUILD_OPTIONS=-cl-opt-disable gtest "$miscompiled" "$NATIVE_TESTS"
 miscompiled='Seeds/*/16' # the convolution of its normal operator
 gtest "-$miscompiled" "$NUFFT_TESTS"
 SHIM_BUILD_OPTIONS=-cl-opt-disable "$NUFFT_TESTS" --gtest_brief=1 "--gtest_filter=$miscompiled"
