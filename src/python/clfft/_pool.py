@@ -11,6 +11,7 @@ import contextlib
 import gc
 import sys
 import threading
+import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -67,6 +68,16 @@ def _references_to_classes() -> int:
     return sum(map(sys.getrefcount, _with_subclasses(cl.CommandQueue)))
 
 
+def _objects_count_on_their_class() -> bool:
+    """On a free-threaded Python they do not. A new queue would go unseen, so it has no pool."""
+    kind = type("Probe", (), {})
+    before, _instance = sys.getrefcount(kind), kind()
+    return sys.getrefcount(kind) > before
+
+
+IS_ON = _objects_count_on_their_class()
+
+
 class _Queues:
     """All queues of the process. Each adds a reference to its class, which is cheap to watch."""
 
@@ -86,11 +97,14 @@ class _Queues:
             return
         # Holding them makes sure that a new queue changes the count. PyOpenCL warns of the
         # caller's own object once its `with` has ended, so each gets a second one.
-        self._found = [
-            (queue, cl.CommandQueue.from_int_ptr(queue.int_ptr))
-            for queue in gc.get_referrers(*_with_subclasses(cl.CommandQueue))
-            if isinstance(queue, cl.CommandQueue)
-        ]
+        referrers = gc.get_referrers(*_with_subclasses(cl.CommandQueue))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Command queue used after exit")
+            self._found = [
+                (queue, cl.CommandQueue.from_int_ptr(queue.int_ptr))
+                for queue in referrers
+                if isinstance(queue, cl.CommandQueue)
+            ]
         by_context: dict[int, dict[int, cl.CommandQueue]] = {}
         for _, queue in self._found:
             with contextlib.suppress(cl.LogicError):  # its context is gone: see _queues.py
@@ -134,6 +148,8 @@ class Shelf:
 
     def take(self, queue: cl.CommandQueue) -> cl.Buffer:
         """A buffer for a result that `queue` will write."""
+        if not IS_ON:
+            return cl.Buffer(self._context, cl.mem_flags.READ_WRITE, self._size)
         key, address = self._key, queue.int_ptr
         with _lock:
             if _references_to_classes() != _queues.count:

@@ -1,6 +1,8 @@
 """New results reuse the memory of dropped ones, but never while anything may use it."""
 
 import gc
+import sysconfig
+import warnings
 
 import numpy as np
 import pyopencl as cl
@@ -9,6 +11,10 @@ import pytest
 
 import clfft
 from clfft import _pool
+
+needs_pool = pytest.mark.skipif(
+    bool(sysconfig.get_config_var("Py_GIL_DISABLED")), reason="a free-threaded Python has no pool"
+)
 
 
 @pytest.fixture
@@ -39,10 +45,11 @@ def settled(x):
     return y
 
 
+@needs_pool
 def test_a_dropped_result_is_used_again(x):
     for _ in range(20):
         assert settled(x).get()[0] == 1
-    assert len(slots()) <= 3
+    assert 1 <= len(slots()) <= 3
     assert clfft.fft(x).allocator is None
 
 
@@ -95,6 +102,15 @@ def test_a_queue_that_the_package_never_saw_may_still_read_a_result(x, kind, mon
     assert copy.get()[0] == 4
 
 
+def test_another_queue_whose_with_block_has_ended_causes_no_warning(x):
+    with cl.CommandQueue(x.context) as _ended:
+        pass
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert settled(x).get()[0] == 1
+
+
+@needs_pool
 def test_it_is_bounded_and_gives_memory_back(x, monkeypatch):
     kept = [clfft.fft(x) for _ in range(20)]
     assert len(slots()) == _pool.MOST_OF_A_SIZE
