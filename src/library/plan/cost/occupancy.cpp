@@ -70,8 +70,9 @@ Count registersWith(Count groups, const GpuSchedule& schedule, const ComputeUnit
 bool spillsNeedlessly(Precision precision, const GpuSchedule& schedule, const Workload& work,
                       const ComputeUnit& unit) {
   const bool sideBySide = unit.registerUse == RegisterUse::SideBySide;
-  const Count needed =
-      sideBySide ? sideBySideRegisters(precision, work) : fewestRegisters(precision, work);
+  const Count forSecondRounds = schedule.splitExchange ? work.exchanges : 0;  // their addresses
+  const Count needed = sideBySide ? sideBySideRegisters(precision, work) + forSecondRounds
+                                  : fewestRegisters(precision, work);
   if (needed <= availableRegisters(schedule, unit)) return false;
   // A prime butterfly cannot be made smaller, so it is allowed to spill. Where spills are slow,
   // Bluestein's algorithm is better than Rader's with such a butterfly.
