@@ -17,7 +17,8 @@ device, flags = clfft.get_queue().device, np.zeros(1024, np.int32)
 waits = "pocl" in device.platform.version.lower()
 
 def plan(rows):
-    queue = cl.CommandQueue(cl.Context([device]))
+    context = cl.Context([device])  # Intel's queues do not keep it alive
+    queue = cl.CommandQueue(context)
     x = cl_array.to_device(queue, np.zeros((rows, 4), "c8"))
     shared = cl.Buffer(queue.context, cl.mem_flags.USE_HOST_PTR, hostbuf=flags)
     pipeline = clfft.Pipeline(x, x, {1: "fft"}, post=WAITS)

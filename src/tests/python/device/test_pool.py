@@ -22,7 +22,8 @@ def x():
     """Its transform is 4, 0, 0, 0. The pool knows its queue, and has no buffer in use."""
     clfft.clear_plans()
     gc.disable()
-    queue = cl.CommandQueue(cl.Context([clfft.get_queue().device]))
+    context = cl.Context([clfft.get_queue().device])  # Intel's queues do not keep it alive
+    queue = cl.CommandQueue(context)
     array = cl_array.to_device(queue, np.ones(4, "c8"))
     for _ in range(3):
         clfft.fft(array)
