@@ -29,6 +29,7 @@ OTHERS = {
     "+medium": "lone, 2^16 to 2^22 points",
     "+small": "lone, 2^14 or 2^15 points",
     "+factor": "one large prime factor",
+    "+column": "columns of a long prime",
     "+short": "very short rows",
     "+fused": "items that fit the cache",
     "+filter": "convolutions",

@@ -35,7 +35,8 @@ def test_a_loaded_plan_keeps_its_arguments_and_is_baked_once(monkeypatch):
 def test_a_loaded_plan_moves_to_the_context_of_its_first_call(queue):
     x = cl_array.to_device(queue, X).T
     loaded = reloaded(clfft.Plan(clfft.fft, x, out=x))
-    y = cl_array.to_device(cl.CommandQueue(cl.Context([queue.device])), X).T
+    context = cl.Context([queue.device])  # Intel's queues do not keep it alive
+    y = cl_array.to_device(cl.CommandQueue(context), X).T
     with pytest.raises(TypeError, match="made for PyOpenCL"):
         loaded(X.T)
     with pytest.raises(ValueError, match="must be called with out=x"):
@@ -63,7 +64,8 @@ def test_plans_in_a_spawned_worker(python, tmp_path):
     (tmp_path / "work.py").write_text(
         "import pyopencl as cl, pyopencl.array, clfft\n"
         "def work(here, there, x):\n"
-        "    queue = cl.CommandQueue(cl.Context([clfft.get_queue().device]))\n"
+        "    context = cl.Context([clfft.get_queue().device])\n"
+        "    queue = cl.CommandQueue(context)\n"
         "    return here(x)[0], there(cl.array.to_device(queue, x)).get()[0]\n"
     )
     program = """
