@@ -26,7 +26,7 @@ class Application {
 
     VkFFTConfiguration configuration{};
     configuration.FFTdim = transform.lengths.size();
-    // NOLINTBEGIN(*-constant-array-index): the rank is at most 4
+    // NOLINTBEGIN(*-constant-array-index): plan() has checked the rank
     for (size_t i = 0; i < transform.lengths.size(); ++i) {
       const bool last = i + 1 == transform.lengths.size();
       configuration.size[i] = transform.lengths[i];
@@ -91,7 +91,7 @@ class Vkfft : public OpenClEngine {
   }
 
   Runner plan(const Transform& transform) override {
-    requirePlain(transform, 4);
+    requirePlain(transform, std::extent_v<decltype(VkFFTConfiguration::size)>);  // 3 before 1.3
     if (transform.kind() == tools::Kind::Filter || kindOf(transform.axis(0).kind).isSine)
       throw std::runtime_error("the case is not measured on VkFFT");
     return [application = std::make_shared<Application>(session(), transform, input(), output())] {
