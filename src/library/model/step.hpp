@@ -143,7 +143,7 @@ struct Multiply {
 struct Twiddle {
   std::size_t axis = 0;
   Count order = 1;
-  Count columns = 1;  ///< order / rows(), or one more if there are at least as many as rows
+  Count columns = 1;  ///< including the extra one of rules/rader, which is why rows() rounds up
 
   /// If set, the columns have this length and lie end to end on the axis. Otherwise each is a line.
   std::optional<Count> pitch;
@@ -212,11 +212,11 @@ struct RestoreFirst {
   bool operator==(const RestoreFirst&) const = default;
 };
 
-/// Between the two transforms of a split Rader convolution of M = `cycle` points, before the
-/// product. In memory one more element follows each line. After the line at position 0 that is e,
-/// the first sample, and it becomes e + x[0], the first bin. After all others it becomes zero.
-///   y[0] = x[0] - M e, in that line
-/// The product divides y[0] by -M, so the next transform adds e to every result.
+/// Brings sample 0 into a split Rader convolution of M = `cycle` points, and takes bin 0 out. Both
+/// travel in an extra element e, which follows each line in memory. In the line at position 0:
+///   y[0] = x[0] - M e, and e becomes e + x[0]
+/// In all other lines e becomes 0. The product that comes next divides y[0] by -M, so the second
+/// transform adds sample 0 to every result.
 struct TradeFirst {
   Count cycle = 2;
   Count length = 1;  ///< of a line

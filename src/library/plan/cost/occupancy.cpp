@@ -70,7 +70,8 @@ Count registersWith(Count groups, const GpuSchedule& schedule, const ComputeUnit
 bool spillsNeedlessly(Precision precision, const GpuSchedule& schedule, const Workload& work,
                       const ComputeUnit& unit) {
   const bool sideBySide = unit.registerUse == RegisterUse::SideBySide;
-  const Count forSecondRounds = schedule.splitExchange ? work.exchanges : 0;  // their addresses
+  // A split exchange has two rounds, and keeps an address in a register for the second.
+  const Count forSecondRounds = schedule.splitExchange ? work.exchanges : 0;
   const Count needed = sideBySide ? sideBySideRegisters(precision, work) + forSecondRounds
                                   : fewestRegisters(precision, work);
   if (needed <= availableRegisters(schedule, unit)) return false;
