@@ -1,6 +1,6 @@
-set(sources caches.cl calibration.cl calibration_arithmetic.cl copy.cl double.cl fusion.cl
-            fusion_trial.cl index.cl lanes.cl limits_trial.cl phase.cl phases.cl single.cl
-            some_lanes.cl streaming.cl yardstick.cl)
+set(sources caches.cl calibration.cl calibration_arithmetic.cl copy.cl double.cl
+            embedded_tables.cl fusion.cl fusion_trial.cl index.cl lanes.cl limits_trial.cl phase.cl
+            phases.cl single.cl some_lanes.cl streaming.cl yardstick.cl)
 foreach(part IN ITEMS arrange bins common crowds extent interpolate_cpu interpolate_gpu merge modulate
                       parts place points sort spread_cpu spread_gpu tiles weights_cpu weights_gpu)
   list(APPEND sources "nufft/nufft_${part}.cl")

@@ -10,8 +10,8 @@ clfft_add_layer(model
 clfft_folder_showing(storage "${CLFFT_ROOT}/src/storage")
 target_include_directories(clfft_model PUBLIC "${storage}")
 clfft_add_layer(plan
-  SOURCES algorithms.cpp aliasing.cpp choices.cpp draft.cpp job.cpp nodes.cpp plan.cpp planner.cpp
-          selector.cpp shorter_batch.cpp shortlist.cpp subproblem.cpp trips.cpp
+  SOURCES algorithms.cpp aliasing.cpp choices.cpp compiling.cpp draft.cpp job.cpp nodes.cpp plan.cpp
+          planner.cpp selector.cpp shorter_batch.cpp shortlist.cpp subproblem.cpp trips.cpp
           cost/coefficients.cpp cost/cpu_model.cpp cost/fused_work.cpp cost/gpu_model.cpp
           cost/occupancy.cpp cost/operand_traffic.cpp cost/workload.cpp
           formula/functions.cpp formula/graph.cpp formula/homes.cpp formula/joins.cpp

@@ -7,6 +7,7 @@
 
 #include "model/text.hpp"
 #include "plan/rules/cosine.hpp"
+#include "plan/rules/packed_edges.hpp"
 #include "plan/rules/rules.hpp"
 #include "tools/notation.hpp"
 #include "tools/parsing.hpp"
@@ -16,6 +17,7 @@ namespace {
 
 constexpr std::string_view kInPlace = "-in-place";
 constexpr std::string_view kBy = "-by-";
+constexpr std::string_view kPacked = "-packed";
 
 std::string formOf(const std::string& shape) {
   return shape.substr(0, shape.find(':'));
@@ -84,7 +86,9 @@ Subproblem alongAxis(const Subproblem& whole, std::size_t axis, const Endpoint& 
 
 /// The passes of a form with a factor, as the planner's rule writes them. Empty if they do not fit.
 std::vector<Pass> pairOf(const std::string& shape, const DeviceTraits& device) {
-  const std::string form = formOf(shape);
+  std::string form = formOf(shape);
+  const bool isPacked = form.ends_with(kPacked);
+  if (isPacked) form.resize(form.size() - kPacked.size());
   const auto factor =
       static_cast<Count>(tools::parseCount(form.substr(form.find(kBy) + kBy.size()), shape, 2));
   const Problem problem = problemOf(shape);
@@ -92,11 +96,16 @@ std::vector<Pass> pairOf(const std::string& shape, const DeviceTraits& device) {
   const Count length = problem.axes.at(isLine ? 0 : 1).length;
   if (length % factor != 0 || length == factor || (isLine && problem.kind() == Kind::Complex))
     throw std::invalid_argument(shape + " has no real line and no second axis with that factor");
+  if (isPacked &&
+      (isLine || problem.kind() != Kind::ComplexToReal || problem.axes.front().length % 2 != 0))
+    throw std::invalid_argument(shape + " has no edges to pack");
 
   const Request request = requestOf(shape);
   Ratings ratings(device);
   Planner planner(request.program, request.demands, ratings);
-  const Subproblem whole = subproblemOf(problem, "tile");
+  Subproblem whole = subproblemOf(problem, "tile");
+  whole.isPacked = isPacked;
+  if (isPacked) whole.source.edges = edgesOf(whole.axes, whole.loops, whole.source);
   Candidate pair =
       isLine ? splitWithPeriod(planner, whole, factor) : shareAxisBy(planner, whole, factor);
   if (!pair.possible() || pair.passes.size() != 2) return {};

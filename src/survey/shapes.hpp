@@ -25,6 +25,7 @@ std::vector<Pass> passesOf(const std::string& shape, const DeviceTraits& device)
 ///   fused-by-N      a long real line whose real pass has N points, or several axes of which the
 ///                   second is shared, with a factor of N beside the first
 /// The forms first-by-N and second-by-N of passesOf() are those two passes, each by itself.
+/// For c2r along several axes, these three may end in "-packed", for packed edges.
 bool isFused(const std::string& shape);
 std::vector<Pass> fusedPassesOf(const std::string& shape, const DeviceTraits& device);
 

@@ -7,6 +7,7 @@
 
 #include "model/footprint.hpp"
 #include "opencl/query.hpp"
+#include "plan/compiling.hpp"
 #include "plan/fusion/fusions.hpp"
 #include "rows.hpp"
 #include "runtime/launch_timer.hpp"
@@ -129,8 +130,9 @@ Count scratchBytesOf(std::span<const Launch> launches) {
 void surveyShape(const std::string& shape, const std::shared_ptr<const Device>& device,
                  const Options& options) {
   std::vector<Launch> launches;
-  for (const LaunchPlan& each :
-       sampleOf(shape, fastestTraits(device->facts()), options.schedules)) {
+  const DeviceTraits traits = fastestTraits(device->facts());
+  for (LaunchPlan& each : sampleOf(shape, traits, options.schedules)) {
+    each.registerLimit = registerLimitFor(each, traits);
     try {
       KernelSource source = generateKernel(each);
       source.logsRegisters = true;

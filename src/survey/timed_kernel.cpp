@@ -9,11 +9,12 @@
 namespace clfft::survey {
 namespace {
 
+/// Of the kernel's statements, which follow its arguments and a blank line.
 std::string digestOf(const LaunchPlan& launch) {
   const std::string text = generateKernel(launch).text;
   std::string code;
   for (const std::string_view line :
-       pieces(std::string_view(text).substr(text.find("__kernel")), "\n")) {
+       pieces(std::string_view(text).substr(text.find("\n\n", text.find("__kernel"))), "\n")) {
     const std::size_t start = line.find_first_not_of(' ');
     if (start != std::string_view::npos && !line.substr(start).starts_with("//"))
       code += line.substr(start);

@@ -61,7 +61,7 @@ set(language builder.cpp lengths.cpp parser.cpp tokens.cpp)
 list(TRANSFORM language PREPEND ../library/api/formula/)
 add_executable(clfft-unit-tests
   unit/cache_test.cpp unit/calibration_test.cpp unit/collision_test.cpp unit/cpu_test.cpp
-  unit/declarations_test.cpp
+  unit/declarations_test.cpp unit/launch_test.cpp
   unit/expression_test.cpp unit/footprint_test.cpp unit/fusion_test.cpp unit/gpu_families_test.cpp unit/math_test.cpp
   unit/planner_test.cpp unit/profile_test.cpp unit/selector_test.cpp unit/sharing_test.cpp unit/tuning_test.cpp
   unit/view_test.cpp unit/${system}_test.cpp ../library/api/compat/declarations.cpp

@@ -1,7 +1,11 @@
-// What the host passes to a kernel. The type of a role is the type of its argument.
+// What the host passes to a kernel. Each argument adds to the time of a launch, so the passes share
+// their buffers, and all numbers travel together in a few vectors.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <tuple>
 #include <variant>
 
@@ -21,7 +25,7 @@ struct BufferRole {
 /// The kernel's own cl_mem.
 enum class TablesRole { Tables };
 
-/// A cl_ulong.
+/// An integer.
 enum class CountRole {
   SourceOffset,  ///< in scalars
   SinkOffset,    ///< in scalars
@@ -54,7 +58,7 @@ struct StepTableRole {
   auto operator<=>(const StepTableRole&) const = default;
 };
 
-/// A cl_ulong for one of the pass's Evaluate steps.
+/// An integer for one of the pass's Evaluate steps.
 struct EvaluateRole {
   enum class What { OperandOffset, FirstIndex };
 
@@ -72,18 +76,34 @@ struct FormulaScalarRole {
   auto operator<=>(const FormulaScalarRole&) const = default;
 };
 
-/// A PassNumber is a cl_ulong: see argumentFor().
-using Role = std::variant<BufferRole, TablesRole, StepTableRole, CountRole, PassNumber, RealRole,
-                          ScalarsRole, EvaluateRole, FormulaScalarRole>;
+/// What has an argument of its own.
+using Role = std::variant<BufferRole, TablesRole, StepTableRole, ScalarsRole>;
 
-/// One argument of a kernel.
-struct Binding {
-  Role role;
+/// What takes 64 bits of a vector. A PassNumber is an integer: see argumentFor().
+using NumberRole = std::variant<CountRole, PassNumber, EvaluateRole, RealRole, FormulaScalarRole>;
+
+struct Number {
+  NumberRole role;
   std::size_t pass = 0;  ///< among the kernel's passes
 
-  bool operator<(const Binding& other) const {
+  bool operator<(const Number& other) const {
     return std::tie(role, pass) < std::tie(other.role, other.pass);
   }
 };
+
+/// The vectors follow the other arguments. The last is filled up with zeros.
+using NumberVector = std::array<std::uint64_t, 8>;
+
+inline std::size_t vectorsFor(std::size_t numbers) {
+  return (numbers + NumberVector().size() - 1) / NumberVector().size();
+}
+
+template <class BitsOf>
+NumberVector vectorOf(std::span<const Number> numbers, std::size_t vector, const BitsOf& bitsOf) {
+  NumberVector all{};
+  numbers = numbers.subspan(vector * all.size());
+  for (std::size_t i = 0; i < all.size() && i < numbers.size(); ++i) all.at(i) = bitsOf(numbers[i]);
+  return all;
+}
 
 }  // namespace clfft

@@ -76,7 +76,7 @@ Index Emitter::number(PassNumber number) const {
                           ? pass_.view(number.side).maps[number.owner].bound.value()
                           : kUnbounded;
   const Code argument =
-      splice("(clfft_index)", scope_.use({number, passIndex_}), isEven ? " >> 1" : "");
+      splice("(clfft_index)", scope_.use(Number{number, passIndex_}), isEven ? " >> 1" : "");
   return Index::computed(scope_.source(), argument, bound) * (isEven ? 2 : 1) *
          (value < 0 ? -1 : 1);
 }

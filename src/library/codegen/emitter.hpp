@@ -50,7 +50,8 @@ class Emitter {
   TableSet& tables() { return scope_.tables(); }
 
   /// This pass's argument. Asking for it makes it a parameter of the kernel.
-  Value use(Role role) { return scope_.use({role, passIndex_}); }
+  Value use(const NumberRole& role) { return scope_.use(Number{role, passIndex_}); }
+  Value use(const Role& role) { return scope_.use(role); }
 
   /// The arguments with a view's buffers, the real plane first.
   std::vector<Code> buffers(Side side);

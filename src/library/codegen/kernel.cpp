@@ -1,6 +1,7 @@
 #include "codegen/kernel.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "codegen/cpu/groups.hpp"
 #include "codegen/fixed.hpp"
@@ -11,6 +12,7 @@
 #include "codegen/steps/evaluate.hpp"
 #include "embedded_kernels.hpp"
 #include "model/describe.hpp"
+#include "model/device_traits.hpp"
 #include "model/outline.hpp"
 
 namespace clfft {
@@ -49,6 +51,18 @@ std::string prelude(const LaunchPlan& launch) {
   return helpsCaches ? concat(text, kernels::kCaches) : text;
 }
 
+/// kernels/embedded_tables.cl, with the words that it needs.
+std::string embedded(const TableSet& tables, Precision precision) {
+  const std::vector<std::byte> bytes = tables.compute(precision);
+  std::string text = "#define CLFFT_TABLE_WORDS";
+  for (std::size_t i = 0; i < bytes.size(); i += sizeof(std::uint64_t)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &bytes[i], sizeof word);
+    text += concat(i % 32 == 0 ? " \\\n " : "", " CLFFT_WORD(", word, "U)");
+  }
+  return concat(text, "\n", kernels::kEmbeddedTables);
+}
+
 /// NVIDIA's compiler ignores a limit on registers if it is told the size of a group.
 std::string qualifiers(const LaunchPlan& launch) {
   if (launch.registerLimit)
@@ -68,6 +82,13 @@ void emitGpuPass(KernelScope& scope) {
   emitGpuTile(emitter, schedule);
 }
 
+void emitPasses(KernelScope& scope, const LaunchPlan& launch) {
+  const auto& [pass, schedule] = launch.passes.front();
+  if (pass.kernel) return emitFixedCall(scope);
+  if (std::holds_alternative<CpuSchedule>(schedule)) return emitCpuPasses(scope, launch.passes);
+  launch.isFused() ? emitFusedPasses(scope, launch) : emitGpuPass(scope);
+}
+
 }  // namespace
 
 std::string streamingSource(Precision precision) {
@@ -78,27 +99,29 @@ std::string streamingSource(Precision precision) {
 }
 
 KernelSource generateKernel(const LaunchPlan& whole) {
-  const LaunchPlan launch = outlineOf(whole);
+  LaunchPlan launch = outlineOf(whole);
   const std::span passes(launch.passes);
-  KernelScope scope(passes);
-  if (passes.front().pass.kernel) {
-    emitFixedCall(scope);
-  } else if (std::holds_alternative<CpuSchedule>(passes.front().schedule)) {
-    emitCpuPasses(scope, passes);
-  } else if (launch.isFused()) {
-    emitFusedPasses(scope, launch);
-  } else {
-    emitGpuPass(scope);
+  const Precision precision = passes.front().pass.precision;
+  KernelScope scope(passes, launch.embedsTables);
+  emitPasses(scope, launch);
+  // More would slow the compiler.
+  constexpr Count kMostEmbeddedBytes = 48 * kKiB;
+  if (const Count bytes = scope.tables().bytes(precision);
+      launch.embedsTables && (bytes == 0 || bytes > kMostEmbeddedBytes)) {
+    launch.embedsTables = false;
+    return generateKernel(launch);
   }
 
   const std::string name = "clfft_" + shortName(passes);
   return {.name = name,
           .text = concat(heading(passes, scope.tables()), "\n", prelude(launch),
+                         launch.embedsTables ? embedded(scope.tables(), precision) : "",
                          callbackDeclarations(passes), "\n", qualifiers(launch), " void ", name,
                          scope.text(), callbackDefinitions(passes)),
-          .bindings = scope.bindings(),
-          .precision = scope.source().precision(),
-          .tables = scope.tables(),
+          .arguments = scope.arguments(),
+          .numbers = scope.numbers(),
+          .precision = precision,
+          .tables = launch.embedsTables ? TableSet() : scope.tables(),
           .entriesRead = scope.entriesRead(),
           .localBytes = scope.localBytes(),
           .registerLimit = launch.registerLimit,

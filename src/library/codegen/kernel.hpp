@@ -13,10 +13,12 @@ namespace clfft {
 
 struct KernelSource {
   std::string name;
-  std::string text;               ///< names its tables too, so it is the whole identity of a kernel
-  std::vector<Binding> bindings;  ///< in the order of the arguments
+  std::string text;  ///< names its tables too, so it is the whole identity of a kernel
+  std::vector<Role> arguments;
+  std::vector<Number> numbers;          ///< in the vectors that follow those
+  std::vector<std::size_t> otherBytes;  ///< of each further argument of a hand-written kernel
   Precision precision = Precision::Single;
-  TableSet tables;
+  TableSet tables;                             ///< those that are not embedded in the text
   std::map<StepTableRole, Count> entriesRead;  ///< the most, of each table that it is given
   Count localBytes = 0;
   std::optional<Count> registerLimit;

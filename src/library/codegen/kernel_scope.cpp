@@ -9,6 +9,40 @@ namespace {
 
 constexpr const char* kConstants = "__global const clfft_complex* restrict";
 
+std::string nameOf(CountRole role) {
+  constexpr std::array kNames{
+      "source_offset", "sink_offset",    "factor_offset", "lines",           "tiles",
+      "blocks",        "source_ordinal", "sink_ordinal",  "pre_data_offset", "post_data_offset"};
+  return kNames.at(static_cast<std::size_t>(role));
+}
+
+std::string nameOf(PassNumber number) {
+  constexpr std::array kNames{"length",         "in",    "out", "filter", "stride",
+                              "folded",         "begin", "end", "first",  "mirrored_length",
+                              "mirrored_stride"};
+  const char* name = kNames.at(static_cast<std::size_t>(number.what));
+  if (number.what < PassNumber::What::MapStride) return concat("axis", number.owner, "_", name);
+  return concat(number.side == Side::In ? "source" : "sink", "_map", number.owner, "_", name,
+                number.part);
+}
+
+std::string nameOf(EvaluateRole role) {
+  const bool isOffset = role.what == EvaluateRole::What::OperandOffset;
+  return concat("step", role.step, isOffset ? "_offset" : "_first", role.index);
+}
+
+std::string nameOf(RealRole role) {
+  return role == RealRole::Scale ? "scale" : "orientation";
+}
+
+std::string nameOf(FormulaScalarRole role) {
+  return concat("scalar", role.scalar);
+}
+
+bool isReal(const NumberRole& role) {
+  return std::holds_alternative<RealRole>(role) || std::holds_alternative<FormulaScalarRole>(role);
+}
+
 }  // namespace
 
 std::string nameOfPlane(std::string_view name, Count plane) {
@@ -59,58 +93,25 @@ KernelScope::Parameter KernelScope::parameterFor(TablesRole /*role*/) {
   return {kConstants, "tables"};
 }
 
-KernelScope::Parameter KernelScope::parameterFor(CountRole role) {
-  constexpr std::array kNames{
-      "source_offset", "sink_offset",    "factor_offset", "lines",           "tiles",
-      "blocks",        "source_ordinal", "sink_ordinal",  "pre_data_offset", "post_data_offset"};
-  return {"const ulong", kNames.at(static_cast<std::size_t>(role))};
-}
-
 KernelScope::Parameter KernelScope::parameterFor(StepTableRole role) {
   return {kConstants, concat("table", role.step)};
-}
-
-KernelScope::Parameter KernelScope::parameterFor(PassNumber number) {
-  constexpr std::array kNames{"length",         "in",    "out", "filter", "stride",
-                              "folded",         "begin", "end", "first",  "mirrored_length",
-                              "mirrored_stride"};
-  const char* name = kNames.at(static_cast<std::size_t>(number.what));
-  if (number.what < PassNumber::What::MapStride)
-    return {"const ulong", concat("axis", number.owner, "_", name)};
-  return {"const ulong", concat(number.side == Side::In ? "source" : "sink", "_map", number.owner,
-                                "_", name, number.part)};
-}
-
-KernelScope::Parameter KernelScope::parameterFor(RealRole role) {
-  return {"const clfft_real", role == RealRole::Scale ? "scale" : "orientation"};
 }
 
 KernelScope::Parameter KernelScope::parameterFor(ScalarsRole role) const {
   return {scalarsType(source_.precision()), role.side == Side::In ? "pre_scalars" : "post_scalars"};
 }
 
-KernelScope::Parameter KernelScope::parameterFor(EvaluateRole role) {
-  const bool isOffset = role.what == EvaluateRole::What::OperandOffset;
-  return {"const ulong", concat("step", role.step, isOffset ? "_offset" : "_first", role.index)};
-}
-
-KernelScope::Parameter KernelScope::parameterFor(FormulaScalarRole role) {
-  return {"const clfft_real", concat("scalar", role.scalar)};
-}
-
-Value KernelScope::use(Binding binding) {
-  // Each argument adds to the time of a launch, so passes share all but their integers.
-  if (!std::holds_alternative<CountRole>(binding.role) &&
-      !std::holds_alternative<PassNumber>(binding.role) &&
-      !std::holds_alternative<EvaluateRole>(binding.role))
-    binding.pass = 0;
-  const auto [entry, isNew] = parameters_.try_emplace(binding);
-  Parameter& parameter = entry->second;
-  if (isNew) {
-    parameter = std::visit([&](auto role) { return parameterFor(role); }, binding.role);
-    parameter.name = nameInPass(parameter.name, binding.pass);
-  }
+Value KernelScope::use(const Role& role) {
+  const Parameter parameter = std::visit([&](auto each) { return parameterFor(each); }, role);
+  if (!embedsTables_ || !std::holds_alternative<TablesRole>(role))
+    parameters_.emplace(role, parameter);
   return {parameter.name};
+}
+
+Value KernelScope::use(Number number) {
+  if (isReal(number.role)) number.pass = 0;  // all passes have the same
+  const std::string name = std::visit([](auto role) { return nameOf(role); }, number.role);
+  return {numbers_.emplace(number, nameInPass(name, number.pass)).first->second};
 }
 
 Code KernelScope::localArray(std::string_view type, std::string_view name, Count count,
@@ -129,9 +130,15 @@ Code KernelScope::localArray(std::string_view type, std::string_view name, Count
   return splice(name);
 }
 
-std::vector<Binding> KernelScope::bindings() const {
-  std::vector<Binding> all;
-  for (const auto& [binding, parameter] : parameters_) all.push_back(binding);
+std::vector<Role> KernelScope::arguments() const {
+  std::vector<Role> all;
+  for (const auto& [role, parameter] : parameters_) all.push_back(role);
+  return all;
+}
+
+std::vector<Number> KernelScope::numbers() const {
+  std::vector<Number> all;
+  for (const auto& [number, name] : numbers_) all.push_back(number);
   return all;
 }
 
@@ -141,11 +148,28 @@ Count KernelScope::localBytes() const {
   return bytes;
 }
 
+std::string KernelScope::unpacking() const {
+  constexpr std::size_t kEach = NumberVector().size();
+  const char* asReal = source_.precision() == Precision::Single ? "as_float((uint)" : "as_double(";
+  std::string text;
+  for (std::size_t i = 0; const auto& [number, name] : numbers_) {
+    const std::string bits = concat("numbers", i / kEach, ".s", i % kEach);
+    text += isReal(number.role) ? concat("  const clfft_real ", name, " = ", asReal, bits, ");\n")
+                                : concat("  const ulong ", name, " = ", bits, ";\n");
+    ++i;
+  }
+  return text;
+}
+
 std::string KernelScope::text() {
   std::vector<std::string> parameters;
-  for (const auto& [binding, parameter] : parameters_)
+  for (const auto& [role, parameter] : parameters_)
     parameters.push_back(concat("\n    ", parameter.type, " ", parameter.name));
-  std::string text = concat("(", join(parameters, ","), ") {\n");
+  for (std::size_t i = 0; i < vectorsFor(numbers_.size()); ++i)
+    parameters.push_back(concat("\n    const ulong", NumberVector().size(), " numbers", i));
+  std::string text = concat("(", join(parameters, ","), ") {\n", unpacking());
+  if (embedsTables_) text += "  CLFFT_TABLE_SPACE const clfft_complex* tables = clfft_tables();\n";
+  text += "\n";
   for (const LocalArray& array : arrays_)
     text += concat("  __local ", array.type, " ", array.name, "[", array.count, "];\n");
   return concat(text, source_.text(), "}\n");

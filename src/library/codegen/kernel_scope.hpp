@@ -26,8 +26,8 @@ std::string nameInPass(std::string_view name, std::size_t pass);
 
 class KernelScope {
  public:
-  explicit KernelScope(std::span<const ScheduledPass> passes)
-      : passes_(passes), source_(passes.front().pass.precision) {}
+  KernelScope(std::span<const ScheduledPass> passes, bool embedsTables)
+      : passes_(passes), embedsTables_(embedsTables), source_(passes.front().pass.precision) {}
 
   [[nodiscard]] const ScheduledPass& pass(std::size_t index) const { return passes_[index]; }
   Source& source() { return source_; }
@@ -35,13 +35,20 @@ class KernelScope {
   std::map<StepTableRole, Count>& entriesRead() { return entriesRead_; }
 
   /// The argument's name. Asking for it makes it a parameter of the kernel.
-  Value use(Binding binding);
+  Value use(const Role& role);
+  Value use(Number number);
+
+  /// The address space of the tables, as OpenCL C.
+  [[nodiscard]] const char* spaceOfTables() const {
+    return embedsTables_ ? "CLFFT_TABLE_SPACE" : "__global";
+  }
 
   /// An array in local memory with at least `count` elements. A group runs only one body, so
   /// those that ask for the same name get the same array, even if one wants reals.
   Code localArray(std::string_view type, std::string_view name, Count count, Count elementBytes);
 
-  [[nodiscard]] std::vector<Binding> bindings() const;
+  [[nodiscard]] std::vector<Role> arguments() const;
+  [[nodiscard]] std::vector<Number> numbers() const;
   [[nodiscard]] Count localBytes() const;
 
   /// The kernel from its list of parameters on.
@@ -63,18 +70,18 @@ class KernelScope {
   [[nodiscard]] Parameter parameterFor(BufferRole role) const;
   [[nodiscard]] static Parameter parameterFor(TablesRole role);
   [[nodiscard]] static Parameter parameterFor(StepTableRole role);
-  [[nodiscard]] static Parameter parameterFor(CountRole role);
-  [[nodiscard]] static Parameter parameterFor(PassNumber number);
-  [[nodiscard]] static Parameter parameterFor(RealRole role);
-  [[nodiscard]] static Parameter parameterFor(EvaluateRole role);
-  [[nodiscard]] static Parameter parameterFor(FormulaScalarRole role);
   [[nodiscard]] Parameter parameterFor(ScalarsRole role) const;
 
+  /// The statements that give the numbers their names.
+  [[nodiscard]] std::string unpacking() const;
+
   std::span<const ScheduledPass> passes_;
+  bool embedsTables_;
   Source source_;
   TableSet tables_;
   std::map<StepTableRole, Count> entriesRead_;
-  std::map<Binding, Parameter> parameters_;
+  std::map<Role, Parameter> parameters_;
+  std::map<Number, std::string> numbers_;  ///< with their names
   std::vector<LocalArray> arrays_;
 };
 

@@ -56,8 +56,10 @@ DeviceTraits fastestTraits(const DeviceFacts& facts) {
   // A trial needs a driver that refuses what it cannot do. PoCL on CUDA aborts the process.
   if (traits.kind == DeviceKind::Cpu || facts.imitatesNvidia) return traits;
   const GpuModel model = gpuModel(facts);
+  traits.promisedLimits = traits.limits;
   if (model.unreported.threads > 0) traits.limits = model.unreported;
   traits.fusionCacheBytes = model.fusionCacheBytes;
+  traits.hasNvidiaCompiler = facts.nvidiaCapability > 0;
   return traits;
 }
 
@@ -78,6 +80,7 @@ DeviceTraits plainTraits(DeviceTraits traits) {
   traits.limits.threads = 1;
   traits.vectorBytes = 0;
   traits.fusionCacheBytes = 0;
+  traits.hasNvidiaCompiler = false;
   return traits;
 }
 

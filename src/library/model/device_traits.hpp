@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
 #include "model/schedule.hpp"
@@ -90,12 +91,27 @@ struct DeviceTraits {
   /// not known. 0 unless groups may wait for each other.
   Count fusionCacheBytes = 0;
 
+  /// NVIDIA's own, which takes a limit on registers, and tables in its assembly language.
+  bool hasNvidiaCompiler = false;
+
+  std::optional<GroupLimits> promisedLimits;  ///< by the driver, where `limits` may exceed them
+
   double launchCycles = 0;  ///< 0 unless it was measured; the family's coefficient serves then
 
   [[nodiscard]] bool mayFuse() const { return fusionCacheBytes > 0; }
 
   /// Several blocks pay only if the cache holds those that wait, so its size must be known.
   [[nodiscard]] bool fusesOnlyLoneBlocks() const { return cacheBytes == 0; }
+
+  /// For portable kernels, which rely only on what OpenCL and the driver promise.
+  [[nodiscard]] DeviceTraits withinPromises() const {
+    DeviceTraits traits = *this;
+    const auto [threads, localBytes] = promisedLimits.value_or(limits);
+    traits.limits = {std::min(limits.threads, threads), std::min(limits.localBytes, localBytes)};
+    traits.fusionCacheBytes = 0;
+    traits.hasNvidiaCompiler = false;
+    return traits;
+  }
 
   bool operator==(const DeviceTraits&) const = default;
 };

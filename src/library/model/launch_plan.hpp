@@ -37,10 +37,9 @@ struct Pace {
 struct LaunchPlan {
   std::vector<ScheduledPass> passes;
   Pace pace;
-  /// For each work-item, to be asked of the compiler. Only fused launches have one: for single
-  /// passes on NVIDIA, a limit gains 1% and slows one pass in 14.
-  std::optional<Count> registerLimit;
-  bool tuned = false;  ///< the schedules are from a tuning file
+  std::optional<Count> registerLimit;  ///< for each work-item, to be asked of the compiler
+  bool embedsTables = false;           ///< in its source, unless they are long
+  bool tuned = false;                  ///< the schedules are from a tuning file
 
   [[nodiscard]] bool isFused() const { return passes.size() > 1; }
 

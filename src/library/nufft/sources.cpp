@@ -26,9 +26,9 @@ Source assemble(std::string_view name, Precision precision, Count threads, Argum
   kernel.name = concat("nufft_", name);
   kernel.text = concat(precision == Precision::Single ? kernels::kSingle : kernels::kDouble,
                        define("THREADS", threads), kernels::kNufftCommon, text);
-  kernel.bindings.insert(kernel.bindings.end(), arguments.buffers, {BufferRole()});
-  kernel.bindings.insert(kernel.bindings.end(), arguments.counts, {CountRole::Lines});
-  kernel.bindings.insert(kernel.bindings.end(), arguments.reals, {RealRole::Scale});
+  kernel.arguments.assign(arguments.buffers, BufferRole());
+  kernel.otherBytes.assign(arguments.counts, sizeof(std::uint64_t));
+  kernel.otherBytes.insert(kernel.otherBytes.end(), arguments.reals, scalarBytes(precision));
   kernel.precision = precision;
   kernel.mayRunIdle = threads == 1;
   return source;

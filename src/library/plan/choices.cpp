@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/access.hpp"
+#include "plan/compiling.hpp"
 #include "plan/cost/cost_model.hpp"
 #include "plan/fusion/chains.hpp"
 #include "plan/fusion/ring.hpp"
@@ -34,12 +35,23 @@ std::optional<Plan> Chooser::cut(Count number) const {
   smaller.limits.localBytes /= number;
   if (smaller.limits.localBytes < kLeastLocalBytes) return std::nullopt;
   std::optional<Plan> plan = planPasses(request_, smaller);
-  return plan && plan->scratchBytes <= usual_.value().scratchBytes ? plan : std::nullopt;
+  return plan && hasUsualScratch(*plan) ? plan : std::nullopt;
+}
+
+bool Chooser::hasUsualScratch(const Plan& plan) const {
+  // A real pass of p points keeps p / 2 + 1 residues, which is a larger share if p is smaller.
+  const Count usual = usual_.value().scratchBytes;
+  return plan.scratchBytes <= usual ||
+         plan.scratchBytes <=
+             std::min(request_.demands.scratchLimit, saturatingSum(usual, usual / 16));
 }
 
 std::vector<Choice> Chooser::cuts() const {
   std::vector<Choice> all{{.plan = usual_.value()}};
-  for (const Count number : {4, 8}) {
+  std::vector<Count> numbers{4, 8};
+  // Where no two of three passes can be fused, four smaller ones may make two pairs.
+  if (usual_->passes.size() == 3) numbers.insert(numbers.end(), {16, 32});
+  for (const Count number : numbers) {
     std::optional<Plan> plan = cut(number);
     const auto same = [&](const Choice& known) { return known.plan.passes == plan->passes; };
     if (plan && std::none_of(all.begin(), all.end(), same))
@@ -53,16 +65,33 @@ Choice Chooser::launched(Choice choice, double fusedWeight) {
   return choice;
 }
 
-Choice Chooser::best() {
-  // Where fused and separate passes were rated alike, the separate ones were mostly faster.
-  constexpr double kFusedWeight = 1.04;
-  Choice first = launched({.plan = usual_.value()}, kFusedWeight);
+Choice Chooser::cheapestCut() {
+  Choice first = launched({.plan = usual_.value()});
   if (!device().mayFuse() || runsAtSpeedOfMemory(first, device())) return first;
   std::vector<Choice> all = cuts();
-  for (Choice& choice : all) choice = launched(std::move(choice), kFusedWeight);
+  for (Choice& choice : all) choice = launched(std::move(choice));
   return *std::min_element(all.begin(), all.end(), [](const Choice& a, const Choice& b) {
     return a.launches.cycles < b.launches.cycles;
   });
+}
+
+Choice Chooser::best() {
+  Choice cheapest = cheapestCut();
+  const DeviceTraits portable = device().withinPromises();
+  const auto isPortable = [&](const LaunchPlan& launch) {
+    const auto& [pass, schedule] = launch.passes.front();
+    return !launch.isFused() && !faultOf(pass, schedule, portable);
+  };
+  const std::vector<LaunchPlan>& launches = cheapest.launches.plans;
+  if (std::all_of(launches.begin(), launches.end(), isPortable)) return cheapest;
+
+  // The estimates for large groups and fused passes are less sure. On an H100, plans that were
+  // rated less than this far ahead gained nothing in the mean, and some lost a tenth.
+  constexpr double kLead = 1.05;
+  Chooser modest(request_, portable);
+  if (!modest.usual() || modest.usual()->scratchBytes > usual_->scratchBytes) return cheapest;
+  Choice safe = modest.cheapestCut();
+  return safe.launches.cycles < kLead * cheapest.launches.cycles ? safe : cheapest;
 }
 
 Choice Chooser::finished(Choice choice) const {
@@ -70,6 +99,10 @@ Choice Chooser::finished(Choice choice) const {
     choice.launches = chained(choice.launches.plans, request_.demands, device());
   if (const std::optional<Count> scalars = useRing(choice.launches.plans))
     choice.plan.scratchBytes = *scalars * scalarBytes(request_.program.precision);
+  for (LaunchPlan& launch : choice.launches.plans) {
+    launch.registerLimit = registerLimitFor(launch, device());
+    launch.embedsTables = isBoundByHost(launch, device());
+  }
   return choice;
 }
 

@@ -31,24 +31,30 @@ class Chooser {
   /// Cut 1. If there is none, nothing else may be asked.
   [[nodiscard]] const std::optional<Plan>& usual() const { return usual_; }
 
-  /// Nothing if there is no such plan, or if it needs more scratch than the usual one.
+  /// Whether it needs at most a sixteenth more than the usual plan.
+  [[nodiscard]] bool hasUsualScratch(const Plan& plan) const;
+
+  /// Nothing if there is no such plan, or if it needs more scratch than that.
   [[nodiscard]] std::optional<Plan> cut(Count number) const;
 
   /// The usual cut, and those others that differ from it. They have no launches yet.
   [[nodiscard]] std::vector<Choice> cuts() const;
 
-  /// What the cost model prefers. On a CPU its passes are not yet chained.
+  /// What the cost model prefers, or the portable plan if that is rated nearly as well. On a CPU
+  /// its passes are not yet chained.
   Choice best();
 
   /// The choice with its launches. The estimates for fused ones count `fusedWeight` times.
   Choice launched(Choice choice, double fusedWeight = 1);
 
-  /// The last step for any choice: chains and rings, which keep their passes' schedules.
+  /// The last step for any choice: chains, rings and requests to the compiler. Schedules stay.
   [[nodiscard]] Choice finished(Choice choice) const;
 
   Ratings& ratings() { return ratings_; }
 
  private:
+  Choice cheapestCut();
+
   Request request_;
   Ratings ratings_;
   std::optional<Plan> usual_;

@@ -110,7 +110,8 @@ std::vector<Count> Shortlist::realFactors(Count length) {
     const double kept = 2 * toDouble(hermitianLength(factor)) / toDouble(factor);
     rated.emplace_back(realCycles + kept * complexCycles, factor);
   }
-  constexpr std::size_t kPlanned = 4;
+  // These estimates know nothing of how the columns are aligned.
+  constexpr std::size_t kPlanned = 8;
   return cheapest(std::move(rated), kPlanned);
 }
 

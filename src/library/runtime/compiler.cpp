@@ -44,18 +44,11 @@ std::launch buildPolicy(const DeviceFacts& facts) {
                                  : std::launch::deferred;
 }
 
-DeviceTraits withinPromises(DeviceTraits traits, const DeviceTraits& portable) {
-  traits.limits = portable.limits;
-  traits.fusionCacheBytes = 0;
-  return traits;
-}
-
-/// What to try after a refusal: no fused passes, then the reported limits, then half the local
-/// memory, then plain kernels.
+/// What to try after a refusal: no fused passes, then portable kernels, then half the local memory,
+/// then plain kernels.
 DeviceTraits fallbackFor(DeviceTraits traits, const DeviceTraits& portable) {
   if (std::exchange(traits.fusionCacheBytes, 0) > 0) return traits;
-  if (traits.limits.localBytes > portable.limits.localBytes)
-    return withinPromises(traits, portable);
+  if (traits != traits.withinPromises()) return traits.withinPromises();
   const Count half = portable.limits.localBytes / 2;
   return std::exchange(traits.limits.localBytes, half) > half ? traits : plainTraits(traits);
 }
@@ -112,7 +105,7 @@ Routine Compiler::compile(const Request& request, const Environment& environment
         throw;
       if (!firstRefusal) firstRefusal = std::current_exception();
       const DeviceTraits tried = std::exchange(
-          traits, mayBeWrong ? withinPromises(traits, portable_) : fallbackFor(traits, portable_));
+          traits, mayBeWrong ? traits.withinPromises() : fallbackFor(traits, portable_));
       if (traits == tried) std::rethrow_exception(firstRefusal);
       environment.log(concat("planning again with simpler kernels, because ", error.what()));
     }

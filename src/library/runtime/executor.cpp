@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 
 #include "model/outline.hpp"
 #include "opencl/program.hpp"
@@ -13,9 +14,8 @@ namespace {
 struct Binder {
   cl_kernel kernel;
   cl_uint index;
-  std::optional<cl_ulong>& held;
+  bool hasTables;
   const Launch& launch;
-  const ScheduledPass& scheduled;
   const Run& run;
 
   // A run's buffers are set every time: a new buffer can have the address of one that was released.
@@ -24,98 +24,100 @@ struct Binder {
   }
 
   void operator()(TablesRole /*role*/) const {
-    if (!held) setArgument(kernel, index, launch.kernel->tables.buffer.get());
-    held = 0;
+    if (!hasTables) setArgument(kernel, index, launch.kernel->tables.buffer.get());
   }
 
   void operator()(StepTableRole role) const {
-    if (!held) setArgument(kernel, index, launch.stepTables.at(role)->buffer.get());
-    held = 0;
-  }
-
-  void operator()(PassNumber number) const {
-    if (!held) update<cl_ulong>(argumentFor(scheduled.pass, number));
-  }
-
-  void operator()(CountRole role) const {
-    const Pass& pass = scheduled.pass;
-    if (role == CountRole::SourceOffset || role == CountRole::SinkOffset) {
-      const View& view = role == CountRole::SourceOffset ? pass.source : pass.sink;
-      update<cl_ulong>(view.offset + run[view.buffer].start);
-    } else if (role == CountRole::SourceOrdinal || role == CountRole::SinkOrdinal) {
-      update<cl_ulong>(role == CountRole::SourceOrdinal ? pass.source.firstOrdinal + run.preOrdinal
-                                                        : pass.sink.firstOrdinal + run.postOrdinal);
-    } else if (role == CountRole::PreDataOffset || role == CountRole::PostDataOffset) {
-      update<cl_ulong>(
-          run[role == CountRole::PreDataOffset ? Buffer::PreData : Buffer::PostData].start);
-    } else if (role == CountRole::FactorOffset) {
-      update<cl_ulong>(findStep<Product>(pass.steps)->offset.value());
-    } else if (role == CountRole::Blocks) {
-      update<cl_ulong>(pass.blockCount());
-    } else if (!held) {
-      update<cl_ulong>(role == CountRole::Lines ? pass.lineCount()
-                                                : tilesToShare(pass, tilingOf(scheduled.schedule)));
-    }
-  }
-
-  void operator()(EvaluateRole role) const {
-    for (const Step& step : scheduled.pass.steps) {
-      const auto* evaluate = std::get_if<Evaluate>(&step);
-      if (evaluate == nullptr || evaluate->number != role.step) continue;
-      if (role.what == EvaluateRole::What::FirstIndex)
-        return update<cl_ulong>(evaluate->firsts[role.index]);
-      const Operand& operand = evaluate->operands[role.index];
-      update<cl_ulong>(operand.offset + run[operand.buffer].start);
-    }
-  }
-
-  void operator()(RealRole role) const {
-    updateReal(role == RealRole::Scale ? run.scale : run.orientation);
-  }
-
-  void operator()(FormulaScalarRole role) const { updateReal(run.scalars[role.scalar]); }
-
-  // Bits tell -0 from 0.
-  void updateReal(double value) const {
-    if (scheduled.pass.precision == Precision::Double)
-      return update(std::bit_cast<cl_ulong>(value));
-    update(std::bit_cast<cl_uint>(static_cast<float>(value)));
+    if (!hasTables) setArgument(kernel, index, launch.stepTables.at(role)->buffer.get());
   }
 
   void operator()(ScalarsRole role) const {
     const Scalars& scalars = role.side == Side::In ? run.preScalars : run.postScalars;
-    if (scheduled.pass.precision == Precision::Double) return setArgument(kernel, index, scalars);
+    if (launch.passes.front().pass.precision == Precision::Double)
+      return setArgument(kernel, index, scalars);
     std::array<float, ValueFunction::kScalars> rounded{};
     std::transform(scalars.begin(), scalars.end(), rounded.begin(),
                    [](double scalar) { return static_cast<float>(scalar); });
     setArgument(kernel, index, rounded);
   }
+};
 
-  /// Sets the argument unless it has that value already.
-  template <class Bits>
-  void update(Bits value) const {
-    if (held == value) return;
-    held.reset();
-    setArgument(kernel, index, value);
-    held = value;
+/// A number of one pass, as its kernel takes it.
+struct BitsOf {
+  const ScheduledPass& scheduled;
+  const Run& run;
+
+  cl_ulong operator()(PassNumber number) const { return argumentFor(scheduled.pass, number); }
+
+  cl_ulong operator()(CountRole role) const {
+    const Pass& pass = scheduled.pass;
+    using enum CountRole;
+    // clang-format off
+    switch (role) {
+      case SourceOffset:   return pass.source.offset + run[pass.source.buffer].start;
+      case SinkOffset:     return pass.sink.offset + run[pass.sink.buffer].start;
+      case SourceOrdinal:  return pass.source.firstOrdinal + run.preOrdinal;
+      case SinkOrdinal:    return pass.sink.firstOrdinal + run.postOrdinal;
+      case PreDataOffset:  return run[Buffer::PreData].start;
+      case PostDataOffset: return run[Buffer::PostData].start;
+      case FactorOffset:   return findStep<Product>(pass.steps)->offset.value();
+      case Blocks:         return pass.blockCount();
+      case Lines:          return pass.lineCount();
+      case Tiles:          break;
+    }
+    // clang-format on
+    return tilesToShare(pass, tilingOf(scheduled.schedule));
+  }
+
+  cl_ulong operator()(EvaluateRole role) const {
+    for (const Step& step : scheduled.pass.steps) {
+      const auto* evaluate = std::get_if<Evaluate>(&step);
+      if (evaluate == nullptr || evaluate->number != role.step) continue;
+      if (role.what == EvaluateRole::What::FirstIndex) return evaluate->firsts[role.index];
+      const Operand& operand = evaluate->operands[role.index];
+      return operand.offset + run[operand.buffer].start;
+    }
+    throw std::logic_error("a kernel takes a number of a step that its pass lacks");
+  }
+
+  cl_ulong operator()(RealRole role) const {
+    return ofReal(role == RealRole::Scale ? run.scale : run.orientation);
+  }
+
+  cl_ulong operator()(FormulaScalarRole role) const { return ofReal(run.scalars[role.scalar]); }
+
+  [[nodiscard]] cl_ulong ofReal(double value) const {
+    return scheduled.pass.precision == Precision::Double
+               ? std::bit_cast<cl_ulong>(value)
+               : std::bit_cast<cl_uint>(static_cast<float>(value));
   }
 };
 
-void bindArguments(const Launch& launch, cl_kernel kernel, std::span<std::optional<cl_ulong>> held,
-                   const Run& run) {
-  for (cl_uint i = 0; i < held.size(); ++i) {
-    const Binding& binding = launch.kernel->bindings[i];
-    std::visit(Binder{kernel, i, held[i], launch, launch.passes[binding.pass], run}, binding.role);
+}  // namespace
+
+void Executor::Instance::bind(const Launch& launch, const Run& run) {
+  cl_uint index = 0;
+  for (const Role& role : launch.kernel->arguments)
+    std::visit(Binder{kernel.get(), index++, hasTables, launch, run}, role);
+  hasTables = true;
+  const auto bitsOf = [&](const Number& number) {
+    return std::visit(BitsOf{launch.passes[number.pass], run}, number.role);
+  };
+  for (std::size_t i = 0; i < vectors.size(); ++i, ++index) {
+    const NumberVector vector = vectorOf(launch.kernel->numbers, i, bitsOf);
+    if (vectors[i] == vector) continue;
+    vectors[i].reset();
+    setArgument(kernel.get(), index, vector);
+    vectors[i] = vector;
   }
 }
-
-}  // namespace
 
 Executor::Executor(std::shared_ptr<const Routine> routine) : routine_(std::move(routine)) {
   for (const Launch& launch : routine_->launches) {
     const BuiltKernel& built = *launch.kernel;
-    instances_.push_back({.kernel = createKernel(built.program.handle.get(), built.name),
-                          .held = std::vector<std::optional<cl_ulong>>(built.bindings.size())});
+    Instance& instance = instances_.emplace_back();
+    instance.kernel = createKernel(built.program.handle.get(), built.name);
+    instance.vectors.resize(vectorsFor(built.numbers.size()));
   }
 }
 
@@ -123,8 +125,7 @@ void Executor::enqueue(const Run& run, cl_event* done, std::vector<EventHandle>*
   const std::vector<Launch>& launches = routine_->launches;
   const bool chained = launches.size() > 1 && !run.isInOrder();
   // Whatever can fail comes first, so that a failure queues as little as possible.
-  for (std::size_t i = 0; i < launches.size(); ++i)
-    bindArguments(launches[i], instances_[i].kernel.get(), instances_[i].held, run);
+  for (std::size_t i = 0; i < launches.size(); ++i) instances_[i].bind(launches[i], run);
   if (each != nullptr) each->reserve(launches.size());
 
   EventHandle latest;

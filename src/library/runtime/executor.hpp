@@ -21,10 +21,13 @@ class Executor {
   void enqueue(const Run& run, cl_event* done, std::vector<EventHandle>* each = nullptr);
 
  private:
-  /// A kernel object, and the bits that each of its numbers was last given.
+  /// A kernel object, and what it has been given.
   struct Instance {
     KernelHandle kernel;
-    std::vector<std::optional<cl_ulong>> held;  ///< one for each binding
+    bool hasTables = false;
+    std::vector<std::optional<NumberVector>> vectors;
+
+    void bind(const Launch& launch, const Run& run);
   };
 
   std::shared_ptr<const Routine> routine_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/describe.hpp"
-#include "model/overloaded.hpp"
 #include "model/text.hpp"
 #include "opencl/program.hpp"
 
@@ -14,31 +13,26 @@ namespace {
 /// It loads that code again for each launch with more groups than any before. Old versions
 /// abort if smaller launches are running meanwhile. So the first launch is the largest of all.
 void launchIdly(const Device& device, cl_program program, const KernelSource& source) {
-  const std::vector<Binding>& bindings = source.bindings;
   if (!source.mayRunIdle) return;
   const QueueHandle queue = createQueue(device.context(), device.id());
   const KernelHandle kernel = createKernel(program, source.name);
-  const bool single = source.precision == Precision::Single;
-  for (cl_uint i = 0; i < bindings.size(); ++i) {
-    const auto setZero = [&] {
-      single ? setArgument<cl_float>(kernel.get(), i, 0)
-             : setArgument<cl_double>(kernel.get(), i, 0);
-    };
-    std::visit(Overloaded{[&](TablesRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
-                          [&](BufferRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
-                          [&](StepTableRole) { setArgument<cl_mem>(kernel.get(), i, nullptr); },
-                          [&](PassNumber) { setArgument<cl_ulong>(kernel.get(), i, 1); },
-                          [&](CountRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
-                          [&](EvaluateRole) { setArgument<cl_ulong>(kernel.get(), i, 0); },
-                          [&](RealRole) { setZero(); }, [&](FormulaScalarRole) { setZero(); },
-                          [&](ScalarsRole) {
-                            single ? setArgument(kernel.get(), i,
-                                                 std::array<float, ValueFunction::kScalars>{})
-                                   : setArgument(kernel.get(), i,
-                                                 std::array<double, ValueFunction::kScalars>{});
-                          }},
-               bindings[i].role);
+  cl_uint index = 0;
+  const auto setZeros = [&](std::size_t bytes) {
+    const NumberVector zeros{};
+    check(clSetKernelArg(kernel.get(), index++, bytes, zeros.data()), "clSetKernelArg");
+  };
+  for (const Role& role : source.arguments) {
+    setZeros(std::holds_alternative<ScalarsRole>(role)
+                 ? ValueFunction::kScalars * static_cast<std::size_t>(scalarBytes(source.precision))
+                 : sizeof(cl_mem));
   }
+  // A kernel may divide by the numbers of its passes.
+  const auto idleBits = [](const Number& number) {
+    return std::holds_alternative<PassNumber>(number.role) ? 1 : 0;
+  };
+  for (std::size_t i = 0; i < vectorsFor(source.numbers.size()); ++i)
+    setArgument(kernel.get(), index++, vectorOf(source.numbers, i, idleBits));
+  for (const std::size_t bytes : source.otherBytes) setZeros(bytes);
   launch(queue.get(), kernel.get(), kMostCpuGroups, 1);
   check(clFinish(queue.get()), "clFinish");
 }
@@ -49,7 +43,8 @@ BuiltKernel::BuiltKernel(std::shared_ptr<const Device> target, const KernelSourc
                          const Environment& environment)
     : device(std::move(target)),
       name(source.name),
-      bindings(source.bindings),
+      arguments(source.arguments),
+      numbers(source.numbers),
       entriesRead(source.entriesRead),
       plannedLocalBytes(source.localBytes) {
   std::future<TableBuffer> computed = std::async(policyFor(*device, source.tables), [&] {

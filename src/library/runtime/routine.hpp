@@ -22,7 +22,8 @@ struct BuiltKernel {
 
   std::shared_ptr<const Device> device;
   std::string name;
-  std::vector<Binding> bindings;
+  std::vector<Role> arguments;
+  std::vector<Number> numbers;
   std::map<StepTableRole, Count> entriesRead;
   Count plannedLocalBytes;
   GroupLimits reported;  ///< the largest group that it allows, and the local memory that it takes

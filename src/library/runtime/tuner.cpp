@@ -5,6 +5,7 @@
 
 #include "model/describe.hpp"
 #include "model/text.hpp"
+#include "plan/compiling.hpp"
 #include "plan/tuning/keys.hpp"
 #include "plan/tuning/tuned_choice.hpp"
 #include "runtime/launch_timer.hpp"
@@ -70,6 +71,8 @@ class Tuner {
     try {
       DeviceTraits allowed = traits_;
       Blueprint blueprint{plans};
+      for (LaunchPlan& plan : blueprint.launches)
+        plan.registerLimit = registerLimitFor(plan, traits_);
       return compiler_.buildAll(blueprint, allowed, environment_);
     } catch (const Error& error) {
       environment_.log(concat("not tuning with ", describe(plans.front().passes.front().schedule),
@@ -169,13 +172,15 @@ void tune(Compiler& compiler, const Request& request, const Environment& environ
   const std::shared_ptr<const Routine> routine = compiler.routineFor(request, environment);
   Chooser chooser(request, routine->traits);
   const std::vector<Choice> cuts = chooser.cuts();
+  Count scratchBytes = 0;
   Count filterBytes = 0;
   for (const Choice& cut : cuts) {
+    scratchBytes = std::max(scratchBytes, cut.plan.scratchBytes);
     const std::optional<FilterSpectrum>& spectrum = cut.plan.spectrum;
     filterBytes = std::max(filterBytes, spectrum ? spectrum->bytes(request.program.precision) : 0);
   }
-  const LaunchTimer timer(compiler.device(), request,
-                          static_cast<std::size_t>(cuts.front().plan.scratchBytes), filterBytes);
+  const LaunchTimer timer(compiler.device(), request, static_cast<std::size_t>(scratchBytes),
+                          filterBytes);
   const Choice best = Tuner(compiler, chooser, timer, environment).fastestPlan(cuts);
   TuningFile::update(compiler.facts(), environment,
                      [&](TuningTable& table) { table.set(keyOf(request), textOf(best)); });

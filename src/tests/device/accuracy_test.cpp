@@ -178,7 +178,7 @@ INSTANTIATE_TEST_SUITE_P(
                     std::pair("rconv:225:d:3", "real dft 225, product, real dft 225"),
                     std::pair("dct3:105:s:9", "real dft 105"),
                     std::pair("r2c:15x6:s:9", "real dft 15, dft 6"),
-                    std::pair("r2c:5625:s", "real dft 45, twiddle 5625"),
+                    std::pair("r2c:5625:s", "real dft 75, twiddle 5625"),
                     std::pair("c2r:657:s:2", "permute, twiddle 657, real dft 9"),
                     std::pair("r2c:365:s:2", "permute, mirror 365"),
                     std::pair("r2c:257:s:9", "permute, dft 128, mirror 256"),

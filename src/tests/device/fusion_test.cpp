@@ -68,10 +68,22 @@ TEST_F(Fusion, LimitsRegistersWhereTwoGroupsShareAComputeUnit) {
   EXPECT_EQ(shim::tally().registerLimits, before);
 
   shim::Disguise large = fusingGpu(1024, 220 << 10);
-  large.computeUnits = 132;
+  large.computeUnits = 2;
   pretend(large);
-  const Outcome outcome = expectRight(caseOf("c2c:262144:d:8"));
+  const Outcome outcome = expectRight(caseOf("c2c:4096:d:32"));
   EXPECT_GT(shim::tally().registerLimits, before) << outcome.plan;
+}
+
+TEST_F(Fusion, ShortTablesAreInTheSourceUnlessTheCompilerRefusesThem) {
+  // Rader's algorithm has integers among its tables.
+  for (const char* name : {"c2c:127:s", "r2c:200:d"})
+    EXPECT_TRUE(contains(expectRight(caseOf(name)).plan, "tables 0 bytes"));
+
+  shim::Disguise device = fusingGpu(32, 2048);
+  device.buildOptions += " -Dclfft_words=0";
+  pretend(device);
+  const ScopedVariable noBinaries("CLFFT_CACHE_MIB", "0");
+  EXPECT_FALSE(contains(expectRight(caseOf("c2c:127:s")).plan, "tables 0 bytes"));
 }
 
 TEST_F(Fusion, ALargeBatchSharesARingOfScratch) {

@@ -78,6 +78,7 @@ TEST(Shapes, AFactorGivesThePairThatARuleWouldWrite) {
        {std::tuple("-by-512:r2c:131072:s:8", "r2c_512", "fft_256"),
         std::tuple("-by-512:c2r:131072:s:8", "fft_256", "c2r_512"),
         std::tuple("-by-4:c2c:640x480:s:8", "fft_640x4", "fft_120"),
+        std::tuple("-by-10-packed:c2r:64x60:s:8", "fft_6", "c2r_10x64"),
         std::tuple("-by-10:c2r:64x60x50:d:8", "fft_50x6", "c2r_10x64")}) {
     const std::vector<Pass> pair = fusedPassesOf(std::string("fused") + rest, device);
     EXPECT_EQ(shortName(pair.at(0)), first);
@@ -86,7 +87,8 @@ TEST(Shapes, AFactorGivesThePairThatARuleWouldWrite) {
     EXPECT_EQ(passesOf(std::string("second") + rest, device), std::vector{pair[1]});
   }
   for (const char* shape : {"fused-by-7:r2c:4096:s:1", "fused-by-4:c2c:4096:s:1",
-                            "fused-by-64:c2c:64x64:s:1", "fused-by-:c2c:64x64:s:1"})
+                            "fused-by-64:c2c:64x64:s:1", "fused-by-:c2c:64x64:s:1",
+                            "fused-by-4-packed:r2c:64x64:s:1", "fused-by-4-packed:c2r:63x64:s:1"})
     EXPECT_THROW(fusedPassesOf(shape, device), std::invalid_argument) << shape;
 }
 

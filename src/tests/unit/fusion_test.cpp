@@ -9,7 +9,6 @@
 #include "codegen/kernel.hpp"
 #include "model/discards.hpp"
 #include "plan/cost/fused_work.hpp"
-#include "plan/cost/occupancy.hpp"
 #include "plan/fusion/blocks.hpp"
 #include "plan/tuning/keys.hpp"
 #include "plan/tuning/tuned_choice.hpp"
@@ -249,29 +248,37 @@ TEST(FusedPlans, PayLessForScratchThatTheyDiscard) {
   EXPECT_LT(fitted.discarded, fitted.leftBehind);
 }
 
-TEST(FusedPlans, MustBeRatedClearlyAheadOfSeparatePasses) {
-  int fused = 0;
-  for (unsigned seed = 0; seed < test::rounds(12); ++seed) {
+TEST(FusedPlans, AndLargeGroupsMustBeRatedClearlyAheadOfThePortablePlan) {
+  int ahead = 0;
+  int kept = 0;
+  for (unsigned seed = 0; seed < test::rounds(24); ++seed) {
     test::Dice dice(seed);
     const test::Example problem = test::packed(
-        {48 * draw(dice, 8), 60 * draw(dice, 6), 100 * draw(dice, 5)}, 1, Layout::Real);
+        {48 * draw(dice, 8), 60 * draw(dice, 6), 10 * draw(dice, 30)}, 1, Layout::Real);
     Chooser chooser(problem, test::hopper());
-    const Choice best = chooser.best();
-    if (best.launches.plans.size() == best.plan.passes.size()) continue;
-    ++fused;
-    for (const Choice& cut : chooser.cuts()) {
-      EXPECT_LT(1.02 * chooser.launched(best).launches.cycles,
-                chooser.launched(cut, kUnfused).launches.cycles)
-          << test::describe(problem);
+    const Launches best = chooser.best().launches;
+    const Launches portable = Chooser(problem, test::hopper().withinPromises()).best().launches;
+    if (best.plans == portable.plans) {
+      kept += chooser.launched({.plan = *chooser.usual()}).launches.cycles < best.cycles ? 1 : 0;
+    } else if (best.plans.size() < chooser.usual()->passes.size() ||
+               groupSize(best.plans.back().passes.back().schedule) > 256) {
+      EXPECT_LE(1.05 * best.cycles, portable.cycles) << test::describe(problem);
+      ++ahead;
     }
   }
-  EXPECT_GT(fused, 0);
+  EXPECT_GT(ahead, 0);
+  EXPECT_GT(kept, 0) << "no cheaper plan gave way to the portable one";
 }
 
-TEST(FusedPlans, ALoneTileIsSharedAmongComputeUnits) {
-  for (const test::Example& problem : {test::packed({128, 128}, 1), test::packed({16384}, 1)})
-    EXPECT_EQ(outlineOf(scheduled(problem)), (Outline{{2, 1}})) << test::describe(problem);
-  EXPECT_EQ(outlineOf(scheduled(test::packed({16384}, 4096))), (Outline{{1, 1}}));
+// Any two of three passes of 512 have blocks that outgrow the cache.
+TEST(FusedPlans, TakeAVeryLongLineThroughMemoryTwice) {
+  DeviceTraits h100 = test::hopper();
+  h100.unit.memoryBytesPerCycle = 11.5;
+  for (const Layout input : {Layout::Interleaved, Layout::Real}) {
+    const Outline outline = outlineOf(scheduled(test::packed({Count{1} << 27}, 1, input), h100));
+    ASSERT_EQ(outline.size(), 2);
+    EXPECT_EQ(outline.front().first + outline.back().first, 4);
+  }
 }
 
 TEST(FusedPlans, TakeCallbacksOfEitherForm) {
@@ -315,30 +322,6 @@ TEST(FusedPlans, StreamOnlyTheirInputAndOutputAndOnlyWithSeveralBlocks) {
   EXPECT_EQ(streamed(1), "");
 }
 
-TEST(FusedPlans, TakeEachBufferAsOneArgument) {
-  const auto buffersOf = [](const test::Example& problem) {
-    const LaunchPlan launch = scheduled(problem).launches.plans.at(0);
-    std::multiset<Buffer> buffers;
-    for (const auto& [role, pass] : generateKernel(launch).bindings) {
-      const auto* data = std::get_if<BufferRole>(&role);
-      if (data != nullptr && data->buffer != Buffer::Counters) buffers.insert(data->buffer);
-    }
-    return buffers;
-  };
-  using enum Buffer;
-  EXPECT_EQ(buffersOf(test::packed({256, 256}, 1)), (std::multiset{Input, Output}));
-  EXPECT_EQ(buffersOf(test::packed({10007}, 1)), (std::multiset{Input, Output, Scratch}));
-}
-
-// Two groups of 10 waves put 5 into a quarter, whose 16384 registers give a work-item 102.
-TEST(FusedPlans, ALimitOnRegistersLeavesRoomForTheGroups) {
-  GpuSchedule schedule;
-  schedule.threads = 320;
-  EXPECT_EQ(registersWith(2, schedule, test::hopper().unit), 96);
-  schedule.threads = 64;
-  EXPECT_EQ(registersWith(2, schedule, test::hopper().unit), 255);
-}
-
 TEST(FusedPlans, OnlyNvidiasGpusFromCapabilityEightHaveThem) {
   for (const auto& [name, facts] : test::knownGpus())
     EXPECT_FALSE(fastestTraits(facts).mayFuse()) << name;
@@ -359,7 +342,13 @@ TEST(FusedPlans, FitTheDeviceAndTakeNoMoreScratch) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const test::Example problem = test::randomProblem(seed);
     const Choice plan = scheduled(problem);
-    EXPECT_LE(plan.plan.scratchBytes, planPasses(problem, device).value().scratchBytes);
+    // Fusion adds none to its cut, which may have a few more residues than the usual one.
+    Count usual = planPasses(problem, device).value().scratchBytes;
+    if (const auto cut = Chooser(problem, device).cut(plan.cut); cut && cut->scratchBytes > usual) {
+      EXPECT_LE(cut->scratchBytes, usual + usual / 16);
+      usual = cut->scratchBytes;
+    }
+    EXPECT_LE(plan.plan.scratchBytes, usual);
     const auto launch = std::find_if(plan.launches.plans.begin(), plan.launches.plans.end(),
                                      std::mem_fn(&LaunchPlan::isFused));
     if (launch == plan.launches.plans.end()) continue;

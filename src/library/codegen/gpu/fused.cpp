@@ -18,7 +18,8 @@ struct Turn {
 };
 
 Index blockCount(KernelScope& scope) {
-  return Index::computed(scope.source(), splice("(clfft_index)", scope.use({CountRole::Blocks})));
+  return Index::computed(scope.source(),
+                         splice("(clfft_index)", scope.use(Number{CountRole::Blocks})));
 }
 
 Turn turnOf(KernelScope& scope, const TileOrder& order, std::size_t pass) {
@@ -55,7 +56,7 @@ void emitTurn(KernelScope& scope, const TileOrder& order, std::size_t pass, cons
   const Index tile = Index::computed(source, turn.tile.code(), order.tilesInBlock(pass) - 1);
   const auto meet = [&](const char* macro, std::size_t earlier, const Index& ofBlock,
                         const Condition& due = {}) {
-    const Code counters = splice(scope.use({BufferRole{Buffer::Counters}}));
+    const Code counters = splice(scope.use(BufferRole{Buffer::Counters}));
     source.effect(splice(macro, "(", due.always() ? splice("1") : due.code(), ", ",
                          order.counter(earlier, ofBlock).pointerInto(counters), ", ",
                          order.tilesInBlock(earlier), ", ",

@@ -37,8 +37,9 @@ Index placedInteger(Emitter& emitter, const Table& table, const Index& entry, Co
   return entry + emitter.tables().place(table) * complexBytes(emitter.pass().precision) / bytes;
 }
 
-Code intAt(Emitter& emitter, const Index& place) {
-  return place.subscript(splice("((__global const int*)", tablesOf(emitter), ")"));
+Code integerAt(Emitter& emitter, const char* type, const Index& place) {
+  return place.subscript(
+      splice("((", emitter.scope().spaceOfTables(), " const ", type, "*)", tablesOf(emitter), ")"));
 }
 
 Address scalarsOf(const Code& array, const Index& entry) {
@@ -141,8 +142,7 @@ Complex lookUp(Emitter& emitter, StepTableRole table, const Task& task,
 
 Coordinates permuted(Emitter& emitter, const Permute& permute, Coordinates at) {
   const auto [n, sequence] = at.front().divide(permute.inner);
-  const Code entry = placedInteger(emitter, permute.table, n, 2)
-                         .subscript(splice("((__global const ushort*)", tablesOf(emitter), ")"));
+  const Code entry = integerAt(emitter, "ushort", placedInteger(emitter, permute.table, n, 2));
   const Count largest = permute.length - permute.skipped - 1;
   at.front() = Index::computed(emitter.source(), entry, largest) * permute.inner + sequence;
   return at;
@@ -152,7 +152,7 @@ Index lookUpPlace(Emitter& emitter, const Places& places, const Index& index,
                   const Condition& wanted) {
   if (wanted.never()) return 0;
   if (const auto known = index.constant()) return places.of(*known);
-  const Code entry = intAt(emitter, placedInteger(emitter, places, index, kIntBytes));
+  const Code entry = integerAt(emitter, "int", placedInteger(emitter, places, index, kIntBytes));
   return Index::computed(emitter.source(),
                          wanted.always() ? entry : splice(wanted.code(), " ? ", entry, " : 0"));
 }
@@ -161,7 +161,7 @@ Index lookUpPower(Emitter& emitter, const Powers& powers, const Index& index) {
   const Index place = placedInteger(emitter, powers, index, kIntBytes);
   emitter.tables().allowReadsUpTo(place.max() * kIntBytes / complexBytes(emitter.pass().precision) +
                                   1);
-  return Index::computed(emitter.source(), intAt(emitter, place), powers.prime);
+  return Index::computed(emitter.source(), integerAt(emitter, "int", place), powers.prime);
 }
 
 Complex factorOf(Emitter& emitter, const Product& product, const Task& task,
@@ -215,6 +215,11 @@ std::vector<Complex> splitTwiddles(Emitter& emitter, const Twiddle& twiddle, con
     const Index sum = rowOf(element) + first;
     const bool mirrored =
         !first.constant() && first.max() < step && sum.constant() && sum.isMultipleOf(step);
+    // A Mirror's pair is in rows k and n - k. The root for n serves all of a work-item's pairs.
+    if (!mirrored && task.elements.size() == 2 && !first.constant() && sum.constant()) {
+      factors.push_back(root(*sum.constant(), 2, 1) * conjugate(factors.front()));
+      continue;
+    }
     const auto [r, j] = mirrored ? Index::Division{sum / step, first} : rowOf(element).divide(step);
     const Count low = r.constant().value_or(0) % base;
     Complex factor = mirrored ? conjugate(root(1, step, j)) : root(1, step, j);

@@ -15,12 +15,12 @@ struct GpuCoefficients {
   double misalignedRowStore = 18;
   double misalignedColumnLoad = 34;  ///< the same, if other groups use the rest of the sector
   double misalignedColumnStore = 30;
-  double misalignedColumnUpdate = 20;  ///< a store in place, which finds the sector in the cache
-  double misalignedTile = 100;         ///< for the sectors that a tile shares with its neighbours
-  double shortColumnRun = 380;         ///< divided by the run's bytes
-  double offCacheLine = 12;            ///< if it does not start on a cache line
-  double distantRun = 17;              ///< if the next one is in another page of memory
+  double shortColumnRun = 380;  ///< divided by the run's bytes
+  double offCacheLine = 12;     ///< if it does not start on a cache line
+  double distantRun = 17;       ///< if the next one is in another page of memory
+  double packedEdge = 120;      ///< if it is an element of packed edges, which takes four loads
 
+  double heldCache = 0.42;      ///< the share of the cache that keeps data from kernel to kernel
   double cachedByte = 0.034;    ///< a compute unit's time for each byte to or from the cache
   double cachedWaste = 0.066;   ///< and for each that it wastes
   double spareBandwidth = 0.2;  ///< how far a compute unit can exceed its share of an idle bus
@@ -29,10 +29,11 @@ struct GpuCoefficients {
   double mirrorIndexing = 12;   ///< instructions to find a Mirror's pair, for each axis of the tile
   double lineStart = 20;        ///< instructions for each permuted element that may start a line
   double distantLoad = 1;       ///< the share of memory's time for a load from a wide table
-  double unevenWaves = 0.2;     ///< how much of the busiest quarter's excess delays a group
   double serialised = 0.45;     ///< the share of a group's time that other groups cannot overlap
   double inStep =
       0.5;  ///< the share of that overlap which the first groups lose by starting together
+
+  double lastEdges = 3500;  ///< how long a pass waits for the few groups that load packed edges
 
   // How long a group waits, if all groups are resident at once:
   double barrier = 150;
@@ -40,9 +41,9 @@ struct GpuCoefficients {
   double instruction = 5;
 
   // And if more are queued behind it:
+  double busyLoad = 2400;  ///< for its tile
   double busyBarrier = 860;
-  double busyTableLoad = 68;
-  double busyTwiddleLoad = 100;  ///< on top
+  double busyTwiddleLoad = 100;  ///< for each load of a Twiddle step
   double busyOperation = 0.7;
 
   // Relative costs that decide among near equals. Less code compiles faster. Fewer registers
@@ -58,7 +59,6 @@ struct GpuCoefficients {
   double smallTile = 0.03;       ///< a tile below this share of the largest is no quicker
   double passHandOff = 4400;     ///< from the end of one pass to the start of the next
   double fusedOperation = 6e-5;  ///< relative: a kernel of several long passes runs slower
-  double drainedDevice = 0.2;    ///< relative: with one block, the passes cannot overlap
   double shortSlack = 0.1;       ///< relative, times the square of the slack that is lacking
   double usableCache = 0.28;     ///< the share of the cache in which data can wait
   double fusedMemory = 1.25;     ///< memory's time for a byte, over that in a plain copy

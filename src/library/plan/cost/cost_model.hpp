@@ -44,18 +44,19 @@ inline double launchCycles(const DeviceTraits& device) {
                                         : cpuCoefficients(device).launch;
 }
 
-/// The share of a pass's bytes that memory has to move. What takes up to half of the cache is taken
-/// to be there already, from the kernel before or from the last run.
-inline double uncachedShare(Count bytes, const DeviceTraits& device) {
+/// The share of a pass's bytes that memory has to move. What the cache can hold is taken to be
+/// there already, from the kernel before or from the last run.
+inline double uncachedShare(Count bytes, const DeviceTraits& device, const GpuCoefficients& costs) {
   if (device.kind != DeviceKind::Gpu || device.cacheBytes == 0) return 1;
-  return std::clamp(2 * toDouble(bytes) / toDouble(device.cacheBytes) - 1, 0.0, 1.0);
+  const double held = costs.heldCache * toDouble(device.cacheBytes);
+  return std::clamp(toDouble(bytes) / held - 1, 0.0, 1.0);
 }
 
 /// No pass that moves this many distinct bytes gets a lower estimate, with its launch. In
 /// place, it needs room in the cache for only half of them.
 inline double leastPassCycles(Count bytes, const DeviceTraits& device) {
   return launchCycles(device) +
-         uncachedShare(bytes / 2, device) * toDouble(bytes) /
+         uncachedShare(bytes / 2, device, gpuCoefficients(device)) * toDouble(bytes) /
              (device.unit.memoryBytesPerCycle * toDouble(device.computeUnits));
 }
 

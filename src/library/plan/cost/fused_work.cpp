@@ -69,7 +69,7 @@ double FusedWork::cachedCycles(const Pace& pace, const DeviceTraits& device,
                                           .handOffs = atEnd ? 1 : 2});
   }
   const double lacking = std::max(0.0, toDouble(kAmpleSlack - pace.slack) / 100);
-  const double idle = blocks_ == 1 ? costs.drainedDevice : costs.shortSlack * lacking * lacking;
+  const double idle = blocks_ == 1 ? 0 : costs.shortSlack * lacking * lacking;
   return sum * (1 + idle);
 }
 
@@ -96,8 +96,10 @@ double FusedWork::memoryCycles(const Pace& pace, const DeviceTraits& device,
 
 double FusedWork::cycles(const Pace& pace, const DeviceTraits& device,
                          const GpuCoefficients& costs) const {
-  const double overlapped = std::cbrt(std::pow(cachedCycles(pace, device, costs), 3) +
-                                      std::pow(memoryCycles(pace, device, costs), 3));
+  constexpr double kPower = 5;
+  const double overlapped = std::pow(std::pow(cachedCycles(pace, device, costs), kPower) +
+                                         std::pow(memoryCycles(pace, device, costs), kPower),
+                                     1 / kPower);
   return launchCycles(device, costs) + costs.passHandOff * toDouble(std::ssize(parts_) - 1) +
          overlapped;
 }

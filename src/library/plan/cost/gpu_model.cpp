@@ -55,7 +55,7 @@ struct GpuEstimate {
     const Count allBytes = work.groups * work.turns *
                            (work.in.memoryBytes + (pass.inPlace ? 0 : work.out.memoryBytes));
     const double perByte =
-        sharing ? 0 : uncachedShare(allBytes, device) / device.unit.memoryBytesPerCycle;
+        sharing ? 0 : uncachedShare(allBytes, device, costs) / device.unit.memoryBytesPerCycle;
     const double data = std::max(sum(&Traffic::bytes, costs.cachedByte, costs.cachedWaste),
                                  sum(&Traffic::memoryBytes, perByte, perByte));
     const double busShare =
@@ -92,9 +92,8 @@ struct GpuEstimate {
     const double accesses = costs.localAccess * toDouble(work.localAccesses) +
                             costs.tableAccess * toDouble(work.tableLoads);
     return {.memory = memoryCycles(),
-            .compute =
-                toDouble(threads) * (1 + costs.unevenWaves * unevenWaves(threads, unit)) *
-                (toDouble(work.arithmetic) / rate + otherInstructions() / unit.singleOpsPerCycle),
+            .compute = toDouble(threads) * (toDouble(work.arithmetic) / rate +
+                                            otherInstructions() / unit.singleOpsPerCycle),
             .local = toDouble(threads) * accesses * toDouble(complexBytes(pass.precision)) /
                      unit.localBytesPerCycle};
   }
@@ -111,7 +110,7 @@ struct GpuEstimate {
       return (costs.barrier + costs.barrierWave * waves()) * barriers +
              costs.instruction * (arithmetic + otherInstructions());
     }
-    return costs.busyBarrier * barriers + costs.busyTableLoad * toDouble(work.tableLoads) +
+    return costs.busyLoad + costs.busyBarrier * barriers +
            costs.busyTwiddleLoad * toDouble(work.twiddleLoads) + costs.busyOperation * arithmetic +
            (sharing ? costs.tileHandOff * toDouble(sharing->handOffs) : 0);
   }
@@ -139,17 +138,18 @@ double wasteOf(const Pass& pass, const Workload& work, Side side, const GpuCoeff
   const bool loads = side == Side::In;
   const Traffic& traffic = loads ? work.in : work.out;
   const double inRows = loads ? costs.misalignedRowLoad : costs.misalignedRowStore;
-  const double stored = pass.inPlace ? costs.misalignedColumnUpdate : costs.misalignedColumnStore;
-  const double inColumns = loads ? costs.misalignedColumnLoad : stored;
+  const double inColumns = loads ? costs.misalignedColumnLoad : costs.misalignedColumnStore;
   // The share of runs that start within a sector.
   const double misaligned = std::max(0.0, 1 - toDouble(traffic.alignment) / kSectorBytes);
   const double run = toDouble(traffic.tileRun);
   const double perAccess = inRows / toDouble(std::min(traffic.accessRun, kWidestAccessBytes));
-  if (traffic.stride == 0) return misaligned * (perAccess + costs.misalignedTile / run);
+  if (traffic.stride == 0) return misaligned * perAccess;
   const double perRun = costs.shortColumnRun / run + misaligned * inColumns +
                         (traffic.alignment < kCacheLineBytes ? costs.offCacheLine : 0) +
                         (traffic.stride >= kPageBytes ? costs.distantRun : 0);
-  return misaligned * perAccess + perRun / run;
+  const std::optional<PackedEdges>& edges = pass.view(side).edges;
+  const Count rowBytes = edges ? edges->middle * complexBytes(pass.precision) : kUnbounded;
+  return misaligned * perAccess + perRun / run + costs.packedEdge / toDouble(rowBytes);
 }
 
 double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workload& work,
@@ -163,16 +163,17 @@ double estimateCycles(const Pass& pass, const GpuSchedule& schedule, const Workl
   constexpr double kRounding = 1e-9;
   const double together = std::min(resident, groups);
   const BusyTimes busy = estimate.busyTimes(roundUp(schedule.threads, unit.waveWidth));
-  const double eachGroup =
-      estimate.overlapped(busy, estimate.waitingCycles(resident + kRounding >= groups), together);
+  const bool allResident = resident + kRounding >= groups;
+  const double eachGroup = estimate.overlapped(busy, estimate.waitingCycles(allResident), together);
   // The first groups all load, then all compute, then all store. In a short pass there are no
   // others.
   const double lostAtFirst = costs.inStep * together * (busy.inTurn() - busy.atOnce());
+  const double lostAtLast = pass.source.edges ? costs.lastEdges : 0;
   const double registers = likelyRegisters(pass.precision, work) * kRegisterSpread;
   const double spilling = std::max(1.0, registers / toDouble(availableRegisters(schedule, unit)));
   const double starting = work.largestRadix == 1 ? kGroupStartCycles : 0;
   return estimate.risk(registers, together) * spilling *
-         (groups * std::max(toDouble(work.turns) * eachGroup, starting) + lostAtFirst);
+         (groups * std::max(toDouble(work.turns) * eachGroup, starting) + lostAtFirst + lostAtLast);
 }
 
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,

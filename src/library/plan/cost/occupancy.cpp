@@ -115,11 +115,6 @@ double expectedGroups(Precision precision, const GpuSchedule& schedule, const Wo
   return 3 / sum;
 }
 
-double unevenWaves(Count threads, const ComputeUnit& unit) {
-  const Count waves = ceilDiv(threads, unit.waveWidth);
-  return waves <= 2 ? 0 : toDouble(roundUp(waves, kQuarters)) / toDouble(waves) - 1;
-}
-
 Count paddedBytes(Precision precision, const GpuSchedule& schedule, const Workload& work,
                   Count otherBytes, const ComputeUnit& unit) {
   // Where local memory comes in powers of two, one byte too many halves the groups. So allow there

@@ -37,9 +37,6 @@ Count residentGroups(Precision precision, const GpuSchedule& schedule, const Wor
 double expectedGroups(Precision precision, const GpuSchedule& schedule, const Workload& work,
                       const ComputeUnit& unit);
 
-/// By how much the busiest quarter of a compute unit exceeds the mean: 0.6 for a group of 5 waves.
-double unevenWaves(Count threads, const ComputeUnit& unit);
-
 /// The size to which padding may grow a tile without crowding out groups. `otherBytes` is the rest
 /// of the group's local memory.
 Count paddedBytes(Precision precision, const GpuSchedule& schedule, const Workload& work,

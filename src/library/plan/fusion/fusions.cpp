@@ -44,18 +44,6 @@ Pace paceFor(std::span<const ScheduledPass> passes, Count resident, Count slack,
   return pace;
 }
 
-LaunchPlan launchOf(const std::vector<ScheduledPass>& passes, Count resident, Count slack,
-                    const DeviceTraits& device) {
-  LaunchPlan launch{passes, paceFor(passes, resident, slack, device)};
-  // Left to itself, the compiler may take a few registers too many for a second group, which costs
-  // a quarter of the speed. With more groups, a limit gains nothing and may cause spills.
-  if (resident == 2) {
-    launch.registerLimit =
-        registersWith(resident, std::get<GpuSchedule>(passes.front().schedule), device.unit);
-  }
-  return launch;
-}
-
 }  // namespace
 
 std::vector<Pass> Fusions::blocked(std::span<const Pass> passes) const {
@@ -136,7 +124,7 @@ std::vector<RatedLaunch> Fusions::rank(std::span<const Pass> passes) {
     if (scheduled.empty()) continue;
     const FusedWork work(scheduled, device_);
     for (const Count slack : kSlacks) {
-      const LaunchPlan launch = launchOf(scheduled, work.residentGroups(), slack, device_);
+      const LaunchPlan launch{scheduled, paceFor(scheduled, work.residentGroups(), slack, device_)};
       ranked.push_back({launch, work.cycles(launch.pace, device_, gpuCoefficients(device_))});
       if (launch.pace.slack != slack) break;  // there is only one block
     }
@@ -158,7 +146,7 @@ std::optional<LaunchPlan> Fusions::follow(const FusionChoice& choice,
   scheduled = inOneKernel(std::move(scheduled), device_);
   if (scheduled.empty()) return std::nullopt;
   const Count resident = FusedWork(scheduled, device_).residentGroups();
-  return launchOf(scheduled, resident, choice.slack, device_);
+  return LaunchPlan{scheduled, paceFor(scheduled, resident, choice.slack, device_)};
 }
 
 }  // namespace clfft

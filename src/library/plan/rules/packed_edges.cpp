@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "plan/cost/cost_model.hpp"
-
 namespace clfft {
 namespace {
 
@@ -38,6 +36,19 @@ bool hasPlainStrides(const RowColumn& whole) {
 
 }  // namespace
 
+PackedEdges edgesOf(std::span<const Axis> axes, std::span<const Axis> loops,
+                    const Endpoint& source) {
+  PackedEdges edges{.middle = axes.back().length / 2,
+                    .pitch = kUnbounded,
+                    .negatesMiddle = source.steps.size() % 2 != 0};
+  for (const Axis& axis : axes.first(axes.size() - 1)) {
+    edges.axes.push_back({axis.length, axis.in});
+    edges.pitch = std::min(edges.pitch, axis.in);
+  }
+  for (const Axis& loop : loops) edges.pitch = std::min(edges.pitch, loop.in);
+  return edges;
+}
+
 Candidate solveWithPackedEdges(Planner& planner, RowColumn whole) {
   // A shorter row is mostly edge.
   constexpr Count kShortestRow = 16;
@@ -46,21 +57,11 @@ Candidate solveWithPackedEdges(Planner& planner, RowColumn whole) {
       !hasPlainStrides(whole)) {
     return Candidate::impossible();
   }
-  PackedEdges edges{.middle = whole.axes.back().length / 2,
-                    .pitch = kUnbounded,
-                    .negatesMiddle = whole.source.steps.size() % 2 != 0};
-  for (const Dimension& axis : std::span(whole.axes).first(whole.axes.size() - 1)) {
-    edges.axes.push_back({axis.length, axis.in});
-    edges.pitch = std::min(edges.pitch, axis.in);
-  }
-  for (const Axis& loop : whole.loops) edges.pitch = std::min(edges.pitch, loop.in);
-  whole.source.edges = std::move(edges);
+  const std::vector<Axis> axes(whole.axes.begin(), whole.axes.end());
+  whole.source.edges = edgesOf(axes, whole.loops, whole.source);
   whole.isPacked = true;
   // Any axis that needs scratch could be cut into slices, whose offsets start elsewhere.
   Candidate candidate = solveByAxes(planner, whole, samplesAsBins(whole.sink, whole.workAxes()));
-  // A GPU's pass waits for the few groups that load the edges, at about the cost of half a launch.
-  if (planner.device().kind == DeviceKind::Gpu)
-    candidate.cycles += launchCycles(planner.device()) / 2;
   return candidate.scratchEnd > whole.scratchStart ? Candidate::impossible() : candidate;
 }
 

@@ -9,4 +9,8 @@ namespace clfft {
 /// Impossible unless the rows have an even length, and both arrays are plain.
 Candidate solveWithPackedEdges(Planner& planner, RowColumn whole);
 
+/// The real axis is the last one. The source's steps, if any, are conjugations.
+PackedEdges edgesOf(std::span<const Axis> axes, std::span<const Axis> loops,
+                    const Endpoint& source);
+
 }  // namespace clfft

@@ -43,8 +43,7 @@ std::optional<Plan> steeredBy(const PlanChoice& line, const Chooser& chooser) {
     for (const Schedule& schedule : launch.schedules) ratings.favour(tilingOf(schedule).radices);
   }
   std::optional<Plan> plan = planPasses(chooser.request(), ratings);
-  const bool fits = plan && plan->scratchBytes <= chooser.usual().value().scratchBytes;
-  return fits ? plan : std::nullopt;
+  return plan && chooser.hasUsualScratch(*plan) ? plan : std::nullopt;
 }
 
 std::optional<Choice> choiceFor(const std::string& key, Chooser& chooser, TuningTable& table) {
