@@ -59,7 +59,12 @@ Count tilesToShare(const Pass& pass, const Tiling& tiling) {
 Count groupCount(const Pass& pass, const Schedule& schedule) {
   const Count tiles = tilesToShare(pass, tilingOf(schedule));
   if (pass.kernel) return tiles * pass.kernel->groups;
-  return std::holds_alternative<CpuSchedule>(schedule) ? std::min(tiles, kMostCpuGroups) : tiles;
+  if (!std::holds_alternative<CpuSchedule>(schedule)) return tiles;
+  // A group ends by waiting for its streamed stores, so it should have much to store.
+  constexpr Count kGroupBytes = Count{128} << 10;
+  constexpr Count kEnoughToBalance = 256;
+  const Count bytes = accessOf(pass, Side::Out).bytes;
+  return std::min(tiles, std::clamp(bytes / kGroupBytes, kEnoughToBalance, kMostCpuGroups));
 }
 
 bool movesRuns(const Access& access, const CpuSchedule& schedule, Side side) {

@@ -55,16 +55,24 @@ void emitCpuTile(Emitter& emitter, const CpuSchedule& schedule,
   }
   if (schedule.stagedLoad) {
     emitter.source().comment(describePhase(phases, 0));
-    emitStaging(emitter, schedule, Side::In, first);
+    emitStaging(emitter, schedule, Side::In, first, {});
   }
-  for (std::size_t i = 0; i < nests.size(); ++i) {
-    for (const Prefetch& prefetch : prefetches)
-      nests[i].prefetches.push_back(prefetch.share(static_cast<Count>(i), std::ssize(nests)));
-  }
+  // A staged store takes as long as a phase, so it has a share too. In a staged load, prefetches
+  // would hold up the loads themselves.
+  const bool storeShares = schedule.stagedStore && mayPrefetchInStaging(emitter.access(Side::Out));
+  const auto shareOf = [&](std::size_t i) {
+    std::vector<Prefetch> share;
+    for (const Prefetch& whole : prefetches)
+      share.push_back(
+          whole.share(static_cast<Count>(i), std::ssize(nests) + (storeShares ? 1 : 0)));
+    return share;
+  };
+  for (std::size_t i = 0; i < nests.size(); ++i) nests[i].prefetches = shareOf(i);
   emitNests(emitter, nests);
   if (schedule.stagedStore) {
     emitter.source().comment(describePhase(phases, phases.size() - 1));
-    emitStaging(emitter, schedule, Side::Out, last);
+    emitStaging(emitter, schedule, Side::Out, last,
+                storeShares ? shareOf(nests.size()) : std::vector<Prefetch>());
   }
 }
 

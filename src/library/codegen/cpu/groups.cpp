@@ -29,8 +29,7 @@ Index nextAfter(Source& source, const Index& index, const Value& count) {
                          splice("min(", (index + 1).code(), ", (clfft_index)", count, " - 1)"));
 }
 
-/// The next tile's source is prefetched, and a sink that is read before it is written. That is this
-/// tile's if it is stored after all arithmetic, and otherwise the next one's.
+/// The next tile's source is prefetched, and its sink if that is read before it is written.
 void emitLonePass(Emitter& emitter, const CpuSchedule& schedule) {
   const Value tiles = emitter.use(CountRole::Tiles);
   forShare(emitter.source(), "tile", tiles, [&](const Index& tile) {
@@ -38,11 +37,10 @@ void emitLonePass(Emitter& emitter, const CpuSchedule& schedule) {
       return emitter.forEachTurn(tile, [&] { emitCpuTile(emitter, schedule, {}); });
     std::vector<Prefetch> prefetches;
     emitter.setTile(nextAfter(emitter.source(), tile, tiles));
-    if (schedule.sourceUse == CacheUse::Prefetched)
-      prefetches.emplace_back(emitter, Side::In, Prefetch::Extent::Tile);
-    if (schedule.stagedStore) emitter.setTile(tile);
-    if (schedule.sinkUse == CacheUse::Prefetched)
-      prefetches.emplace_back(emitter, Side::Out, Prefetch::Extent::Tile);
+    for (const Side side : {Side::In, Side::Out}) {
+      if (schedule.use(side) == CacheUse::Prefetched)
+        prefetches.emplace_back(emitter, side, Prefetch::Extent::Tile);
+    }
     emitter.setTile(tile);
     emitCpuTile(emitter, schedule, prefetches);
   });

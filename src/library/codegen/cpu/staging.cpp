@@ -5,7 +5,8 @@
 
 namespace clfft {
 
-Staging::Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile)
+Staging::Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile,
+                 std::span<const Prefetch> prefetches)
     : emitter_(emitter),
       source_(emitter.source()),
       side_(side),
@@ -14,7 +15,35 @@ Staging::Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const
       tile_(tile),
       box_(localBox(tileExtents(emitter.pass(), side), emitter)),
       lanes_(emitter.lanes()),
-      mayStream_(side == Side::Out && schedule.sinkUse == CacheUse::Bypassed) {}
+      mayStream_(side == Side::Out && schedule.sinkUse == CacheUse::Bypassed),
+      prefetches_(prefetches.begin(), prefetches.end()) {}
+
+void Staging::withShare(const Index& number, Count count, const std::function<void()>& body) {
+  const std::vector<Prefetch> whole = prefetches_;
+  for (Prefetch& each : prefetches_) each = each.share(number, count);
+  body();
+  prefetches_ = whole;
+}
+
+void Staging::loop(Count count, const std::function<void(const Index&)>& body) {
+  forEach(source_, count, [&](const Index& turn) { withShare(turn, count, [&] { body(turn); }); });
+}
+
+void Staging::loopOver(const Extents& box, const std::function<void(const Coordinates&)>& body) {
+  forEachIn(source_, box, access_.order, [&](const Coordinates& at) {
+    Index turn;
+    Count count = 1;
+    for (const std::size_t dimension : access_.order) {
+      turn = turn + at[dimension] * count;
+      count *= box[dimension];
+    }
+    withShare(turn, count, [&] { body(at); });
+  });
+}
+
+void Staging::prefetch() const {
+  for (const Prefetch& each : prefetches_) each.emit();
+}
 
 std::vector<Address> Staging::vectorsAt(const Index& offset, Part part, bool streamed) {
   return clfft::vectorsAt(emitter_, side_, offset, part,
@@ -63,7 +92,8 @@ void Staging::copyThroughAccessor() {
 
 void Staging::copyColumns() {
   if (lanes_ > 1 && access_.throughAccessor) return copyThroughAccessor();
-  forEachIn(source_, box_, access_.order, [&](const Coordinates& at) {
+  loopOver(box_, [&](const Coordinates& at) {
+    prefetch();
     const ColumnAccess column(emitter_, side_, at);
     const auto asVectors = [&] {
       if (side_ == Side::In) return tile_.write(at, column.load());
@@ -73,8 +103,9 @@ void Staging::copyColumns() {
   });
 }
 
-void emitStaging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile) {
-  Staging staging(emitter, schedule, side, tile);
+void emitStaging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile,
+                 std::span<const Prefetch> prefetches) {
+  Staging staging(emitter, schedule, side, tile, prefetches);
   if (movesRuns(emitter.access(side), schedule, side)) {
     copyRuns(staging);
   } else if (!copyRows(staging)) {

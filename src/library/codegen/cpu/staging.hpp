@@ -2,23 +2,37 @@
 #pragma once
 
 #include "codegen/cpu/local_tile.hpp"
+#include "codegen/cpu/prefetch.hpp"
 #include "codegen/memory/elements.hpp"
 
 namespace clfft {
 
 /// Emits the copy from the source into a tile (Side::In) or from a tile into the sink (Side::Out).
-void emitStaging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile);
+/// The prefetches are spread over it, and must be none unless mayPrefetchInStaging().
+void emitStaging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile,
+                 std::span<const Prefetch> prefetches);
+
+/// Whether the loops of the copy have known lengths, and no calls of the user's.
+inline bool mayPrefetchInStaging(const Access& access) {
+  return !access.throughAccessor && access.pattern != Pattern::Bounded;
+}
 
 /// What the ways of staging share.
 class Staging {
  public:
-  Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile);
+  Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile,
+          std::span<const Prefetch> prefetches);
 
   /// For any lines, and fast if they are neighbours in memory.
   void copyColumns();
 
  protected:
   [[nodiscard]] bool movesVectors() const { return lanes_ > 1 && !access_.throughAccessor; }
+
+  /// Loops whose turns share the prefetches equally. The innermost calls prefetch().
+  void loop(Count count, const std::function<void(const Index&)>& body);
+  void loopOver(const Extents& box, const std::function<void(const Coordinates&)>& body);
+  void prefetch() const;
 
   /// addressesAt(), for vectors.
   std::vector<Address> vectorsAt(const Index& offset, Part part, bool streamed);
@@ -40,6 +54,11 @@ class Staging {
   Extents box_;
   Count lanes_;
   bool mayStream_;
+
+ private:
+  void withShare(const Index& number, Count count, const std::function<void()>& body);
+
+  std::vector<Prefetch> prefetches_;
 };
 
 /// For a side that movesRuns().

@@ -8,7 +8,7 @@
 namespace clfft {
 namespace {
 
-/// So many cache lines of each row are stored in one go, where streams collide.
+/// So many cache lines of each row are stored in one go, where rows collide.
 constexpr Count kGatheredLines = 8;
 
 class Rows : Staging {
@@ -39,10 +39,16 @@ class Rows : Staging {
     return mayStream_ ? ceilDiv(kCpuCacheLineBytes, lanes_ * scalarBytes(source_.precision())) : 1;
   }
 
-  /// Streams that start at the same place in a page of memory slow each other down by half.
-  [[nodiscard]] bool streamsCollide() const {
+  /// Whether stores to neighbouring rows get in each other's way.
+  [[nodiscard]] bool storesCollide() const {
+    const Count pitch = std::abs(access_.lineStride) * access_.strideBytes;
+    // Streams that start at the same place in a page of memory slow each other down by half.
     constexpr Count kCollidingBytes = 1024;
-    return mayStream_ && access_.lineStride * access_.strideBytes % kCollidingBytes == 0;
+    if (mayStream_ && pitch % kCollidingBytes == 0) return true;
+    // Rows that are about a page apart meet in one set of the first cache, which has too few ways.
+    const Count drift = std::min(pitch % kCpuPageBytes, kCpuPageBytes - pitch % kCpuPageBytes);
+    return side_ == Side::Out && lanes_ > kCpuCacheWays &&
+           drift * kCpuCacheWays <= 2 * kCpuCacheLineBytes;
   }
 
   /// The axis along which each line is contiguous, unless neighbouring lines are so too.
@@ -91,7 +97,7 @@ class Rows : Staging {
     tile_ = tile_.inRunsOf(axis, squareLength() * squaresInStep());
     Extents rows = box_;
     rows[axis] = 1;
-    forEachIn(source_, rows, access_.order, [&](const Coordinates& at) {
+    loopOver(rows, [&](const Coordinates& at) {
       const auto byElement = [&] {
         forEach(source_, box_[axis],
                 [&](const Index& index) { copyByLane(along(at, axis, index)); });
@@ -143,15 +149,18 @@ class Rows : Staging {
     if (side_ == Side::In && isReordered()) clearPadding(row, axis);
     const Count squares = squaresInStep();
     const Count step = squares * squareLength();
-    const Count gathered = streamsCollide() ? length / step / kGatheredLines * kGatheredLines : 0;
+    const Count gathered = storesCollide() ? length / step / kGatheredLines * kGatheredLines : 0;
     if (gathered > 0) {
-      forEach(source_, gathered / kGatheredLines,
-              [&](const Index& i) { storeGathered(row, axis, i * kGatheredLines * step); });
+      loop(gathered / kGatheredLines,
+           [&](const Index& i) { storeGathered(row, axis, i * kGatheredLines * step); });
     }
     if (const Count rest = length / step - gathered; rest > 0) {
-      forEach(source_, rest,
-              [&](const Index& i) { copy((i + gathered) * step, squares, mayStream_); });
+      loop(rest, [&](const Index& i) {
+        if (gathered == 0) prefetch();
+        copy((i + gathered) * step, squares, mayStream_);
+      });
     }
+    if (length < step) prefetch();
     for (Count start = length / step * step; start < length; start += squareLength())
       copy(std::min(start, last), 1, false);
   }
@@ -261,12 +270,12 @@ class Rows : Staging {
     }
   }
 
-  /// A longer piece of each row, transposed into a private array and streamed row by row.
+  /// A longer piece of each row, transposed into a private array and stored row by row.
   void storeGathered(const Coordinates& row, std::size_t axis, const Index& start) {
     const Count squares = kGatheredLines * squaresInStep();
     const Code array = splice("gathered");
     source_.declareArray(typeName(Width::Lanes), array.text, lanes_ * squares);
-    for (Count plane = 0; plane < std::ssize(planesOf(row, start, true)); ++plane) {
+    for (Count plane = 0; plane < std::ssize(planesOf(row, start, mayStream_)); ++plane) {
       forEach(source_, squares, [&](const Index& square) {
         const std::vector<Real> rows =
             readSquare(row, axis, start + square * squareLength(), plane);
@@ -275,8 +284,9 @@ class Rows : Staging {
                                 rows[lane].code(source_, Width::Lanes), ";"));
         }
       });
-      forEach(source_, lanes_, [&](const Index& lane) {
-        const Address first = planesInLane(row, lane, start, true)[plane];
+      loop(lanes_, [&](const Index& lane) {
+        if (plane == 0) prefetch();
+        const Address first = planesInLane(row, lane, start, mayStream_)[plane];
         for (Count square = 0; square < squares; ++square) {
           const Code vector = (lane * squares + square).subscript(array);
           storeLanes(source_, first + square * lanes_, loadReal(source_, vector, {}, Width::Lanes),

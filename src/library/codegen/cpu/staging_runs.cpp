@@ -14,7 +14,8 @@ class Runs : Staging {
   }
 
   void emit() {
-    forEach(source_, box_.back(), [&](const Index& vector) {
+    loop(box_.back(), [&](const Index& vector) {
+      prefetch();
       const auto byElement = [&] {
         forEachIn(source_, line_, access_.order,
                   [&](const Coordinates& at) { copyByLane(along(at, at.size() - 1, vector)); });
