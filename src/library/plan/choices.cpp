@@ -23,6 +23,19 @@ bool runsAtSpeedOfMemory(const Choice& choice, const DeviceTraits& device) {
          choice.launches.cycles <= kLeastForTwoPasses * leastPassCycles(bytes, device);
 }
 
+bool hasFormula(const Program& program) {
+  return std::ranges::any_of(
+      program.nodes, [](const Node& node) { return std::holds_alternative<Formula>(node.action); });
+}
+
+/// As it is, with its padding.
+bool runsOn(const DeviceTraits& portable, const LaunchPlan& launch) {
+  const auto& [pass, schedule] = launch.passes.front();
+  const auto* gpu = std::get_if<GpuSchedule>(&schedule);
+  return !launch.isFused() && !faultOf(pass, schedule, portable) &&
+         (gpu == nullptr || gpu->localBudget <= portable.limits.localBytes);
+}
+
 }  // namespace
 
 Chooser::Chooser(Request request, const DeviceTraits& device)
@@ -66,10 +79,12 @@ Choice Chooser::launched(Choice choice, double fusedWeight) {
 }
 
 Choice Chooser::cheapestCut() {
-  Choice first = launched({.plan = usual_.value()});
+  // Where fused and separate passes were rated alike, the separate ones were mostly faster.
+  constexpr double kFusedWeight = 1.04;
+  Choice first = launched({.plan = usual_.value()}, kFusedWeight);
   if (!device().mayFuse() || runsAtSpeedOfMemory(first, device())) return first;
   std::vector<Choice> all = cuts();
-  for (Choice& choice : all) choice = launched(std::move(choice));
+  for (Choice& choice : all) choice = launched(std::move(choice), kFusedWeight);
   return *std::min_element(all.begin(), all.end(), [](const Choice& a, const Choice& b) {
     return a.launches.cycles < b.launches.cycles;
   });
@@ -78,15 +93,14 @@ Choice Chooser::cheapestCut() {
 Choice Chooser::best() {
   Choice cheapest = cheapestCut();
   const DeviceTraits portable = device().withinPromises();
-  const auto isPortable = [&](const LaunchPlan& launch) {
-    const auto& [pass, schedule] = launch.passes.front();
-    return !launch.isFused() && !faultOf(pass, schedule, portable);
-  };
   const std::vector<LaunchPlan>& launches = cheapest.launches.plans;
-  if (std::all_of(launches.begin(), launches.end(), isPortable)) return cheapest;
+  if (hasFormula(request_.program) ||
+      std::ranges::all_of(launches, [&](const auto& each) { return runsOn(portable, each); }))
+    return cheapest;
 
-  // The estimates for large groups and fused passes are less sure. On an H100, plans that were
-  // rated less than this far ahead gained nothing in the mean, and some lost a tenth.
+  // The estimates for large groups and fused passes are less sure. On an H100, transforms that were
+  // rated less than this far ahead gained nothing in the mean, and some lost a tenth. Formulas did
+  // gain, up to a sixth.
   constexpr double kLead = 1.05;
   Chooser modest(request_, portable);
   if (!modest.usual() || modest.usual()->scratchBytes > usual_->scratchBytes) return cheapest;

@@ -77,6 +77,19 @@ TEST_P(Vectors, ColumnsMayEndInPadding) {
 }
 
 // With 16 lanes they take two loops, and the last vector is partial.
+// With 16 lanes, their pieces are gathered first.
+TEST_P(Vectors, RowsMayBeAboutAPageApart) {
+  pretend(cpu(GetParam(), 1 << 18));
+  for (const char* name : {"r2c:1024:s:127", "c2r:1024:s:64", "dct2:1024:s:64", "c2c:1024:h:64"}) {
+    const std::string plan = expectRight(caseOf(name)).plan;
+    EXPECT_TRUE(contains(plan, "lanes " + std::to_string(GetParam()))) << name;
+  }
+  Case planar = caseOf("c2c:300:s:64");
+  planar.transform.out.layout = CLFFT_COMPLEX_PLANAR;
+  planar.transform.out.distance = 1022;
+  expectRight(planar);
+}
+
 TEST_P(Vectors, APostCallbackSeesRowsThatArePagesApartOnce) {
   Case test = caseOf("c2c:48:s:149");
   test.transform.out.distance = 512;

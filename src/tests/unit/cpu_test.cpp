@@ -26,6 +26,15 @@ std::vector<LaunchPlan> launchesOnCpu(const test::Example& problem,
   return bestChoice(problem, device).value().launches.plans;
 }
 
+TEST(CpuGroups, TakeManyShortTilesEachAndStayManyEnoughToBalance) {
+  const auto groupsFor = [](Count rows) {
+    return groupCount(launchesOnCpu(test::packed({16}, rows)).at(0));
+  };
+  EXPECT_EQ(groupsFor(Count{1} << 17), 256);  // 16 MiB
+  EXPECT_EQ(groupsFor(Count{1} << 20), 1024);
+  EXPECT_EQ(groupsFor(Count{1} << 24), kMostCpuGroups);
+}
+
 TEST(CpuCaches, TheSystemCorrectsADriverThatReportsTheSecondLevel) {
   EXPECT_EQ(lastCacheBytes(512, 512, 8192), 8192);
   EXPECT_EQ(lastCacheBytes(0, 512, 8192), 8192);

@@ -76,6 +76,14 @@ TEST(FormulaPlans, EveryJobHasKernelsOnEachKindOfDevice) {
   }
 }
 
+// On an H100, the portable plan takes a sixth longer, though it is rated nearly as well.
+TEST(FormulaPlans, KeepTheirLargeGroups) {
+  DeviceTraits h100 = hopper();
+  h100.unit.memoryBytesPerCycle = 11.5;
+  const LaunchPlan middle = choiceFor(jobNamed("split_step"), h100).launches.plans.at(1);
+  EXPECT_GT(groupSize(middle.passes.front().schedule), h100.withinPromises().limits.threads);
+}
+
 TEST(FormulaPlans, AFurtherSplitStepTakesTwoPasses) {
   FormulaJob job = jobNamed("split_step");
   job.text = R"(

@@ -248,6 +248,25 @@ TEST(FusedPlans, PayLessForScratchThatTheyDiscard) {
   EXPECT_LT(fitted.discarded, fitted.leftBehind);
 }
 
+TEST(FusedPlans, MustBeRatedClearlyAheadOfSeparatePasses) {
+  int fused = 0;
+  for (unsigned seed = 0; seed < test::rounds(12); ++seed) {
+    test::Dice dice(seed);
+    const test::Example problem = test::packed(
+        {48 * draw(dice, 8), 60 * draw(dice, 6), 100 * draw(dice, 5)}, 1, Layout::Real);
+    Chooser chooser(problem, test::hopper());
+    const Choice best = chooser.best();
+    if (best.launches.plans.size() == best.plan.passes.size()) continue;
+    ++fused;
+    for (const Choice& cut : chooser.cuts()) {
+      EXPECT_LT(1.02 * chooser.launched(best).launches.cycles,
+                chooser.launched(cut, kUnfused).launches.cycles)
+          << test::describe(problem);
+    }
+  }
+  EXPECT_GT(fused, 0);
+}
+
 TEST(FusedPlans, AndLargeGroupsMustBeRatedClearlyAheadOfThePortablePlan) {
   int ahead = 0;
   int kept = 0;
@@ -274,8 +293,8 @@ TEST(FusedPlans, AndLargeGroupsMustBeRatedClearlyAheadOfThePortablePlan) {
 TEST(FusedPlans, TakeAVeryLongLineThroughMemoryTwice) {
   DeviceTraits h100 = test::hopper();
   h100.unit.memoryBytesPerCycle = 11.5;
-  for (const Layout input : {Layout::Interleaved, Layout::Real}) {
-    const Outline outline = outlineOf(scheduled(test::packed({Count{1} << 27}, 1, input), h100));
+  for (const int bits : {27, 28}) {
+    const Outline outline = outlineOf(scheduled(test::packed({Count{1} << bits}, 1), h100));
     ASSERT_EQ(outline.size(), 2);
     EXPECT_EQ(outline.front().first + outline.back().first, 4);
   }
@@ -300,9 +319,13 @@ TEST(FusedPlans, InPlaceEveryAccessorsLoadComesBeforeAnyStore) {
     test::Example problem = test::packed({65536}, 8);
     problem.demands.overlap = Overlap::SameStart;
     problem.*side = Accessor{{"f"}};
-    for (const auto& [passes, blocks] : outlineOf(scheduled(problem))) EXPECT_EQ(blocks, 1);
+    const auto fused = [&] {
+      Chooser chooser(problem, test::hopper());
+      return outlineOf(chooser.launched({.plan = chooser.usual().value()}, 0.5));
+    };
+    for (const auto& [passes, blocks] : fused()) EXPECT_EQ(blocks, 1);
     problem.*side = ValueFunction{{"f"}, {65536}};
-    EXPECT_EQ(outlineOf(scheduled(problem)), (Outline{{2, 8}}));
+    EXPECT_EQ(fused(), (Outline{{2, 8}}));
   }
 }
 

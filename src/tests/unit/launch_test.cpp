@@ -81,5 +81,13 @@ TEST(Launches, HaveALimitOnlyIfItKeepsASecondGroupOnNvidia) {
   EXPECT_EQ(registerLimitFor(launch, hopper().withinPromises()), std::nullopt);
 }
 
+// Padding beyond the promised local memory left so little cache that this took a seventh longer.
+TEST(Launches, TakeThePortablePaddingIfThatIsRatedAsWell) {
+  test::Example problem = packed({52 * 53}, 9999);
+  problem.precision = Precision::Double;
+  EXPECT_LE(generateKernel(firstLaunchOf(problem)).localBytes,
+            hopper().withinPromises().limits.localBytes);
+}
+
 }  // namespace
 }  // namespace clfft
