@@ -27,9 +27,8 @@ Row rowIn(const nlohmann::json& object) {
   const auto microseconds = object.at("microseconds").get<double>();
   if (!choice) throw std::runtime_error("the schedule has an unknown word");
   if (microseconds <= 0) throw std::runtime_error("the time is not positive");
-  Row row{object.at("shape").get<std::string>(), *choice, microseconds};
-  if (object.contains("kernel")) row.kernel = object.at("kernel").get<TimedKernel>();
-  return row;
+  return {object.at("shape").get<std::string>(), *choice, microseconds,
+          object.at("kernel").get<TimedKernel>()};
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ struct Row {
   std::string shape;
   FusionChoice choice;  ///< one schedule, unless the shape is fused
   double microseconds = 0;
-  std::optional<TimedKernel> kernel;
+  std::optional<TimedKernel> kernel;  ///< a row in a file must have one
 };
 
 struct DeviceRows {

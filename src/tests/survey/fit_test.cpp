@@ -3,6 +3,9 @@
 
 #include <gtest/gtest.h>
 
+#include <filesystem>
+#include <fstream>
+
 #include "model/describe.hpp"
 #include "models.hpp"
 
@@ -42,7 +45,7 @@ DeviceRows rowsWith(const GpuCoefficients& costs) {
 
 TEST(Fit, FindsTheCoefficientsBehindItsRows) {
   const GpuCoefficients truth{
-      .launch = 7000, .shortColumnRun = 1200, .busyBarrier = 2500, .busyTableLoad = 20};
+      .launch = 7000, .shortColumnRun = 1200, .busyBarrier = 2500, .busyOperation = 2};
   Fit<GpuCostModel> fit;
   fit.add(rowsWith(truth));
   const GpuCoefficients found = fit.coefficients();
@@ -70,6 +73,19 @@ TEST(Fit, RefusesARowWhoseKernelHasChanged) {
   EXPECT_NO_THROW(Fit<GpuCostModel>().add({largeGpu(), {row}}));
   row.kernel.value().digest = "0123456789";
   EXPECT_THROW(Fit<GpuCostModel>().add({largeGpu(), {row}}), std::runtime_error);
+}
+
+TEST(Rows, MustHaveADigest) {
+  const std::string path = testing::TempDir() + "clfft-rows.jsonl";
+  const auto rowsWithOnly = [&](const Row& row) {
+    std::ofstream(path) << lineOf(largeGpu()) << "\n" << lineOf(row) << "\n";
+    return readRows(path).at(0).rows;
+  };
+  Row row{"tile:c2c:64:s:64", fusionChoiceIn("threaded radices=8x8 threads=8").value(), 1};
+  EXPECT_THROW(rowsWithOnly(row), std::runtime_error);
+  row.kernel = {.digest = "0123456789"};
+  EXPECT_EQ(rowsWithOnly(row).at(0).kernel.value().digest, "0123456789");
+  std::filesystem::remove(path);
 }
 
 TEST(Shapes, AFactorGivesThePairThatARuleWouldWrite) {
