@@ -18,12 +18,13 @@ Count fewestRegisters(Precision precision, const Workload& work) {
   return (4 * work.points + work.largestTask) * complexBytes(precision) / 16 + kAddresses;
 }
 
-/// What AMD's and Intel's compilers must have, or they spill: two copies of each value, and the
-/// addresses that permutations look up. The platform targets amd-offline and intel-offline check
-/// it.
+/// What AMD's and Intel's compilers must have, or they spill: two copies of each value, a third
+/// for packed edges, and the addresses that permutations look up. The platform targets amd-offline
+/// and intel-offline check it.
 Count sideBySideRegisters(Precision precision, const Workload& work) {
   const Count addresses = work.permuted > 0 ? work.tasks * (work.in.stride == 0 ? 2 : 4) : 0;
-  return (2 * work.points + 6) * complexBytes(precision) / 4 + addresses;
+  const Count copies = work.loadsEdges ? 3 : 2;
+  return (copies * work.points + 6) * complexBytes(precision) / 4 + addresses;
 }
 
 /// How many groups a compute unit has the local memory for, if each asks for `bytes`.

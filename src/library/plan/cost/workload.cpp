@@ -213,6 +213,7 @@ Workload WorkCounter::countTile(const Tiling& tiling) const {
           .exchanges = std::ssize(phases_) - 1,
           .wraps = pass_.innerLoops().size() > 1 && !tiling.alignsLines &&
                    pass_.loops.front().length % tiling.lines != 0,
+          .loadsEdges = pass_.source.edges.has_value(),
           .in = traffic(Side::In, tiling),
           .out = traffic(Side::Out, tiling)};
 }

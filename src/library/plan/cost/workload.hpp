@@ -42,6 +42,7 @@ struct Workload {
   Count exchanges = 0;
   Count localBytes = 0;       ///< without padding
   bool wraps = false;         ///< a tile may span the end of the first loop
+  bool loadsEdges = false;    ///< some elements take four loads
   double partialVectors = 0;  ///< the share of vectors in which some lanes have no line
   Traffic in;
   Traffic out;
