@@ -47,7 +47,7 @@ class Chooser {
   /// The choice with its launches. The estimates for fused ones count `fusedWeight` times.
   Choice launched(Choice choice, double fusedWeight = 1);
 
-  /// The last step for any choice: chains, rings and requests to the compiler. Schedules stay.
+  /// The last step for any choice: chains, rings and requests to the compiler.
   [[nodiscard]] Choice finished(Choice choice) const;
 
   Ratings& ratings() { return ratings_; }

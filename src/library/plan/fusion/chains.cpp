@@ -5,18 +5,30 @@
 #include "plan/cost/cost_model.hpp"
 #include "plan/fusion/blocks.hpp"
 #include "plan/scheduling/cache_use.hpp"
-#include "plan/scheduling/validity.hpp"
+#include "plan/scheduling/scheduler.hpp"
 
 namespace clfft {
 namespace {
 
-/// A kernel has one type of vector.
-bool mayShareKernel(std::span<const LaunchPlan> launches) {
-  return std::all_of(launches.begin(), launches.end(), [&](const LaunchPlan& launch) {
-    return laneCount(launch.passes.front().schedule) ==
-               laneCount(launches.front().passes.front().schedule) &&
-           launch.tuned == launches.front().tuned;
-  });
+/// A kernel has one type of vector, so each pass gets its best schedule with the widest of theirs.
+/// Empty if one has none, or if tuned schedules would have to change.
+std::vector<CpuSchedule> withCommonLanes(std::span<const LaunchPlan> launches,
+                                         const DeviceTraits& device) {
+  Count lanes = 0;
+  for (const LaunchPlan& launch : launches)
+    lanes = std::max(lanes, laneCount(launch.passes.front().schedule));
+  std::vector<CpuSchedule> schedules;
+  for (const LaunchPlan& launch : launches) {
+    const auto& [pass, own] = launch.passes.front();
+    if (launch.tuned != launches.front().tuned) return {};
+    std::vector<RatedSchedule> ranked{{own}};
+    if (laneCount(own) != lanes && !launch.tuned) ranked = rankSchedules(pass, device);
+    const auto best = std::ranges::find(
+        ranked, lanes, [](const RatedSchedule& each) { return laneCount(each.schedule); });
+    if (best == ranked.end()) return {};
+    schedules.push_back(std::get<CpuSchedule>(best->schedule));
+  }
+  return schedules;
 }
 
 /// Whether each block is a slab of memory. A few columns of a large array are no such thing: they
@@ -39,7 +51,7 @@ std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, const De
                                   const DeviceTraits& device) {
   std::vector<Pass> passes;
   for (const LaunchPlan& launch : launches) passes.push_back(launch.passes.front().pass);
-  if (!mayShareKernel(launches) || !mayShareLaunch(passes, demands)) return std::nullopt;
+  if (!mayShareLaunch(passes, demands)) return std::nullopt;
   // A smaller block would not have the lines to fill its vectors.
   constexpr Count kLeastBlockBytes = 32 * kKiB;
   passes = inBlocks(passes, demands.overlap, std::min(kLeastBlockBytes, device.limits.localBytes));
@@ -47,11 +59,12 @@ std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, const De
       !std::all_of(passes.begin(), passes.end(), takesSlabs))
     return std::nullopt;
 
+  const std::vector<CpuSchedule> schedules = withCommonLanes(launches, device);
+  if (schedules.empty()) return std::nullopt;
   LaunchPlan chain{.tuned = launches.front().tuned};
   for (std::size_t i = 0; i < passes.size(); ++i) {
-    const CpuSchedule schedule =
-        withCacheUse(std::get<CpuSchedule>(launches[i].passes.front().schedule), passes[i], device,
-                     std::span(passes).first(i), i + 1 == passes.size());
+    const CpuSchedule schedule = withCacheUse(schedules[i], passes[i], device,
+                                              std::span(passes).first(i), i + 1 == passes.size());
     if (faultOf(passes[i], schedule, device)) return std::nullopt;
     chain.passes.push_back({passes[i], schedule});
   }

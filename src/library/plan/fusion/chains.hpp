@@ -6,8 +6,8 @@
 
 namespace clfft {
 
-/// Joins neighbouring launches of one pass each, wherever the cost model expects a gain. The passes
-/// keep their schedules, so a tuning file still holds for them.
+/// Joins neighbouring launches of one pass each, wherever the cost model expects a gain. Tuned
+/// passes keep their schedules, and others do unless their lanes differ.
 Launches chained(std::span<const LaunchPlan> launches, const Demands& demands,
                  const DeviceTraits& device);
 
