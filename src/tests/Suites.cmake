@@ -179,7 +179,13 @@ endif()
 if(TARGET clfft_survey)
   clfft_add_suite(survey COMMAND clfft-survey-tests)
   # Two rows cannot give the committed coefficients.
-  clfft_add_suite(fit-check-can-fail COMMAND clfft-fit check "${data}/two-rows.jsonl")
+  # The device and two rows of a real survey, whose digests are current.
+  set(rows "${CMAKE_CURRENT_SOURCE_DIR}/../survey/rows/amd-epyc-avx512.jsonl")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${rows}")
+  file(READ "${rows}" start LIMIT 4096)
+  string(REGEX MATCH "^[^\n]*\n[^\n]*\n[^\n]*\n" start "${start}")
+  file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/two-rows.jsonl" "${start}")
+  clfft_add_suite(fit-check-can-fail COMMAND clfft-fit check "${CMAKE_CURRENT_BINARY_DIR}/two-rows.jsonl")
   set_tests_properties(fit-check-can-fail PROPERTIES PASS_REGULAR_EXPRESSION "does not follow from the rows")
 endif()
 
