@@ -104,7 +104,7 @@ KernelSource generateKernel(const LaunchPlan& whole) {
   const Precision precision = passes.front().pass.precision;
   KernelScope scope(passes, launch.embedsTables);
   emitPasses(scope, launch);
-  // More would slow the compiler.
+  // Larger tables in the source would slow the compiler, so they go in a buffer.
   constexpr Count kMostEmbeddedBytes = 48 * kKiB;
   if (const Count bytes = scope.tables().bytes(precision);
       launch.embedsTables && (bytes == 0 || bytes > kMostEmbeddedBytes)) {

@@ -28,7 +28,7 @@ bool hasFormula(const Program& program) {
       program.nodes, [](const Node& node) { return std::holds_alternative<Formula>(node.action); });
 }
 
-/// As it is, with its padding.
+/// Whether the launch fits the portable limits unchanged, with the padding of its local memory.
 bool runsOn(const DeviceTraits& portable, const LaunchPlan& launch) {
   const auto& [pass, schedule] = launch.passes.front();
   const auto* gpu = std::get_if<GpuSchedule>(&schedule);
