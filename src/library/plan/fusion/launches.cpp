@@ -59,10 +59,11 @@ class BestLaunches {
 
 /// A launch's share of a series of runs, which is how programs use small transforms. The host
 /// queues a kernel while the one before it runs. That hides a part of the launch, unless the host
-/// is the slower of the two. The ratios were measured on an H100.
+/// is the slower of the two. The ratios were measured on H100s and H200s, whose hosts took 4.4 to
+/// 6.5 µs for a launch.
 double inSeries(double cycles, const DeviceTraits& device) {
   constexpr double kHidden = 0.45;
-  constexpr double kQueueing = 1.15;
+  constexpr double kQueueing = 1.45;
   return std::max(cycles - kHidden * launchCycles(device), kQueueing * launchCycles(device));
 }
 
