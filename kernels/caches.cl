@@ -32,3 +32,15 @@
 #define CLFFT_STREAM_LANES(start, address, lanes) CLFFT_STORE_LANES(address, lanes)
 #define CLFFT_END_STREAMS()
 #endif
+
+// The same for whole cache lines, from the first that starts at or after the address. The private
+// array has the scalars from the address on.
+#define CLFFT_STREAM_CACHE_LINES(address, array, count)                                           \
+  do {                                                                                            \
+    const size_t skipped = -(size_t)(address) % 64 / sizeof(clfft_real);                          \
+    __global clfft_lanes* to = (__global clfft_lanes*)((address) + skipped);                      \
+    const clfft_unaligned* from = (const clfft_unaligned*)((const clfft_real*)(array) + skipped); \
+    for (size_t v = 0; v < (count)*64 / sizeof(clfft_lanes); ++v) {                               \
+      CLFFT_STREAM_LANES(to, to + v, from[v].value);                                              \
+    }                                                                                             \
+  } while (0)

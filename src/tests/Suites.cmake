@@ -60,7 +60,7 @@ endif()
 # These need no particular compiler, so they run whole on the simulator, which builds far quicker.
 # On the best device, they are among the slow suites.
 set(any_compiler "LargeFactor.*:ShortLines.*:*/OddRealLength.*:RealBins.*:RealPlans.*:Spectra.*:Pipelines.*:CppInterface.*")
-string(APPEND any_compiler ":Callbacks.*:*/Isolation.*:*/Streaming.*:HostArrays.*:NewSizes.*")
+string(APPEND any_compiler ":Callbacks.*:*/Isolation.*:*/Streaming.*:HostArrays.*:NewSizes.*:Rings.*")
 set(invented "*/Property.*/*pu:*/Property.*/GroupsOfOne")
 set(buffers "CallersBuffers.*:DeviceMemory.*")
 set(huge "*/Accuracy.*_16777216_*")

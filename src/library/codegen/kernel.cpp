@@ -85,7 +85,7 @@ void emitGpuPass(KernelScope& scope) {
 void emitPasses(KernelScope& scope, const LaunchPlan& launch) {
   const auto& [pass, schedule] = launch.passes.front();
   if (pass.kernel) return emitFixedCall(scope);
-  if (std::holds_alternative<CpuSchedule>(schedule)) return emitCpuPasses(scope, launch.passes);
+  if (std::holds_alternative<CpuSchedule>(schedule)) return emitCpuPasses(scope, launch);
   launch.isFused() ? emitFusedPasses(scope, launch) : emitGpuPass(scope);
 }
 

@@ -46,8 +46,9 @@ Count TileOrder::counterBytes() const {
 Count groupCount(const LaunchPlan& launch) {
   const auto& [pass, schedule] = launch.passes.front();
   if (launch.groupsWait()) return TileOrder(launch).groupCount();
-  return launch.isFused() ? std::min(pass.blockCount(), kMostCpuGroups)
-                          : groupCount(pass, schedule);
+  if (!launch.isFused()) return groupCount(pass, schedule);
+  const Count ring = launch.ringBlocks();
+  return std::min(pass.blockCount(), ring > 0 ? ring : kMostCpuGroups);
 }
 
 std::vector<std::size_t> originalsOf(std::vector<LaunchPlan> launches) {

@@ -144,8 +144,8 @@ struct View {
   /// the data, which the maps bound.
   bool isSection = false;
 
-  /// Unless it is 0, the scratch holds only this many blocks of a fused launch, and block b lies at
-  /// b % ringBlocks.
+  /// Unless it is 0, only this many blocks of a fused launch lie here at once: block b in the place
+  /// of block b % ringBlocks.
   Count ringBlocks = 0;
 
   bool writeOnly = false;

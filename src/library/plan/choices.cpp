@@ -111,7 +111,7 @@ Choice Chooser::best() {
 Choice Chooser::finished(Choice choice) const {
   if (device().vectorBytes > 0)
     choice.launches = chained(choice.launches.plans, request_.demands, device());
-  if (const std::optional<Count> scalars = useRing(choice.launches.plans))
+  if (const std::optional<Count> scalars = useRingInScratch(choice.launches.plans, device()))
     choice.plan.scratchBytes = *scalars * scalarBytes(request_.program.precision);
   for (LaunchPlan& launch : choice.launches.plans) {
     launch.registerLimit = registerLimitFor(launch, device());

@@ -1,5 +1,6 @@
 // The kernels that only a CPU gets, at each width of vector.
 #include "device/fixture.hpp"
+#include "support/random_case.hpp"
 
 namespace clfft::test {
 namespace {
@@ -50,6 +51,18 @@ TEST_P(Streaming, RowsMayStartAtTheSamePlaceInEachPage) {
   expectRightAndStreamed(test);
 }
 
+// Each row starts at another place in a cache line. The last piece of 265 bins is a whole one.
+TEST_P(Streaming, LongRowsNeedNotStartOnCacheLines) {
+  pretend(cpu(GetParam(), 1 << 17));
+  for (const char* name : {"c2c:243:s:37", "r2c:528:s:33", "c2r:225:d:19", "dct2:450:s:35"})
+    expectRightAndStreamed(caseOf(name));
+  Case planar = caseOf("c2c:250:d:21");
+  planar.transform.out.layout = CLFFT_COMPLEX_PLANAR;
+  planar.transform.out.distance = 253;
+  planar.transform.out.start = 3;
+  expectRightAndStreamed(planar);
+}
+
 INSTANTIATE_TEST_SUITE_P(Lanes, Streaming, testing::Values(4, 8, 16),
                          testing::PrintToStringParamName());
 
@@ -71,12 +84,38 @@ TEST_P(Vectors, ACoreTakesEachItemThroughAllPasses) {
   }
 }
 
+/// Its cache is just large enough for chains over items of this size.
+shim::Disguise cpuForItemsOf(size_t bytes, cl_uint lanes, cl_ulong localBytes) {
+  shim::Disguise device = cpu(lanes, localBytes);
+  device.cacheBytes = 16 * bytes;
+  return device;
+}
+
+// Of the four places, some serve one block more than others.
+TEST_P(Vectors, ABatchSharesARingInScratch) {
+  for (const Case& test : {caseOf("c2c:4096:s:11", true), caseOf("c2c:1543:s:9")}) {
+    pretend(cpuForItemsOf(65536, GetParam(), 16384));
+    const Outcome outcome = expectRight(test);
+    EXPECT_TRUE(contains(outcome.plan, "in a ring of 4")) << outcome.plan;
+    EXPECT_LE(outcome.scratchBytes, 4 * 32768);
+  }
+}
+
+TEST_P(Vectors, ABatchSharesARingInItsOutput) {
+  for (const char* name : {"c2c:64x64:s:17", "c2r:64x64:d:18", "c2c:16x16x16:s:19"}) {
+    pretend(cpuForItemsOf(34816, GetParam(), 16384));
+    const Outcome outcome = expectRight(caseOf(name));
+    EXPECT_TRUE(contains(outcome.plan, "in a ring of 4")) << outcome.plan;
+    EXPECT_TRUE(contains(outcome.plan, "streamed store")) << outcome.plan;
+    EXPECT_EQ(outcome.scratchBytes, 0);
+  }
+}
+
 // One vector holds both the last sample and the padding after it.
 TEST_P(Vectors, ColumnsMayEndInPadding) {
   EXPECT_TRUE(contains(expectRight(caseOf("c2c:4099:s:4")).plan, "steps: chirp"));
 }
 
-// With 16 lanes they take two loops, and the last vector is partial.
 // With 16 lanes, their pieces are gathered first.
 TEST_P(Vectors, RowsMayBeAboutAPageApart) {
   pretend(cpu(GetParam(), 1 << 18));
@@ -90,6 +129,7 @@ TEST_P(Vectors, RowsMayBeAboutAPageApart) {
   expectRight(planar);
 }
 
+// With 16 lanes they take two loops, and the last vector is partial.
 TEST_P(Vectors, APostCallbackSeesRowsThatArePagesApartOnce) {
   Case test = caseOf("c2c:48:s:149");
   test.transform.out.distance = 512;
@@ -99,6 +139,30 @@ TEST_P(Vectors, APostCallbackSeesRowsThatArePagesApartOnce) {
 
 INSTANTIATE_TEST_SUITE_P(Lanes, Vectors, testing::Values(4, 8, 16),
                          testing::PrintToStringParamName());
+
+using Rings = DeviceTest;
+
+TEST_F(Rings, RandomBatchesOnACpuAreRight) {
+  unsigned rings = 0;
+  const unsigned wanted = rounds(4);
+  for (unsigned seed = 0; rings < wanted && seed < 1000 * wanted; ++seed) {
+    Case test = (seed % 3 == 0 ? randomCase : randomPipelineCase)(seed, 1000);
+    Transform& t = test.transform;
+    const auto hasBatchLast = [](const tools::DataLayout& side) {
+      return side.distance > std::ranges::max(side.strides);
+    };
+    if (t.transformedPoints() < 250 || !hasBatchLast(t.in) || !hasBatchLast(t.out)) continue;
+    const size_t item = std::max(t.bufferBytes(t.in), t.bufferBytes(t.out)) / t.batch;
+    t.batch = 17 + seed % 4;
+    t.effort.reset();
+    test.smallBuffers = false;
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    // Only beyond the cache is the output a ring, and some items grow in scratch.
+    pretend(cpuForItemsOf(seed % 2 == 0 ? item : 8 * item, 4, 4096));
+    rings += contains(expectRight(test).plan, "in a ring of") ? 1 : 0;
+  }
+  EXPECT_EQ(rings, wanted);
+}
 
 }  // namespace
 }  // namespace clfft::test

@@ -59,7 +59,8 @@ TEST(CpuCaches, AFewCoresDoNotCountOnAWholeSocketsCache) {
 }
 
 TEST(Chains, EachItemOfABatchIsABlockThatNobodyWaitsFor) {
-  const std::vector<LaunchPlan> launches = launchesOnCpu(test::packed({65536}, 100));
+  const std::vector<LaunchPlan> launches =
+      launchesOnCpu(test::packed({256, 256}, 100, Layout::Real));
   ASSERT_EQ(launches.size(), 1);
   const LaunchPlan& chain = launches.front();
   ASSERT_EQ(chain.passes.size(), 2);
@@ -69,6 +70,35 @@ TEST(Chains, EachItemOfABatchIsABlockThatNobodyWaitsFor) {
   // The second pass finds everything in the cache, so the first must not stream past it.
   EXPECT_EQ(std::get<CpuSchedule>(chain.passes.front().schedule).sinkUse, CacheUse::Prefetched);
   EXPECT_FALSE(std::get<CpuSchedule>(chain.passes.back().schedule).helpsCaches());
+}
+
+TEST(Chains, StreamTheirResultsFromARingInTheOutput) {
+  const Choice choice = bestChoice(test::packed({65536}, 100), twoCores()).value();
+  const LaunchPlan& chain = choice.launches.plans.at(0);
+  EXPECT_EQ(choice.plan.scratchBytes, 0);
+  EXPECT_EQ(groupCount(chain), chain.ringBlocks());
+  EXPECT_EQ(std::get<CpuSchedule>(chain.passes.front().schedule).sinkUse, CacheUse::Plain);
+  EXPECT_EQ(std::get<CpuSchedule>(chain.passes.back().schedule).sinkUse, CacheUse::Bypassed);
+}
+
+// In place, the ring would overwrite the input of its own blocks.
+TEST(Chains, HaveNoRingInAnOutputThatIsTheInput) {
+  test::Example problem = test::packed({256, 256}, 100);
+  EXPECT_GT(launchesOnCpu(problem).at(0).ringBlocks(), 0);
+  problem.demands.overlap = Overlap::SameStart;
+  EXPECT_EQ(launchesOnCpu(problem).at(0).ringBlocks(), 0);
+}
+
+TEST(Chains, NeedScratchForTwoItemsOnEachCore) {
+  test::Example problem = test::packed({65536}, 100);
+  problem.demands.overlap = Overlap::SameStart;
+  EXPECT_EQ(bestChoice(problem, twoCores()).value().plan.scratchBytes, 4 * 65536 * 8);
+}
+
+TEST(Chains, ASmallLoneTransformStaysOnOneCore) {
+  const std::vector<LaunchPlan> launches = launchesOnCpu(test::packed({96, 96}, 1));
+  ASSERT_EQ(launches.size(), 1);
+  EXPECT_EQ(groupCount(launches.front()), 1);
 }
 
 TEST(Chains, MayHaveCallbacks) {

@@ -316,7 +316,9 @@ TEST(Scheduler, ACpuHelpsItsCachesOnlyWithDataThatOutgrowsThem) {
   EXPECT_EQ(useFor(256, 1 << 13), std::pair(Prefetched, Prefetched));
   EXPECT_EQ(useFor(256, 1 << 16), std::pair(Prefetched, Bypassed));
   EXPECT_EQ(useFor(256, 1 << 16, Overlap::SameStart), std::pair(Prefetched, Plain));
-  EXPECT_EQ(useFor(252, 1 << 16), std::pair(Prefetched, Prefetched));  // rows split cache lines
+  // These rows split cache lines, and only the longer ones have enough whole lines between.
+  EXPECT_EQ(useFor(252, 1 << 16), std::pair(Prefetched, Bypassed));
+  EXPECT_EQ(useFor(126, 1 << 17), std::pair(Prefetched, Prefetched));
 }
 
 TEST(Scheduler, ALargeCopyIsNotMadeOfTinyGroups) {

@@ -3,7 +3,6 @@
 #include "codegen/cpu/body.hpp"
 #include "codegen/memory/callbacks.hpp"
 #include "codegen/memory/elements.hpp"
-#include "model/launch_plan.hpp"
 
 namespace clfft {
 namespace {
@@ -29,6 +28,24 @@ Index nextAfter(Source& source, const Index& index, const Value& count) {
                          splice("min(", (index + 1).code(), ", (clfft_index)", count, " - 1)"));
 }
 
+/// A loop over this group's blocks. The body also gets the one that will follow.
+void forBlocks(Source& source, const Value& blocks, Count ring,
+               const std::function<void(const Index& block, const Index& next)>& body) {
+  if (ring == 0) {
+    return forShare(source, "block", blocks,
+                    [&](const Index& block) { body(block, nextAfter(source, block, blocks)); });
+  }
+  // Group g has place g of the ring. In the output that is block g's memory, which so comes last.
+  const Code own = splice("(clfft_index)get_group_id(0)");
+  const Code last = splice("((clfft_index)", blocks, " + ", ring - 1, " - ", own, ") / ", ring,
+                           " * ", ring, " - ", ring, " + ", own);
+  source.scope(
+      splice("for (clfft_index block = ", last, "; block >= ", own, "; block -= ", ring, ")"), [&] {
+        body(Index::variable(source, {"block"}),
+             Index::computed(source, splice("max(block - ", ring, ", ", own, ")")));
+      });
+}
+
 /// The next tile's source is prefetched, and its sink if that is read before it is written.
 void emitLonePass(Emitter& emitter, const CpuSchedule& schedule) {
   const Value tiles = emitter.use(CountRole::Tiles);
@@ -49,13 +66,13 @@ void emitLonePass(Emitter& emitter, const CpuSchedule& schedule) {
 /// All passes share the prefetching of the next block, so memory is never idle, and is read in
 /// order.
 void emitChain(std::span<Emitter> emitters, std::span<const CpuSchedule> schedules,
-               std::span<const Count> tilesInBlock) {
+               std::span<const Count> tilesInBlock, Count ring) {
   Source& source = emitters.front().source();
   const Value blocks = emitters.front().use(CountRole::Blocks);
-  forShare(source, "block", blocks, [&](const Index& block) {
+  forBlocks(source, blocks, ring, [&](const Index& block, const Index& next) {
     std::vector<Prefetch> nextBlock;
     for (std::size_t i = 0; i < emitters.size(); ++i) {
-      emitters[i].setTile(0, nextAfter(source, block, blocks));
+      emitters[i].setTile(0, next);
       for (const Side side : {Side::In, Side::Out}) {
         if (schedules[i].use(side) == CacheUse::Prefetched)
           nextBlock.emplace_back(emitters[i], side, Prefetch::Extent::Block);
@@ -81,7 +98,8 @@ void emitChain(std::span<Emitter> emitters, std::span<const CpuSchedule> schedul
 
 }  // namespace
 
-void emitCpuPasses(KernelScope& scope, std::span<const ScheduledPass> passes) {
+void emitCpuPasses(KernelScope& scope, const LaunchPlan& launch) {
+  const std::span passes(launch.passes);
   std::vector<Emitter> emitters;
   std::vector<CpuSchedule> schedules;
   for (std::size_t i = 0; i < passes.size(); ++i) {
@@ -92,7 +110,7 @@ void emitCpuPasses(KernelScope& scope, std::span<const ScheduledPass> passes) {
   if (passes.size() == 1) {
     emitLonePass(emitters.front(), schedules.front());
   } else {
-    emitChain(emitters, schedules, tilesInBlockOf(passes));
+    emitChain(emitters, schedules, tilesInBlockOf(passes), launch.ringBlocks());
   }
   if (schedules.back().sinkUse == CacheUse::Bypassed)
     scope.source().effect(splice("CLFFT_END_STREAMS();"));

@@ -34,6 +34,9 @@ class Staging {
   void loopOver(const Extents& box, const std::function<void(const Coordinates&)>& body);
   void prefetch() const;
 
+  /// For the rest of this turn, whose share is fetched.
+  void dropPrefetches() { prefetches_.clear(); }
+
   /// addressesAt(), for vectors.
   std::vector<Address> vectorsAt(const Index& offset, Part part, bool streamed);
 

@@ -8,7 +8,7 @@
 namespace clfft {
 namespace {
 
-/// So many cache lines of each row are stored in one go, where rows collide.
+/// So many cache lines of each row are stored in one go, where rows collide or are realigned.
 constexpr Count kGatheredLines = 8;
 
 class Rows : Staging {
@@ -149,10 +149,13 @@ class Rows : Staging {
     if (side_ == Side::In && isReordered()) clearPadding(row, axis);
     const Count squares = squaresInStep();
     const Count step = squares * squareLength();
+    if (mayStream_ && length / step > kGatheredLines && !startOnCacheLines(row))
+      return streamRealigned(row, axis);
     const Count gathered = storesCollide() ? length / step / kGatheredLines * kGatheredLines : 0;
     if (gathered > 0) {
-      loop(gathered / kGatheredLines,
-           [&](const Index& i) { storeGathered(row, axis, i * kGatheredLines * step); });
+      loop(gathered / kGatheredLines, [&](const Index& i) {
+        storeGathered(row, axis, i * kGatheredLines * step, kGatheredLines, false);
+      });
     }
     if (const Count rest = length / step - gathered; rest > 0) {
       loop(rest, [&](const Index& i) {
@@ -270,9 +273,12 @@ class Rows : Staging {
     }
   }
 
-  /// A longer piece of each row, transposed into a private array and stored row by row.
-  void storeGathered(const Coordinates& row, std::size_t axis, const Index& start) {
-    const Count squares = kGatheredLines * squaresInStep();
+  /// A piece of each row, as long as so many cache lines, transposed into a private array and
+  /// stored row by row. To realign it, each row moves its piece on to the start of a cache line.
+  void storeGathered(const Coordinates& row, std::size_t axis, const Index& start, Count cacheLines,
+                     bool realigns) {
+    const Count stored = cacheLines * squaresInStep();
+    const Count squares = stored + (realigns ? squaresInStep() : 0);
     const Code array = splice("gathered");
     source_.declareArray(typeName(Width::Lanes), array.text, lanes_ * squares);
     for (Count plane = 0; plane < std::ssize(planesOf(row, start, mayStream_)); ++plane) {
@@ -287,6 +293,8 @@ class Rows : Staging {
       loop(lanes_, [&](const Index& lane) {
         if (plane == 0) prefetch();
         const Address first = planesInLane(row, lane, start, mayStream_)[plane];
+        if (realigns)
+          return streamCacheLines(source_, first, (lane * squares).pointerInto(array), cacheLines);
         for (Count square = 0; square < squares; ++square) {
           const Code vector = (lane * squares + square).subscript(array);
           storeLanes(source_, first + square * lanes_, loadReal(source_, vector, {}, Width::Lanes),
@@ -294,6 +302,33 @@ class Rows : Staging {
         }
       });
     }
+  }
+
+  bool startOnCacheLines(const Coordinates& row) {
+    const auto planes = planesOf(row, 0, false);
+    return std::ranges::all_of(planes.front(), [&](const Address& start) {
+      return start.offset.isMultipleOf(squaresInStep() * lanes_);
+    });
+  }
+
+  /// Streams the cache lines that lie within each row. Ordinary stores cover its two ends.
+  void streamRealigned(const Coordinates& row, std::size_t axis) {
+    const Count length = access_.box[axis].length;
+    const Count step = squaresInStep() * squareLength();
+    const Count cacheLines = length / step - 1;
+    const Count pieces = cacheLines / kGatheredLines;
+    const Count rest = cacheLines % kGatheredLines;
+    loop(pieces, [&](const Index& i) {
+      storeGathered(row, axis, i * kGatheredLines * step, kGatheredLines, true);
+    });
+    dropPrefetches();
+    const auto storeRest = [&] {
+      storeGathered(row, axis, pieces * kGatheredLines * step, rest, true);
+    };
+    if (rest > 0) source_.scope({}, storeRest);
+    storeSquares(row, axis, 0, squaresInStep(), false);
+    for (Count start = cacheLines * step; start < length; start += squareLength())
+      storeSquares(row, axis, std::min(start, length - squareLength()), 1, false);
   }
 
   const IndexMap* rowMap_ = nullptr;  ///< that moves the elements within a row

@@ -39,8 +39,9 @@ class TaskAccess {
     };
     const auto byLane = [&] {
       declareArray();
+      for (std::size_t i = 0; i < parts.size(); ++i) assign(vector(i), Real(), Width::Lanes);
       forEachLane([&](const Coordinates& at, const Line& line, const Index& slot) {
-        const Complex value = loadElement(emitter_, at, line, line.exists);
+        const Complex value = loadElement(emitter_, at, line, {});
         assign(scalar(slot), value.re, Width::Scalar);
         assign(scalar(slot + emitter_.lanes()), value.im, Width::Scalar);
       });
@@ -71,7 +72,7 @@ class TaskAccess {
       forEachLane([&](const Coordinates& at, const Line& line, const Index& slot) {
         const Complex value{loadReal(source_, scalar(slot)),
                             loadReal(source_, scalar(slot + emitter_.lanes()))};
-        storeElement(emitter_, at, line, line.exists, value);
+        storeElement(emitter_, at, line, {}, value);
       });
     };
     branch(source_, isWhole_, asVectors, byLane);
@@ -90,18 +91,23 @@ class TaskAccess {
     source_.effect(splice(target, " = ", value.code(source_, width), ";"));
   }
 
-  /// Loops over the elements, which are evenly spaced, and over the lanes. A slot is the place of a
-  /// real part in the private array.
+  /// Loops over the lanes that have a line, and over the elements, which are evenly spaced. A slot
+  /// is the place of a real part in the private array.
   void forEachLane(const std::function<void(const Coordinates&, const Line&, const Index&)>& body) {
     const Count lanes = emitter_.lanes();
     const Coordinates& first = elements_.front().at;
     const Coordinates& second = elements_[std::min<std::size_t>(1, elements_.size() - 1)].at;
-    forEach(source_, std::ssize(elements_) * lanes, [&](const Index& counter) {
-      const auto [element, lane] = counter.divide(lanes);
-      Coordinates at = first;
-      for (std::size_t axis = 0; axis < at.size(); ++axis)
-        at[axis] = at[axis] + element * (second[axis] - first[axis]).constant().value();
-      body(at, emitter_.lineInLane(at, lane), element * (2 * lanes) + lane);
+    forEach(source_, lanes, [&](const Index& lane) {
+      const Line line = emitter_.lineInLane(first, lane);
+      const auto forElements = [&] {
+        forEach(source_, std::ssize(elements_), [&](const Index& element) {
+          Coordinates at = first;
+          for (std::size_t axis = 0; axis < at.size(); ++axis)
+            at[axis] = at[axis] + element * (second[axis] - first[axis]).constant().value();
+          body(at, line, element * (2 * lanes) + lane);
+        });
+      };
+      branch(source_, line.exists, forElements, [] {});
     });
   }
 

@@ -89,6 +89,11 @@ void storeLanes(Source& source, const Address& address, const Real& value, Count
                     : splice("CLFFT_STORE_LANES(", operands, ");"));
 }
 
+void streamCacheLines(Source& source, const Address& address, const Code& from, Count count) {
+  source.effect(
+      splice("CLFFT_STREAM_CACHE_LINES(", pointerTo(address), ", ", from, ", ", count, ");"));
+}
+
 void prefetch(Source& source, const Address& address) {
   source.effect(splice("CLFFT_PREFETCH(", pointerTo(address), ");"));
 }

@@ -36,6 +36,10 @@ void storePair(Source& source, const Address& address, const Complex& value,
 Real loadLanes(Source& source, const Address& address, Count lanes, const Condition& wanted = {});
 void storeLanes(Source& source, const Address& address, const Real& value, Count lanes);
 
+/// Streams `count` cache lines, from the first that starts at or after the address. `from` is a
+/// private array with the scalars from the address on, and so is one line longer.
+void streamCacheLines(Source& source, const Address& address, const Code& from, Count count);
+
 /// A hint, so the address need not be in the buffer.
 void prefetch(Source& source, const Address& address);
 

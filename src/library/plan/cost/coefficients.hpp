@@ -69,7 +69,7 @@ struct GpuCoefficients {
 
 /// Operations and accesses are on whole vectors.
 struct CpuCoefficients {
-  double launch = 25000;
+  double launch = 5000;
   double tile = 20;
   double task = 2;
   double operation = 0.4;

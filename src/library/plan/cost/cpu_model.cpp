@@ -54,22 +54,34 @@ double trafficCycles(const Traffic& traffic, CacheUse use, bool inBlock, const C
                  splitLines);
 }
 
+/// Moving one side's elements between memory and the lanes.
+double moveCycles(const Pass& pass, const CpuSchedule& schedule, const Workload& work, Side side,
+                  const CpuCoefficients& costs) {
+  const bool loads = side == Side::In;
+  const Traffic& traffic = loads ? work.in : work.out;
+  const double vectors =
+      toDouble(traffic.bytes) / toDouble(complexBytes(pass.precision) * schedule.lanes);
+  // In Rader's order each lane also looks up its place, and finds it in another cache line.
+  const double scattered = pass.view(side).isPermuted() ? costs.tableLoad + costs.collision : 0;
+  const double allLanes = (costs.laneMove + scattered) * toDouble(schedule.lanes);
+  // A row that is shorter than a vector moves one lane at a time.
+  if (traffic.rowRun < schedule.lanes * std::min(work.in.scalarBytes, work.out.scalarBytes))
+    return vectors * allLanes;
+  // So does a partial vector. Only staging spends time on its empty lanes.
+  const bool staged = loads ? schedule.stagedLoad : schedule.stagedStore;
+  const double byLane = staged ? work.partialVectors : work.linesInPartialVectors;
+  return vectors * (costs.vectorMove + byLane * allLanes);
+}
+
 }  // namespace
 
 double tileCycles(const Pass& pass, const CpuSchedule& schedule, const Workload& work,
                   const DeviceTraits& device, const CpuCoefficients& costs) {
-  double cycles =
-      computeCycles(work, device.unit, costs) +
-      trafficCycles(work.in, schedule.sourceUse, pass.blockLoops > 0, device.unit, costs) +
-      trafficCycles(work.out, schedule.sinkUse, pass.blockLoops > 0, device.unit, costs);
-  for (const Traffic& traffic : {work.in, work.out}) {
-    // A row that is shorter than a vector moves one lane at a time, and so does a partial vector.
-    const bool byLane =
-        traffic.rowRun < schedule.lanes * std::min(work.in.scalarBytes, work.out.scalarBytes);
-    const double vectors =
-        toDouble(traffic.bytes) / toDouble(complexBytes(pass.precision) * schedule.lanes);
-    const double allLanes = costs.laneMove * toDouble(schedule.lanes);
-    cycles += (byLane ? allLanes : costs.vectorMove + work.partialVectors * allLanes) * vectors;
+  double cycles = computeCycles(work, device.unit, costs);
+  for (const Side side : {Side::In, Side::Out}) {
+    cycles += trafficCycles(side == Side::In ? work.in : work.out, schedule.use(side),
+                            pass.blockLoops > 0, device.unit, costs) +
+              moveCycles(pass, schedule, work, side, costs);
   }
   return cycles;
 }

@@ -277,6 +277,8 @@ Workload WorkCounter::count(const CpuSchedule& schedule) const {
   const Count vectors = roundUp(lines, schedule.lines) / schedule.lanes;
   const Count partial = vectors - lines / schedule.lanes;
   work.partialVectors = static_cast<double>(partial) / static_cast<double>(vectors);
+  work.linesInPartialVectors =
+      static_cast<double>(lines % schedule.lanes) / static_cast<double>(vectors * schedule.lanes);
   work.localBytes = localBytes(schedule);
   for (std::size_t i = 0; i < phases_.size(); ++i) {
     // Sixteen vector registers hold eight complex points. Compilers spill two butterflies in a row

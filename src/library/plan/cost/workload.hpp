@@ -40,10 +40,11 @@ struct Workload {
   Count longArithmetic = 0;     ///< the operations of tasks with over twice as many as those hold
   Count collidingAccesses = 0;  ///< by butterflies that overfill a set of a CPU's first cache
   Count exchanges = 0;
-  Count localBytes = 0;       ///< without padding
-  bool wraps = false;         ///< a tile may span the end of the first loop
-  bool loadsEdges = false;    ///< some elements take four loads
-  double partialVectors = 0;  ///< the share of vectors in which some lanes have no line
+  Count localBytes = 0;              ///< without padding
+  bool wraps = false;                ///< a tile may span the end of the first loop
+  bool loadsEdges = false;           ///< some elements take four loads
+  double partialVectors = 0;         ///< the share of vectors in which some lanes have no line
+  double linesInPartialVectors = 0;  ///< as a share of all lanes
   Traffic in;
   Traffic out;
 };

@@ -1,22 +1,21 @@
 #include "plan/fusion/chains.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "plan/cost/cost_model.hpp"
 #include "plan/fusion/blocks.hpp"
+#include "plan/fusion/ring.hpp"
 #include "plan/scheduling/cache_use.hpp"
 #include "plan/scheduling/scheduler.hpp"
 
 namespace clfft {
 namespace {
 
-/// A kernel has one type of vector, so each pass gets its best schedule with the widest of theirs.
+/// A kernel has one type of vector, so each pass gets its best schedule with these lanes.
 /// Empty if one has none, or if tuned schedules would have to change.
-std::vector<CpuSchedule> withCommonLanes(std::span<const LaunchPlan> launches,
-                                         const DeviceTraits& device) {
-  Count lanes = 0;
-  for (const LaunchPlan& launch : launches)
-    lanes = std::max(lanes, laneCount(launch.passes.front().schedule));
+std::vector<CpuSchedule> withLanes(Count lanes, std::span<const LaunchPlan> launches,
+                                   const DeviceTraits& device) {
   std::vector<CpuSchedule> schedules;
   for (const LaunchPlan& launch : launches) {
     const auto& [pass, own] = launch.passes.front();
@@ -47,24 +46,28 @@ bool takesSlabs(const Pass& pass) {
   return true;
 }
 
-std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, const Demands& demands,
-                                  const DeviceTraits& device) {
+/// Empty unless they can be chained.
+std::vector<Pass> blocked(std::span<const LaunchPlan> launches, const Demands& demands,
+                          const DeviceTraits& device) {
   std::vector<Pass> passes;
   for (const LaunchPlan& launch : launches) passes.push_back(launch.passes.front().pass);
-  if (!mayShareLaunch(passes, demands)) return std::nullopt;
+  if (!mayShareLaunch(passes, demands)) return {};
   // A smaller block would not have the lines to fill its vectors.
   constexpr Count kLeastBlockBytes = 32 * kKiB;
   passes = inBlocks(passes, demands.overlap, std::min(kLeastBlockBytes, device.limits.localBytes));
-  if (!staysInCache(blockBytes(passes), device) ||
-      !std::all_of(passes.begin(), passes.end(), takesSlabs))
-    return std::nullopt;
+  const bool pays =
+      staysInCache(blockBytes(passes), device) && std::ranges::all_of(passes, takesSlabs);
+  return pays ? passes : std::vector<Pass>();
+}
 
-  const std::vector<CpuSchedule> schedules = withCommonLanes(launches, device);
+std::optional<LaunchPlan> chainOf(std::span<const Pass> passes,
+                                  std::span<const CpuSchedule> schedules,
+                                  const DeviceTraits& device) {
   if (schedules.empty()) return std::nullopt;
-  LaunchPlan chain{.tuned = launches.front().tuned};
+  LaunchPlan chain;
   for (std::size_t i = 0; i < passes.size(); ++i) {
-    const CpuSchedule schedule = withCacheUse(schedules[i], passes[i], device,
-                                              std::span(passes).first(i), i + 1 == passes.size());
+    const CpuSchedule schedule =
+        withCacheUse(schedules[i], passes[i], device, passes.first(i), i + 1 == passes.size());
     if (faultOf(passes[i], schedule, device)) return std::nullopt;
     chain.passes.push_back({passes[i], schedule});
   }
@@ -72,13 +75,24 @@ std::optional<LaunchPlan> chainOf(std::span<const LaunchPlan> launches, const De
     return WorkCounter(each.pass, each.schedule).localBytes(std::get<CpuSchedule>(each.schedule)) <=
            tileByteLimit(chain.passes, device);
   };
-  if (!std::all_of(chain.passes.begin(), chain.passes.end(), fits)) return std::nullopt;
-  return chain;
+  return std::ranges::all_of(chain.passes, fits) ? std::optional(chain) : std::nullopt;
 }
 
-/// Until the busiest core has finished.
+/// Before a launch's work begins, the cores must be woken. After another launch, each also finds
+/// most of its share in the caches of the others. The survey times single kernels and sees neither,
+/// so these ratios are from series of small transforms on an EPYC with PoCL.
+double startCycles(const Pass& pass, bool followsAnother, const DeviceTraits& device) {
+  constexpr double kLaunchesToWake = 4.5;
+  constexpr double kBytesMovedInLaunch = 5000;
+  const Count share =
+      std::min(accessOf(pass, Side::In).bytes / device.computeUnits, device.unit.localBytes);
+  const Count moved = followsAnother ? share - share / device.computeUnits : 0;
+  return launchCycles(device) * (kLaunchesToWake + toDouble(moved) / kBytesMovedInLaunch);
+}
+
+/// From the start of its work until the busiest core has finished.
 double cyclesOf(const LaunchPlan& launch, const DeviceTraits& device) {
-  double cycles = launchCycles(device);
+  double cycles = 0;
   if (launch.passes.front().pass.kernel) return cycles;  // the same in every division
   const std::vector<Count> tilesInBlock = tilesInBlockOf(launch.passes);
   for (std::size_t i = 0; i < launch.passes.size(); ++i) {
@@ -93,15 +107,37 @@ double cyclesOf(const LaunchPlan& launch, const DeviceTraits& device) {
   return cycles;
 }
 
+/// The best of the chains that keep the lanes of one of the passes.
+std::optional<RatedLaunch> bestChainOf(std::span<const LaunchPlan> launches, const Demands& demands,
+                                       const DeviceTraits& device) {
+  const std::vector<Pass> passes = blocked(launches, demands, device);
+  if (passes.empty()) return std::nullopt;
+  std::set<Count> widths;
+  for (const LaunchPlan& launch : launches)
+    widths.insert(laneCount(launch.passes.front().schedule));
+  std::optional<RatedLaunch> best;
+  for (const Count lanes : widths) {
+    std::optional<LaunchPlan> chain = chainOf(passes, withLanes(lanes, launches, device), device);
+    if (!chain) continue;
+    chain->tuned = launches.front().tuned;
+    useRingInOutput(*chain, demands.overlap, device);
+    const double cycles = cyclesOf(*chain, device);
+    if (!best || cycles < best->cycles) best = {std::move(*chain), cycles};
+  }
+  return best;
+}
+
 }  // namespace
 
 Launches chained(std::span<const LaunchPlan> launches, const Demands& demands,
                  const DeviceTraits& device) {
-  const auto rated = [&](std::size_t first, std::size_t count) -> std::optional<RatedLaunch> {
-    const std::optional<LaunchPlan> launch =
-        count == 1 ? launches[first] : chainOf(launches.subspan(first, count), demands, device);
-    if (!launch) return std::nullopt;
-    return RatedLaunch{*launch, cyclesOf(*launch, device)};
+  const auto rated = [&](std::size_t first, std::size_t count) {
+    const LaunchPlan& own = launches[first];
+    std::optional<RatedLaunch> launch =
+        count == 1 ? RatedLaunch{own, cyclesOf(own, device)}
+                   : bestChainOf(launches.subspan(first, count), demands, device);
+    if (launch) launch->cycles += startCycles(own.passes.front().pass, first > 0, device);
+    return launch;
   };
   return cheapestDivision(launches.size(), kMostFused, rated);
 }

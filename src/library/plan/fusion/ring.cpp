@@ -4,6 +4,7 @@
 #include <map>
 
 #include "model/footprint.hpp"
+#include "plan/scheduling/cache_use.hpp"
 #include "plan/subproblem.hpp"
 
 namespace clfft {
@@ -35,19 +36,61 @@ std::optional<Count> slabOf(const Pass& pass, Side side) {
   return keepsWithin ? std::optional(slab) : std::nullopt;
 }
 
-/// A group must wait only for groups with lower numbers, which takes (passes - 1) lags and a block.
-/// With one more lag it hardly ever waits.
-Count blocksInRing(const LaunchPlan& launch) {
+Count blocksInRing(const LaunchPlan& launch, const DeviceTraits& device) {
+  // A chain has a group for each place. With two for a core, others can help one that is held up.
+  if (!launch.groupsWait()) return std::min(2 * device.computeUnits, kMostCpuGroups);
+  // A group must wait only for groups with lower numbers, which takes (passes - 1) lags and a
+  // block. With one more lag it hardly ever waits.
   return ceilDiv(std::ssize(launch.passes) * launch.pace.lag + 1, launch.pace.rounds);
+}
+
+/// 0 unless each place would serve several blocks.
+Count ringFor(const LaunchPlan& launch, const DeviceTraits& device) {
+  const Count ring = blocksInRing(launch, device);
+  return launch.isFused() && launch.passes.front().pass.blockCount() >= 2 * ring ? ring : 0;
+}
+
+void handOverIn(Count ring, ScheduledPass& earlier, ScheduledPass& later) {
+  earlier.pass.sink.ringBlocks = later.pass.source.ringBlocks = ring;
+  // The block before has left the place in this core's cache.
+  if (auto* cpu = std::get_if<CpuSchedule>(&earlier.schedule)) cpu->sinkUse = CacheUse::Plain;
+}
+
+/// Whether the later pass reads and replaces all that the earlier one stores in the output.
+bool replacesAll(const Pass& later, const Pass& earlier) {
+  const auto isPlain = [&](const Pass& pass, Side side) {
+    const View& view = pass.view(side);
+    return view.buffer == Buffer::Output && view.offset == earlier.sink.offset &&
+           view.maps.empty() && pass.blockLoops == 1 &&
+           accessOf(pass, side).bytes == accessOf(earlier, Side::Out).bytes;
+  };
+  return isPlain(earlier, Side::Out) && isPlain(later, Side::In) && isPlain(later, Side::Out);
 }
 
 }  // namespace
 
-std::optional<Count> useRing(std::span<LaunchPlan> launches) {
+void useRingInOutput(LaunchPlan& launch, Overlap overlap, const DeviceTraits& device) {
+  const Count ring = ringFor(launch, device);
+  std::vector<ScheduledPass>& passes = launch.passes;
+  auto* const last = std::get_if<CpuSchedule>(&passes.back().schedule);
+  if (ring == 0 || last == nullptr || overlap != Overlap::None ||
+      passes.front().pass.source.buffer == Buffer::Output)
+    return;
+  for (std::size_t i = 1; i < passes.size(); ++i) {
+    if (!replacesAll(passes[i].pass, passes[i - 1].pass)) return;
+  }
+  Pass apart = passes.back().pass;
+  apart.inPlace = false;
+  if (withCacheUse(*last, apart, device).sinkUse != CacheUse::Bypassed) return;
+  last->sinkUse = CacheUse::Bypassed;
+  for (std::size_t i = 1; i < passes.size(); ++i) handOverIn(ring, passes[i - 1], passes[i]);
+}
+
+std::optional<Count> useRingInScratch(std::span<LaunchPlan> launches, const DeviceTraits& device) {
   if (std::count_if(launches.begin(), launches.end(), usesScratch) != 1) return std::nullopt;
   LaunchPlan& launch = *std::find_if(launches.begin(), launches.end(), usesScratch);
-  const Count ring = blocksInRing(launch);
-  if (!launch.streams() || launch.passes.front().pass.blockCount() < 2 * ring) return std::nullopt;
+  const Count ring = ringFor(launch, device);
+  if (ring == 0) return std::nullopt;
 
   std::map<Count, Count> slabs;  // of each array, by its offset
   for (const auto& [pass, schedule] : launch.passes) {
@@ -64,12 +107,11 @@ std::optional<Count> useRing(std::span<LaunchPlan> launches) {
     offsets[offset] = roundUp(end, kScratchAlignment);
     end = offsets[offset] + ring * slab;
   }
-  for (auto& [pass, schedule] : launch.passes) {
-    for (View* view : {&pass.source, &pass.sink}) {
-      if (view->buffer != Buffer::Scratch) continue;
-      view->offset = offsets.at(view->offset);
-      view->ringBlocks = ring;
-    }
+  for (std::size_t i = 1; i < launch.passes.size(); ++i) {
+    View& handed = launch.passes[i - 1].pass.sink;
+    if (handed.buffer != Buffer::Scratch) continue;
+    handed.offset = launch.passes[i].pass.source.offset = offsets.at(handed.offset);
+    handOverIn(ring, launch.passes[i - 1], launch.passes[i]);
   }
   return end;
 }

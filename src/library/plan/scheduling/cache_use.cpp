@@ -7,12 +7,24 @@
 namespace clfft {
 namespace {
 
-/// Whether a tile's stores are runs that start on cache lines, and fill all or nearly all of them.
-/// Streaming a part of a line takes twice as long as storing it.
+/// A staged store can stream the whole cache lines of a row, wherever that starts. The ends take
+/// ordinary stores, and so a short row gains nothing.
+bool stagesLongRows(const Pass& pass, const Access& sink, const CpuSchedule& schedule) {
+  constexpr Count kLeastBytes = 28 * kCpuCacheLineBytes;
+  return schedule.stagedStore && sink.lineStride != pass.sink.elementStride() &&
+         std::ranges::any_of(sink.box, [&](const Axis& row) {
+           return row.out == sink.denseStride &&
+                  row.length * row.out * sink.strideBytes >= kLeastBytes;
+         });
+}
+
+/// Whether all or nearly all of a tile's stores can fill whole cache lines. Streaming a part of a
+/// line takes twice as long as storing it.
 bool storesWholeLines(const Pass& pass, const CpuSchedule& schedule) {
   const Access sink = accessOf(pass, Side::Out);
   if (schedule.lanes == 1 || !sink.isDirect() || sink.converts || sink.pattern == Pattern::Bounded)
     return false;
+  if (stagesLongRows(pass, sink, schedule)) return true;
   std::vector<Axis> axes = sink.box;
   if (movesRuns(sink, schedule, Side::Out)) {
     axes = {{.length = elementCount(axes) * schedule.lines, .out = sink.denseStride}};
