@@ -63,7 +63,7 @@ class BestLaunches {
 /// 6.5 µs for a launch.
 double inSeries(double cycles, const DeviceTraits& device) {
   constexpr double kHidden = 0.45;
-  constexpr double kQueueing = 1.45;
+  constexpr double kQueueing = 1.35;
   return std::max(cycles - kHidden * launchCycles(device), kQueueing * launchCycles(device));
 }
 
