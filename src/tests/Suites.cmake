@@ -121,7 +121,8 @@ if(OCLGRIND_DRIVER)
   clfft_add_suite(oclgrind-property SECONDS 30 FILTER "*/Property.*" ${simulated})
   clfft_add_shards(oclgrind-accuracy SHARDS 4 SECONDS 100 FILTER "*/Property.*" ${simulated} CLFFT_TEST_EFFORT=10
     LABELS slow)
-  clfft_add_shards(oclgrind-long-plans SHARDS 9 SAMPLE 3 SECONDS 5 FILTER "*/LongPlan.*:*/Vectors.*" ${simulated})
+  clfft_add_shards(oclgrind-long-plans SHARDS 9 SAMPLE 3 SECONDS 5 FILTER "*/LongPlan.*:*/Vectors.*" ${simulated}
+    OCLGRIND_LOCAL_MEM_SIZE=262144)
   clfft_add_shards(oclgrind-buffers SHARDS 7 SAMPLE 4 SECONDS 5 FILTER "${buffers}-*.HostMemory*" ${simulated})
   # The simulator cannot let groups wait for each other.
   clfft_add_suite(pairs-sample SECONDS 8 FILTER "*/Pairs.ASampleIsRight/*-*/fusion" ${simulated})

@@ -38,6 +38,9 @@ DeviceTraits portableTraits(const DeviceFacts& facts) {
     traits.unit = kCpuCore;
     if (facts.coreCacheBytes > 0) traits.unit.localBytes = facts.coreCacheBytes;
     traits.family = cpuFamily(facts.vectorBytes);
+    // Nothing with narrower vectors has been timed, so there a further pass must save much.
+    constexpr double kCautiousLaunchCycles = 25000;
+    if (traits.family == cpuFamily(0)) traits.launchCycles = kCautiousLaunchCycles;
     return traits;
   }
   // Several drivers report groups above 256 that their compilers then refuse.

@@ -96,7 +96,7 @@ struct DeviceTraits {
 
   std::optional<GroupLimits> promisedLimits;  ///< by the driver, where `limits` may exceed them
 
-  double launchCycles = 0;  ///< 0 unless it was measured; the family's coefficient serves then
+  double launchCycles = 0;  ///< if it is 0, the family's coefficient serves
 
   [[nodiscard]] bool mayFuse() const { return fusionCacheBytes > 0; }
 

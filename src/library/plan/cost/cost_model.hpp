@@ -40,7 +40,8 @@ inline double launchCycles(const DeviceTraits& device, const GpuCoefficients& co
 }
 
 inline double launchCycles(const DeviceTraits& device) {
-  return device.kind == DeviceKind::Gpu ? launchCycles(device, gpuCoefficients(device))
+  if (device.launchCycles > 0) return device.launchCycles;
+  return device.kind == DeviceKind::Gpu ? gpuCoefficients(device).launch
                                         : cpuCoefficients(device).launch;
 }
 

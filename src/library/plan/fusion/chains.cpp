@@ -87,7 +87,7 @@ double startCycles(const Pass& pass, bool followsAnother, const DeviceTraits& de
   const Count share =
       std::min(accessOf(pass, Side::In).bytes / device.computeUnits, device.unit.localBytes);
   const Count moved = followsAnother ? share - share / device.computeUnits : 0;
-  return launchCycles(device) * (kLaunchesToWake + toDouble(moved) / kBytesMovedInLaunch);
+  return cpuCoefficients(device).launch * (kLaunchesToWake + toDouble(moved) / kBytesMovedInLaunch);
 }
 
 /// From the start of its work until the busiest core has finished.
