@@ -38,7 +38,7 @@ DeviceTraits portableTraits(const DeviceFacts& facts) {
     traits.unit = kCpuCore;
     if (facts.coreCacheBytes > 0) traits.unit.localBytes = facts.coreCacheBytes;
     traits.family = cpuFamily(facts.vectorBytes);
-    // Nothing with narrower vectors has been timed, so there a further pass must save much.
+    // No CPU with vectors under 256 bits has been timed. A high cost keeps its plans to few passes.
     constexpr double kCautiousLaunchCycles = 25000;
     if (traits.family == cpuFamily(0)) traits.launchCycles = kCautiousLaunchCycles;
     return traits;

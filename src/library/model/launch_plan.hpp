@@ -43,8 +43,8 @@ struct LaunchPlan {
 
   [[nodiscard]] bool isFused() const { return passes.size() > 1; }
 
-  /// Of its views, or 0. On a GPU, a block's first pass waits for the last pass of the block
-  /// whose place it takes. On a CPU, one group takes all the blocks of a place.
+  /// The places in its ring, or 0 if it has none. On a GPU, a block's first pass waits for the last
+  /// pass of the block whose place it takes. On a CPU, one group takes all the blocks of a place.
   [[nodiscard]] Count ringBlocks() const;
   [[nodiscard]] bool groupsWait() const {
     return isFused() && std::holds_alternative<GpuSchedule>(passes.front().schedule);

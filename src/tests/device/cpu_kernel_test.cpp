@@ -157,7 +157,8 @@ TEST_F(Rings, RandomBatchesOnACpuAreRight) {
     t.effort.reset();
     test.smallBuffers = false;
     SCOPED_TRACE("seed " + std::to_string(seed));
-    // Only beyond the cache is the output a ring, and some items grow in scratch.
+    // A ring in the output needs a batch that outgrows the cache. A prime length needs a larger
+    // cache, because its items grow in scratch.
     pretend(cpuForItemsOf(seed % 2 == 0 ? item : 8 * item, 4, 4096));
     rings += contains(expectRight(test).plan, "in a ring of") ? 1 : 0;
   }

@@ -35,7 +35,8 @@ void forBlocks(Source& source, const Value& blocks, Count ring,
     return forShare(source, "block", blocks,
                     [&](const Index& block) { body(block, nextAfter(source, block, blocks)); });
   }
-  // Group g has place g of the ring. In the output that is block g's memory, which so comes last.
+  // Group g takes the blocks g, g + ring, g + 2 ring and so on, from the highest down. A ring in
+  // the output borrows block g's memory for them all, so block g must come last.
   const Code own = splice("(clfft_index)get_group_id(0)");
   const Code last = splice("((clfft_index)", blocks, " + ", ring - 1, " - ", own, ") / ", ring,
                            " * ", ring, " - ", ring, " + ", own);

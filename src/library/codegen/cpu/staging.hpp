@@ -34,7 +34,8 @@ class Staging {
   void loopOver(const Extents& box, const std::function<void(const Coordinates&)>& body);
   void prefetch() const;
 
-  /// For the rest of this turn, whose share is fetched.
+  /// Makes prefetch() do nothing until the enclosing loop's next turn. It is for code that follows
+  /// an inner loop, which has already fetched all of this turn's share.
   void dropPrefetches() { prefetches_.clear(); }
 
   /// addressesAt(), for vectors.

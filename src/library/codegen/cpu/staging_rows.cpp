@@ -277,8 +277,7 @@ class Rows : Staging {
   /// stored row by row. To realign it, each row moves its piece on to the start of a cache line.
   void storeGathered(const Coordinates& row, std::size_t axis, const Index& start, Count cacheLines,
                      bool realigns) {
-    const Count stored = cacheLines * squaresInStep();
-    const Count squares = stored + (realigns ? squaresInStep() : 0);
+    const Count squares = (cacheLines + (realigns ? 1 : 0)) * squaresInStep();
     const Code array = splice("gathered");
     source_.declareArray(typeName(Width::Lanes), array.text, lanes_ * squares);
     for (Count plane = 0; plane < std::ssize(planesOf(row, start, mayStream_)); ++plane) {

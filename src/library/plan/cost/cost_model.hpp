@@ -35,14 +35,14 @@ double tileCycles(const Pass& pass, const CpuSchedule& schedule, const Workload&
 double leastCycles(const Pass& pass, const GpuSchedule& alone, const Workload& work,
                    const DeviceTraits& device, const GpuCoefficients& costs);
 
-inline double launchCycles(const DeviceTraits& device, const GpuCoefficients& costs) {
+template <class Coefficients>
+double launchCycles(const DeviceTraits& device, const Coefficients& costs) {
   return device.launchCycles > 0 ? device.launchCycles : costs.launch;
 }
 
 inline double launchCycles(const DeviceTraits& device) {
-  if (device.launchCycles > 0) return device.launchCycles;
-  return device.kind == DeviceKind::Gpu ? gpuCoefficients(device).launch
-                                        : cpuCoefficients(device).launch;
+  return device.kind == DeviceKind::Gpu ? launchCycles(device, gpuCoefficients(device))
+                                        : launchCycles(device, cpuCoefficients(device));
 }
 
 /// The share of a pass's bytes that memory has to move. What the cache can hold is taken to be

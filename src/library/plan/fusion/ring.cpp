@@ -72,17 +72,17 @@ bool replacesAll(const Pass& later, const Pass& earlier) {
 void useRingInOutput(LaunchPlan& launch, Overlap overlap, const DeviceTraits& device) {
   const Count ring = ringFor(launch, device);
   std::vector<ScheduledPass>& passes = launch.passes;
-  auto* const last = std::get_if<CpuSchedule>(&passes.back().schedule);
-  if (ring == 0 || last == nullptr || overlap != Overlap::None ||
-      passes.front().pass.source.buffer == Buffer::Output)
+  auto& last = std::get<CpuSchedule>(passes.back().schedule);
+  if (ring == 0 || overlap != Overlap::None || passes.front().pass.source.buffer == Buffer::Output)
     return;
   for (std::size_t i = 1; i < passes.size(); ++i) {
     if (!replacesAll(passes[i].pass, passes[i - 1].pass)) return;
   }
+  // With the ring, the last pass stores nearly all blocks elsewhere than it loads them.
   Pass apart = passes.back().pass;
   apart.inPlace = false;
-  if (withCacheUse(*last, apart, device).sinkUse != CacheUse::Bypassed) return;
-  last->sinkUse = CacheUse::Bypassed;
+  if (withCacheUse(last, apart, device).sinkUse != CacheUse::Bypassed) return;
+  last.sinkUse = CacheUse::Bypassed;
   for (std::size_t i = 1; i < passes.size(); ++i) handOverIn(ring, passes[i - 1], passes[i]);
 }
 
