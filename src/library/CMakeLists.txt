@@ -5,7 +5,7 @@ clfft_add_layer(model
   SOURCES access.cpp array.cpp axis.cpp calibration.cpp collisions.cpp demands.cpp describe.cpp
           device_facts.cpp discards.cpp filter.cpp
           footprint.cpp formula.cpp gpu_families.cpp launch_plan.cpp outline.cpp pass.cpp phase.cpp problem.cpp program.cpp
-          schedule.cpp segments.cpp step.cpp table.cpp tile_room.cpp view.cpp
+          schedule.cpp segments.cpp step.cpp strips.cpp table.cpp tile_room.cpp view.cpp
   LINKS clfft_math)
 clfft_folder_showing(storage "${CLFFT_ROOT}/src/storage")
 target_include_directories(clfft_model PUBLIC "${storage}")
@@ -30,7 +30,7 @@ clfft_add_layer(plan
 clfft_add_layer(codegen
   SOURCES emitter.cpp fixed.cpp kernel.cpp kernel_scope.cpp
           cpu/body.cpp cpu/columns.cpp cpu/groups.cpp cpu/local_tile.cpp cpu/nest.cpp cpu/prefetch.cpp
-          cpu/staging_rows.cpp cpu/staging_runs.cpp cpu/staging.cpp cpu/unstaged.cpp
+          cpu/staging_rows.cpp cpu/staging.cpp cpu/unstaged.cpp
           gpu/body.cpp gpu/discard.cpp gpu/exchanges.cpp gpu/fused.cpp gpu/tile_layout.cpp
           memory/callbacks.cpp memory/elements.cpp memory/encodings.cpp memory/lanes.cpp memory/locations.cpp
           memory/scalars.cpp

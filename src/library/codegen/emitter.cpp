@@ -1,6 +1,7 @@
 #include "codegen/emitter.hpp"
 
 #include "model/outline.hpp"
+#include "model/strips.hpp"
 
 namespace clfft {
 namespace {
@@ -18,9 +19,9 @@ LaneOrder laneOrderFor(const ScheduledPass& scheduled, const Access& in, const A
   const bool gains = schedule->lanes * scalarBytes(pass.precision) == 32 &&
                      (hasComplexColumns(Side::In, in) || hasComplexColumns(Side::Out, out) ||
                       hasStep<Twiddle>(pass.steps));
-  const bool needsNatural = movesRuns(in, *schedule, Side::In) ||
-                            movesRuns(out, *schedule, Side::Out) || hasStep<Call>(pass.steps) ||
-                            hasStep<Evaluate>(pass.steps);
+  const bool needsNatural = runStrip(pass, in, *schedule, Side::In).exists() ||
+                            runStrip(pass, out, *schedule, Side::Out).exists() ||
+                            hasStep<Call>(pass.steps) || hasStep<Evaluate>(pass.steps);
   return {schedule->lanes, gains && !needsNatural};
 }
 

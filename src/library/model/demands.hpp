@@ -24,8 +24,9 @@ struct Demands {
   /// overtake another item's loads, as they do in fused passes.
   bool callbacksShareMemory = false;
 
-  /// An axis with a map or weights gets a pass to itself, as the lines of a tuning file may expect.
-  bool placesOneAxis = false;
+  /// The passes are those that the lines of early tuning files name. An axis with a map or weights
+  /// has a pass to itself, and interleaved lines stay out of the tile.
+  bool keepsEarlyPasses = false;
 
   Effort effort = Effort::Full;
 

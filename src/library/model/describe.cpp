@@ -51,7 +51,12 @@ std::string particulars(const CpuSchedule& schedule) {
 std::string shortName(const Pass& pass) {
   if (pass.kernel) return pass.kernel->name;
   std::string_view kind = "fft";
-  Extents extents = tileExtents(pass, Side::In);
+  const auto extentsOn = [&](Side side) {
+    Extents all = tileExtents(pass, side);
+    if (pass.holdsInterleavedLines) all.pop_back();
+    return all;
+  };
+  Extents extents = extentsOn(Side::In);
   const auto isComplexResult = [](const Step& step) {
     const auto* magnitude = std::get_if<Magnitude>(&step);
     return magnitude != nullptr && !magnitude->ofParts;
@@ -72,7 +77,7 @@ std::string shortName(const Pass& pass) {
     extents.front() *= pass.source.format.pairs ? 2 : 1;
   } else if (toReal) {
     kind = "c2r";
-    extents = tileExtents(pass, Side::Out);
+    extents = extentsOn(Side::Out);
     extents.back() *= pass.sink.format.pairs ? 2 : 1;
   }
   return describeSteps(pass) == "copy" ? "copy" : concat(kind, "_", join(extents, "x"));
@@ -86,7 +91,9 @@ std::string shortName(std::span<const ScheduledPass> passes) {
 
 std::string describeSteps(const Pass& pass) {
   const std::string labels = pass.kernel ? "a fixed kernel" : labelsOf(pass.steps);
-  return labels.empty() ? "copy" : labels;
+  if (labels.empty()) return "copy";
+  if (!pass.holdsInterleavedLines) return labels;
+  return concat(labels, ", for ", pass.tile.back().length, " interleaved lines");
 }
 
 std::string describePhase(const std::vector<Phase>& phases, std::size_t index) {

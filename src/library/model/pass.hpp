@@ -23,6 +23,8 @@ struct Pass {
 
   bool isLaterSlice = false;  ///< it repeats the work of an earlier pass, on other data
 
+  bool holdsInterleavedLines = false;  ///< along the tile's last axis, which would else be a loop
+
   /// How many of the last loops number the blocks of a fused launch. No tile spans two blocks.
   std::size_t blockLoops = 0;
 

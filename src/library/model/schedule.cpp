@@ -3,21 +3,6 @@
 #include <algorithm>
 
 namespace clfft {
-namespace {
-
-/// The box's lengths above 1, fastest first, if its lines lie end to end. Otherwise none.
-std::vector<Count> packedLengths(const Access& access, Side side) {
-  std::vector<Count> lengths;
-  Count end = access.denseStride;
-  for (const std::size_t dimension : access.order) {
-    if (dimension == access.box.size() || access.box[dimension].length == 1) continue;
-    if (access.box[dimension].stride(side) != end) return {};
-    end *= lengths.emplace_back(access.box[dimension].length);
-  }
-  return access.lineStride == end ? lengths : std::vector<Count>();
-}
-
-}  // namespace
 
 const Tiling& tilingOf(const Schedule& schedule) {
   return *std::visit([](const Tiling& tiling) { return &tiling; }, schedule);
@@ -65,19 +50,6 @@ Count groupCount(const Pass& pass, const Schedule& schedule) {
   constexpr Count kEnoughToBalance = 256;
   const Count bytes = accessOf(pass, Side::Out).bytes;
   return std::min(tiles, std::clamp(bytes / kGroupBytes, kEnoughToBalance, kMostCpuGroups));
-}
-
-bool movesRuns(const Access& access, const CpuSchedule& schedule, Side side) {
-  if (schedule.lanes == 1 || !access.isDirect() || access.pattern != Pattern::Strided) return false;
-  const std::vector<Count> lengths = packedLengths(access, side);
-  if (lengths.empty()) return false;
-  const Count row = lengths.front() * access.scalarsInRow;
-  const bool fitsVectors = row % schedule.lanes == 0 || (row >= 8 && row == powerOfTwoFrom(row));
-
-  // A run of more than 32 vectors spills. That still beats moving single lanes, and it goes
-  // unnoticed beside a wait for memory.
-  const bool maySpill = row < schedule.lanes || schedule.sourceUse != CacheUse::Plain;
-  return !fitsVectors && product(lengths) * access.scalarsInRow <= (maySpill ? 64 : 32);
 }
 
 Count savedLocalBytes(const Pass& pass, const Tiling& tiling) {

@@ -96,10 +96,6 @@ Count tilesToShare(const Pass& pass, const Tiling& tiling);
 /// A group takes one tile on a GPU, and as many as it must on a CPU.
 Count groupCount(const Pass& pass, const Schedule& schedule);
 
-/// Whether a vector's lines are moved as one run of memory. That is for lines that lie end to end,
-/// are short, and have rows that are not whole vectors of this width or a narrower one.
-bool movesRuns(const Access& access, const CpuSchedule& schedule, Side side);
-
 /// The local memory, beside the tile, for the numbers that SaveFirst steps keep.
 Count savedLocalBytes(const Pass& pass, const Tiling& tiling);
 

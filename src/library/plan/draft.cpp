@@ -53,7 +53,9 @@ bool readsAcrossLines(const Pass& pass, Side side) {
 
 void normaliseLoops(Pass& pass) {
   std::erase_if(pass.loops, [](const Axis& loop) { return loop.length == 1; });
-  const bool byOutput = !readsAcrossLines(pass, Side::In) && readsAcrossLines(pass, Side::Out);
+  // In a fold, the neighbours are other residues, of which there may be only two.
+  const bool followsInput = readsAcrossLines(pass, Side::In) && !pass.source.isFolded();
+  const bool byOutput = !followsInput && readsAcrossLines(pass, Side::Out);
   const auto key = [&](const Axis& loop) {
     const Count in = loopSpacing(loop.in);
     const Count out = loopSpacing(loop.out);
@@ -64,7 +66,36 @@ void normaliseLoops(Pass& pass) {
   pass.loops = mergedLoops(pass.loops);
 }
 
+/// False if a step or a view counts on the tile's axes, or on the loops, being as they are.
+bool mayGainAxis(const Pass& pass) {
+  const auto followsLoops = [](const View& view) {
+    return view.isSection || view.edges || view.isPermuted() || view.mirrorsAlong(0);
+  };
+  return !pass.kernel && !pass.takesTurns && !followsLoops(pass.source) &&
+         !followsLoops(pass.sink) && !hasStep<Permute>(pass.steps) &&
+         !hasStep<TradeFirst>(pass.steps) && !hasStep<Evaluate>(pass.steps);
+}
+
 }  // namespace
+
+std::optional<Pass> withInterleavedInTile(const Pass& pass, Count lanes) {
+  if (pass.loops.size() < 2) return std::nullopt;
+  const auto isInterleaved = [&](const Axis& loop) {
+    const auto isDense = [&](Side side) {
+      return loop.stride(side) == 1 && readsAcrossLines(pass, side);
+    };
+    return areFewLines(loop.length, lanes) && loop == Axis{loop.length, loop.in, loop.out} &&
+           (isDense(Side::In) || isDense(Side::Out));
+  };
+  const auto loop = std::ranges::find_if(pass.loops, isInterleaved);
+  if (loop == pass.loops.end() || !mayGainAxis(pass)) return std::nullopt;
+  Pass wider = pass;
+  wider.tile.push_back(*loop);
+  wider.holdsInterleavedLines = true;
+  wider.loops.erase(wider.loops.begin() + (loop - pass.loops.begin()));
+  normaliseLoops(wider);
+  return wider;
+}
 
 std::vector<Axis> mergedLoops(std::span<const Axis> loops) {
   std::vector<Axis> merged;

@@ -21,6 +21,16 @@ struct PassDraft {
 /// the one along which accesses coalesce, and loops that continue one another are merged.
 Pass passOf(PassDraft draft, Precision precision, Overlap overlap);
 
+/// Whether so many interleaved lines, such as the two of a stereo signal, waste a CPU's vectors.
+/// Half of the lanes make a narrower vector, which does as well as shuffling would.
+constexpr bool areFewLines(Count lines, Count lanes) {
+  return lines > 1 && lines < lanes && 2 * lines != lanes;
+}
+
+/// The same work, with a loop over a few interleaved lines as one more axis of the tile, so that
+/// the lanes follow another loop. Nothing if there is no such loop.
+std::optional<Pass> withInterleavedInTile(const Pass& pass, Count lanes);
+
 /// Makes one loop of each run in which a loop continues where the one before it ends.
 std::vector<Axis> mergedLoops(std::span<const Axis> loops);
 

@@ -81,7 +81,7 @@ Planner::Planner(const Program& program, const Demands& demands, Ratings& rating
 Candidate Planner::solve(Subproblem sub) {
   const std::size_t axes = sub.axes.size();
   for (std::size_t along = 0; along < axes; ++along) number(sub, along);
-  if (axes > 1 && demands_.placesOneAxis &&
+  if (axes > 1 && demands_.keepsEarlyPasses &&
       (sub.source.goesByPlace(axes) || sub.sink.goesByPlace(axes))) {
     return Candidate::impossible();
   }
@@ -107,6 +107,18 @@ Candidate Planner::rate(PassDraft draft) {
   Pass pass = passOf(std::move(draft), precision_, overlap());
   pass.isQuick = isQuick();
   pass.items = items_;
+  std::optional<Pass> wider = withInterleavedInTile(pass, lanesToFill());
+  Selector selector;
+  selector.offer(rateAsItIs(std::move(pass)));
+  if (wider) selector.offer(rateAsItIs(std::move(*wider)));
+  return selector.best();
+}
+
+Count Planner::lanesToFill() const {
+  return isQuick() || demands_.keepsEarlyPasses ? 1 : widestLanes(precision_, device());
+}
+
+Candidate Planner::rateAsItIs(Pass pass) {
   const bool joinsCallbacks = demands_.separateCallbacks && userCodeOf(pass, Side::In) != nullptr &&
                               userCodeOf(pass, Side::Out) != nullptr;
   const bool callsTwice = pass.source.format.accessor && accessOf(pass, Side::In).repeats;

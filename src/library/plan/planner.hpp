@@ -41,6 +41,10 @@ class Planner {
     return clfft::hasButterflies(length, precision_, device());
   }
 
+  /// Those of a CPU's vectors, or 1 if the passes must not depend on how many lines are
+  /// interleaved.
+  [[nodiscard]] Count lanesToFill() const;
+
   /// About how many lines of this length the program has.
   [[nodiscard]] Count linesOf(Count length) const { return std::max<Count>(points_ / length, 1); }
 
@@ -70,6 +74,7 @@ class Planner {
     return {whole.length, whole.symmetry != Symmetry::None, aloneInTile};
   }
 
+  Candidate rateAsItIs(Pass pass);
   Algorithm bestAlgorithm(const Dft& whole, bool aloneInTile);
 
   Precision precision_;

@@ -1,4 +1,6 @@
 // The kernels that only a CPU gets, at each width of vector.
+#include <array>
+
 #include "device/fixture.hpp"
 #include "support/random_case.hpp"
 
@@ -137,8 +139,61 @@ TEST_P(Vectors, APostCallbackSeesRowsThatArePagesApartOnce) {
   EXPECT_TRUE(contains(expectRight(test).plan, "lanes " + std::to_string(GetParam())));
 }
 
+/// The same case with so many items, whose elements take turns in memory.
+Case interleaved(Case test, size_t items) {
+  test.transform.batch = items;
+  for (tools::DataLayout* side : {&test.transform.in, &test.transform.out}) {
+    for (size_t& stride : side->strides) stride *= items;
+    side->distance = 1;
+  }
+  return test;
+}
+
+// A split, a real one in both directions, the rows of real pictures, and Bluestein's algorithm.
+TEST_P(Vectors, AFewInterleavedLinesFillTheLanes) {
+  for (const char* name :
+       {"c2c:4608:s", "r2c:8192:s", "c2r:9000:s", "r2c:60x70:s", "c2r:60x70:s", "c2c:1543:s"}) {
+    const std::string plan = expectRight(interleaved(caseOf(name), 3)).plan;
+    EXPECT_TRUE(contains(plan, "for 3 interleaved lines")) << plan;
+  }
+}
+
+// With narrow vectors those lines make up the rows, and the map is along another axis.
+TEST_P(Vectors, InterleavedLinesKeepTheSignsOfTheirMaps) {
+  for (const char* name : {"dst2xdst3:5x4:s", "dct4xdct1:9x12:s", "dst3xdct4:13x9:s"}) {
+    for (const size_t items : {3, 5}) expectRight(interleaved(caseOf(name), items));
+  }
+}
+
+// Each line is too long for a run, and no axis of it fills a vector.
+TEST_P(Vectors, ARowMaySpanSeveralShortAxes) {
+  for (const char* name : {"c2c:3x50:s:40", "r2c:3x2x20:s:40", "c2r:6x30:d:24"})
+    expectRight(caseOf(name));
+}
+
 INSTANTIATE_TEST_SUITE_P(Lanes, Vectors, testing::Values(4, 8, 16),
                          testing::PrintToStringParamName());
+
+using InterleavedLines = DeviceTest;
+
+TEST_F(InterleavedLines, RandomCasesOnACpuAreRight) {
+  unsigned met = 0;
+  const unsigned wanted = rounds(8);
+  for (unsigned seed = 0; met < wanted && seed < 100 * wanted; ++seed) {
+    Case test = (seed % 3 == 0 ? randomCase : randomPipelineCase)(seed, 6000);
+    if (test.transform.points() < 100 || test.transform.transposed) continue;
+    test = interleaved(test, std::array<size_t, 5>{3, 2, 3, 5, 6}.at(seed % 5));
+    test.transform.effort.reset();
+    test.smallBuffers = false;
+    test.inSlices = seed % 7 == 0;
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    shim::Disguise device = cpu(seed % 2 == 0 ? 16 : 8, seed % 4 < 2 ? 32768 : 8192);
+    if (seed % 8 < 4) device.cacheBytes = 1 << 20;
+    pretend(device);
+    met += contains(expectRight(test).plan, "interleaved lines") ? 1 : 0;
+  }
+  EXPECT_EQ(met, wanted);
+}
 
 using Rings = DeviceTest;
 

@@ -168,6 +168,16 @@ Example packed(const std::vector<Count>& lengths, Count batch, Layout input, Lay
   return problem;
 }
 
+Example interleaved(const std::vector<Count>& lengths, Count batch, Layout input, Layout output) {
+  Example problem = packed(lengths, batch, input, output);
+  for (Dimension& axis : problem.axes) {
+    axis.in *= batch;
+    axis.out *= batch;
+  }
+  problem.loops = {{batch, 1, 1}};
+  return problem;
+}
+
 std::vector<Example> everyKindOf(Count length, Precision precision, unsigned seed) {
   Dice dice(seed);
   const Count batch = std::array{1, 100, 10000}.at(dice.below(3));

@@ -22,6 +22,10 @@ struct Example : Problem {
 Example packed(const std::vector<Count>& lengths, Count batch, Layout input = Layout::Interleaved,
                Layout output = Layout::Interleaved);
 
+/// The same with the batch as the fastest index.
+Example interleaved(const std::vector<Count>& lengths, Count batch,
+                    Layout input = Layout::Interleaved, Layout output = Layout::Interleaved);
+
 /// A packed problem of each kind that this length has: Fourier, cosine, sine, convolution and
 /// correlation, complex and real. The seed picks the batch, the place and the filter's length.
 std::vector<Example> everyKindOf(Count length, Precision precision, unsigned seed);

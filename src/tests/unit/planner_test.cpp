@@ -5,6 +5,7 @@
 
 #include "codegen/kernel.hpp"
 #include "model/phase.hpp"
+#include "model/strips.hpp"
 #include "model/text.hpp"
 #include "plan/planner.hpp"
 #include "planning/families.hpp"
@@ -205,7 +206,7 @@ TEST(Planner, PaddingWindowsAndIndexedCallbacksAddNoPass) {
       test::Example problem = plain;
       add(problem);
       EXPECT_EQ(planOf(problem, hopper()).passes.size(), 1) << test::describe(problem);
-      problem.demands.placesOneAxis = true;
+      problem.demands.keepsEarlyPasses = true;
       EXPECT_GT(planOf(problem, hopper()).passes.size(), 1) << test::describe(problem);
     }
   }
@@ -353,8 +354,22 @@ TEST(Scheduler, ShortLinesThatLieEndToEndFillWholeVectors) {
     const Pass pass = planOf(packed({length}, 1 << 22), cpu).passes.front();
     const CpuSchedule schedule = cpuScheduleOf(pass, cpu);
     EXPECT_EQ(schedule.lanes, 16) << length;
-    EXPECT_TRUE(movesRuns(accessOf(pass, Side::In), schedule, Side::In)) << length;
+    EXPECT_EQ(runStrip(pass, accessOf(pass, Side::In), schedule, Side::In).length, length);
     EXPECT_EQ(schedule.sinkUse, CacheUse::Bypassed) << length;
+  }
+}
+
+// 586059 is 3 times a prime, so its real pass leaves only two residues.
+TEST(Scheduler, NoPassOfALongLineTakesItsLanesFromAFewNeighbours) {
+  const DeviceTraits cpu =
+      portableTraits({.isCpu = true, .computeUnits = 2, .vectorBytes = 64, .limits = {1, 1 << 20}});
+  for (const test::Example& problem :
+       {test::interleaved({480000}, 2), test::interleaved({100003}, 6),
+        test::interleaved({480000}, 3, Layout::Real),
+        test::interleaved({640, 480}, 3, Layout::Real),
+        packed({586059}, 4, Layout::Interleaved, Layout::Real)}) {
+    for (const Pass& pass : planOf(problem, cpu).passes)
+      EXPECT_EQ(cpuScheduleOf(pass, cpu).lanes, 16) << test::describe(problem);
   }
 }
 

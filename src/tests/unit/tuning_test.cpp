@@ -175,6 +175,22 @@ TEST(ProblemLines, StillHoldOnceThePlannerPrefersOtherPasses) {
   EXPECT_EQ(textOf(found), textOf(earlier));
 }
 
+TEST(TuningTable, LinesThatKeptInterleavedLinesOutOfTheTileStillHold) {
+  const DeviceTraits device = test::avx2Cpu();
+  test::Example problem = test::interleaved({1 << 18}, 2);
+  const Request request = problem;
+  problem.demands.keepsEarlyPasses = true;
+  const Choice earlier = bestChoice(problem, device).value();
+  ASSERT_NE(earlier.plan.passes, bestChoice(request, device).value().plan.passes);
+  TuningTable byPasses("", kDevice);
+  for (const auto& [pass, schedule] : passesOf(earlier)) setLine(byPasses, pass, schedule);
+  for (const std::string& text : {tunedTo(earlier, request), byPasses.text()}) {
+    const Choice found = chosenWith(text, request, device);
+    EXPECT_EQ(passesOf(found), passesOf(earlier)) << text;
+    EXPECT_TRUE(found.launches.plans.front().tuned) << text;
+  }
+}
+
 TEST(TuningTable, Version1KeepsItsPassForEachPaddedAxis) {
   const std::string text = test::contentsOf(CLFFT_TEST_DATA "/padded-v1.tuning");
   test::Example problem = test::packed({16, 16}, 64);

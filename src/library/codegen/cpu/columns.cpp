@@ -6,9 +6,17 @@
 #include "codegen/memory/lanes.hpp"
 
 namespace clfft {
+namespace {
 
-ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
-    : emitter_(&emitter), side_(side) {
+/// The real part if `number` is 0, unless only the imaginary one is moved.
+Real& partOf(Complex& value, Part moved, Count number) {
+  return number == 0 && moved != Part::Im ? value.re : value.im;
+}
+
+}  // namespace
+
+ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at, Count count)
+    : emitter_(&emitter), side_(side), count_(count) {
   const View& view = emitter.pass().view(side);
   const Count lanes = emitter.lanes();
   const Line first = emitter.lineInLane(at, 0);
@@ -38,7 +46,7 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at)
     for (std::size_t i = 0; i < firsts.size(); ++i) {
       if (firsts[i].applies.never() && lasts[i].applies.never()) continue;
       const auto span = (lasts[i].offset - firsts[i].offset).constant();
-      const bool dense = span && std::abs(*span) == (lanes - 1) * view.elementStride();
+      const bool dense = span && std::abs(*span) == (lanes - 1) * count * view.elementStride();
       alike = alike && dense && firsts[i].applies.code() == lasts[i].applies.code();
       if (!dense) continue;
       Vector vector{
@@ -73,10 +81,12 @@ void ColumnAccess::prefetchNext(const Vector& vector, std::span<const Address> a
   const Access& access = emitter_->access(side_);
   if (use() != CacheUse::Prefetched || access.pattern != Pattern::Irregular) return;
   const View& view = emitter_->pass().view(side_);
-  const Count scalars =
-      emitter_->tiling().lines * view.elementStride() * scalarsPerStride(view.format.layout);
-  for (const Address& address : addresses.first(bufferCount(view.format.layout)))
-    prefetch(emitter_->source(), address + (vector.reversed ? -scalars : scalars));
+  const Count scalars = view.elementStride() * scalarsPerStride(view.format.layout);
+  const Count toNext = (vector.reversed ? -1 : 1) * emitter_->tiling().lines * count_ * scalars;
+  for (const Address& address : addresses.first(bufferCount(view.format.layout))) {
+    for (Count i = 0; i < count_; ++i)
+      prefetch(emitter_->source(), address + (toNext + i * emitter_->lanes() * scalars));
+  }
 }
 
 CacheUse ColumnAccess::use() const {
@@ -84,44 +94,71 @@ CacheUse ColumnAccess::use() const {
   return schedule.use(side_);
 }
 
-Complex ColumnAccess::load() const {
+Count ColumnAccess::partsTogether() const {
+  return emitter_->pass().view(side_).hasAdjacentParts() ? 2 : 1;
+}
+
+std::vector<Complex> ColumnAccess::loadAt(const Vector& vector,
+                                          std::span<const Address> addresses) const {
   Source& source = emitter_->source();
   const Count lanes = emitter_->lanes();
-  Complex sum;
+  const Count together = partsTogether();
+  const Condition& applies = vector.location.applies;
+  if (count_ == 1 && together == 2)
+    return {loadComplexLanes(source, addresses.front(), emitter_->laneOrder(), applies)};
+  std::vector<Complex> values(count_);
+  for (Count part = 0; part < std::ssize(addresses); part += together) {
+    std::vector<Real> run;
+    for (Count i = 0; i < count_ * together; ++i)
+      run.push_back(loadLanes(source, addresses[part] + i * lanes, lanes, applies));
+    if (count_ > 1) run = linesToLanes(source, run, lanes);
+    for (Count i = 0; i < count_ * together; ++i)
+      partOf(values[i / together], vector.part, part + i % together) = run[i];
+  }
+  return values;
+}
+
+void ColumnAccess::storeAt(const Vector& vector, std::span<const Address> addresses,
+                           std::vector<Complex> values) const {
+  Source& source = emitter_->source();
+  const Count lanes = emitter_->lanes();
+  const Count together = partsTogether();
+  if (count_ == 1 && together == 2)
+    return storeComplexLanes(source, addresses.front(), values.front(), emitter_->laneOrder());
+  for (Count part = 0; part < std::ssize(addresses); part += together) {
+    std::vector<Real> run;
+    for (Count i = 0; i < count_ * together; ++i)
+      run.push_back(partOf(values[i / together], vector.part, part + i % together));
+    if (count_ > 1) run = lanesToLines(source, run, lanes);
+    for (Count i = 0; i < count_ * together; ++i)
+      storeLanes(source, addresses[part] + i * lanes, run[i], lanes);
+  }
+}
+
+std::vector<Complex> ColumnAccess::load() const {
+  std::vector<Complex> sums(count_);
   for (const Vector& vector : vectors_) {
-    const Condition& applies = vector.location.applies;
-    if (applies.never()) continue;
+    if (vector.location.applies.never()) continue;
     const std::vector<Address> addresses =
         vectorsAt(*emitter_, side_, vector.location.offset, vector.part);
     prefetchNext(vector, addresses);
-    Complex value;
-    if (emitter_->pass().source.hasAdjacentParts()) {
-      value = loadComplexLanes(source, addresses.front(), emitter_->laneOrder(), applies);
-    } else {
-      (vector.part == Part::Im ? value.im : value.re) =
-          loadLanes(source, addresses.front(), lanes, applies);
-      if (addresses.size() > 1) value.im = loadLanes(source, addresses.back(), lanes, applies);
-    }
-    sum = sum + turned(vector, value);
+    const std::vector<Complex> values = loadAt(vector, addresses);
+    for (Count i = 0; i < count_; ++i) sums[i] = sums[i] + turned(vector, values[i]);
   }
-  return sum;
+  return sums;
 }
 
-void ColumnAccess::store(const Complex& value) const {
-  Source& source = emitter_->source();
-  const Count lanes = emitter_->lanes();
+void ColumnAccess::store(std::span<const Complex> values) const {
   for (const Vector& vector : vectors_) {
     const auto storeVector = [&] {
       const std::vector<Address> addresses =
           vectorsAt(*emitter_, side_, vector.location.offset, vector.part, use());
       prefetchNext(vector, addresses);
-      const Complex stored = turned(vector, value);
-      if (emitter_->pass().sink.hasAdjacentParts())
-        return storeComplexLanes(source, addresses.front(), stored, emitter_->laneOrder());
-      storeLanes(source, addresses.front(), vector.part == Part::Im ? stored.im : stored.re, lanes);
-      if (addresses.size() > 1) storeLanes(source, addresses.back(), stored.im, lanes);
+      std::vector<Complex> stored;
+      for (const Complex& value : values) stored.push_back(turned(vector, value));
+      storeAt(vector, addresses, std::move(stored));
     };
-    branch(source, vector.location.applies, storeVector, [] {});
+    branch(emitter_->source(), vector.location.applies, storeVector, [] {});
   }
 }
 

@@ -5,17 +5,18 @@
 
 namespace clfft {
 
-/// The element at `at` of each lane's line, in one of the pass's views.
+/// The element at `at` of each lane's line, in one of the pass's views. In a run, each line has
+/// `count` elements that lie end to end from there.
 class ColumnAccess {
  public:
-  ColumnAccess(Emitter& emitter, Side side, const Coordinates& at);
+  ColumnAccess(Emitter& emitter, Side side, const Coordinates& at, Count count = 1);
 
-  /// Whether all lanes have a line, and their elements are neighbours in memory. Only then may
-  /// load() or store() run.
+  /// Whether all lanes have a line, and their elements leave no gap in memory. Only then may load()
+  /// or store() run.
   [[nodiscard]] const Condition& isWhole() const { return isWhole_; }
 
-  [[nodiscard]] Complex load() const;
-  void store(const Complex& value) const;
+  [[nodiscard]] std::vector<Complex> load() const;
+  void store(std::span<const Complex> values) const;
 
  private:
   /// One part of the element, where all lanes fall in one segment of the map.
@@ -24,6 +25,15 @@ class ColumnAccess {
     Location location;      ///< with the lowest of the lanes' offsets
     bool reversed = false;  ///< the last lane comes first in memory
   };
+
+  /// These two move the values as memory has them. `addresses` has one for each part.
+  [[nodiscard]] std::vector<Complex> loadAt(const Vector& vector,
+                                            std::span<const Address> addresses) const;
+  void storeAt(const Vector& vector, std::span<const Address> addresses,
+               std::vector<Complex> values) const;
+
+  /// How many of an element's parts lie side by side.
+  [[nodiscard]] Count partsTogether() const;
 
   /// Turns values between the order and the signs of memory and those of the tile.
   [[nodiscard]] Complex turned(const Vector& vector, Complex value) const;
@@ -36,6 +46,7 @@ class ColumnAccess {
 
   Emitter* emitter_;
   Side side_;
+  Count count_;
   Condition isWhole_;
   std::vector<Vector> vectors_;
 };

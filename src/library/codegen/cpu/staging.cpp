@@ -18,6 +18,28 @@ Staging::Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const
       mayStream_(side == Side::Out && schedule.sinkUse == CacheUse::Bypassed),
       prefetches_(prefetches.begin(), prefetches.end()) {}
 
+Extents Staging::beside(const Strip& strip) const {
+  Extents box = box_;
+  for (const std::size_t axis : strip.axes) {
+    if (axis < access_.box.size()) box[axis] = 1;
+  }
+  return box;
+}
+
+std::pair<Coordinates, Index> Staging::within(const Strip& strip, Coordinates at,
+                                              const Index& number) const {
+  Index rest = number;
+  Index sample;
+  for (const std::size_t axis : strip.axes) {
+    const bool isPair = axis == access_.box.size();
+    const Index::Division parts =
+        axis == strip.axes.back() ? Index::Division{0, rest} : rest.divide(isPair ? 2 : box_[axis]);
+    (isPair ? sample : at[axis]) = parts.remainder;
+    rest = parts.quotient;
+  }
+  return {std::move(at), sample};
+}
+
 void Staging::withShare(const Index& number, Count count, const std::function<void()>& body) {
   const std::vector<Prefetch> whole = prefetches_;
   for (Prefetch& each : prefetches_) each = each.share(number, count);
@@ -61,6 +83,15 @@ void Staging::copyByLane(const Coordinates& at) {
   });
 }
 
+void Staging::copyByLane(const Coordinates& at, const Strip& strip) {
+  Extents own = beside(strip);
+  for (std::size_t i = 0; i < own.size(); ++i) own[i] = box_[i] / own[i];
+  forEachIn(source_, own, access_.order, [&](Coordinates element) {
+    for (std::size_t i = 0; i < own.size(); ++i) element[i] = element[i] + at[i];
+    copyByLane(element);
+  });
+}
+
 void Staging::callForLanes(const Coordinates& at, Count first, Count end) {
   const auto line = [&](Count number) { return emitter_.line(at.back() * lanes_ + number); };
   if (side_ == Side::In) {
@@ -90,27 +121,32 @@ void Staging::copyThroughAccessor() {
   }
 }
 
-void Staging::copyColumns() {
+void Staging::copyColumns(const Strip& run) {
   if (lanes_ > 1 && access_.throughAccessor) return copyThroughAccessor();
-  loopOver(box_, [&](const Coordinates& at) {
+  loopOver(beside(run), [&](const Coordinates& at) {
     prefetch();
-    const ColumnAccess column(emitter_, side_, at);
-    const auto asVectors = [&] {
-      if (side_ == Side::In) return tile_.write(at, column.load());
-      column.store(tile_.read(at));
+    const ColumnAccess column(emitter_, side_, at, run.length);
+    const auto load = [&] {
+      for (Count i = 0; const Complex& value : column.load())
+        tile_.write(within(run, at, i++).first, value);
     };
-    branch(source_, column.isWhole(), asVectors, [&] { copyByLane(at); });
+    const auto store = [&] {
+      std::vector<Complex> values;
+      for (Count i = 0; i < run.length; ++i) values.push_back(tile_.read(within(run, at, i).first));
+      column.store(values);
+    };
+    branch(
+        source_, column.isWhole(), [&] { side_ == Side::In ? load() : store(); },
+        [&] { copyByLane(at, run); });
   });
 }
 
 void emitStaging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile,
                  std::span<const Prefetch> prefetches) {
   Staging staging(emitter, schedule, side, tile, prefetches);
-  if (movesRuns(emitter.access(side), schedule, side)) {
-    copyRuns(staging);
-  } else if (!copyRows(staging)) {
-    staging.copyColumns();
-  }
+  const Strip run = runStrip(emitter.pass(), emitter.access(side), schedule, side);
+  const Strip row = rowStrip(emitter.pass(), emitter.access(side), schedule, side);
+  row.exists() && !run.exists() ? copyRows(staging, row) : staging.copyColumns(run);
   emitter.source().flush();
 }
 

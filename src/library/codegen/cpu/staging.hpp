@@ -4,6 +4,7 @@
 #include "codegen/cpu/local_tile.hpp"
 #include "codegen/cpu/prefetch.hpp"
 #include "codegen/memory/elements.hpp"
+#include "model/strips.hpp"
 
 namespace clfft {
 
@@ -23,11 +24,16 @@ class Staging {
   Staging(Emitter& emitter, const CpuSchedule& schedule, Side side, const LocalTile& tile,
           std::span<const Prefetch> prefetches);
 
-  /// For any lines, and fast if they are neighbours in memory.
-  void copyColumns();
+  /// For any lines, and fast if they are neighbours in memory, or make up runs.
+  void copyColumns(const Strip& run);
 
  protected:
-  [[nodiscard]] bool movesVectors() const { return lanes_ > 1 && !access_.throughAccessor; }
+  /// The box without the strip's axes.
+  [[nodiscard]] Extents beside(const Strip& strip) const;
+
+  /// Element `number` of the strip that starts at `at`, and which sample of a pair it is.
+  [[nodiscard]] std::pair<Coordinates, Index> within(const Strip& strip, Coordinates at,
+                                                     const Index& number) const;
 
   /// Loops whose turns share the prefetches equally. The innermost calls prefetch().
   void loop(Count count, const std::function<void(const Index&)>& body);
@@ -43,6 +49,9 @@ class Staging {
 
   /// Works for any view. Lanes without a line are filled with zeros.
   void copyByLane(const Coordinates& at);
+
+  /// The same for all of the strip that starts there.
+  void copyByLane(const Coordinates& at, const Strip& strip);
 
   /// For a callback, where every lane has a line. The compiler then sees all calls together, shares
   /// what they have in common, and keeps their values in vector registers. A load takes all lanes.
@@ -65,10 +74,6 @@ class Staging {
   std::vector<Prefetch> prefetches_;
 };
 
-/// For a side that movesRuns().
-void copyRuns(const Staging& staging);
-
-/// For lines that are contiguous. False, having emitted nothing, if they are not.
-bool copyRows(const Staging& staging);
+void copyRows(const Staging& staging, const Strip& row);
 
 }  // namespace clfft

@@ -13,23 +13,23 @@ constexpr Count kGatheredLines = 8;
 
 class Rows : Staging {
  public:
-  explicit Rows(const Staging& staging) : Staging(staging) {}
+  Rows(const Staging& staging, Strip row)
+      : Staging(staging), row_(std::move(row)), axis_(row_.axes.back()) {}
 
-  bool emit() {
-    const std::optional<std::size_t> axis = rowAxis();
-    if (!axis) return false;
-    const Axis& row = emitter_.pass().tile[*axis];
+  void emit() {
+    const Axis& row = emitter_.pass().tile[axis_];
     if (access_.pattern == Pattern::Reordered && view_.isMapped(row))
       rowMap_ = view_.mapAlong(row.along);
-    if (access_.pattern == Pattern::Reordered && view_.splitsParts() &&
-        rowMap_ != &view_.maps.front())
-      return false;
-    copyRows(*axis);
-    return true;
+    copyRows();
   }
 
  private:
   [[nodiscard]] bool isReordered() const { return rowMap_ != nullptr; }
+
+  /// Whether a row has both samples of each pair, though they are not neighbours.
+  [[nodiscard]] bool holdsPairs() const {
+    return std::ranges::count(row_.axes, access_.box.size()) > 0;
+  }
 
   /// How many elements of a row one vector holds.
   [[nodiscard]] Count squareLength() const { return lanes_ / access_.scalarsInRow; }
@@ -51,25 +51,14 @@ class Rows : Staging {
            drift * kCpuCacheWays <= 2 * kCpuCacheLineBytes;
   }
 
-  /// The axis along which each line is contiguous, unless neighbouring lines are so too.
-  [[nodiscard]] std::optional<std::size_t> rowAxis() const {
-    if (!movesVectors() || !access_.isDirect() || access_.lineStride == view_.elementStride())
-      return std::nullopt;
-    for (std::size_t axis = 0; axis < access_.box.size(); ++axis) {
-      const Axis& row = access_.box[axis];
-      if (row.stride(side_) == access_.denseStride && row.length >= squareLength()) return axis;
-    }
-    return std::nullopt;
-  }
-
   /// Whether no lane's row reaches beyond the data, as those of a section may.
-  Condition liesWithinData(const Coordinates& row, std::size_t axis) {
+  Condition liesWithinData(const Coordinates& row) {
     Condition all;
     if (access_.pattern != Pattern::Section) return all;
     for (const Count lane : {Count{0}, lanes_ - 1}) {
-      for (const Count end : {Count{0}, box_[axis] - 1}) {
+      for (const Count end : {Count{0}, box_[axis_] - 1}) {
         for (const Part part : partsFor(view_)) {
-          all = all && locationsOf(emitter_, side_, along(row, axis, end),
+          all = all && locationsOf(emitter_, side_, along(row, axis_, end),
                                    emitter_.lineInLane(row, lane), part)
                            .front()
                            .applies;
@@ -93,68 +82,67 @@ class Rows : Staging {
     return locationsOf(emitter_, side_, row, line, partsFor(view_).front()).front().offset;
   }
 
-  void copyRows(std::size_t axis) {
-    tile_ = tile_.inRunsOf(axis, squareLength() * squaresInStep());
-    Extents rows = box_;
-    rows[axis] = 1;
-    loopOver(rows, [&](const Coordinates& at) {
-      const auto byElement = [&] {
-        forEach(source_, box_[axis],
-                [&](const Index& index) { copyByLane(along(at, axis, index)); });
-      };
+  void copyRows() {
+    if (row_.axes.size() == 1) {
+      tile_ = tile_.inRunsOf(axis_, squareLength() * squaresInStep());
+    } else {
+      for (const std::size_t axis : row_.axes) {
+        if (axis < access_.box.size()) tile_ = tile_.inAnyOrder(axis);
+      }
+    }
+    loopOver(beside(row_), [&](const Coordinates& at) {
+      const auto byElement = [&] { copyByLane(at, row_); };
       const auto copy = [&] {
         // Squares that overlap would add some elements twice.
-        if (view_.adding != Adding::Never && access_.box[axis].length % squareLength() != 0)
-          return byElement();
+        if (view_.adding != Adding::Never && row_.length % squareLength() != 0) return byElement();
         branch(
-            source_, emitter_.lineInLane(at, lanes_ - 1).exists && liesWithinData(at, axis),
-            [&] { copyBySquare(at, axis); }, byElement);
+            source_, emitter_.lineInLane(at, lanes_ - 1).exists && liesWithinData(at),
+            [&] { copyBySquare(at); }, byElement);
       };
       const auto clear = [&] {
         if (side_ == Side::Out) return;
-        forEach(source_, box_[axis],
-                [&](const Index& index) { tile_.write(along(at, axis, index), {}); });
+        forEach(source_, box_[axis_],
+                [&](const Index& index) { tile_.write(along(at, axis_, index), {}); });
       };
       branch(source_, isStored(at), copy, clear);
     });
   }
 
   /// Whole squares, then single elements as far as the bound, and then zeros.
-  void copyUpToBound(const Coordinates& row, std::size_t axis) {
-    const Count length = box_[axis];
+  void copyUpToBound(const Coordinates& row) {
+    const Count length = box_[axis_];
     const Count spread = view_.maps.front().spread;
     const Index end = emitter_.number({PassNumber::What::End, 0, side_});
     const Index squares = end / (spread * squareLength());
     const Index stored = (end + (spread - 1)) / spread;
     forRange(source_, 0, squares, length / squareLength(), [&](const Index& square) {
-      side_ == Side::In ? loadSquare(row, axis, square * squareLength())
-                        : storeSquares(row, axis, square * squareLength(), 1, false);
+      side_ == Side::In ? loadSquare(row, square * squareLength())
+                        : storeSquares(row, square * squareLength(), 1, false);
     });
     forRange(source_, squares * squareLength(), stored, length,
-             [&](const Index& index) { copyByLane(along(row, axis, index)); });
+             [&](const Index& index) { copyByLane(along(row, axis_, index)); });
     if (side_ == Side::Out) return;
     forRange(source_, stored, length, length,
-             [&](const Index& index) { tile_.write(along(row, axis, index), {}); });
+             [&](const Index& index) { tile_.write(along(row, axis_, index), {}); });
   }
 
   /// The last square overlaps its neighbour rather than the end of the row.
-  void copyBySquare(const Coordinates& row, std::size_t axis) {
-    if (access_.pattern == Pattern::Bounded) return copyUpToBound(row, axis);
-    const Count length = access_.box[axis].length;
+  void copyBySquare(const Coordinates& row) {
+    if (access_.pattern == Pattern::Bounded) return copyUpToBound(row);
+    const Count length = row_.length;
     const Count last = length - squareLength();
     const auto copy = [&](const Index& start, Count squares, bool streamed) {
-      side_ == Side::In ? loadSquare(row, axis, start)
-                        : storeSquares(row, axis, start, squares, streamed);
+      side_ == Side::In ? loadSquare(row, start) : storeSquares(row, start, squares, streamed);
     };
-    if (side_ == Side::In && isReordered()) clearPadding(row, axis);
+    if (side_ == Side::In && isReordered()) clearPadding(row);
     const Count squares = squaresInStep();
     const Count step = squares * squareLength();
     if (mayStream_ && length / step > kGatheredLines && !startOnCacheLines(row))
-      return streamRealigned(row, axis);
+      return streamRealigned(row);
     const Count gathered = storesCollide() ? length / step / kGatheredLines * kGatheredLines : 0;
     if (gathered > 0) {
       loop(gathered / kGatheredLines, [&](const Index& i) {
-        storeGathered(row, axis, i * kGatheredLines * step, kGatheredLines, false);
+        storeGathered(row, i * kGatheredLines * step, kGatheredLines, false);
       });
     }
     if (const Count rest = length / step - gathered; rest > 0) {
@@ -169,10 +157,10 @@ class Rows : Staging {
   }
 
   /// Zeros each part of the tile that is in no segment of the map.
-  void clearPadding(Coordinates at, std::size_t axis) {
+  void clearPadding(Coordinates at) {
     const IndexMap& map = *rowMap_;
     const auto coordinateOf = [&](Count j) {
-      return std::min(ceilDiv(std::max<Count>(j, 0), map.spread), box_[axis]);
+      return std::min(ceilDiv(std::max<Count>(j, 0), map.spread), box_[axis_]);
     };
     const bool storesImaginary = view_.format.layout != Layout::Real || view_.format.pairs;
     for (const Part part : {Part::Re, Part::Im}) {
@@ -180,7 +168,7 @@ class Rows : Staging {
       const auto clearUpTo = [&](Count end) {
         if (end <= from) return;
         forEach(source_, end - from, [&](const Index& index) {
-          at[axis] = index + from;
+          at[axis_] = index + from;
           tile_.writePart(at, part == Part::Im ? 1 : 0, Real());
         });
       };
@@ -190,7 +178,7 @@ class Rows : Staging {
         clearUpTo(coordinateOf(segment.begin));
         from = coordinateOf(segment.end);
       }
-      clearUpTo(box_[axis]);
+      clearUpTo(box_[axis_]);
     }
   }
 
@@ -211,7 +199,7 @@ class Rows : Staging {
     const bool singly = isReordered() && rowMap_->spread > 1;
     const Index offset = startOf(row, emitter_.lineInLane(row, lane)) + start * access_.denseStride;
     std::vector<Address> parts = vectorsAt(offset, singly ? Part::Re : Part::Whole, streamed);
-    parts.resize(parts.size() / access_.scalarsInRow);
+    parts.resize(holdsPairs() ? 1 : parts.size() / access_.scalarsInRow);
     return parts;
   }
 
@@ -227,9 +215,10 @@ class Rows : Staging {
     return planes;
   }
 
-  void loadSquare(const Coordinates& row, std::size_t axis, const Index& start) {
+  void loadSquare(const Coordinates& row, const Index& start) {
     const auto planes = planesOf(row, start, false);
-    const bool lacksImaginary = !isReordered() && std::ssize(planes) * access_.scalarsInRow == 1;
+    const bool lacksImaginary =
+        !isReordered() && !holdsPairs() && std::ssize(planes) * access_.scalarsInRow == 1;
     for (Count plane = 0; plane < std::ssize(planes); ++plane) {
       std::vector<Real> vectors;
       for (const Address& address : planes[plane])
@@ -237,21 +226,21 @@ class Rows : Staging {
       vectors = transposeLanes(source_, vectors);
       for (Count i = 0; i < lanes_; ++i) {
         for (const auto& [applies, coordinate, part, negated] : preimages(start, plane, i)) {
-          tile_.writePart(along(row, axis, coordinate), part, negated ? -vectors[i] : vectors[i],
-                          applies);
+          const auto [at, sample] = within(row_, row, coordinate);
+          tile_.writePart(at, sample + part, negated ? -vectors[i] : vectors[i], applies);
         }
-        if (lacksImaginary) tile_.writePart(along(row, axis, start + i), 1, Real());
+        if (lacksImaginary) tile_.writePart(within(row_, row, start + i).first, 1, Real());
       }
     }
   }
 
   /// One plane of a square, with a vector for each lane's row.
-  std::vector<Real> readSquare(const Coordinates& row, std::size_t axis, const Index& start,
-                               Count plane) {
+  std::vector<Real> readSquare(const Coordinates& row, const Index& start, Count plane) {
     std::vector<Real> vectors(lanes_);
     for (Count i = 0; i < lanes_; ++i) {
       for (const auto& [applies, coordinate, part, negated] : preimages(start, plane, i)) {
-        const Real value = tile_.readPart(along(row, axis, coordinate), part, applies);
+        const auto [at, sample] = within(row_, row, coordinate);
+        const Real value = tile_.readPart(at, sample + part, applies);
         vectors[i] = vectors[i] + (negated ? -value : value);
       }
     }
@@ -259,13 +248,12 @@ class Rows : Staging {
   }
 
   /// Neighbouring squares, one row after another: a core combines only a few streams of stores.
-  void storeSquares(const Coordinates& row, std::size_t axis, const Index& start, Count count,
-                    bool streamed) {
+  void storeSquares(const Coordinates& row, const Index& start, Count count, bool streamed) {
     const auto planes = planesOf(row, start, streamed);
     for (Count plane = 0; plane < std::ssize(planes); ++plane) {
       std::vector<std::vector<Real>> squares;
       for (Count i = 0; i < count; ++i)
-        squares.push_back(readSquare(row, axis, start + i * squareLength(), plane));
+        squares.push_back(readSquare(row, start + i * squareLength(), plane));
       for (Count lane = 0; lane < lanes_; ++lane) {
         for (Count i = 0; i < count; ++i)
           storeLanes(source_, planes[plane][lane] + i * lanes_, squares[i][lane], lanes_);
@@ -275,15 +263,13 @@ class Rows : Staging {
 
   /// A piece of each row, as long as so many cache lines, transposed into a private array and
   /// stored row by row. To realign it, each row moves its piece on to the start of a cache line.
-  void storeGathered(const Coordinates& row, std::size_t axis, const Index& start, Count cacheLines,
-                     bool realigns) {
+  void storeGathered(const Coordinates& row, const Index& start, Count cacheLines, bool realigns) {
     const Count squares = (cacheLines + (realigns ? 1 : 0)) * squaresInStep();
     const Code array = splice("gathered");
     source_.declareArray(typeName(Width::Lanes), array.text, lanes_ * squares);
     for (Count plane = 0; plane < std::ssize(planesOf(row, start, mayStream_)); ++plane) {
       forEach(source_, squares, [&](const Index& square) {
-        const std::vector<Real> rows =
-            readSquare(row, axis, start + square * squareLength(), plane);
+        const std::vector<Real> rows = readSquare(row, start + square * squareLength(), plane);
         for (Count lane = 0; lane < lanes_; ++lane) {
           source_.effect(splice((square + lane * squares).subscript(array), " = ",
                                 rows[lane].code(source_, Width::Lanes), ";"));
@@ -311,32 +297,32 @@ class Rows : Staging {
   }
 
   /// Streams the cache lines that lie within each row. Ordinary stores cover its two ends.
-  void streamRealigned(const Coordinates& row, std::size_t axis) {
-    const Count length = access_.box[axis].length;
+  void streamRealigned(const Coordinates& row) {
+    const Count length = row_.length;
     const Count step = squaresInStep() * squareLength();
     const Count cacheLines = length / step - 1;
     const Count pieces = cacheLines / kGatheredLines;
     const Count rest = cacheLines % kGatheredLines;
     loop(pieces, [&](const Index& i) {
-      storeGathered(row, axis, i * kGatheredLines * step, kGatheredLines, true);
+      storeGathered(row, i * kGatheredLines * step, kGatheredLines, true);
     });
     dropPrefetches();
-    const auto storeRest = [&] {
-      storeGathered(row, axis, pieces * kGatheredLines * step, rest, true);
-    };
+    const auto storeRest = [&] { storeGathered(row, pieces * kGatheredLines * step, rest, true); };
     if (rest > 0) source_.scope({}, storeRest);
-    storeSquares(row, axis, 0, squaresInStep(), false);
+    storeSquares(row, 0, squaresInStep(), false);
     for (Count start = cacheLines * step; start < length; start += squareLength())
-      storeSquares(row, axis, std::min(start, length - squareLength()), 1, false);
+      storeSquares(row, std::min(start, length - squareLength()), 1, false);
   }
 
+  Strip row_;
+  std::size_t axis_;                  ///< its slowest, and the only one unless the view has no map
   const IndexMap* rowMap_ = nullptr;  ///< that moves the elements within a row
 };
 
 }  // namespace
 
-bool copyRows(const Staging& staging) {
-  return Rows(staging).emit();
+void copyRows(const Staging& staging, const Strip& row) {
+  Rows(staging, row).emit();
 }
 
 }  // namespace clfft

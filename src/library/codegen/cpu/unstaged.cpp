@@ -24,7 +24,7 @@ class TaskAccess {
   std::vector<Complex> load() {
     std::vector<Complex> values;
     if (isWhole_.always()) {
-      for (const ColumnAccess& column : columns_) values.push_back(column.load());
+      for (const ColumnAccess& column : columns_) values.push_back(column.load().front());
       return values;
     }
     std::vector<Value> parts;
@@ -32,7 +32,7 @@ class TaskAccess {
       parts.push_back(source_.declare(typeName(Width::Lanes)));
     const auto asVectors = [&] {
       for (std::size_t i = 0; i < elements_.size(); ++i) {
-        const Complex value = columns_[i].load();
+        const Complex value = columns_[i].load().front();
         assign(splice(parts[2 * i]), value.re, Width::Lanes);
         assign(splice(parts[2 * i + 1]), value.im, Width::Lanes);
       }
@@ -58,7 +58,7 @@ class TaskAccess {
   void store() {
     const auto asVectors = [&] {
       for (std::size_t i = 0; i < elements_.size(); ++i) {
-        columns_[i].store(elements_[i].value);
+        columns_[i].store({&elements_[i].value, 1});
         source_.flush();
       }
     };

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "math/butterflies.hpp"
+#include "model/strips.hpp"
 #include "model/tile_room.hpp"
 
 namespace clfft {
@@ -143,6 +144,7 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
   const Phase& phase = side == Side::In ? phases_.front() : phases_.back();
   const Count strideBytes = memory.strideBytes;
   const Extents& extents = side == Side::In ? phase.before : phase.after;
+  const std::optional<Pairs>& pairs = pass_.view(side).format.pairs;
 
   // Follow the dimensions for as long as each one continues where the last one ended.
   Count run = memory.elementSpan;
@@ -168,6 +170,8 @@ Traffic WorkCounter::traffic(Side side, const Tiling& tiling) const {
     }
     run *= length;
     if (row == 0) row = run;
+    // Interleaved lines in the tile may be all that lies between the samples of a pair.
+    if (!isLines && pairs && pairs->stride == run && memory.elementSpan == 1) run *= 2;
   }
   if (accessed == 0) accessed = run;
   // Accesses start afresh in each row, and a half spectrum's row is no multiple of them.
@@ -298,8 +302,18 @@ Workload WorkCounter::count(const CpuSchedule& schedule) const {
     work.in.tileRun = ceilDiv(work.in.tileRun, 2);
   if (pass_.sink.isFolded() && schedule.sinkUse != CacheUse::Plain)
     work.out.tileRun = ceilDiv(work.out.tileRun, 2);
-  if (movesRuns(in_, schedule, Side::In)) work.in.rowRun = work.in.tileRun;
-  if (movesRuns(out_, schedule, Side::Out)) work.out.rowRun = work.out.tileRun;
+  for (const Side side : {Side::In, Side::Out}) {
+    Traffic& traffic = side == Side::In ? work.in : work.out;
+    if (runStrip(pass_, access(side), schedule, side).exists()) {
+      traffic.rowRun = traffic.tileRun;
+    } else if (const Strip row = rowStrip(pass_, access(side), schedule, side);
+               row.axes.size() > 1) {
+      traffic.rowRun = traffic.tileRun;
+      // Finding an element's place in the tile costs about as much as a task, for each axis.
+      work.tasks +=
+          std::ssize(row.axes) * elementCount(access(side).box) * (schedule.lines / schedule.lanes);
+    }
+  }
   return work;
 }
 

@@ -3,6 +3,7 @@
 // the reordering is only a matter of which stride each of them has in each array.
 #include <algorithm>
 
+#include "model/access.hpp"
 #include "plan/aliasing.hpp"
 #include "plan/rules/rules.hpp"
 
@@ -93,6 +94,15 @@ struct Middle {
   std::optional<Multiply> chirp;  ///< applied first, and last to the conjugate
 };
 
+/// Whether the lines that are interleaved in the source are too few to make wide tiles. Those of a
+/// fold are the residues of one real line.
+bool hasFewNeighbours(const Planner& planner, const Subproblem& sub) {
+  Count lines = 1;
+  for (const Axis& loop : sub.loops)
+    lines *= loopSpacing(loop.in) < sub.axes.front().spacing(Side::In) ? loop.length : 1;
+  return sub.source.isFolded() || areFewLines(lines, planner.lanesToFill());
+}
+
 /// The second transform of a convolution undoes the factors in reverse, so nothing is reordered.
 Candidate convolveOver(Planner& planner, const Subproblem& sub, const std::vector<Count>& factors,
                        const Middle& by) {
@@ -100,6 +110,7 @@ Candidate convolveOver(Planner& planner, const Subproblem& sub, const std::vecto
   const Lines sink = linesAt(sub, Side::Out, Order::Samples);
   std::vector<Axis> axes = allAxes(sub);
   axes.front().length = product(factors);
+  if (hasFewNeighbours(planner, sub)) axes.front().in = 0;  // so each line lies by itself
   const WorkArray scratch = layOutScratch(axes, Side::In, sub.scratchStart);
   const Lines work{scratch.endpoint, scratch.strides, by.work};
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/outline.hpp"
+#include "model/strips.hpp"
 
 namespace clfft {
 namespace {
@@ -11,11 +12,8 @@ namespace {
 /// ordinary stores, and so a short row gains nothing.
 bool stagesLongRows(const Pass& pass, const Access& sink, const CpuSchedule& schedule) {
   constexpr Count kLeastBytes = 28 * kCpuCacheLineBytes;
-  return schedule.stagedStore && sink.lineStride != pass.sink.elementStride() &&
-         std::ranges::any_of(sink.box, [&](const Axis& row) {
-           return row.out == sink.denseStride &&
-                  row.length * row.out * sink.strideBytes >= kLeastBytes;
-         });
+  const Count length = rowStrip(pass, sink, schedule, Side::Out).length;
+  return schedule.stagedStore && length * sink.denseStride * sink.strideBytes >= kLeastBytes;
 }
 
 /// Whether all or nearly all of a tile's stores can fill whole cache lines. Streaming a part of a
@@ -26,8 +24,9 @@ bool storesWholeLines(const Pass& pass, const CpuSchedule& schedule) {
     return false;
   if (stagesLongRows(pass, sink, schedule)) return true;
   std::vector<Axis> axes = sink.box;
-  if (movesRuns(sink, schedule, Side::Out)) {
-    axes = {{.length = elementCount(axes) * schedule.lines, .out = sink.denseStride}};
+  if (const Strip run = runStrip(pass, sink, schedule, Side::Out); run.exists()) {
+    for (const std::size_t axis : run.axes) axes[axis].length = 1;
+    axes.push_back({.length = run.length * schedule.lines, .out = sink.denseStride});
   } else {
     axes.push_back({.length = schedule.lines, .out = sink.lineStride});
   }
@@ -38,8 +37,8 @@ bool storesWholeLines(const Pass& pass, const CpuSchedule& schedule) {
     return axis.length == 1 || axis.out * sink.strideBytes % kCpuCacheLineBytes == 0;
   });
   if (axes.size() != 1 || axes.front().out != sink.denseStride) return false;
-  const Count run = axes.front().length * sink.denseStride * sink.strideBytes;
-  return run % kCpuCacheLineBytes == 0 || run > 16 * kCpuCacheLineBytes;
+  const Count bytes = axes.front().length * sink.denseStride * sink.strideBytes;
+  return bytes % kCpuCacheLineBytes == 0 || bytes > 16 * kCpuCacheLineBytes;
 }
 
 }  // namespace

@@ -15,8 +15,7 @@ void enumerateForCpu(const Pass& pass, const DeviceTraits& device, const Schedul
   constexpr Count kMostVectors = 16;
   const CpuCoefficients& costs = cpuCoefficients(device);
   const Count available = pass.loops.empty() ? 1 : pass.loops.front().length;
-  const Count widest =
-      std::clamp<Count>(device.vectorBytes / scalarBytes(pass.precision), 1, kMostLanes);
+  const Count widest = widestLanes(pass.precision, device);
   const bool mustStage = transposes(accessOf(pass, Side::In), accessOf(pass, Side::Out));
   double ceiling = std::numeric_limits<double>::infinity();
 

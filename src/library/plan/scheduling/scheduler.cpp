@@ -196,7 +196,11 @@ std::optional<double> Ratings::cyclesOf(const Pass& pass) {
   const std::optional<RatedSchedule> best = searched(pass);
   if (!best) return std::nullopt;
   constexpr double kDisfavour = 1000;
-  const auto fits = [&](const Radices& radices) { return areRadicesOf(pass, radices); };
+  // On a GPU, the rest of a schedule may fit only once the pass is cut into blocks.
+  const auto fits = [&](const Schedule& schedule) {
+    return device_.kind == DeviceKind::Gpu ? areRadicesOf(pass, tilingOf(schedule).radices)
+                                           : !faultOf(pass, schedule, device_);
+  };
   const bool isFavoured =
       favoured_.empty() || std::any_of(favoured_.begin(), favoured_.end(), fits);
   return best->cycles * (isFavoured ? 1 : kDisfavour);

@@ -38,8 +38,8 @@ class Ratings {
   /// As bestSchedule().
   std::optional<RatedSchedule> bestOf(const Pass& pass);
 
-  /// From now on, cyclesOf() makes a pass seem very slow unless it fits some favoured radices.
-  void favour(Radices radices) { favoured_.push_back(std::move(radices)); }
+  /// From now on, cyclesOf() makes a pass seem very slow unless it fits a favoured schedule.
+  void favour(Schedule schedule) { favoured_.push_back(std::move(schedule)); }
 
  private:
   std::optional<RatedSchedule> searched(const Pass& whole);
@@ -48,7 +48,7 @@ class Ratings {
   Spills spills_;
   std::map<Extents, std::vector<std::pair<Pass, std::optional<RatedSchedule>>>> byTile_;
   std::size_t size_ = 0;
-  std::vector<Radices> favoured_;
+  std::vector<Schedule> favoured_;
 };
 
 /// A valid schedule with the fields that follow from the others: the width of its indices, its

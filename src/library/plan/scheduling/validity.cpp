@@ -82,6 +82,10 @@ Fault faultOf(const Pass& pass, const Schedule& schedule, const WorkCounter& cou
       schedule);
 }
 
+Count widestLanes(Precision precision, const DeviceTraits& device) {
+  return std::clamp<Count>(device.vectorBytes / scalarBytes(precision), 1, kMostLanes);
+}
+
 Count largestTile(Precision precision, const DeviceTraits& device) {
   const Count localBytes = device.limits.localBytes;
   const Count exchanged =

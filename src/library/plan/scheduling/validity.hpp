@@ -29,6 +29,9 @@ Fault faultOf(const Pass& pass, const Schedule& schedule, const WorkCounter& cou
 /// No tile with more elements than this has a schedule.
 Count largestTile(Precision precision, const DeviceTraits& device);
 
+/// How many lines fill a vector. It is 1 on a GPU.
+Count widestLanes(Precision precision, const DeviceTraits& device);
+
 /// The local memory that is left for the tile.
 Count tileByteLimit(const Pass& pass, const Tiling& tiling, const DeviceTraits& device);
 

@@ -40,7 +40,7 @@ std::variant<Launches, std::string_view> follow(const PlanChoice& line, std::spa
 std::optional<Plan> steeredBy(const PlanChoice& line, const Chooser& chooser) {
   Ratings ratings(chooser.device());
   for (const FusionChoice& launch : line.launches) {
-    for (const Schedule& schedule : launch.schedules) ratings.favour(tilingOf(schedule).radices);
+    for (const Schedule& schedule : launch.schedules) ratings.favour(schedule);
   }
   std::optional<Plan> plan = planPasses(chooser.request(), ratings);
   return plan && chooser.hasUsualScratch(*plan) ? plan : std::nullopt;
@@ -78,19 +78,10 @@ Choice choiceByPasses(Chooser& chooser, TuningTable& table) {
   return chooser.finished(std::move(*choice));
 }
 
-/// Those releases gave a pass to each axis with a map or weights. This is that plan, if it was
-/// tuned.
-std::optional<Choice> choiceByLoneAxes(Request request, const DeviceTraits& device,
-                                       TuningTable& table) {
-  const auto placesSeveral = [](const Node& node) {
-    const std::span axes = axesOf(node.action);
-    return axes.size() > 1 && std::any_of(axes.begin(), axes.end(), [](const Along& axis) {
-             return axis.isMapped() || axis.isFiltered();
-           });
-  };
-  const std::vector<Node>& nodes = request.program.nodes;
-  if (std::none_of(nodes.begin(), nodes.end(), placesSeveral)) return std::nullopt;
-  request.demands.placesOneAxis = true;
+/// The plan that those releases made, if it was tuned.
+std::optional<Choice> choiceByEarlyPasses(Request request, const DeviceTraits& device,
+                                          TuningTable& table) {
+  request.demands.keepsEarlyPasses = true;
   Chooser chooser(std::move(request), device);
   if (!chooser.usual()) return std::nullopt;
   const std::vector<Pass>& passes = chooser.usual()->passes;
@@ -109,7 +100,7 @@ std::optional<Choice> tunedChoice(const Request& request, const DeviceTraits& de
   if (std::optional<Choice> choice = choiceFor(keyOf(request), chooser, table))
     return chooser.finished(std::move(*choice));
   if (!table.hasLinesForPasses()) return chooser.finished(chooser.best());
-  std::optional<Choice> choice = choiceByLoneAxes(request, device, table);
+  std::optional<Choice> choice = choiceByEarlyPasses(request, device, table);
   return choice ? choice : choiceByPasses(chooser, table);
 }
 
