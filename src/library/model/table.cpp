@@ -49,11 +49,9 @@ SequenceOf<T> cosineFactors(const CosineFactors& table) {
 
 template <class T>
 SequenceOf<T> mirrorFactors(const MirrorFactors& table) {
-  return [table, roots = RootsOfUnity<T>(table.length)](Count n) {
-    const Count half = table.length / 2;
-    const T scale = table.separates ? 0.5 : 1;
-    return n < half ? scale
-                    : times(std::complex<T>(0, table.separates ? -scale : scale), roots[n - half]);
+  return [separates = table.separates](Count n) {
+    const T scale = separates ? 0.5 : 1;
+    return n == 0 ? scale : std::complex<T>(0, separates ? -scale : scale);
   };
 }
 
@@ -203,9 +201,7 @@ Count entryCount(const Table& table) {
                        factors.use >= CosineFactors::Use::BeforeType4 && factors.length % 2 == 0;
                    return paired ? factors.length / 2 : factors.length;
                  },
-                 [](const MirrorFactors& factors) {
-                   return factors.length / 2 + hermitianLength(factors.length / 2);
-                 },
+                 [](const MirrorFactors&) { return Count{2}; },
                  [](const ChirpSpectrum& spectrum) { return product(spectrum.factors); }},
       table);
 }
@@ -245,8 +241,7 @@ std::string describe(const Table& table) {
                                  kUses.at(static_cast<std::size_t>(factors.use)));
                  },
                  [](const MirrorFactors& factors) {
-                   return concat(factors.separates ? "separating" : "combining", " factors of ",
-                                 factors.length);
+                   return concat(factors.separates ? "separating" : "combining", " factors");
                  },
                  [](const ChirpSpectrum& spectrum) {
                    return concat("spectrum over ", join(spectrum.factors, "x"), " of the chirp of ",

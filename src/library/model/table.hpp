@@ -50,10 +50,8 @@ struct CosineFactors {
   bool operator==(const CosineFactors&) const = default;
 };
 
-/// What a Mirror of an even length multiplies by, between two butterflies. Entry k is for the sum
-/// of element k and its image's conjugate, and entry length / 2 + k for their difference.
+/// The two constants in a Mirror of an even length: that of a + b, and that of w(N)^k (a - b).
 struct MirrorFactors {
-  Count length = 2;
   bool separates = true;  ///< as in Mirror::Form::Separate; otherwise Combine
 
   bool operator==(const MirrorFactors&) const = default;

@@ -139,6 +139,15 @@ TEST_P(Vectors, APostCallbackSeesRowsThatArePagesApartOnce) {
   EXPECT_TRUE(contains(expectRight(test).plan, "lanes " + std::to_string(GetParam())));
 }
 
+// The first lane has residue 0, whose mirror images are not stored. Among them is bin N / 2.
+TEST_P(Vectors, ALongRealLineStoresEachBinOnce) {
+  for (const char* name : {"r2c:8192:s", "r2c:9000:s", "r2c:6615:d"}) {
+    Case test = caseOf(name);
+    test.indexedPost = true;
+    EXPECT_EQ(expectRight(test).passes(), 2) << name;
+  }
+}
+
 /// The same case with so many items, whose elements take turns in memory.
 Case interleaved(Case test, size_t items) {
   test.transform.batch = items;

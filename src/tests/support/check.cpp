@@ -125,7 +125,9 @@ void run(const Session& session, const Case& test, const tools::Plan& plan, size
   std::optional<GuardedBuffers> separate;
   std::optional<GuardedBuffers> scratch;
   if (!shared) separate.emplace(session, poisoned({t, t.out}), test.outputAccess);
-  cl_mem offered = test.scratch == Scratch::TheInput && test.scratchOffset == 0 && t.in.start == 0
+  // Room before the data would be usable as scratch.
+  const bool startsWithData = t.in.start == 0 && (!t.inPlace || t.firstOffset(t.in) == 0);
+  cl_mem offered = test.scratch == Scratch::TheInput && test.scratchOffset == 0 && startsWithData
                        ? *input.get()
                        : nullptr;
   if (test.scratch != Scratch::None && test.scratch != Scratch::TheInput &&

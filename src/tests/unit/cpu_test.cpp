@@ -95,6 +95,19 @@ TEST(Chains, NeedScratchForTwoItemsOnEachCore) {
   EXPECT_EQ(bestChoice(problem, twoCores()).value().plan.scratchBytes, 4 * 65536 * 8);
 }
 
+TEST(Chains, ShareTheFetchingOfAHalfSpectrumAmongAllPasses) {
+  const test::Example problem = test::packed({55125}, 1000, Layout::Real);
+  const std::string text = generateKernel(launchesOnCpu(problem).at(0)).text;
+  EXPECT_LT(text.find("CLFFT_PREFETCH(sink_1"), text.rfind("// pass 2"));
+}
+
+TEST(RealLines, BeyondTheCachesAreStoredInOrderAndNeedOnlySmallTables) {
+  const std::vector<LaunchPlan> launches = launchesOnCpu(test::packed({1 << 20}, 16, Layout::Real));
+  const Pass& last = launches.back().passes.back().pass;
+  EXPECT_FALSE(last.sink.isFolded());
+  EXPECT_LT(generateKernel(launches.back()).tables.entries(), 1 << 14);
+}
+
 TEST(Chains, ASmallLoneTransformStaysOnOneCore) {
   const std::vector<LaunchPlan> launches = launchesOnCpu(test::packed({96, 96}, 1));
   ASSERT_EQ(launches.size(), 1);

@@ -126,8 +126,8 @@ TEST(Tables, AreTheSameInPiecesAsWhole) {
   TableSet tables;
   for (const Table& table : std::initializer_list<Table>{
            RootGrid{.order = 35, .rows = 4, .columns = 7}, Chirp{19}, ChirpSpectrum{19, {5, 8}},
-           CosineFactors{.length = 21}, MirrorFactors{.length = 22}, RaderSpectrum{41},
-           RaderSpectrum{41, 5}, Logarithms{41}, Powers{41, 8}}) {
+           CosineFactors{.length = 21}, MirrorFactors{}, RaderSpectrum{41}, RaderSpectrum{41, 5},
+           Logarithms{41}, Powers{41, 8}}) {
     tables.place(table);
   }
   tables.allowReadsUpTo(tables.entries() + 9);

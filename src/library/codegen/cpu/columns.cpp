@@ -13,6 +13,12 @@ Real& partOf(Complex& value, Part moved, Count number) {
   return number == 0 && moved != Part::Im ? value.re : value.im;
 }
 
+Condition noneApplies(std::span<const Location> locations) {
+  Condition none;
+  for (const Location& location : locations) none = none && !location.applies;
+  return none;
+}
+
 }  // namespace
 
 ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at, Count count)
@@ -49,9 +55,17 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at, C
       const bool dense = span && std::abs(*span) == (lanes - 1) * count * view.elementStride();
       alike = alike && dense && firsts[i].applies.code() == lasts[i].applies.code();
       if (!dense) continue;
-      Vector vector{
-          .part = part, .location = *span < 0 ? lasts[i] : firsts[i], .reversed = *span < 0};
+      Vector vector{.part = part,
+                    .location = *span < 0 ? lasts[i] : firsts[i],
+                    .reversed = *span < 0,
+                    .lines = lanes};
       vector.location.applies = firsts[i].applies && lasts[i].applies;
+      found = found || vector.location.applies;
+      vectors_.push_back(vector);
+      if (!vector.reversed || !mayLackFirstImage()) continue;
+      const Location second = locationsOf(emitter, side, at, emitter.lineInLane(at, 1), part)[i];
+      vector.location.applies = noneApplies(firsts) && second.applies && lasts[i].applies;
+      vector.lines = lanes - 1;
       found = found || vector.location.applies;
       vectors_.push_back(vector);
     }
@@ -64,6 +78,12 @@ ColumnAccess::ColumnAccess(Emitter& emitter, Side side, const Coordinates& at, C
     if (!alike || !independent)
       isWhole_ = isWhole_ && (found || (isPadding(first) && isPadding(last)));
   }
+}
+
+bool ColumnAccess::mayLackFirstImage() const {
+  const Pass& pass = emitter_->pass();
+  return side_ == Side::Out && pass.sink.isFolded() && pass.loops.front().residue != 0 &&
+         count_ == 1 && partsTogether() == 2 && pass.sink.adding == Adding::Never;
 }
 
 Complex ColumnAccess::turned(const Vector& vector, Complex value) const {
@@ -124,7 +144,8 @@ void ColumnAccess::storeAt(const Vector& vector, std::span<const Address> addres
   const Count lanes = emitter_->lanes();
   const Count together = partsTogether();
   if (count_ == 1 && together == 2)
-    return storeComplexLanes(source, addresses.front(), values.front(), emitter_->laneOrder());
+    return storeComplexLanes(source, addresses.front(), values.front(), emitter_->laneOrder(),
+                             vector.lines);
   for (Count part = 0; part < std::ssize(addresses); part += together) {
     std::vector<Real> run;
     for (Count i = 0; i < count_ * together; ++i)

@@ -24,7 +24,11 @@ class ColumnAccess {
     Part part = Part::Whole;
     Location location;      ///< with the lowest of the lanes' offsets
     bool reversed = false;  ///< the last lane comes first in memory
+    Count lines = 0;        ///< that are moved, from the first in memory on
   };
+
+  /// A fold does not store the mirror images of residue 0, which has the first lane of a vector.
+  [[nodiscard]] bool mayLackFirstImage() const;
 
   /// These two move the values as memory has them. `addresses` has one for each part.
   [[nodiscard]] std::vector<Complex> loadAt(const Vector& vector,

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "codegen/memory/elements.hpp"
+#include "model/footprint.hpp"
 
 namespace clfft {
 namespace {
@@ -15,7 +16,8 @@ constexpr Count kMostLinesAtOnce = 128;
 Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitter.source()) {
   const View& view = emitter.pass().view(side);
   const Access& access = emitter.access(side);
-  if (access.pattern == Pattern::Irregular) return;
+  const bool isIrregular = access.pattern == Pattern::Irregular;
+  if (isIrregular && (extent == Extent::Tile || view.hasOpenMap())) return;
 
   // Each axis has its number in the pass as its `along`.
   std::vector<Axis> axes = access.box;
@@ -25,6 +27,8 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
   } else if (emitter.tiling().lines > 1) {
     axes.push_back({emitter.tiling().lines, access.lineStride, access.lineStride});
   }
+  // A map that spans the tiles of a block still keeps within that block.
+  if (isIrregular) axes = storedBox(view, side, axes);
   for (std::size_t i = 0; i < axes.size(); ++i) axes[i].along = i;
   std::stable_sort(axes.begin(), axes.end(),
                    [&](const Axis& a, const Axis& b) { return a.spacing(side) < b.spacing(side); });
@@ -37,9 +41,9 @@ Prefetch::Prefetch(Emitter& emitter, Side side, Extent extent) : source_(&emitte
   for (const Axis& axis : axes) {
     if (axis.length == 1) continue;
     const PassNumber number = PassNumber::stride(axis.along, side);
-    const Index stride =
-        (emitter.pass().isOpen(number) ? emitter.number(number) : axis.stride(side)) *
-        scalarsPerStride(view.format.layout);
+    const Index stride = (!isIrregular && emitter.pass().isOpen(number) ? emitter.number(number)
+                                                                        : axis.stride(side)) *
+                         scalarsPerStride(view.format.layout);
     const Count known = stride.constant().value_or(-1);
     if (box_.size() == 1 && known >= 0 && known < run + lineScalars) {
       run += (axis.length - 1) * known;

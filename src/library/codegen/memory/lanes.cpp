@@ -59,11 +59,10 @@ std::vector<Deck> decksFor(const Source& source, Count lanes) {
   return decks;
 }
 
-/// The first half of the interleaved numbers, or the second.
-Real interleavedHalf(Source& source, const Complex& value, Count half, LaneOrder order) {
-  return shuffle(source, value.re, value.im, order.lanes, [&](Count lane) {
-    return order((half * order.lanes + lane) / 2) + lane % 2 * order.lanes;
-  });
+/// Half of the numbers, from number `first` on, with their parts interleaved.
+Real interleavedHalf(Source& source, const Complex& value, Count first, LaneOrder order) {
+  return shuffle(source, value.re, value.im, order.lanes,
+                 [&](Count lane) { return order(first + lane / 2) + lane % 2 * order.lanes; });
 }
 
 }  // namespace
@@ -75,7 +74,7 @@ Complex parted(Source& source, const Real& low, const Real& high, LaneOrder orde
 
 Complex interleaved(Source& source, const Complex& value, LaneOrder order) {
   const Real low = interleavedHalf(source, value, 0, order);
-  return {low, interleavedHalf(source, value, 1, order)};
+  return {low, interleavedHalf(source, value, order.lanes / 2, order)};
 }
 
 Complex loadComplexLanes(Source& source, const Address& address, LaneOrder order,
@@ -85,9 +84,9 @@ Complex loadComplexLanes(Source& source, const Address& address, LaneOrder order
 }
 
 void storeComplexLanes(Source& source, const Address& address, const Complex& value,
-                       LaneOrder order) {
-  for (const Count half : {0, 1}) {
-    storeLanes(source, address + half * order.lanes, interleavedHalf(source, value, half, order),
+                       LaneOrder order, Count count) {
+  for (const Count first : {Count{0}, count - order.lanes / 2}) {
+    storeLanes(source, address + 2 * first, interleavedHalf(source, value, first, order),
                order.lanes);
   }
 }
@@ -120,8 +119,8 @@ Complex gatherPairs(Source& source, const std::vector<Complex>& numbers, LaneOrd
 
 std::vector<Complex> scatterPairs(Source& source, const Complex& value, LaneOrder order) {
   std::vector<Complex> numbers;
-  for (const Count half : {0, 1}) {
-    const Code vector = interleavedHalf(source, value, half, order).code(source);
+  for (const Count first : {Count{0}, order.lanes / 2}) {
+    const Code vector = interleavedHalf(source, value, first, order).code(source);
     for (Count lane = 0; lane < order.lanes; lane += 2) {
       numbers.push_back(partsOf(
           source, source.define("clfft_complex", splice(vector, ".s", kDigits.substr(lane, 2)))));

@@ -17,8 +17,10 @@ Complex interleaved(Source& source, const Complex& value, LaneOrder order);
 /// Consecutive interleaved complex numbers, one for each line.
 Complex loadComplexLanes(Source& source, const Address& address, LaneOrder order,
                          const Condition& wanted = {});
+
+/// Stores the first `count` numbers, which are at least half. The two stores may overlap.
 void storeComplexLanes(Source& source, const Address& address, const Complex& value,
-                       LaneOrder order);
+                       LaneOrder order, Count count);
 
 /// The last lane first.
 Real reverseLanes(Source& source, const Real& value, Count lanes);

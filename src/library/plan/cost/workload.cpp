@@ -297,11 +297,13 @@ Workload WorkCounter::count(const CpuSchedule& schedule) const {
   }
   work.collidingAccesses = collidingAccesses(schedule);
   // A fold's mirror images run backwards and straddle cache lines. Beyond the caches, that costs as
-  // much as twice the runs.
+  // much as twice the runs, and for stores as much as twice the bytes too.
   if (pass_.source.isFolded() && schedule.sourceUse != CacheUse::Plain)
     work.in.tileRun = ceilDiv(work.in.tileRun, 2);
-  if (pass_.sink.isFolded() && schedule.sinkUse != CacheUse::Plain)
+  if (pass_.sink.isFolded() && schedule.sinkUse != CacheUse::Plain) {
     work.out.tileRun = ceilDiv(work.out.tileRun, 2);
+    work.out.bytes *= 2;
+  }
   for (const Side side : {Side::In, Side::Out}) {
     Traffic& traffic = side == Side::In ? work.in : work.out;
     if (runStrip(pass_, access(side), schedule, side).exists()) {

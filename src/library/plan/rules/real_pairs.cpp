@@ -24,16 +24,18 @@ PassDraft mirrorPass(const Subproblem& sub) {
   const Axis& line = sub.axes.front();
   const Count half = line.length / 2;
   const bool separates = sub.kind == Kind::RealToComplex;
-  const Multiply factors{.table = MirrorFactors{line.length, separates},
-                         .by = Multiply::By::Position};
   PassDraft pass{
       .tile = {{.length = 2, .in = line.in * half, .out = line.out * half, .position = half}},
       .loops = sub.loops,
       .source = sub.source,
       .sink = sub.sink,
-      .steps = {Dft{.length = 2}, factors, Dft{.length = 2}}};
-  pass.loops.push_back(
-      {.length = hermitianLength(half), .in = line.in, .out = line.out, .position = 1});
+      .steps = {Dft{.length = 2}, Twiddle{.order = line.length, .columns = half},
+                Multiply{.table = MirrorFactors{separates}}, Dft{.length = 2}}};
+  pass.loops.push_back({.length = hermitianLength(half),
+                        .in = line.in,
+                        .out = line.out,
+                        .position = 1,
+                        .column = 1});
   if (separates) {
     pass.source.maps = {{withImages(half, Side::In, 0), line.in}};
     pass.sink.maps = {{withImages(half, Side::Out, half), line.out}};
