@@ -75,8 +75,7 @@ def transforms(part: Part, more: Iterable[tuple[str, list[Row]]] = ()) -> str:
 def gpu_transforms() -> str:
     batches, lone = cases(GPU["random"]), cases(GPU["random"], ["+lone"])
     more = (f"{len(batches)} random batches", batches), (f"{len(lone)} random lone ones", lone)
-    blank = dict.fromkeys(GPU["cases"].rows("case")[0], "")
-    return transforms(GPU["cases"], [(title, [blank | r for r in rows]) for title, rows in more])
+    return transforms(GPU["cases"], more)
 
 
 def accuracy() -> str:

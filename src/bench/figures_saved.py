@@ -39,7 +39,8 @@ def read(file: Path) -> dict[str, Part]:
 
 def numbers(rows: Iterable[Row], column: str) -> list[float]:
     """Without the cells that have none, as for a case that a peer refuses."""
-    return [float(row[column]) for row in rows if re.fullmatch(r"[\d.]+(e.\d+)?", row[column])]
+    cells = (row.get(column, "") for row in rows)  # a run may have left out a peer
+    return [float(cell) for cell in cells if re.fullmatch(r"[\d.]+(e.\d+)?", cell)]
 
 
 def mean(values: Iterable[float]) -> float:

@@ -251,7 +251,8 @@ TEST_P(LongPlan, TakesTwiceAPrimeAsPairsOfSamples) {
   for (const char* name : {"r2c:1018:s:2", "c2r:1018:d:3", "r2c:2036:d", "c2r:2036:s"}) {
     Case test = caseOf(name, true);
     test.postCallback = test.transform.batch == 2;
-    EXPECT_TRUE(contains(expectRight(test).plan, "dft 2, mirror, dft 2")) << name;
+    const std::string steps = "dft 2, twiddle " + std::to_string(test.transform.lengths.front());
+    EXPECT_TRUE(contains(expectRight(test).plan, steps + ", mirror, dft 2")) << name;
   }
 }
 
