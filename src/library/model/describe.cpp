@@ -92,8 +92,9 @@ std::string shortName(std::span<const ScheduledPass> passes) {
 std::string describeSteps(const Pass& pass) {
   const std::string labels = pass.kernel ? "a fixed kernel" : labelsOf(pass.steps);
   if (labels.empty()) return "copy";
-  if (!pass.holdsInterleavedLines) return labels;
-  return concat(labels, ", for ", pass.tile.back().length, " interleaved lines");
+  return pass.holdsInterleavedLines
+             ? concat(labels, ", for ", pass.tile.back().length, " interleaved lines")
+             : labels;
 }
 
 std::string describePhase(const std::vector<Phase>& phases, std::size_t index) {

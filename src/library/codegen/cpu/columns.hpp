@@ -42,8 +42,8 @@ class ColumnAccess {
   /// Turns values between the order and the signs of memory and those of the tile.
   [[nodiscard]] Complex turned(const Vector& vector, Complex value) const;
 
-  /// A Prefetch cannot follow an irregular map, so there each vector fetches its counterpart in the
-  /// next tile.
+  /// A Prefetch cannot find a tile through an irregular map, so there each vector fetches its
+  /// counterpart in the next tile.
   void prefetchNext(const Vector& vector, std::span<const Address> addresses) const;
 
   [[nodiscard]] CacheUse use() const;

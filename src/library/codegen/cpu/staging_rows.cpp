@@ -315,7 +315,7 @@ class Rows : Staging {
   }
 
   Strip row_;
-  std::size_t axis_;                  ///< its slowest, and the only one unless the view has no map
+  std::size_t axis_;                  ///< its slowest. With a map, it has no other.
   const IndexMap* rowMap_ = nullptr;  ///< that moves the elements within a row
 };
 
